@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.28)
+project(Kinescope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-missing-field-initializers)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+
+include(third_party/dependencies.cmake)
+include(cmake/embed_text.cmake)
+include(cmake/share_folder.cmake)
+
+function(add_layer name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+endfunction()
+
+embed_text(kernels/*.cuh shaders/*)
+
+add_layer(kinescope_kernels kernels)
+target_link_libraries(kinescope_kernels
+  PUBLIC glm::glm-header-only cuda::runtime
+  PRIVATE cuda::nvrtc TBB::tbb xbyak::xbyak PkgConfig::xxhash)
+
+add_layer(kinescope_engine engine)
+target_link_libraries(kinescope_engine
+  PUBLIC kinescope_kernels
+  PRIVATE assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge pugixml::pugixml
+          yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json libzip::zip PNG::PNG
+          libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb)
+
+add_layer(kinescope_app app)
+target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kinescope_app
+  PUBLIC kinescope_engine imgui::imgui implot::implot PkgConfig::epoxy
+  PRIVATE glfw CLI11::CLI11 nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer TBB::tbb)
+
+add_executable(kinescope app/main.cpp)
+target_link_libraries(kinescope PRIVATE kinescope_app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,66 @@
+#include "engine/io/files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path) {
+  std::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error) throw Error("{}: cannot read it: {}.", path.string(), error.message());
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw Error("{}: cannot read it: {}.", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  static std::atomic<int> serial;
+  fs::path temporary;
+  std::error_code ignored;
+  try {
+    // Through a symbolic link, it is the link's target that is replaced.
+    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    const fs::file_status earlier = fs::status(target);
+    if (fs::exists(earlier) && !fs::is_regular_file(earlier)) throw Error("it is not a plain file");
+    if (!fs::is_directory(target.parent_path())) throw Error("its folder does not exist");
+
+    temporary = target.parent_path() / std::format(".kinescope-{}-{}.part", getpid(), serial++);
+    write(temporary);
+    if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions());
+    fs::rename(temporary, target);
+  } catch (const std::exception& error) {
+    fs::remove(temporary, ignored);
+    throw Error("{}: cannot write it: {}.", path.string(), error.what());
+  }
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  replace_file(path, [&](const fs::path& temporary) {
+    std::ofstream stream(temporary, std::ios::binary);
+    if (stream) write(stream);
+    stream.close();
+    if (!stream) throw Error("{}", std::strerror(errno));
+  });
+}
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension().string();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return extension;
+}
+
+}  // namespace kinescope

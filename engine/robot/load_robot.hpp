@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/robot/robot.hpp"
+
+namespace kinescope {
+
+struct LoadOptions {
+  bool floating = false;         ///< Free the base, even if neither the URDF nor the gallery does.
+  bool visuals = true;           ///< Off skips the meshes, which take most of the time.
+  std::filesystem::path srdf{};  ///< Empty looks beside the robot.
+  std::filesystem::path limits{};  ///< A MoveIt joint_limits.yaml.
+  std::vector<std::filesystem::path> package_paths{};
+};
+
+/// Loads a URDF path or a gallery name. Throws Error, naming the file, place, cause and cure.
+Robot load_robot(const std::string& path_or_name, const LoadOptions& options = {});
+
+}  // namespace kinescope

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec3.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kinescope {
+
+/// Where a frame sits in another: x_outer = rotation * x_inner + translation.
+struct Placement {
+  glm::dmat3 rotation{1};
+  glm::dvec3 translation{0};
+
+  bool operator==(const Placement&) const = default;
+};
+
+Placement operator*(const Placement& outer, const Placement& inner);
+
+/// A rotation by URDF's fixed-axis roll, pitch and yaw.
+glm::dmat3 rotation_from_rpy(const glm::dvec3& roll_pitch_yaw);
+
+/// Mass properties in a link's frame.
+struct Inertial {
+  double mass = 0;
+  glm::dvec3 centre{0};
+  glm::dmat3 inertia{0};  ///< About the centre of mass, in the link's axes.
+};
+
+/// Velocities of joints with several coordinates are in the child's frame, linear before angular.
+enum class JointType {
+  fixed,
+  revolute,    ///< q: angle about the axis.
+  continuous,  ///< A revolute joint with no stops.
+  prismatic,   ///< q: distance along the axis.
+  planar,      ///< q: x, y in the plane normal to the axis, then the angle about it.
+  spherical,   ///< q: quaternion xyzw.
+  floating,    ///< q: position, then quaternion xyzw.
+};
+
+std::string_view to_string(JointType type);
+
+/// A follower's value is multiplier * leader + offset.
+struct Mimic {
+  int leader = 0;  ///< The link whose joint is followed. That joint is itself independent.
+  double multiplier = 1;
+  double offset = 0;
+};
+
+struct Joint {
+  std::string name{};
+  JointType type = JointType::fixed;
+  glm::dvec3 axis{1, 0, 0};  ///< Unit length, in the child's frame.
+  std::optional<Mimic> mimic{};
+  double rotor_inertia = 0;  ///< As felt at the joint, gearing included.
+  int q_index = 0;           ///< First position coordinate; the leader's for a follower.
+  int v_index = 0;           ///< First velocity coordinate; the leader's for a follower.
+
+  int position_count() const;
+  int velocity_count() const;
+  /// Whether the joint has coordinates of its own: it is neither fixed nor a follower.
+  bool independent() const { return type != JointType::fixed && !mimic; }
+};
+
+struct Link {
+  std::string name{};
+  int parent = -1;     ///< -1 for the root, whose joint holds it to the world.
+  Placement origin{};  ///< In the parent's frame, with the joint at zero.
+  Joint joint{};       ///< Joins this link to its parent.
+  Inertial inertial{};
+};
+
+/// A robot as the kernels see it.
+struct Tree {
+  std::vector<Link> links;  ///< Depth-first from the root, so a parent precedes its children.
+  int position_count = 0;   ///< Length of q.
+  int velocity_count = 0;   ///< Length of v, a and tau: the degrees of freedom.
+  glm::dvec3 gravity{0, 0, -9.81};
+
+  /// Sets the counts and each joint's indices. Call it once `links` is complete.
+  void number_coordinates();
+
+  std::optional<int> find_link(std::string_view name) const;
+  /// The link that the named joint moves.
+  std::optional<int> find_joint(std::string_view name) const;
+  /// Links whose joints are independent, in the order of q.
+  std::vector<int> independent_joints() const;
+  std::vector<int> children(int link) const;
+  /// All zeros, and identity quaternions.
+  std::vector<double> neutral_configuration() const;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <format>
+#include <stdexcept>
+#include <utility>
+
+namespace kinescope {
+
+/// A refusal or fault that is shown to the user: name the file, the place, the cause and the cure.
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
+};
+
+}  // namespace kinescope

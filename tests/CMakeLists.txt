@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(kinescope-tests
+  PRIVATE kinescope_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
+# Test code builds twice as fast unoptimised, and spends its time in the libraries.
+target_compile_options(kinescope-tests PRIVATE -O0)
+add_dependencies(kinescope-tests kinescope)
+
+include(Catch)
+catch_discover_tests(kinescope-tests DISCOVERY_MODE PRE_TEST)
+
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)

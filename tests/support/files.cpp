@@ -1,0 +1,40 @@
+#include "tests/support/files.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "engine/io/folders.hpp"
+
+namespace kinescope::test {
+
+namespace fs = std::filesystem;
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = fs::temp_directory_path() / "kinescope-test-XXXXXX";
+  REQUIRE(mkdtemp(pattern.data()) != nullptr);
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string ScratchFolder::write(std::string_view name, std::string_view bytes) const {
+  const fs::path file = path_ / name;
+  fs::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << bytes;
+  return file;
+}
+
+std::string fixture(std::string_view name) { return share_folder() / "test-fixtures" / name; }
+
+std::string optional_data(std::string_view name) {
+  const char* folder = std::getenv("KINESCOPE_TEST_DATA");
+  if (folder == nullptr) SKIP("Set KINESCOPE_TEST_DATA to a folder that holds " << name);
+  return fs::path(folder) / name;
+}
+
+}  // namespace kinescope::test
