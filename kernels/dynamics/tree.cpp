@@ -89,8 +89,7 @@ std::vector<double> Tree::neutral_configuration() const {
   std::vector<double> q(position_count);
   for (const int link : independent_joints()) {
     const Joint& joint = links[link].joint;
-    const bool ends_in_quaternion = joint.position_count() > joint.velocity_count();
-    if (ends_in_quaternion) q[joint.q_index + joint.position_count() - 1] = 1;
+    if (joint.has_quaternion()) q[joint.q_index + joint.position_count() - 1] = 1;
   }
   return q;
 }

@@ -63,6 +63,11 @@ struct Joint {
   int velocity_count() const;
   /// Whether the joint has coordinates of its own: it is neither fixed nor a follower.
   bool independent() const { return type != JointType::fixed && !mimic; }
+  bool is_hinge() const { return type == JointType::revolute || type == JointType::continuous; }
+  /// Whether its last four position coordinates are a quaternion.
+  bool has_quaternion() const { return position_count() > velocity_count(); }
+  /// The joint's rate for a unit rate of its coordinate.
+  double multiplier() const { return mimic ? mimic->multiplier : 1; }
 };
 
 struct Link {

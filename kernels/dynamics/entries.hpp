@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+/// A port for q, or for v, a or tau.
+Port position_port(const Tree& tree, std::string name);
+Port velocity_port(const Tree& tree, std::string name);
+
+KernelEntry pose_entry();
+KernelEntry link_poses_entry();
+KernelEntry inverse_dynamics_entry();
+
+}  // namespace kinescope

@@ -1,0 +1,118 @@
+#include "kernels/dynamics/inverse_dynamics.hpp"
+
+#include "kernels/dynamics/joint.hpp"
+#include "kernels/dynamics/kinematics.hpp"
+
+// The classical form, after Khalil and Dombre (Modeling, Identification and Control of Robots,
+// chapter 9). It needs no linear velocities, and so less arithmetic than the spatial form.
+
+namespace kinescope::dynamics {
+namespace {
+
+/// How a body moves, in its own frame.
+struct Motion {
+  Vec3 omega{};
+  Vec3 alpha{};
+  Vec3 acceleration{};  ///< Of the origin, less gravity.
+
+  /// [alpha]× + [omega]×², which gives the acceleration of a point relative to the origin.
+  Mat3 tensor() const {
+    const auto& [x, y, z] = omega;
+    return {{-y * y - z * z, x * y - alpha.z, x * z + alpha.y},
+            {x * y + alpha.z, -x * x - z * z, y * z - alpha.x},
+            {x * z - alpha.y, y * z + alpha.x, -x * x - y * y}};
+  }
+};
+
+/// Newton's and Euler's equations, about the body's origin.
+Spatial force_for(const Inertia& inertia, const Motion& motion) {
+  const Mat3 tensor = motion.tensor();
+  const Mat3 spread = tensor * inertia.second;
+  const Vec3 moment{spread.z.y - spread.y.z, spread.x.z - spread.z.x, spread.y.x - spread.x.y};
+  return {inertia.mass * motion.acceleration + tensor * inertia.first,
+          moment + cross(inertia.first, motion.acceleration)};
+}
+
+/// Mass on a hinge's axis does not move with the hinge, so the parent can carry it. That leaves
+/// three of each body's ten inertial parameters zero.
+std::vector<Inertia> regrouped_inertias(const Model& model) {
+  std::vector<Inertia> inertias;
+  inertias.reserve(model.bodies.size());
+  for (const Body& body : model.bodies) inertias.push_back(body.inertia);
+  for (size_t i = model.bodies.size() - 1; i > 0; --i) {
+    const Body& body = model.bodies[i];
+    if (!body.joint.is_hinge()) continue;
+    Inertia on_axis;
+    std::swap(on_axis.mass, inertias[i].mass);
+    std::swap(on_axis.first.z, inertias[i].first.z);
+    std::swap(on_axis.second.z.z, inertias[i].second.z.z);
+    inertias[body.parent] = inertias[body.parent] + body.origin * on_axis;
+  }
+  return inertias;
+}
+
+/// Depth-first, so that few values are alive at once.
+struct Recursion {
+  const Model& model;
+  const Vector& q;
+  const Vector& v;
+  const Vector& a;
+  std::vector<Inertia> inertias = regrouped_inertias(model);
+  std::vector<Spatial> external = std::vector<Spatial>(model.bodies.size());
+  Vector tau = Vector(model.velocity_count);
+
+  /// The force that the parent exerts on a body and all beyond it, in the parent's frame.
+  Spatial drive(int index, const Motion& parent) {
+    const Body& body = model.bodies[index];
+    const Transform joint = joint_transform(body.joint, q);
+    const Vec3 offset = body.origin.translation + body.origin.rotation * joint.translation;
+    // Two sparse rotations cost less than their product.
+    const auto inward = [&](const Vec3& x) {
+      return joint.rotation.transposed() * (body.origin.rotation.transposed() * x);
+    };
+    const auto outward = [&](const Vec3& x) { return body.origin.rotation * (joint.rotation * x); };
+
+    const Spatial rate = joint_motion(body.joint, v);
+    const Spatial change = joint_motion(body.joint, a);
+    const Vec3 carried = inward(parent.omega);
+    const Motion motion{
+        .omega = carried + rate.angular,
+        .alpha = inward(parent.alpha) + cross(carried, rate.angular) + change.angular,
+        .acceleration = inward(parent.acceleration + parent.tensor() * offset) +
+                        cross(2 * carried + rate.angular, rate.linear) + change.linear};
+
+    Spatial force = force_for(inertias[index], motion) + external[index];
+    for (const int child : body.children) force = force + drive(child, motion);
+    add_joint_force(body.joint, force, tau);
+    add_joint_force(body.joint,
+                    {body.rotor_inertia * change.linear, body.rotor_inertia * change.angular}, tau);
+
+    const Vec3 linear = outward(force.linear);
+    return {linear, outward(force.angular) + cross(offset, linear)};
+  }
+};
+
+/// The force that a body must add to resist a wrench, in the body's frame.
+Spatial resistance(const Model& model, const Vector& q, const ExternalWrench& external) {
+  const Transform& placement = model.links[external.link].placement;
+  const Mat3 from_world = link_pose(model, q, external.link).rotation.transposed();
+  const Vec3 linear = placement.rotation * (from_world * -external.wrench.linear);
+  const Vec3 angular = placement.rotation * (from_world * -external.wrench.angular);
+  return {linear, angular + cross(placement.translation, linear)};
+}
+
+}  // namespace
+
+Vector inverse_dynamics(const Model& model, const Vector& q, const Vector& v, const Vector& a,
+                        const std::optional<ExternalWrench>& external) {
+  Recursion recursion{model, q, v, a};
+  if (external) {
+    recursion.external[model.links[external->link].body] = resistance(model, q, *external);
+  }
+  for (const int root : model.bodies.front().children) {
+    recursion.drive(root, {.acceleration = -model.gravity});
+  }
+  return recursion.tau;
+}
+
+}  // namespace kinescope::dynamics

@@ -1,0 +1,73 @@
+#include "kernels/runtime/array.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+size_t byte_count(const std::vector<size_t>& shape, Precision precision) {
+  size_t bytes = size_of(precision);
+  for (const size_t extent : shape) {
+    if (__builtin_mul_overflow(bytes, extent, &bytes)) {
+      throw Error("An array of shape {} is too large.", shape_text(shape));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Array::Array(std::vector<size_t> shape, Precision precision)
+    : shape_(std::move(shape)),
+      precision_(precision),
+      buffer_(Memory::pageable, byte_count(shape_, precision)) {}
+
+Array::Array(std::vector<size_t> shape, std::span<const double> values)
+    : Array(std::move(shape), Precision::f64) {
+  if (values.size() != size()) {
+    throw Error("{} numbers do not make an array of shape {}.", values.size(), shape_text(shape_));
+  }
+  std::ranges::copy(values, this->values<double>().begin());
+}
+
+Array Array::converted_to(Precision precision) const {
+  Array result(shape_, precision);
+  with_real_type(precision_, [&]<class From>(From) {
+    with_real_type(precision, [&]<class To>(To) {
+      std::ranges::copy(values<From>(), result.values<To>().begin());
+    });
+  });
+  return result;
+}
+
+std::vector<double> Array::to_doubles() const {
+  return with_real_type(precision_, [&]<class Real>(Real) {
+    return std::vector<double>(values<Real>().begin(), values<Real>().end());
+  });
+}
+
+std::string shape_text(std::span<const size_t> shape) {
+  std::string text;
+  for (const size_t extent : shape) text += std::format("{}{}", text.empty() ? "" : ", ", extent);
+  return std::format("({}{})", text, shape.size() == 1 ? "," : "");
+}
+
+double relative_error(std::span<const double> values, std::span<const double> reference) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  if (values.size() != reference.size()) return nan;
+  double error = 0;
+  double scale = std::numeric_limits<double>::min();
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double difference = std::abs(values[i] - reference[i]);
+    if (std::isnan(difference)) return nan;
+    error = std::max(error, difference);
+    scale = std::max(scale, std::abs(reference[i]));
+  }
+  return error / scale;
+}
+
+}  // namespace kinescope

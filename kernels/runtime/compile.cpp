@@ -1,0 +1,101 @@
+#include "kernels/runtime/compile.hpp"
+
+#include <nvrtc.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <vector>
+
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t digest_length = 32;
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return std::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+void check_nvrtc(nvrtcResult status) {
+  if (status != NVRTC_SUCCESS) throw Error("NVRTC failed: {}.", nvrtcGetErrorString(status));
+}
+
+std::vector<std::string> options_for(const CompileRequest& request) {
+  // Traced code has already chosen its fused multiply-adds.
+  return {std::format("--gpu-architecture=sm_{}", request.architecture), "--std=c++20", "--minimal",
+          "--restrict", request.fast_math ? "--use_fast_math" : "--fmad=false"};
+}
+
+std::string run_nvrtc(const std::string& source, const std::vector<std::string>& options) {
+  nvrtcProgram program = nullptr;
+  check_nvrtc(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                            nvrtcDestroyProgram);
+  const auto fetch = [&](auto get_size, auto get_bytes) {
+    size_t size = 0;
+    check_nvrtc(get_size(program, &size));
+    std::string bytes(size, '\0');
+    check_nvrtc(get_bytes(program, bytes.data()));
+    return bytes;
+  };
+
+  std::vector<const char*> words;
+  words.reserve(options.size());
+  for (const std::string& option : options) words.push_back(option.c_str());
+  if (nvrtcCompileProgram(program, std::ssize(words), words.data()) != NVRTC_SUCCESS) {
+    throw Error("NVRTC could not compile a kernel:\n{}",
+                fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str());
+  }
+  return fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN);
+}
+
+std::string cache_key(const std::string& source, const std::vector<std::string>& options) {
+  int major = 0;
+  int minor = 0;
+  check_nvrtc(nvrtcVersion(&major, &minor));
+  std::string recipe = std::format("{}.{}", major, minor);
+  for (const std::string& option : options) recipe += option;
+  return digest(recipe + source);
+}
+
+// A cache file is the cubin's digest, then the cubin.
+
+std::optional<std::string> read_cached(const fs::path& path) {
+  std::ostringstream stream;
+  stream << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::string_view bytes = stream.view();
+  if (bytes.size() <= digest_length) return std::nullopt;
+  const std::string_view cubin = bytes.substr(digest_length);
+  return bytes.starts_with(digest(cubin)) ? std::optional(std::string(cubin)) : std::nullopt;
+}
+
+void write_cached(const fs::path& path, const std::string& cubin) {
+  std::error_code ignored;
+  fs::create_directories(path.parent_path(), ignored);
+  const fs::path temporary = std::format("{}.{}", path.string(), gettid());
+  std::ofstream(temporary, std::ios::binary) << digest(cubin) << cubin;
+  fs::rename(temporary, path, ignored);
+}
+
+}  // namespace
+
+std::string compile_to_cubin(const CompileRequest& request, const fs::path& cache_folder) {
+  const std::vector<std::string> options = options_for(request);
+  if (cache_folder.empty()) return run_nvrtc(request.source, options);
+
+  const fs::path path = cache_folder / (cache_key(request.source, options) + ".kernel");
+  if (auto cubin = read_cached(path)) return *std::move(cubin);
+  std::string cubin = run_nvrtc(request.source, options);
+  write_cached(path, cubin);
+  return cubin;
+}
+
+}  // namespace kinescope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace kinescope {
+
+struct CompileRequest {
+  std::string source;  ///< Whole: it includes nothing.
+  int architecture = 90;
+  bool fast_math = false;
+};
+
+/// Compiles CUDA C++ with NVRTC, which needs no GPU. Throws Error with the compiler's log.
+/// Results are kept in `cache_folder`, if one is given and can be written. A damaged one is redone.
+std::string compile_to_cubin(const CompileRequest& request,
+                             const std::filesystem::path& cache_folder = {});
+
+}  // namespace kinescope

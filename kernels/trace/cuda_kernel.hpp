@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/runtime/kernel.hpp"
+#include "kernels/trace/program.hpp"
+
+namespace kinescope::trace {
+
+std::unique_ptr<Kernel> make_cuda_kernel(Program program, const KernelConfig& config);
+
+}  // namespace kinescope::trace

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/runtime/port.hpp"
+#include "kernels/trace/scalar.hpp"
+
+namespace kinescope::trace {
+
+/// The slot of the input that holds an item's position in its series. Ports' numbers follow it.
+inline constexpr int sample_slot = 0;
+/// The slot of the uniform that holds the length of a series. Parameters follow it.
+inline constexpr int sample_count_slot = 0;
+
+/// What one item of a kernel computes, recorded by running the algorithm on Scalars.
+class Function {
+ public:
+  explicit Function(std::string name) : name_(std::move(name)) {}
+
+  Vector input(const Port& port);
+  void output(const Port& port, const Vector& values);
+  /// Uniforms that start as `values`, and can be changed with no recompile.
+  Vector parameters(std::span<const double> values);
+  Scalar sample() { return {graph_, {.op = Op::input, .slot = sample_slot}}; }
+  Scalar sample_count() { return {graph_, {.op = Op::uniform, .slot = sample_count_slot}}; }
+
+  const std::string& name() const { return name_; }
+  const std::vector<Node>& nodes() const { return graph_.nodes(); }
+  const std::vector<Port>& inputs() const { return inputs_; }
+  const std::vector<Port>& outputs() const { return outputs_; }
+  /// The node of each number of each output.
+  const std::vector<int>& results() const { return results_; }
+  const std::vector<double>& initial_parameters() const { return parameters_; }
+
+ private:
+  std::string name_;
+  Graph graph_;
+  std::vector<Port> inputs_;
+  std::vector<Port> outputs_;
+  std::vector<int> results_;
+  std::vector<double> parameters_;
+  int next_input_slot_ = sample_slot + 1;
+};
+
+}  // namespace kinescope::trace

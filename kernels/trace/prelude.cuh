@@ -1,0 +1,131 @@
+// The start of every traced kernel's source. The emitter puts these before it:
+//   Real, Stored    the types of arithmetic and of outputs
+//   batch_first     the arrays' layout
+//   staged          whether batch-first arrays pass through shared memory
+//   stage_pitch     Reals of shared memory for each thread
+
+using Size = unsigned long long;
+constexpr int warp = 32;
+
+__device__ inline float flip_if_odd(float x, float parity) {
+  return __uint_as_float(__float_as_uint(x) ^ (__float_as_uint(parity) << 31));
+}
+
+__device__ inline double flip_if_odd(double x, double parity) {
+  return __hiloint2double(__double2hiint(x) ^ (__double2loint(parity) << 31), __double2loint(x));
+}
+
+/// `Count` neighbouring numbers, starting at `First`, of an output whose items are `Width` wide.
+template <int Output, int Width, int First, int Count>
+struct Piece {
+  Real values[Count];
+};
+
+/// A thread's item, and its part in moving the items of its warp.
+///
+/// A thread that reads its own batch-first row shares no cache line with the threads beside it.
+/// Staging lets the warp read its rows in address order, and then trade numbers in shared memory.
+class Item {
+ public:
+  __device__ Item(Size count, Size samples)
+      : count_(count),
+        samples_(samples),
+        lane_(threadIdx.x % warp),
+        first_(Size(blockIdx.x) * blockDim.x + threadIdx.x - lane_),
+        rows_(first_ >= count ? 0 : int(min(count - first_, Size(warp)))) {}
+
+  /// A staged warp keeps its spare threads, which help to move numbers.
+  __device__ bool idle() const { return staged ? rows_ == 0 : lane_ >= rows_; }
+  __device__ Real sample() const { return Real(unsigned(index() - series() * samples_)); }
+
+  template <int Width>
+  __device__ void read_series(const Real* array, Real* values) const {
+    const Real* row = array + (batch_first ? series() * Width : series());
+#pragma unroll
+    for (int k = 0; k < Width; ++k) values[k] = __ldg(row + (batch_first ? k : k * (count_ / samples_)));
+  }
+
+  /// Starts reading. If staged, `values` are the thread's own only after `trade`.
+  template <int Width, int First, int Count>
+  __device__ void read(const Real* array, Real* values) const {
+#pragma unroll
+    for (int k = 0; k < Count; ++k) {
+      values[First + k] = has_turn<Count>(k) ? __ldg(at<Width, First, Count>(array, k)) : Real(1);
+    }
+  }
+
+  template <int First, int Count>
+  __device__ void trade(Real* values) const {
+    if constexpr (staged && Count > 1) {
+#pragma unroll
+      for (int k = 0; k < Count; ++k) in_address_order<Count>(k) = values[First + k];
+      __syncwarp();
+#pragma unroll
+      for (int k = 0; k < Count; ++k) values[First + k] = in_own_row<Count>(k);
+      __syncwarp();
+    }
+  }
+
+  template <int Output, int Width, int First, int Count>
+  __device__ void write(Stored* const* arrays, Piece<Output, Width, First, Count> piece) const {
+    if constexpr (staged && Count > 1) {
+#pragma unroll
+      for (int k = 0; k < Count; ++k) in_own_row<Count>(k) = piece.values[k];
+      __syncwarp();
+#pragma unroll
+      for (int k = 0; k < Count; ++k) piece.values[k] = in_address_order<Count>(k);
+      __syncwarp();
+    }
+#pragma unroll
+    for (int k = 0; k < Count; ++k) {
+      if (has_turn<Count>(k)) *at<Width, First, Count>(arrays[Output], k) = Stored(piece.values[k]);
+    }
+  }
+
+ private:
+  __device__ Size index() const { return first_ + (staged ? min(lane_, rows_ - 1) : lane_); }
+
+  __device__ Size series() const {
+    return count_ >> 32 == 0 ? unsigned(index()) / unsigned(samples_) : index() / samples_;
+  }
+
+  template <int Count>
+  __device__ bool has_turn(int k) const {
+    return !staged || k * warp + lane_ < rows_ * Count;
+  }
+
+  /// Where the thread's k-th turn falls among rows of `Count` numbers that lie `Pitch` apart.
+  template <int Count, int Pitch>
+  __device__ unsigned turn(int k) const {
+    const unsigned position = k * warp + lane_;
+    return position + position / Count * (Pitch - Count);
+  }
+
+  template <int Width, int First, int Count, class Number>
+  __device__ Number* at(Number* array, int k) const {
+    if (staged) return array + first_ * Width + First + turn<Count, Width>(k);
+    return array + (batch_first ? index() * Width + First + k : (First + k) * count_ + index());
+  }
+
+  __device__ Real* stage() const {
+    extern __shared__ Real shared[];
+    return shared + (threadIdx.x - lane_) * stage_pitch;
+  }
+
+  // An odd pitch puts the threads' rows in different banks.
+  template <int Count>
+  __device__ Real& in_address_order(int k) const {
+    return stage()[turn<Count, Count | 1>(k)];
+  }
+
+  template <int Count>
+  __device__ Real& in_own_row(int k) const {
+    return stage()[lane_ * (Count | 1) + k];
+  }
+
+  Size count_;
+  Size samples_;
+  int lane_;
+  Size first_;
+  int rows_;
+};
