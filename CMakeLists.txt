@@ -30,16 +30,16 @@ target_link_libraries(kinescope_kernels
 
 add_layer(kinescope_engine engine)
 target_link_libraries(kinescope_engine
-  PUBLIC kinescope_kernels
-  PRIVATE assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge pugixml::pugixml
-          yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json libzip::zip PNG::PNG
+  PUBLIC kinescope_kernels pugixml::pugixml
+  PRIVATE assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge
+          yaml-cpp::yaml-cpp libzip::zip PNG::PNG
           libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb)
 
 add_layer(kinescope_app app)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kinescope_app
   PUBLIC kinescope_engine imgui::imgui implot::implot PkgConfig::epoxy
-  PRIVATE glfw CLI11::CLI11 nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer TBB::tbb)
+  PRIVATE glfw CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 add_executable(kinescope app/main.cpp)
 target_link_libraries(kinescope PRIVATE kinescope_app)

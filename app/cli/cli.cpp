@@ -1,1 +1,244 @@
-namespace kinescope {}
+#include "app/cli/cli.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <format>
+
+#include "app/cli/command.hpp"
+#include "engine/io/text.hpp"
+
+namespace kinescope::cli {
+namespace {
+
+using Command = void (*)(const Options&, const Console&);
+
+/// An option that takes one of a few words.
+template <class Value>
+void add_choice(CLI::App& app, const char* name, Value& value,
+                const std::vector<std::pair<std::string, Value>>& choices, const char* help) {
+  const auto set = [&value, choices](const std::string& word) {
+    value = std::ranges::find(choices, word, &std::pair<std::string, Value>::first)->second;
+  };
+  app.add_option_function<std::string>(name, set, help)->check(CLI::IsMember(choices));
+}
+
+/// CLI::Range lets NaN through, and "-1" wraps round in an unsigned option.
+CLI::Validator between(double low, double high) {
+  const auto check = [=](const std::string& word) {
+    const std::optional<double> value = parse_number(word);
+    if (value && *value >= low && *value <= high) return std::string();
+    return std::format("'{}' is not a number from {:.15g} to {:.15g}", word, low, high);
+  };
+  return {check, ""};
+}
+
+void add_compute_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Computing");
+  ComputeOptions& compute = options.compute;
+  add_choice(app, "--device", compute.device,
+             {{"auto", std::nullopt}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
+             "auto falls back to the CPU, and cuda fails instead");
+  add_choice(app, "--precision", compute.precision,
+             {{"f32", Precision::f32}, {"f64", Precision::f64}},
+             "For eval and bench. Trajectories are always f64");
+  app.add_flag("--fast-math", compute.fast_math,
+               "A GPU's approximate sine, cosine and division in f32");
+  app.add_option("--threads", compute.threads, "CPU threads for kernels; 0 is all")
+      ->check(between(0, 4096));
+  app.add_option("--seed", options.seed, "For random inputs")->check(between(0, UINT32_MAX));
+}
+
+void add_robot_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Robot");
+  const auto finite = between(-1e6, 1e6);
+  app.add_flag("--floating", options.load.floating, "Free the base");
+  app.add_option("--srdf", options.load.srdf, "Named poses and groups")->type_name("FILE");
+  app.add_option("--limits", options.load.limits, "A MoveIt joint_limits.yaml")->type_name("FILE");
+  app.add_option("--package-path", options.load.package_paths, "Where to look for package:// files")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("--frame,--tool", options.frame, "The link for pose, wrench, payload and trail")
+      ->type_name("LINK");
+  app.add_option("--payload", options.payload, "A point mass at that link")
+      ->type_name("KG")
+      ->check(between(0, 1e6));
+  app.add_option("--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given")
+      ->option_text("X,Y,Z")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(finite);
+  app.add_option("--base", options.base, "Where the root link is mounted")
+      ->option_text("X,Y,Z[,R,P,Y]")
+      ->delimiter(',')
+      ->expected(3, 6)
+      ->allow_extra_args(false)
+      ->check(finite);
+  app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
+      ->type_name("NAME=VALUE,...");
+  add_compute_options(app, options);
+}
+
+void add_samples_option(CLI::App& app, Options& options, const char* help) {
+  app.add_option("--samples", options.move.samples, help)->type_name("N")->check(between(0, 1e18));
+}
+
+void add_move_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Motion");
+  app.add_option("--from", options.from, "Numbers, NAME=VALUE pairs or an SRDF state")
+      ->type_name("Q");
+  app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
+  add_choice(app, "--method", options.move.method,
+             {{"quintic", TimeScaling::quintic}, {"cubic", TimeScaling::cubic}}, "Time scaling");
+  app.add_option("--duration", options.move.duration,
+                 "The shortest within the limits, unless given")
+      ->type_name("S");
+  add_samples_option(app, options, "100 a second, unless given");
+  app.add_option("--speed", options.move.speed, "Scales velocity, acceleration and jerk limits")
+      ->type_name("FRACTION");
+  app.add_option("--group", options.group, "The SRDF group that moves and is exported")
+      ->type_name("NAME");
+  add_robot_options(app, options);
+}
+
+void add_size_option(CLI::App& app, Options& options) {
+  app.add_option("--size", options.size, "In pixels")
+      ->option_text("WxH")
+      ->delimiter('x')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(between(200, 8192));
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "kinescope " KINESCOPE_VERSION);
+    app_.require_subcommand(0, 1);
+    add_robot(app_)->description("A URDF or a gallery name to open in the window");
+    add_size_option(app_, options_);
+    add_reports();
+    add_eval();
+    add_trajectory();
+    add_screenshot();
+    add_bench();
+    add_move_options(app_, options_);
+  }
+
+  int run(std::vector<std::string> arguments, const Console& console) {
+    try {
+      std::ranges::reverse(arguments);
+      app_.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
+    }
+    command_(options_, console);
+    return 0;
+  }
+
+ private:
+  CLI::App& add_command(const char* name, Command command, const char* summary) {
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.callback([this, command] { command_ = command; });
+    app.add_flag("--json", options_.json, "Print JSON");
+    return app;
+  }
+
+  CLI::Option* add_robot(CLI::App& app) {
+    return app.add_option("ROBOT", options_.robot, "A URDF, or a gallery name such as panda")
+        ->check([](const std::string& word) { return word.empty() ? "it is empty" : ""; });
+  }
+
+  void add_output(CLI::App& app, const char* help) {
+    app.add_option("-o,--output", options_.output, help)->type_name("FILE")->required();
+  }
+
+  void add_reports() {
+    CLI::App& app = add_command("inspect", inspect, "Describe a robot and what is wrong with it");
+    add_robot(app)->required();
+    add_robot_options(app, options_);
+    add_compute_options(
+        add_command("devices", devices, "List the CPU and GPUs, and why a GPU is not used"),
+        options_);
+    add_compute_options(add_command("kernels", kernels, "List the kernels"), options_);
+  }
+
+  void add_eval() {
+    CLI::App& app = add_command("eval", eval, "Run a kernel on a batch");
+    add_robot(app)->required();
+    app.add_option("OPERATION", options_.kernels, "One of `kinescope kernels`")
+        ->required()
+        ->expected(1);
+    app.add_option("--in", options_.input, "An .npz of the kernel's inputs")
+        ->type_name("FILE")
+        ->required();
+    add_output(app, "An .npz for its outputs");
+    add_samples_option(app, options_, "For each trajectory of a trajectory kernel");
+    add_robot_options(app, options_);
+  }
+
+  void add_trajectory() {
+    CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
+    add_robot(app)->required();
+    add_output(app, "A .csv or .npz");
+    app.add_flag("--ignore-limits", options_.ignore_limits, "Export it even if it breaks a limit");
+    add_move_options(app, options_);
+    app.get_option("--to")->required();
+  }
+
+  void add_screenshot() {
+    CLI::App& app =
+        add_command("screenshot", screenshot, "Draw the whole interface with no display");
+    add_robot(app);
+    add_output(app, "A .png");
+    add_size_option(app, options_);
+    app.add_option("--tab", options_.tab, "The side panel's tab")->type_name("NAME");
+    app.add_option("--time", options_.time, "The timeline's place")
+        ->type_name("S")
+        ->check(between(0, most_duration));
+    add_move_options(app, options_);
+  }
+
+  void add_bench() {
+    CLI::App& app = add_command("bench", bench, "Check and time kernels");
+    app.add_option("KERNEL", options_.kernels, "All, unless given");
+    app.add_option("--robot", options_.robot, "The Panda, unless given")->type_name("ROBOT");
+    app.add_option("--batch", options_.batches, "Items in a launch")
+        ->option_text("N,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(between(1, 1e9));
+    add_choice(
+        app, "--memory", options_.memory,
+        {{"device", Memory::device}, {"pinned", Memory::pinned}, {"pageable", Memory::pageable}},
+        "Where the arrays are. From host memory, a GPU's times include the transfers");
+    add_choice(app, "--layout", options_.layout,
+               {{"batch-first", Layout::batch_first}, {"batch-last", Layout::batch_last}},
+               "batch-last is a structure of arrays");
+    app.add_option("--block-size", options_.block_size,
+                   "GPU threads in a block; 0 suits the batch");
+    app.add_flag("--live-parameters", options_.live_parameters,
+                 "Pass inertias in, as the window does");
+    app.add_option("--seconds", options_.seconds, "To time each case for")->check(between(0, 3600));
+    add_robot_options(app, options_);
+  }
+
+  CLI::App app_{"A workbench for robot kernels. With no command, it opens the window.",
+                "kinescope"};
+  Options options_;
+  Command command_ = open_window;
+};
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, const Console& console) {
+  try {
+    return Parser().run(std::move(arguments), console);
+  } catch (const std::exception& error) {
+    console.err << "error: " << error.what() << '\n';
+    return 1;
+  }
+}
+
+}  // namespace kinescope::cli

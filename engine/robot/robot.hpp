@@ -1,29 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <limits>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "engine/robot/limits.hpp"
 #include "engine/robot/shape.hpp"
 #include "kernels/dynamics/tree.hpp"
 
 namespace kinescope {
-
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
-
-/// Limits of one velocity coordinate. One that no file gives is infinite.
-struct Limits {
-  double lower = -unlimited;
-  double upper = unlimited;
-  double velocity = unlimited;
-  double acceleration = unlimited;
-  double jerk = unlimited;
-  double effort = unlimited;
-
-  bool operator==(const Limits&) const = default;
-};
 
 /// An SRDF group: the links of its independent joints, in the order of q.
 struct Group {
@@ -48,7 +34,7 @@ struct Robot {
   std::vector<NamedPose> poses;
   /// Where the robot opens: its SRDF state, or the legal configuration nearest zero.
   std::vector<double> home;
-  /// The default end effector: the SRDF's, or the end of the longest chain of independent joints.
+  /// The default end effector: the SRDF's, or the end of the longest chain of joints.
   int tool = 0;
   /// False if no moving link has mass. Torques are then unknown, not zero.
   bool has_inertia = false;

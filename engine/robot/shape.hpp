@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
@@ -26,5 +27,15 @@ struct Shape {
   glm::vec4 colour{0.7F, 0.7F, 0.7F, 1};  ///< sRGB and opacity. It multiplies the texture.
   std::shared_ptr<const Image> texture;
 };
+
+/// Sets normals that are smooth except across sharp edges, shares equal vertices, and drops
+/// triangles that have no area. Files' own normals are too often zero, flat or inside out to use.
+void compute_normals(Shape& shape);
+
+/// Moves, scales or mirrors a shape, keeping its faces the right way out.
+void transform_shape(Shape& shape, const glm::dmat4& transform);
+
+/// With as few triangles as stay within `tolerance` metres of the surface.
+Shape simplified(Shape shape, float tolerance);
 
 }  // namespace kinescope

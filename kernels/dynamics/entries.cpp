@@ -12,12 +12,15 @@ using namespace dynamics;
 Port position_port(const Tree& tree, std::string name) {
   return {.name = std::move(name),
           .shape = {static_cast<size_t>(tree.position_count)},
+          .space = Space::positions,
           .low = -std::numbers::pi,
           .high = std::numbers::pi};
 }
 
 Port velocity_port(const Tree& tree, std::string name) {
-  return {.name = std::move(name), .shape = {static_cast<size_t>(tree.velocity_count)}};
+  return {.name = std::move(name),
+          .shape = {static_cast<size_t>(tree.velocity_count)},
+          .space = Space::velocities};
 }
 
 KernelEntry pose_entry() {
@@ -56,7 +59,8 @@ KernelEntry inverse_dynamics_entry() {
             }
             function.output(velocity_port(tree, "tau"),
                             inverse_dynamics(build_model(tree, parameters), q, v, a, external));
-          }};
+          },
+          true};
 }
 
 }  // namespace kinescope

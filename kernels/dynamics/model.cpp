@@ -61,7 +61,8 @@ std::vector<double> live_parameters(const Tree& tree) {
   append(values, tree.gravity);
   const Placement& mounting = tree.links.front().origin;
   for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) values.push_back(snap(mounting.rotation[column][row]));
+    for (int column = 0; column < 3; ++column)
+      values.push_back(snap(mounting.rotation[column][row]));
   }
   append(values, mounting.translation);
 
@@ -111,7 +112,8 @@ Model build_model(const Tree& tree, const Vector& parameters) {
     }
     placements.push_back(placement);
     model.links.push_back({body, in_body(placement)});
-    model.bodies[body].inertia = model.bodies[body].inertia + model.links.back().placement * inertia;
+    model.bodies[body].inertia =
+        model.bodies[body].inertia + model.links.back().placement * inertia;
   }
   return model;
 }

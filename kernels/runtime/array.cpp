@@ -7,10 +7,9 @@
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
-namespace {
 
-size_t byte_count(const std::vector<size_t>& shape, Precision precision) {
-  size_t bytes = size_of(precision);
+size_t byte_count(std::span<const size_t> shape, size_t element_bytes) {
+  size_t bytes = element_bytes;
   for (const size_t extent : shape) {
     if (__builtin_mul_overflow(bytes, extent, &bytes)) {
       throw Error("An array of shape {} is too large.", shape_text(shape));
@@ -19,12 +18,10 @@ size_t byte_count(const std::vector<size_t>& shape, Precision precision) {
   return bytes;
 }
 
-}  // namespace
-
 Array::Array(std::vector<size_t> shape, Precision precision)
     : shape_(std::move(shape)),
       precision_(precision),
-      buffer_(Memory::pageable, byte_count(shape_, precision)) {}
+      buffer_(Memory::pageable, byte_count(shape_, size_of(precision))) {}
 
 Array::Array(std::vector<size_t> shape, std::span<const double> values)
     : Array(std::move(shape), Precision::f64) {

@@ -16,6 +16,9 @@ class Array {
   Array() = default;
   /// Uninitialised.
   Array(std::vector<size_t> shape, Precision precision);
+  /// Takes over pageable memory of the right size.
+  Array(std::vector<size_t> shape, Precision precision, Buffer data)
+      : shape_(std::move(shape)), precision_(precision), buffer_(std::move(data)) {}
   /// An f64 copy of `values`.
   Array(std::vector<size_t> shape, std::span<const double> values);
 
@@ -41,6 +44,9 @@ class Array {
 };
 
 using NamedArrays = std::map<std::string, Array>;
+
+/// The size of an array. Throws Error if no machine could hold it.
+size_t byte_count(std::span<const size_t> shape, size_t element_bytes);
 
 /// As NumPy prints it: "(8, 7)", "(8,)".
 std::string shape_text(std::span<const size_t> shape);

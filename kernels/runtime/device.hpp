@@ -37,7 +37,7 @@ struct CudaInfo {
   int driver_version = 0;  ///< 13.0 is 13000; 0 is no driver.
   int runtime_version = 0;
   std::vector<GpuInfo> gpus;  ///< Kernels run on the first.
-  std::string problem;        ///< Why kernels cannot run on a GPU, with the cure. Empty if they can.
+  std::string problem;  ///< Why kernels cannot run on a GPU, with the cure. Empty if they can.
 
   bool usable() const { return problem.empty(); }
 };

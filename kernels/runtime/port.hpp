@@ -7,10 +7,14 @@
 
 namespace kinescope {
 
+/// Whether an item's numbers belong to the robot's joints, as q or as v does.
+enum class Space { other, positions, velocities };
+
 /// One of a kernel's arrays.
 struct Port {
   std::string name;
   std::vector<size_t> shape{};  ///< Of one item. Empty is a single number.
+  Space space = Space::other;
   /// An input with a row for each series of consecutive items, such as a trajectory's goal.
   bool per_series = false;
   /// Where benchmarks and tests draw this input from.

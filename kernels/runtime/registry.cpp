@@ -17,9 +17,9 @@ std::unique_ptr<trace::Function> KernelEntry::trace(const Subject& subject,
                                                     bool live_parameters) const {
   auto function = std::make_unique<trace::Function>(name);
   const std::vector<double> values = dynamics::live_parameters(subject.tree);
-  record(*function, subject,
-         live_parameters ? function->parameters(values)
-                         : trace::Vector(values.begin(), values.end()));
+  record(
+      *function, subject,
+      live_parameters ? function->parameters(values) : trace::Vector(values.begin(), values.end()));
   return function;
 }
 

@@ -23,6 +23,7 @@ struct KernelEntry {
   std::string summary;
   /// Records one item's work. `parameters` are the tree's, as constants or as uniforms.
   std::function<void(trace::Function&, const Subject&, const trace::Vector& parameters)> record;
+  bool needs_inertia = false;
 
   /// The largest error that passes, relative to an output's largest number.
   static double tolerance(const KernelConfig& config);

@@ -131,7 +131,8 @@ class CpuKernel final : public TracedKernel {
       interpret(body, values, [&](const Node& leaf) {
         return leaf.op == Op::input ? inputs[leaf.slot * tile_ + lane] : uniforms_[leaf.slot];
       });
-      for (size_t k = 0; k < result_rows(); ++k) results[k * tile_ + lane] = values[body.results[k]];
+      for (size_t k = 0; k < result_rows(); ++k)
+        results[k * tile_ + lane] = values[body.results[k]];
     }
   }
 

@@ -27,7 +27,8 @@ class CudaKernel final : public TracedKernel {
     shared_bytes_a_thread_ = source.shared_bytes_a_thread;
 
     cudaLibrary_t library = nullptr;
-    CUDA_CHECK(cudaLibraryLoadData, &library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+    CUDA_CHECK(cudaLibraryLoadData, &library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr,
+               0);
     library_ = {library, cudaLibraryUnload};
     CUDA_CHECK(cudaLibraryGetKernel, &entry_, library, source.entry.c_str());
     check_block_size();

@@ -117,7 +117,8 @@ class Emitter {
 
   void emit_function() {
     std::string parameters;
-    for (const Port& port : program_.inputs) parameters += std::format("const Real* {}, ", port.name);
+    for (const Port& port : program_.inputs)
+      parameters += std::format("const Real* {}, ", port.name);
     line("\ntemplate <class Give>");
     line("__device__ void {}_item({}Real sample, const Real* uniforms, Give give) {{", entry_,
          parameters);
@@ -127,8 +128,9 @@ class Emitter {
       if (const Node& node = program_.body.nodes[i]; !operands_of(node).empty()) {
         const std::array names{name_of(node.operands[0]), name_of(node.operands[1]),
                                name_of(node.operands[2])};
-        line("  const Real r{} = {};", i,
-             std::vformat(pattern_of(node.op), std::make_format_args(names[0], names[1], names[2])));
+        line(
+            "  const Real r{} = {};", i,
+            std::vformat(pattern_of(node.op), std::make_format_args(names[0], names[1], names[2])));
       }
       for (; next != schedule.end() && next->first == i; ++next) line("  give({});", next->second);
     }

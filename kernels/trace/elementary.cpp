@@ -60,9 +60,9 @@ Scalar expand_atan2(const Scalar& y, const Scalar& x, Precision precision) {
   Scalar tangent = min(run, rise) / max(max(run, rise), tiny);
   // Halving the angle twice brings the tangent under 0.2, where the series is short.
   for (int i = 0; i < 2; ++i) tangent = tangent / (1 + sqrt(1 + tangent * tangent));
-  Scalar angle = tangent * alternating_series(tangent * tangent,
-                                              precision == Precision::f32 ? 5 : 11,
-                                              [](int k) { return 4.0 / (2 * k + 1); });
+  Scalar angle =
+      tangent * alternating_series(tangent * tangent, precision == Precision::f32 ? 5 : 11,
+                                   [](int k) { return 4.0 / (2 * k + 1); });
 
   angle = if_negative(run - rise, pi / 2 - angle, angle);
   angle = if_negative(x, pi - angle, angle);

@@ -44,10 +44,11 @@ class MachineCode::Assembler : public Xbyak::CodeGenerator {
 
   void assemble(const Listing& body) {
     const auto spilled = [this](int slot) { return ptr[rcx + slot * owner_.vector_bytes_]; };
-    RegisterFile registers(body, temporary_index(),
-                           {.load_leaf = [&](int reg, const Node& leaf) { load(vector(reg), leaf); },
-                            .spill = [&](int reg, int slot) { vmovups(spilled(slot), vector(reg)); },
-                            .reload = [&](int reg, int slot) { vmovups(vector(reg), spilled(slot)); }});
+    RegisterFile registers(
+        body, temporary_index(),
+        {.load_leaf = [&](int reg, const Node& leaf) { load(vector(reg), leaf); },
+         .spill = [&](int reg, int slot) { vmovups(spilled(slot), vector(reg)); },
+         .reload = [&](int reg, int slot) { vmovups(vector(reg), spilled(slot)); }});
 
     std::vector<std::vector<size_t>> result_rows(body.nodes.size());
     for (size_t row = 0; row < body.results.size(); ++row) {

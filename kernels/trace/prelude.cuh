@@ -42,7 +42,8 @@ class Item {
   __device__ void read_series(const Real* array, Real* values) const {
     const Real* row = array + (batch_first ? series() * Width : series());
 #pragma unroll
-    for (int k = 0; k < Width; ++k) values[k] = __ldg(row + (batch_first ? k : k * (count_ / samples_)));
+    for (int k = 0; k < Width; ++k)
+      values[k] = __ldg(row + (batch_first ? k : k * (count_ / samples_)));
   }
 
   /// Starts reading. If staged, `values` are the thread's own only after `trade`.

@@ -63,7 +63,8 @@ Listing expand_functions(const Listing& listing, Precision precision, bool keep_
 }  // namespace
 
 Program lower(const Function& function, Precision precision, bool keep_sin_cos) {
-  Program program{function.name(), precision, function.inputs(), function.outputs(), function.initial_parameters()};
+  Program program{function.name(), precision, function.inputs(), function.outputs(),
+                  function.initial_parameters()};
   split_prologue(prune(function.nodes(), function.results()), program);
   program.body = fuse_multiply_adds(expand_functions(program.body, precision, keep_sin_cos));
   return program;

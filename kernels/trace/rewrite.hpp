@@ -17,7 +17,9 @@ class Rewriter {
   /// Keeps a node as it is, on its rewritten operands.
   void copy(int position) {
     const Node& node = source_.nodes[position];
-    const auto operand = [&](int k) { return node.operands[k] < 0 ? 0 : values_[node.operands[k]]; };
+    const auto operand = [&](int k) {
+      return node.operands[k] < 0 ? 0 : values_[node.operands[k]];
+    };
     values_[position] = node.op == Op::constant ? node.value
                         : operands_of(node).empty()
                             ? leaf(node)

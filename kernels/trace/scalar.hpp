@@ -14,7 +14,8 @@ class Scalar {
   Scalar(Graph& graph, const Node& node) : graph_(&graph), node_(graph.insert(node)) {}
 
   bool is_constant() const { return graph_ == nullptr; }
-  bool is(double constant) const { return is_constant() && value_ == constant; }
+  double constant() const { return value_; }
+  bool is(double value) const { return is_constant() && value_ == value; }
   bool is_negated() const { return is_constant() ? value_ < 0 : negated_; }
   /// The position of a node that holds this number, sign included.
   int node_in(Graph& graph) const;

@@ -40,10 +40,10 @@ Vec3 follow_arc(const Phase& phase, const Vector& start, const Vector& goal, int
   const Scalar half_angle = atan2(sine, turn.w);
   const Vec3 axis = (1 / max(sine, 1e-18)) * turn.vector;
 
-  const Quaternion anchor{{phase.nearer(from.vector.x, to.vector.x),
-                           phase.nearer(from.vector.y, to.vector.y),
-                           phase.nearer(from.vector.z, to.vector.z)},
-                          phase.nearer(from.w, to.w)};
+  const Quaternion anchor{
+      {phase.nearer(from.vector.x, to.vector.x), phase.nearer(from.vector.y, to.vector.y),
+       phase.nearer(from.vector.z, to.vector.z)},
+      phase.nearer(from.w, to.w)};
   const Scalar half_turned = phase.progress.s * half_angle;
   const Quaternion now = anchor * Quaternion{sin(half_turned) * axis, cos(half_turned)};
   now.vector.store(q, first);
@@ -57,7 +57,8 @@ State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, con
                  const Scalar& duration, const Scalar& sample, const Scalar& sample_count) {
   const Phase phase = phase_at(scaling, duration, sample, sample_count);
   const auto& [s, rate, change] = phase.progress;
-  State state{Vector(tree.position_count), Vector(tree.velocity_count), Vector(tree.velocity_count)};
+  State state{Vector(tree.position_count), Vector(tree.velocity_count),
+              Vector(tree.velocity_count)};
 
   for (const int link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
@@ -81,8 +82,8 @@ State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, con
     const Vec3 line = joint_transform(joint, state.q).rotation.transposed() * Vec3::from(travel, 0);
     const Spatial velocity{rate * line, rate * turn};
     set_joint_motion(joint, velocity, state.v);
-    set_joint_motion(joint, {change * line - cross(velocity.angular, velocity.linear), change * turn},
-                     state.a);
+    set_joint_motion(
+        joint, {change * line - cross(velocity.angular, velocity.linear), change * turn}, state.a);
   }
   return state;
 }

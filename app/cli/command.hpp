@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "app/cli/cli.hpp"
+#include "app/cli/options.hpp"
+
+// Each command is a function in a file of its own. cli.cpp declares their options.
+
+namespace kinescope::cli {
+
+void open_window(const Options& options, const Console& console);
+void inspect(const Options& options, const Console& console);
+void eval(const Options& options, const Console& console);
+void trajectory(const Options& options, const Console& console);
+void screenshot(const Options& options, const Console& console);
+void devices(const Options& options, const Console& console);
+void kernels(const Options& options, const Console& console);
+void bench(const Options& options, const Console& console);
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Console& console, const Json& json);
+/// Each on a line of standard error, after "warning: " or "note: ".
+void print_remarks(const Console& console, std::string_view kind,
+                   const std::vector<std::string>& remarks);
+/// The first row is the heading. Columns are as wide as their widest cells.
+void print_table(const Console& console, const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace kinescope::cli

@@ -1,0 +1,50 @@
+#include <nlohmann/json.hpp>
+
+#include <ostream>
+
+#include "app/cli/command.hpp"
+#include "engine/compute/evaluate.hpp"
+#include "engine/io/files.hpp"
+#include "engine/robot/coordinates.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope::cli {
+
+void eval(const Options& options, const Console& console) {
+  const KernelEntry& entry = find_kernel(options.kernels.front());
+  if (extension_of(options.output) != ".npz") {
+    throw Error("{}: eval writes NumPy archives. Give a name that ends in .npz.",
+                options.output.string());
+  }
+  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
+    throw Error("{}: the outputs would replace the inputs. Give another name.",
+                options.output.string());
+  }
+  const Workspace workspace = workspace_from(options, false);
+  print_remarks(console, "warning", workspace.robot->warnings);
+  if (entry.needs_inertia && !workspace.robot->has_inertia) {
+    throw Error("{}: {} needs masses. Give its links <inertial> elements.",
+                workspace.robot->path.string(), entry.name);
+  }
+
+  const Tree tree = workspace.tree();
+  const Evaluation result = evaluate(entry, {tree, workspace.setup.tool}, NpzReader(options.input),
+                                     options.move.samples, options.compute);
+  write_npz(options.output, result.outputs,
+            {{"joint_names", joint_names(tree, tree.independent_joints())}});
+
+  const std::string_view device = to_string(result.config.device);
+  const std::string_view precision = to_string(result.config.precision);
+  const std::string& frame = tree.links[workspace.setup.tool].name;
+  if (options.json) {
+    return print_json(console, {{"output", options.output.string()},
+                                {"batch", result.count},
+                                {"device", device},
+                                {"precision", precision},
+                                {"frame", frame}});
+  }
+  console.out << std::format("Wrote {}: {} items in {} on {}, tool frame {}.\n",
+                             options.output.string(), result.count, precision, device, frame);
+}
+
+}  // namespace kinescope::cli

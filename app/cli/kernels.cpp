@@ -1,0 +1,36 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "engine/io/text.hpp"
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope::cli {
+namespace {
+
+std::vector<std::string> names_of(const std::vector<Port>& ports) {
+  std::vector<std::string> names(ports.size());
+  std::ranges::transform(ports, names.begin(), &Port::name);
+  return names;
+}
+
+}  // namespace
+
+void kernels(const Options& options, const Console& console) {
+  const Tree one_link{.links = {Link{}}};  // Ports have the same names for every robot.
+  Json json = Json::array();
+  std::vector<std::vector<std::string>> rows{{"kernel", "in", "out", "gives"}};
+  for (const KernelEntry& entry : registry()) {
+    const auto function = entry.trace({one_link}, false);
+    const std::vector<std::string> inputs = names_of(function->inputs());
+    const std::vector<std::string> outputs = names_of(function->outputs());
+    json.push_back({{"name", entry.name},
+                    {"summary", entry.summary},
+                    {"inputs", inputs},
+                    {"outputs", outputs}});
+    rows.push_back({entry.name, join(inputs, {}, " "), join(outputs, {}, " "), entry.summary});
+  }
+  if (options.json) return print_json(console, json);
+  print_table(console, rows);
+}
+
+}  // namespace kinescope::cli

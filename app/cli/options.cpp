@@ -1,0 +1,74 @@
+#include "app/cli/options.hpp"
+
+#include <cmath>
+
+#include "engine/io/text.hpp"
+#include "engine/robot/coordinates.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope::cli {
+namespace {
+
+std::map<int, double> parse_rotor_inertias(const Tree& tree, std::string_view text) {
+  std::map<int, double> inertias;
+  for (const std::string_view pair : split(text, ",")) {
+    const size_t equals = pair.rfind('=');
+    const std::optional<int> link = tree.find_joint(trim(pair.substr(0, equals)));
+    const std::optional<double> value = parse_number(pair.substr(equals + 1));
+    if (!link || tree.links[*link].joint.velocity_count() != 1 || !value || *value < 0 ||
+        std::isinf(*value)) {
+      throw Error(
+          "--rotor-inertia: '{}' is not NAME=VALUE for a hinge or slider, with a value of 0 or "
+          "more.",
+          pair);
+    }
+    inertias[*link] = *value;
+  }
+  return inertias;
+}
+
+void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
+  if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
+  setup.payload = options.payload;
+  setup.rotor_inertias = parse_rotor_inertias(robot.tree, options.rotor_inertia);
+  if (const auto& g = options.gravity; !g.empty()) setup.gravity = {g[0], g[1], g[2]};
+  const auto& base = options.base;
+  if (base.size() % 3 != 0) throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
+  if (base.size() >= 3) setup.base_position = {base[0], base[1], base[2]};
+  if (base.size() == 6) setup.base_rpy = {base[3], base[4], base[5]};
+}
+
+void apply_move(const Options& options, Workspace& workspace) {
+  const Robot& robot = *workspace.robot;
+  Move move = options.move;
+  move.start = workspace.move.start;
+  move.goal = workspace.move.goal;
+  if (!options.group.empty()) move.group = find_group(robot, options.group);
+  workspace.move = move;
+
+  const auto parse = [&](const char* option, const std::string& text,
+                         const std::vector<double>& rest) {
+    try {
+      return parse_configuration(robot, workspace.moving_joints(), text, rest);
+    } catch (const Error& error) {
+      throw Error("{}: {}", option, error.what());
+    }
+  };
+  if (options.from)
+    workspace.move.start = workspace.move.goal = parse("--from", *options.from, robot.home);
+  if (options.to) workspace.move.goal = parse("--to", *options.to, workspace.move.start);
+}
+
+}  // namespace
+
+Workspace workspace_from(const Options& options, bool with_visuals) {
+  LoadOptions load = options.load;
+  load.visuals = with_visuals;
+  Workspace workspace =
+      options.robot.empty() ? demo_workspace(load) : Workspace(load_robot(options.robot, load));
+  apply_setup(options, *workspace.robot, workspace.setup);
+  apply_move(options, workspace);
+  return workspace;
+}
+
+}  // namespace kinescope::cli

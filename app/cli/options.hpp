@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/compute/compute_options.hpp"
+#include "engine/motion/workspace.hpp"
+#include "engine/robot/load_robot.hpp"
+#include "kernels/runtime/buffer.hpp"
+
+namespace kinescope::cli {
+
+/// The command line. Each command reads the part that it declares.
+struct Options {
+  std::string robot;  ///< Empty is the Panda demo.
+  LoadOptions load;
+  ComputeOptions compute;
+  bool json = false;
+  std::filesystem::path input;
+  std::filesystem::path output;
+
+  // Setup
+  std::string frame;
+  double payload = 0;
+  std::vector<double> gravity;
+  std::vector<double> base;
+  std::string rotor_inertia;
+
+  // Move
+  std::optional<std::string> from;
+  std::optional<std::string> to;
+  std::string group;
+  Move move;
+  bool ignore_limits = false;
+
+  // Kernels
+  std::vector<std::string> kernels;
+  std::vector<size_t> batches{1024};
+  std::optional<Memory> memory;
+  Layout layout = Layout::batch_first;
+  int block_size = 0;
+  bool live_parameters = false;
+  double seconds = 0.2;
+  unsigned seed = 0;
+
+  // Window
+  std::vector<int> size{1600, 1000};
+  std::string tab;
+  std::optional<double> time;
+};
+
+/// Loads the robot, and applies the setup and the move that the options give.
+Workspace workspace_from(const Options& options, bool with_visuals);
+
+}  // namespace kinescope::cli

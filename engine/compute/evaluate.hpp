@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/compute/compute_options.hpp"
+#include "engine/io/npz.hpp"
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+struct Evaluation {
+  NamedArrays outputs;
+  KernelConfig config;  ///< As it ran.
+  size_t count = 0;
+};
+
+/// Runs a kernel on a file's arrays, which have the batch on axis 0. A trajectory kernel needs
+/// `samples`, and its outputs gain an axis of that length. Precision follows the inputs unless it
+/// is given. Throws Error on a wrong shape, and on a row that has no finite result.
+Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& file,
+                    std::optional<size_t> samples, const ComputeOptions& options);
+
+}  // namespace kinescope

@@ -1,0 +1,125 @@
+#include "engine/io/npy.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <regex>
+
+#include "engine/io/text.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+static_assert(sizeof(wchar_t) == 4, "NumPy's strings are UTF-32.");
+
+void reverse_each(std::span<std::byte> bytes, size_t size) {
+  for (size_t i = 0; i < bytes.size(); i += size) std::ranges::reverse(bytes.subspan(i, size));
+}
+
+template <class From>
+Array widened(const std::vector<size_t>& shape, const Buffer& data) {
+  Array array(shape, Precision::f64);
+  std::copy_n(reinterpret_cast<const From*>(data.data()), array.size(),
+              array.values<double>().begin());
+  return array;
+}
+
+/// From an array whose first axis varies fastest.
+Array in_c_order(const Array& fortran) {
+  const std::vector<size_t>& shape = fortran.shape();
+  Array result(shape, fortran.precision());
+  with_real_type(result.precision(), [&]<class Real>(Real) {
+    for (size_t to = 0; to < result.size(); ++to) {
+      size_t from = 0;
+      for (size_t axis = shape.size(), rest = to; axis-- > 0; rest /= shape[axis]) {
+        from = from * shape[axis] + rest % shape[axis];
+      }
+      result.values<Real>()[to] = fortran.values<Real>()[from];
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+size_t NpyHeader::element_bytes() const {
+  return std::stoul(type.substr(2)) * (kind() == 'U' ? 4 : 1);
+}
+
+NpyHeader parse_npy_header(const std::string& text) {
+  static const std::regex pattern(
+      R"(\{'descr': *'([<>|][a-zA-Z]\d{0,6})', *'fortran_order': *(True|False), *)"
+      R"('shape': *\(((?:\d{1,15},? *){0,32})\))");
+  std::smatch match;
+  if (!std::regex_search(text, match, pattern, std::regex_constants::match_continuous)) {
+    throw Error("it is not a plain array of numbers or strings");
+  }
+  if (match[1].length() < 3) {
+    throw Error(
+        "it holds Python objects. Save it as numpy.array(values, dtype=float), or dtype=str");
+  }
+  NpyHeader header{match[1], match[2] == "True"};
+  const std::string extents = match[3];
+  for (const std::string_view extent : split(extents, ", ")) {
+    header.shape.push_back(std::stoul(std::string(extent)));
+  }
+  return header;
+}
+
+std::string npy_preamble(std::string_view type, std::span<const size_t> shape) {
+  constexpr size_t prefix_bytes = 10;
+  std::string text = std::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type,
+                                 shape_text(shape));
+  text.append(63 - (prefix_bytes + text.size()) % 64, ' ') += '\n';
+  return std::format("\x93NUMPY\x01{}{}{}{}", '\0', static_cast<char>(text.size() & 0xFF),
+                     static_cast<char>(text.size() >> 8), text);
+}
+
+Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
+  if (header.type[0] == '>') reverse_each({data.data(), data.size()}, header.element_bytes());
+  const std::string type = header.type.substr(1);
+  Array array;
+  if (type == "f4" || type == "f8") {
+    array = Array(header.shape, type == "f4" ? Precision::f32 : Precision::f64, std::move(data));
+  } else if (type == "i4") {
+    array = widened<std::int32_t>(header.shape, data);
+  } else if (type == "i8") {
+    array = widened<std::int64_t>(header.shape, data);
+  } else {
+    throw Error("its type is {}. Save it as float32 or float64", header.type);
+  }
+  return header.fortran_order ? in_c_order(array) : std::move(array);
+}
+
+std::vector<std::string> decode_npy_texts(const NpyHeader& header, const Buffer& data) {
+  const bool wide = header.type.starts_with("<U");
+  if ((!wide && header.kind() != 'S') || header.shape.size() != 1) {
+    throw Error("it must be a list of strings");
+  }
+  std::vector<std::string> texts;
+  const size_t size = header.element_bytes();
+  for (size_t first = 0; first < data.size(); first += size) {
+    std::wstring padded(size / 4 + 1, L'\0');
+    std::memcpy(padded.data(), data.data() + first, size);
+    texts.emplace_back(wide ? pugi::as_utf8(padded.c_str())
+                            : reinterpret_cast<const char*>(padded.data()));
+  }
+  return texts;
+}
+
+std::string encode_npy_texts(std::span<const std::string> texts) {
+  size_t longest = 1;
+  for (const std::string& text : texts) longest = std::max(longest, pugi::as_wide(text).size());
+  std::string bytes = npy_preamble(std::format("<U{}", longest), std::array{texts.size()});
+  for (const std::string& text : texts) {
+    std::wstring padded = pugi::as_wide(text);
+    padded.resize(longest);
+    bytes.append(reinterpret_cast<const char*>(padded.data()), 4 * longest);
+  }
+  return bytes;
+}
+
+}  // namespace kinescope

@@ -1,0 +1,143 @@
+#include "engine/io/npz.hpp"
+
+#include <zip.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "engine/io/files.hpp"
+#include "engine/io/npy.hpp"
+#include "engine/io/text.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Archive = std::unique_ptr<zip, decltype(&zip_discard)>;
+
+Archive open_archive(const fs::path& path, int flags) {
+  int code = 0;
+  Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
+  if (archive) return archive;
+  zip_error_t error;
+  zip_error_init_with_code(&error, code);
+  const std::string reason = zip_error_strerror(&error);
+  zip_error_fini(&error);
+  throw Error("{}", reason);
+}
+
+/// One file in an archive, read from front to back.
+class Member {
+ public:
+  Member(zip* archive, const std::string& name)
+      : file_(zip_fopen(archive, name.c_str(), 0), zip_fclose) {
+    zip_stat_t status;
+    if (!file_ || zip_stat(archive, name.c_str(), 0, &status) != 0) {
+      throw Error("{}", zip_strerror(archive));
+    }
+    left_ = status.size;
+  }
+
+  Buffer take(size_t size) {
+    if (size > left_) throw Error("it ends early");
+    Buffer bytes(Memory::pageable, size);
+    left_ -= size;
+    char spare = 0;
+    // libzip compares the checksum only on a read past the end.
+    if (std::cmp_not_equal(zip_fread(file_.get(), bytes.data(), size), size) ||
+        (left_ == 0 && zip_fread(file_.get(), &spare, 1) != 0)) {
+      throw Error("it is damaged ({})", zip_file_strerror(file_.get()));
+    }
+    return bytes;
+  }
+
+  std::string take_text(size_t size) {
+    return {reinterpret_cast<const char*>(take(size).data()), size};
+  }
+
+ private:
+  std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file_;
+  size_t left_ = 0;
+};
+
+NpyHeader read_header(Member& member) {
+  const std::string magic = member.take_text(8);
+  if (!magic.starts_with("\x93NUMPY")) throw Error("it is not a NumPy array");
+  const std::string length_bytes = member.take_text(magic[6] == 1 ? 2 : 4);
+  std::uint32_t length = 0;
+  length_bytes.copy(reinterpret_cast<char*>(&length), sizeof length);
+  return parse_npy_header(member.take_text(length).substr(0, 1024));
+}
+
+/// The bytes must outlive the archive.
+void add_member(zip* archive, const std::string& name, std::string& head, const Array& body = {}) {
+  const std::array<zip_buffer_fragment_t, 2> fragments{
+      {{reinterpret_cast<zip_uint8_t*>(head.data()), head.size()},
+       {reinterpret_cast<zip_uint8_t*>(body.data()), body.bytes()}}};
+  zip_source_t* source = zip_source_buffer_fragment(archive, fragments.data(), 2, 0);
+  const auto index = zip_file_add(archive, (name + ".npy").c_str(), source, ZIP_FL_ENC_UTF_8);
+  if (index < 0) zip_source_free(source);
+  // Floats hardly compress, and trying takes far longer than computing them.
+  if (index < 0 || zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) != 0) {
+    throw Error("{}", zip_strerror(archive));
+  }
+}
+
+}  // namespace
+
+NpzReader::NpzReader(fs::path path) : path_(std::move(path)) {
+  try {
+    archive_ = open_archive(path_, ZIP_RDONLY);
+  } catch (const Error& error) {
+    throw Error("{}: cannot read it as an .npz, which numpy.savez writes: {}.", path_.string(),
+                error.what());
+  }
+  for (zip_int64_t i = 0; i < zip_get_num_entries(archive_.get(), 0); ++i) {
+    const char* member = zip_get_name(archive_.get(), i, 0);
+    const std::string_view name = member != nullptr ? member : "";
+    if (name.ends_with(".npy")) names_.emplace_back(name.substr(0, name.size() - 4));
+  }
+}
+
+bool NpzReader::has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+
+template <class Decode>
+auto NpzReader::read(const std::string& name, Decode decode) const {
+  if (!has(name)) {
+    throw Error("{}: it has no array named '{}', only: {}.", path_.string(), name, join(names_));
+  }
+  try {
+    Member member(archive_.get(), name + ".npy");
+    const NpyHeader header = read_header(member);
+    return decode(header, member.take(byte_count(header.shape, header.element_bytes())));
+  } catch (const Error& error) {
+    throw Error("{}: cannot read '{}': {}.", path_.string(), name, error.what());
+  }
+}
+
+Array NpzReader::numbers(const std::string& name) const { return read(name, decode_npy_numbers); }
+
+std::vector<std::string> NpzReader::texts(const std::string& name) const {
+  return read(name, decode_npy_texts);
+}
+
+void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts& texts) {
+  replace_file(path, [&](const fs::path& temporary) {
+    std::deque<std::string> heads;
+    Archive archive = open_archive(temporary, ZIP_CREATE | ZIP_TRUNCATE);
+    for (const auto& [name, array] : arrays) {
+      const char* type = array.precision() == Precision::f32 ? "<f4" : "<f8";
+      add_member(archive.get(), name, heads.emplace_back(npy_preamble(type, array.shape())), array);
+    }
+    for (const auto& [name, list] : texts) {
+      add_member(archive.get(), name, heads.emplace_back(encode_npy_texts(list)));
+    }
+    if (zip_close(archive.get()) != 0) throw Error("{}", zip_strerror(archive.get()));
+    std::ignore = archive.release();  // Closing has freed it.
+  });
+}
+
+}  // namespace kinescope

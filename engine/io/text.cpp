@@ -1,0 +1,32 @@
+#include "engine/io/text.hpp"
+
+#include <charconv>
+#include <cmath>
+
+namespace kinescope {
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (size_t first = text.find_first_not_of(separators); first < text.size();) {
+    const size_t end = text.find_first_of(separators, first);
+    pieces.push_back(text.substr(first, end - first));
+    first = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::string_view trim(std::string_view text) {
+  const auto words = split(text);
+  return words.empty() ? "" : std::string_view(words.front().begin(), words.back().end());
+}
+
+std::optional<double> parse_number(std::string_view word) {
+  word = trim(word);
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+  if (error != std::errc{} || end != word.end() || std::isnan(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace kinescope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <pugixml.hpp>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kinescope {
+
+/// A parsed XML file that can say where each element came from.
+class XmlFile {
+ public:
+  /// Throws Error unless the file is XML with a root element of that name.
+  XmlFile(std::filesystem::path path, std::string_view root_name);
+
+  const std::filesystem::path& path() const { return path_; }
+  pugi::xml_node root() const { return document_.document_element(); }
+
+  /// "arm.urdf:12: link 'wrist'", naming the root's child that holds the element.
+  std::string where(pugi::xml_node element) const;
+  /// An attribute's numbers, which may be infinite. Throws Error on any other word.
+  std::vector<double> numbers(pugi::xml_node element, const char* attribute) const;
+
+ private:
+  std::string line_at(std::ptrdiff_t offset) const;
+
+  std::filesystem::path path_;
+  std::string text_;
+  pugi::xml_document document_;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,63 @@
+#include "engine/motion/workspace.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+/// With a point mass added at the link's origin, by the parallel axis theorem.
+Inertial loaded(const Inertial& link, double payload) {
+  if (payload == 0) return link;
+  const double mass = link.mass + payload;
+  const glm::dvec3& gap = link.centre;
+  const glm::dmat3 spread = glm::dmat3(glm::dot(gap, gap)) - glm::outerProduct(gap, gap);
+  return {mass, link.centre * (link.mass / mass),
+          link.inertia + spread * (link.mass * payload / mass)};
+}
+
+}  // namespace
+
+Workspace::Workspace(Robot loaded)
+    : robot(std::make_shared<Robot>(std::move(loaded))),
+      setup{.tool = robot->tool},
+      move{robot->home, robot->home} {}
+
+Tree Workspace::tree() const {
+  Tree tree = robot->tree;
+  tree.gravity = setup.gravity;
+  tree.links.front().origin = {rotation_from_rpy(setup.base_rpy), setup.base_position};
+  tree.links[setup.tool].inertial = loaded(tree.links[setup.tool].inertial, setup.payload);
+  for (const auto& [link, inertia] : setup.rotor_inertias)
+    tree.links[link].joint.rotor_inertia = inertia;
+  return tree;
+}
+
+std::vector<int> Workspace::moving_joints() const {
+  return move.group ? robot->groups[*move.group].joints : robot->tree.independent_joints();
+}
+
+Workspace demo_workspace(const LoadOptions& options) {
+  Workspace workspace(load_robot("panda", options));
+  // A freed base comes first, and stays where it is.
+  const auto set_arm = [](std::vector<double>& q, const std::array<double, 8>& arm) {
+    std::ranges::copy_backward(arm, q.end());
+  };
+  set_arm(workspace.move.start, {-1.05, 0.35, -0.1, -2.05, 0.05, 2.4, -0.3, 0.005});
+  set_arm(workspace.move.goal, {0.95, -0.15, 0.3, -1.45, -0.1, 2.2, 1.5, 0.04});
+  return workspace;
+}
+
+void check_sample_count(size_t samples) {
+  if (samples < 2 || samples > most_samples) {
+    throw Error("A trajectory has from 2 to {} samples, not {}. Set --samples.", most_samples,
+                samples);
+  }
+}
+
+}  // namespace kinescope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/robot/load_robot.hpp"
+#include "kernels/trajectory/time_scaling.hpp"
+
+namespace kinescope {
+
+/// How the robot is installed. None of it needs a recompile.
+struct Setup {
+  int tool = 0;
+  double payload = 0;  ///< A point mass at the tool's origin.
+  glm::dvec3 gravity = Tree{}.gravity;
+  glm::dvec3 base_position{0};
+  glm::dvec3 base_rpy{0};
+  std::map<int, double> rotor_inertias{};  ///< By link.
+
+  bool operator==(const Setup&) const = default;
+};
+
+/// A rest-to-rest line in joint space, as the user asks for it.
+struct Move {
+  std::vector<double> start;
+  std::vector<double> goal;
+  TimeScaling method = TimeScaling::quintic;
+  std::optional<double> duration{};  ///< The shortest that keeps the limits, unless given.
+  std::optional<size_t> samples{};   ///< About 100 a second, unless given.
+  double speed = 1;                  ///< The share of each velocity, acceleration and jerk limit.
+  std::optional<int> group{};        ///< Into Robot::groups. None moves every joint.
+
+  bool operator==(const Move&) const = default;
+};
+
+/// All that the user has set up. It is one plain value, so undoing is keeping copies.
+struct Workspace {
+  std::shared_ptr<const Robot> robot;
+  Setup setup;
+  Move move;
+
+  /// The robot at rest at its home.
+  explicit Workspace(Robot loaded);
+  bool operator==(const Workspace&) const = default;
+
+  /// The robot's tree with the setup applied.
+  Tree tree() const;
+  /// Links whose joints move and are exported.
+  std::vector<int> moving_joints() const;
+};
+
+/// The Panda, reaching from one side to the other.
+Workspace demo_workspace(const LoadOptions& options = {});
+
+inline constexpr size_t most_samples = 10'000'000;
+inline constexpr double least_duration = 1e-6;
+inline constexpr double most_duration = 1e9;
+
+/// Throws Error unless a trajectory can have that many.
+void check_sample_count(size_t samples);
+
+}  // namespace kinescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/robot/robot.hpp"
+
+// Naming and setting the numbers of q and v.
+
+namespace kinescope {
+
+/// One number of q, or of v.
+struct Coordinate {
+  int index = 0;
+  std::string name;        ///< The joint's, with a suffix such as ".x" if it has several.
+  bool is_length = false;  ///< In metres. Otherwise an angle, or part of a quaternion.
+};
+
+/// `joints` are links with independent joints.
+std::vector<Coordinate> position_coordinates(const Tree& tree, std::span<const int> joints);
+std::vector<Coordinate> velocity_coordinates(const Tree& tree, std::span<const int> joints);
+std::vector<std::string> joint_names(const Tree& tree, std::span<const int> joints);
+
+/// Changes the coordinates that `text` gives: an SRDF state, NAME=VALUE pairs, or numbers for the
+/// first few of `joints` or for the whole robot. Throws Error.
+std::vector<double> parse_configuration(const Robot& robot, std::span<const int> joints,
+                                        std::string_view text, std::vector<double> q);
+
+/// With the pose's coordinates changed, and quaternions of unit length.
+std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPose& pose);
+
+/// With every hinge and slider inside its limits.
+std::vector<double> clamped(const Robot& robot, std::vector<double> q);
+
+/// Throws Error with the known names.
+int find_link(const Robot& robot, std::string_view name);
+int find_group(const Robot& robot, std::string_view name);
+
+}  // namespace kinescope

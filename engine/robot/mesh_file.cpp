@@ -1,0 +1,129 @@
+#include "engine/robot/mesh_file.hpp"
+
+#include <assimp/Importer.hpp>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/io/files.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+class SceneReader {
+ public:
+  SceneReader(const aiScene& scene, const fs::path& path)
+      : scene_(scene),
+        path_(path),
+        extension_(extension_of(path)),
+        is_gltf_(extension_ == ".gltf" || extension_ == ".glb") {}
+
+  MeshFile read() {
+    // glTF is Y-up.
+    const aiMatrix4x4 upright(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
+    add_node(*scene_.mRootNode, is_gltf_ ? upright : aiMatrix4x4());
+    for (auto& [material, shape] : shapes_) {
+      compute_normals(shape);
+      if (shape.indices.empty()) continue;
+      const bool has_material = apply_material(*scene_.mMaterials[material], shape);
+      file_.parts.push_back({std::move(shape), has_material});
+    }
+    if (file_.parts.empty()) throw Error("it has no triangles");
+    return std::move(file_);
+  }
+
+ private:
+  void add_node(const aiNode& node, const aiMatrix4x4& parent) {
+    const aiMatrix4x4 transform = parent * node.mTransformation;
+    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+      add_mesh(*scene_.mMeshes[mesh], transform);
+    }
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+      add_node(*child, transform);
+  }
+
+  void add_mesh(const aiMesh& mesh, const aiMatrix4x4& transform) {
+    Shape& shape = shapes_[mesh.mMaterialIndex];
+    const std::uint32_t first = shape.vertices.size();
+    const bool is_textured = mesh.HasTextureCoords(0);
+    for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
+      const aiVector3D point = transform * mesh.mVertices[i];
+      const aiVector3D uv = is_textured ? mesh.mTextureCoords[0][i] : aiVector3D();
+      shape.vertices.push_back({.position = {point.x, point.y, point.z}, .uv = {uv.x, 1 - uv.y}});
+    }
+    const bool is_mirrored = transform.Determinant() < 0;
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      if (face.mNumIndices != 3) continue;
+      for (const int k : {0, 1, 2})
+        shape.indices.push_back(first + face.mIndices[is_mirrored ? 2 - k : k]);
+    }
+  }
+
+  bool apply_material(const aiMaterial& material, Shape& shape) {
+    const bool is_stand_in = extension_ == ".stl" || extension_ == ".ply" ||
+                             material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
+    if (is_stand_in) return false;
+
+    aiColor4D colour(0.7F, 0.7F, 0.7F, 1);
+    material.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
+    // Exporters disagree on whether 0 or 1 means opaque, so a mesh's own opacity is not used.
+    const glm::vec3 rgb = glm::clamp(glm::vec3(colour.r, colour.g, colour.b), 0.F, 1.F);
+    shape.colour = {is_gltf_ ? glm::convertLinearToSRGB(rgb) : rgb, 1};
+    if (aiString file; material.GetTexture(aiTextureType_DIFFUSE, 0, &file) == AI_SUCCESS) {
+      shape.texture = texture(file.C_Str());
+      if (shape.texture && !is_gltf_) shape.colour = glm::vec4(1);
+    }
+    return true;
+  }
+
+  std::shared_ptr<const Image> texture(std::string name) {
+    const auto [entry, is_new] = textures_.try_emplace(name);
+    if (!is_new) return entry->second;
+    try {
+      // An embedded texture of no height is a whole image file.
+      if (const aiTexture* inside = scene_.GetEmbeddedTexture(name.c_str());
+          inside && inside->mHeight == 0) {
+        entry->second = std::make_shared<Image>(
+            decode_image({reinterpret_cast<const char*>(inside->pcData), inside->mWidth}));
+      } else {
+        std::ranges::replace(name, '\\', '/');
+        entry->second =
+            std::make_shared<Image>(decode_image(read_file(path_.parent_path() / name)));
+      }
+    } catch (const Error& error) {
+      file_.warnings.push_back(
+          std::format("{}: texture {} is not drawn: {}", path_.string(), name, error.what()));
+    }
+    return entry->second;
+  }
+
+  const aiScene& scene_;
+  const fs::path& path_;
+  std::string extension_;
+  bool is_gltf_;
+  std::map<unsigned, Shape> shapes_;  ///< By material.
+  std::map<std::string, std::shared_ptr<const Image>> textures_;
+  MeshFile file_;
+};
+
+}  // namespace
+
+MeshFile read_mesh_file(const fs::path& path) {
+  Assimp::Importer importer;
+  // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  const aiScene* scene =
+      importer.ReadFile(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure);
+  if (scene == nullptr) throw Error("{}", importer.GetErrorString());
+  return SceneReader(*scene, path).read();
+}
+
+}  // namespace kinescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/robot/shape.hpp"
+
+namespace kinescope {
+
+struct MeshPart {
+  Shape shape;
+  bool has_material = false;  ///< The file gives its look, which then stands over the URDF's.
+};
+
+struct MeshFile {
+  std::vector<MeshPart> parts;  ///< One for each material.
+  std::vector<std::string> warnings;
+};
+
+/// Reads STL, COLLADA, OBJ, PLY or glTF, in metres where the format has units. Throws Error.
+MeshFile read_mesh_file(const std::filesystem::path& path);
+
+}  // namespace kinescope

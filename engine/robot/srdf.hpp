@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/robot/robot.hpp"
+
+namespace kinescope {
+
+/// The SRDF that belongs to a URDF: beside it, or in a sibling `srdf` or `config` folder, with the
+/// longest name that the URDF's starts with. Empty if there is none.
+std::filesystem::path find_srdf(const std::filesystem::path& urdf);
+
+struct Semantics {
+  std::vector<Group> groups;
+  std::vector<NamedPose> poses;
+  std::optional<int> tool;
+};
+
+/// One SRDF often serves several variants of a robot, so names that the tree lacks are passed over.
+Semantics read_srdf(const std::filesystem::path& path, const Tree& tree);
+
+}  // namespace kinescope

@@ -1,0 +1,109 @@
+#include "engine/robot/urdf_visuals.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include "engine/io/files.hpp"
+#include "engine/robot/mesh_file.hpp"
+#include "engine/robot/primitives.hpp"
+#include "engine/robot/resource_finder.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+glm::dvec3 vector_of(const urdf::Vector3& v) { return {v.x, v.y, v.z}; }
+
+const urdf::Mesh* as_mesh(const urdf::Visual& visual) {
+  return dynamic_cast<const urdf::Mesh*>(visual.geometry.get());
+}
+
+Shape primitive_shape(const urdf::Geometry* geometry) {
+  if (const auto* box = dynamic_cast<const urdf::Box*>(geometry))
+    return box_shape(vector_of(box->dim));
+  if (const auto* sphere = dynamic_cast<const urdf::Sphere*>(geometry)) {
+    return capsule_shape(sphere->radius, 0);
+  }
+  if (const auto* capsule = dynamic_cast<const urdf::Capsule*>(geometry)) {
+    return capsule_shape(capsule->radius, capsule->length);
+  }
+  const auto& cylinder = dynamic_cast<const urdf::Cylinder&>(*geometry);
+  return cylinder_shape(cylinder.radius, cylinder.length);
+}
+
+/// A file that visuals name. Each is read once, however many use it.
+struct Resource {
+  bool is_texture = false;
+  MeshFile mesh{};
+  std::shared_ptr<const Image> texture{};
+};
+
+using Resources = std::map<std::string, Resource>;
+
+void read_resources(Resources& resources, const ResourceFinder& finder) {
+  tbb::parallel_for_each(resources, [&](Resources::value_type& entry) {
+    auto& [name, resource] = entry;
+    try {
+      const std::filesystem::path path = finder.find(name);
+      if (resource.is_texture) {
+        resource.texture = std::make_shared<Image>(decode_image(read_file(path)));
+      } else {
+        resource.mesh = read_mesh_file(path);
+      }
+    } catch (const Error& error) {
+      resource.mesh.warnings.push_back(std::format("{} is not drawn: {}.", name, error.what()));
+    }
+  });
+}
+
+void add_visual(const urdf::Visual& visual, int link, Resources& resources, Robot& robot) {
+  const urdf::Mesh* mesh = as_mesh(visual);
+  const auto [rotation, translation] = placement_of(visual.origin);
+  glm::dmat4 transform(rotation);
+  transform[3] = {translation, 1};
+  if (mesh != nullptr) transform = glm::scale(transform, vector_of(mesh->scale));
+
+  std::vector<MeshPart> parts =
+      mesh != nullptr ? resources[mesh->filename].mesh.parts
+                      : std::vector<MeshPart>{{primitive_shape(visual.geometry.get())}};
+  for (auto& [shape, has_material] : parts) {
+    shape.link = link;
+    transform_shape(shape, transform);
+    if (const auto& material = visual.material; material && !has_material) {
+      shape.colour = {material->color.r, material->color.g, material->color.b, material->color.a};
+      shape.texture = resources[material->texture_filename].texture;
+    }
+    if (!shape.indices.empty()) robot.visuals.push_back(std::move(shape));
+  }
+}
+
+}  // namespace
+
+Placement placement_of(const urdf::Pose& pose) {
+  const urdf::Rotation& turn = pose.rotation;
+  return {glm::mat3_cast(glm::dquat(turn.w, turn.x, turn.y, turn.z)), vector_of(pose.position)};
+}
+
+void load_visuals(const urdf::ModelInterface& model,
+                  const std::vector<std::filesystem::path>& package_paths, Robot& robot) {
+  Resources resources;
+  for (const Link& link : robot.tree.links) {
+    for (const auto& visual : model.getLink(link.name)->visual_array) {
+      if (const urdf::Mesh* mesh = as_mesh(*visual)) resources[mesh->filename] = {};
+      if (visual->material && !visual->material->texture_filename.empty()) {
+        resources[visual->material->texture_filename] = {.is_texture = true};
+      }
+    }
+  }
+  read_resources(resources, ResourceFinder(robot.path, package_paths));
+  for (const auto& [name, resource] : resources) {
+    std::ranges::copy(resource.mesh.warnings, std::back_inserter(robot.warnings));
+  }
+  for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
+    for (const auto& visual : model.getLink(robot.tree.links[link].name)->visual_array) {
+      add_visual(*visual, link, resources, robot);
+    }
+  }
+}
+
+}  // namespace kinescope
