@@ -29,10 +29,11 @@ target_link_libraries(kinescope_kernels
   PRIVATE cuda::nvrtc TBB::tbb xbyak::xbyak PkgConfig::xxhash)
 
 add_layer(kinescope_engine engine)
+# libzip comes before assimp, which exports another zip_open for its 3MF writer.
 target_link_libraries(kinescope_engine
   PUBLIC kinescope_kernels pugixml::pugixml
-  PRIVATE assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge
-          yaml-cpp::yaml-cpp libzip::zip PNG::PNG
+  PRIVATE libzip::zip assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge
+          yaml-cpp::yaml-cpp PNG::PNG
           libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb)
 
 add_layer(kinescope_app app)

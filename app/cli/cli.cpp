@@ -193,7 +193,9 @@ class Parser {
     add_robot(app);
     add_output(app, "A .png");
     add_size_option(app, options_);
-    app.add_option("--tab", options_.tab, "The side panel's tab")->type_name("NAME");
+    app.add_option("--scale", options_.scale, "Of text and controls, as on a HiDPI display")
+        ->check(between(0.5, 4));
+    app.add_option("--tab", options_.tab, "The tab to bring forward")->type_name("NAME");
     app.add_option("--time", options_.time, "The timeline's place")
         ->type_name("S")
         ->check(between(0, most_duration));

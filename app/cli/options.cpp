@@ -71,4 +71,10 @@ Workspace workspace_from(const Options& options, bool with_visuals) {
   return workspace;
 }
 
+WorkbenchOptions workbench_options(const Options& options) {
+  return {.compute = options.compute,
+          .package_paths = options.load.package_paths,
+          .seed = options.seed};
+}
+
 }  // namespace kinescope::cli

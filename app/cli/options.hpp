@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/workbench/workbench.hpp"
 #include "engine/compute/compute_options.hpp"
 #include "engine/motion/workspace.hpp"
 #include "engine/robot/load_robot.hpp"
@@ -42,11 +43,14 @@ struct Options {
 
   // Window
   std::vector<int> size{1600, 1000};
+  float scale = 1;
   std::string tab;
   std::optional<double> time;
 };
 
 /// Loads the robot, and applies the setup and the move that the options give.
 Workspace workspace_from(const Options& options, bool with_visuals);
+
+WorkbenchOptions workbench_options(const Options& options);
 
 }  // namespace kinescope::cli

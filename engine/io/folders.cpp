@@ -15,18 +15,18 @@ fs::path from_environment(const char* variable) {
   return value != nullptr ? value : "";
 }
 
-fs::path home_folder() {
-  if (fs::path home = from_environment("HOME"); !home.empty()) return home;
-  const passwd* user = getpwuid(getuid());
-  return user != nullptr ? user->pw_dir : "/";
-}
-
 fs::path xdg_folder(const char* variable, const char* under_home) {
   const fs::path chosen = from_environment(variable);
   return (chosen.is_absolute() ? chosen : home_folder() / under_home) / "kinescope";
 }
 
 }  // namespace
+
+fs::path home_folder() {
+  if (fs::path home = from_environment("HOME"); !home.empty()) return home;
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr ? user->pw_dir : "/";
+}
 
 fs::path share_folder() {
   if (fs::path chosen = from_environment("KINESCOPE_SHARE_DIR"); !chosen.empty()) return chosen;

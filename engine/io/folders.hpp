@@ -4,6 +4,8 @@
 
 namespace kinescope {
 
+std::filesystem::path home_folder();
+
 /// Holds `assets`, `fonts` and `example-robot-data`. KINESCOPE_SHARE_DIR overrides it.
 std::filesystem::path share_folder();
 

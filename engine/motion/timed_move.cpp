@@ -179,6 +179,14 @@ std::string unit_of(Quantity quantity, bool is_length) {
          std::array{"", "/s", "/s²", "/s³"}[static_cast<size_t>(quantity)];
 }
 
+bool TimedMove::violates(const Joint& joint, std::optional<Quantity> quantity) const {
+  return std::ranges::any_of(violations, [&](const Violation& violation) {
+    const int k = violation.coordinate - joint.v_index;
+    return k >= 0 && k < joint.velocity_count() &&
+           violation.quantity == quantity.value_or(violation.quantity);
+  });
+}
+
 TimedMove time_move(const Workspace& workspace, MotionKernels& kernels, Survey& survey) {
   const Move& move = workspace.move;
   if (!(move.speed >= 1e-6 && move.speed <= 1)) {

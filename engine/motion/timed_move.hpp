@@ -25,6 +25,9 @@ struct TimedMove {
   std::vector<Limits> limits;  ///< Those in force, with defaults and speed applied.
   std::vector<Violation> violations;
   std::vector<std::string> notes;
+
+  /// Whether one of the joint's coordinates breaks a limit: of that quantity, or of any.
+  bool violates(const Joint& joint, std::optional<Quantity> quantity = {}) const;
 };
 
 /// The kernels must have the workspace's setup. Throws Error on a speed or duration out of range.

@@ -16,19 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The link behind the most hinges, fingers aside, preferring one that is named as a tool.
+/// The link behind the most joints, fingers aside, preferring one that is named as a tool.
 int likely_tool(const Tree& tree) {
   const auto mentions = [](const Link& link, std::string_view words) {
     return std::ranges::any_of(
         split(words), [&](auto word) { return link.name.find(word) != std::string::npos; });
   };
   std::vector<int> depth(tree.links.size());
-  std::tuple<int, bool, int> best{};
+  std::tuple<bool, int, int> best{};
   for (int i = 1; i < std::ssize(tree.links); ++i) {
     const Link& link = tree.links[i];
     const bool counts = link.joint.independent() && !mentions(link, "finger thumb knuckle");
     depth[i] = depth[link.parent] + (counts ? 1 : 0);
-    best = std::max(best, {depth[i], mentions(link, "tcp tool ee_link _ee foot"), i});
+    const bool is_tool = depth[i] > 0 && mentions(link, "tcp tool ee_link _ee foot");
+    best = std::max(best, {is_tool, depth[i], i});
   }
   return std::get<2>(best);
 }

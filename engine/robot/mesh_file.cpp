@@ -17,6 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// assimp's own validation also refuses harmless things, such as two cameras of one name.
+void check_indices(const aiScene& scene) {
+  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+    if (!mesh->HasPositions() || !mesh->HasFaces()) throw Error("it has a mesh with no faces");
+    for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
+      for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+        if (index >= mesh->mNumVertices) throw Error("a face uses a vertex that is not there");
+      }
+    }
+  }
+}
+
 class SceneReader {
  public:
   SceneReader(const aiScene& scene, const fs::path& path)
@@ -120,8 +132,11 @@ MeshFile read_mesh_file(const fs::path& path) {
   // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene =
-      importer.ReadFile(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure);
+  const aiScene* scene = importer.ReadFile(path, 0);
+  if (scene != nullptr) {
+    check_indices(*scene);
+    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+  }
   if (scene == nullptr) throw Error("{}", importer.GetErrorString());
   return SceneReader(*scene, path).read();
 }

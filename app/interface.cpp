@@ -1,0 +1,161 @@
+#include "app/interface.hpp"
+
+#include <imgui_impl_opengl3.h>
+#include <implot.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "app/panels/panels.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr ImGuiWindowFlags no_scrolling =
+    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+template <class Draw>
+void panel(const char* name, ImVec2 size, bool is_padded, Draw draw) {
+  ImGui::BeginChild(name, size, is_padded ? ImGuiChildFlags_AlwaysUseWindowPadding : 0,
+                    no_scrolling);
+  draw();
+  ImGui::EndChild();
+}
+
+void close_gap() { ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y); }
+
+}  // namespace
+
+Interface::Contexts::Contexts() {
+  ImGui::CreateContext();
+  ImPlot::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ui::load_fonts();
+  if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw Error("OpenGL could not be loaded.");
+}
+
+Interface::Contexts::~Contexts() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImPlot::DestroyContext();
+  ImGui::DestroyContext();
+}
+
+Interface::Interface(Workbench& bench)
+    : bench_(bench),
+      side_tabs_{{"Move", [this] { draw_move_panel(bench_, exporter_); }},
+                 {"Robot", [this] { draw_robot_panel(bench_); }},
+                 {"Setup", [this] { draw_setup_panel(bench_); }}},
+      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }, 0.32F}} {
+  ImGui::GetIO().UserData = &landmarks_;
+  set_scale(1);
+}
+
+void Interface::set_scale(float scale) {
+  if (std::exchange(scale_, scale) != scale) ui::apply_theme(scale);
+}
+
+void Interface::show_tab(std::string_view name) {
+  std::string known;
+  for (const auto* tabs : {&side_tabs_, &lower_tabs_}) {
+    for (const Tab& tab : *tabs) {
+      known += std::format("{}{}", known.empty() ? "" : ", ", tab.name);
+      if (strcasecmp(tab.name, std::string(name).c_str()) != 0) continue;
+      wanted_tab_ = &tab;
+      return;
+    }
+  }
+  throw Error("There is no tab named '{}'. Choose from: {}.", name, known);
+}
+
+/// Returns the one in front.
+size_t Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
+  size_t front = 0;
+  if (!ImGui::BeginTabBar(name, ImGuiTabBarFlags_DrawSelectedOverline)) return front;
+  for (const Tab& tab : tabs) {
+    if (!ui::begin_tab(tab.name, &tab == wanted_tab_)) continue;
+    front = &tab - tabs.data();
+    ImGui::BeginChild(tab.name);
+    tab.draw();
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+  }
+  ImGui::EndTabBar();
+  bench_.refresh();
+  return front;
+}
+
+void Interface::draw_main_area() {
+  const float height = std::max(ImGui::GetContentRegionAvail().y, 1.F);
+  const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  float& share = lower_tabs_[lower_tab_].height_share;
+  const float upper = height * (1 - share);
+  panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
+        [&] { viewport_.draw(bench_); });
+  close_gap();
+  panel("timeline", {0, timeline}, true, [&] { draw_timeline(bench_); });
+  close_gap();
+  const float dragged = ui::splitter("Lower splitter", false);
+  close_gap();
+  share = std::clamp(share - dragged / height, 0.06F, 0.85F);
+  panel("lower", {0, 0}, true, [&] {
+    ImGui::SetCursorPosY(0);
+    lower_tab_ = draw_tabs("lower tabs", lower_tabs_);
+  });
+}
+
+void Interface::lay_out() {
+  const float status = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  panel("work", {0, -status}, false, [&] {
+    const float widest = 0.6F * ImGui::GetContentRegionAvail().x / ui::em(1);
+    panel("side", {std::round(ui::em(std::min(side_ems_, widest))), 0}, true,
+          [&] { draw_tabs("side tabs", side_tabs_); });
+    ImGui::SameLine(0, 0);
+    if (const float dragged = ui::splitter("Side splitter", true); dragged != 0) {
+      side_ems_ = std::max(std::min(side_ems_, widest) + dragged / ui::em(1), 14.F);
+    }
+    ImGui::SameLine(0, 0);
+    panel("main", {0, 0}, false, [&] { draw_main_area(); });
+  });
+  close_gap();
+  panel("status", {0, 0}, true, [&] { draw_status_bar(bench_, viewport_.path(), frame_seconds_); });
+}
+
+void Interface::update() {
+  bench_.advance(ImGui::GetIO().DeltaTime);
+  landmarks_.clear();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin("Kinescope", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_MenuBar | no_scrolling);
+  ImGui::PopStyleVar();
+  menu_bar_.draw(bench_, viewport_, exporter_);
+  lay_out();
+  exporter_.draw(bench_);
+  ImGui::End();
+  ImGui::Render();
+
+  wanted_tab_ = nullptr;
+  // A whole drag is one undo step.
+  if (!ImGui::IsAnyItemActive()) bench_.commit();
+}
+
+void Interface::paint() {
+  const ImVec4 background = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+  glClearColor(background.x, background.y, background.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Interface::note_frame_time(double seconds) {
+  // One slow frame, such as the first, must not linger in the mean.
+  frame_seconds_ =
+      std::lerp(std::min(frame_seconds_, 2 * seconds), seconds, frame_seconds_ == 0 ? 1 : 0.1);
+}
+
+}  // namespace kinescope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/panels/menu_bar.hpp"
+#include "app/panels/plots.hpp"
+
+struct ImPlotContext;
+
+namespace kinescope {
+
+/// The whole interface, for whichever host has an OpenGL context current and feeds ImGui its input.
+class Interface {
+ public:
+  explicit Interface(Workbench& bench);
+
+  /// Pixels to a point, for text and controls.
+  void set_scale(float scale);
+  /// Brings a tab forward. Throws Error with the known names.
+  void show_tab(std::string_view name);
+
+  /// Runs one frame, and leaves it ready to `paint`.
+  void update();
+  /// Draws it into the bound framebuffer.
+  void paint();
+  /// Tells the status bar what a whole frame took.
+  void note_frame_time(double seconds);
+
+  const ui::Landmarks& landmarks() const { return landmarks_; }
+  const Viewport& viewport() const { return viewport_; }
+
+ private:
+  struct Contexts {
+    Contexts();
+    ~Contexts();
+    Contexts(const Contexts&) = delete;
+    Contexts& operator=(const Contexts&) = delete;
+  };
+  struct Tab {
+    const char* name;
+    std::function<void()> draw;
+    float height_share = 0;  ///< Of the window, for a tab below the view.
+  };
+
+  void lay_out();
+  void draw_main_area();
+  size_t draw_tabs(const char* name, std::span<const Tab> tabs);
+
+  Workbench& bench_;
+  Contexts contexts_;
+  ui::Landmarks landmarks_;
+  Viewport viewport_;
+  MenuBar menu_bar_;
+  ExportDialog exporter_;
+  Plots plots_;
+  std::vector<Tab> side_tabs_;
+  std::vector<Tab> lower_tabs_;
+  size_t lower_tab_ = 0;
+  const Tab* wanted_tab_ = nullptr;
+  float side_ems_ = 24;
+  float scale_ = 0;
+  double frame_seconds_ = 0;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,107 @@
+#include "app/panels/menu_bar.hpp"
+
+#include <array>
+
+#include "app/ui/widgets.hpp"
+#include "engine/robot/gallery.hpp"
+
+namespace kinescope {
+namespace {
+
+bool pressed(ImGuiKey key, ImGuiKeyChord also = 0) {
+  return ui::key_pressed(key, ImGuiMod_Ctrl | also);
+}
+
+void draw_gallery(Workbench& bench) {
+  std::string_view category;
+  for (const GalleryEntry& first : gallery()) {
+    if (std::exchange(category, first.category) == first.category) continue;
+    if (!ui::begin_menu(first.category.c_str())) continue;
+    for (const GalleryEntry& entry : gallery()) {
+      if (entry.category == category && ui::menu_item(entry.name.c_str())) bench.open(entry.name);
+    }
+    ImGui::EndMenu();
+  }
+}
+
+void draw_help() {
+  constexpr std::array<std::array<const char*, 2>, 10> controls{{
+      {"Drag", "Orbit"},
+      {"Right-drag, Shift-drag", "Pan"},
+      {"Wheel", "Zoom"},
+      {"Click", "Select a link"},
+      {"F, double-click", "Frame the selection, or the move"},
+      {"Space", "Play or pause"},
+      {"Left, Right", "Step one sample"},
+      {"Home, End", "Go to the start or the goal"},
+      {"Ctrl-click a number", "Type it"},
+      {"Drop a file", "Open a URDF or a limits file"},
+  }};
+  for (const auto& [input, effect] : controls) {
+    ui::label(input, ui::em(11));
+    ui::text(effect);
+  }
+}
+
+}  // namespace
+
+void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
+  if (ui::menu_item("Open…", "Ctrl+O")) robot_dialog_.show();
+  if (ui::begin_menu("Open recent", !bench.recent.entries().empty())) {
+    for (const std::string& entry : bench.recent.entries()) {
+      if (ui::selectable(entry)) bench.open(entry);
+    }
+    ImGui::EndMenu();
+  }
+  if (ui::menu_item("Load limits…")) limits_dialog_.show();
+  ImGui::Separator();
+  if (ui::menu_item("Export trajectory…", "Ctrl+E")) exporter.show(bench);
+  ImGui::Separator();
+  if (ui::menu_item("Quit", "Ctrl+Q")) bench.wants_to_quit = true;
+}
+
+void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter) {
+  if (ImGui::BeginMenuBar()) {
+    if (ui::begin_menu("File")) {
+      draw_file_menu(bench, exporter);
+      ImGui::EndMenu();
+    }
+    if (ui::begin_menu("Edit")) {
+      if (ui::menu_item("Undo", "Ctrl+Z", bench.history().can_undo())) bench.undo();
+      if (ui::menu_item("Redo", "Ctrl+Shift+Z", bench.history().can_redo())) bench.redo();
+      ImGui::EndMenu();
+    }
+    if (ui::begin_menu("View")) {
+      if (ui::menu_item("Frame", "F")) viewport.request_framing();
+      ImGui::Separator();
+      ui::menu_toggle("Ghosts", viewport.layers().ghosts);
+      ui::menu_toggle("Trail", viewport.layers().trail);
+      ui::menu_toggle("Grid", viewport.layers().grid);
+      ui::menu_toggle("Shadows", viewport.layers().shadows);
+      ImGui::Separator();
+      ui::menu_toggle("Angles in degrees", bench.degrees);
+      ImGui::EndMenu();
+    }
+    if (ui::begin_menu("Gallery")) {
+      draw_gallery(bench);
+      ImGui::EndMenu();
+    }
+    if (ui::begin_menu("Help")) {
+      draw_help();
+      ImGui::EndMenu();
+    }
+    ImGui::EndMenuBar();
+  }
+
+  if (pressed(ImGuiKey_O)) robot_dialog_.show();
+  if (pressed(ImGuiKey_E)) exporter.show(bench);
+  if (pressed(ImGuiKey_Q)) bench.wants_to_quit = true;
+  if (pressed(ImGuiKey_Z)) bench.undo();
+  if (pressed(ImGuiKey_Z, ImGuiMod_Shift) || pressed(ImGuiKey_Y)) bench.redo();
+
+  for (ui::FileDialog* dialog : {&robot_dialog_, &limits_dialog_}) {
+    if (const auto path = dialog->draw()) bench.open(*path);
+  }
+}
+
+}  // namespace kinescope

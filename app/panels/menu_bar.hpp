@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/panels/export_dialog.hpp"
+#include "app/panels/viewport.hpp"
+
+namespace kinescope {
+
+/// The menus, their keyboard shortcuts, and the dialogs that they open.
+class MenuBar {
+ public:
+  void draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter);
+
+ private:
+  void draw_file_menu(Workbench& bench, ExportDialog& exporter);
+
+  ui::FileDialog robot_dialog_{"Open a robot", ui::FileDialog::Purpose::open, {".urdf", ".xml"}};
+  ui::FileDialog limits_dialog_{
+      "Open a MoveIt joint_limits.yaml", ui::FileDialog::Purpose::open, {".yaml", ".yml"}};
+};
+
+}  // namespace kinescope

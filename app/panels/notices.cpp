@@ -1,0 +1,74 @@
+#include "app/panels/notices.hpp"
+
+#include <format>
+
+#include "app/view/palette.hpp"
+
+namespace kinescope {
+namespace {
+
+void draw_caption(const Workbench& bench, const ui::Area& view) {
+  ImGui::SetCursorScreenPos({view.low.x + ui::em(1), view.low.y + ui::em(0.8F)});
+  ImGui::BeginGroup();
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + (view.high.x - view.low.x) * 0.45F);
+  ImGui::PushFont(ui::heading_font(), ImGui::GetStyle().FontSizeBase * 1.3F);
+  ui::text(bench.robot().name);
+  ImGui::PopFont();
+  if (bench.selected) {
+    ui::coloured_text(ui::colour(palette::accent), bench.robot().tree.links[*bench.selected].name);
+  }
+  if (const Line& line = bench.timed().line; line.start == line.goal && !bench.dials().empty()) {
+    ui::dim_text("Drag a goal slider to make a move.");
+  }
+  draw_remarks(bench.timed());
+  ImGui::PopTextWrapPos();
+  ImGui::EndGroup();
+}
+
+/// True if it is dismissed.
+bool draw_message(const Message& message, float width) {
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, message.is_error ? ImVec4(0.33F, 0.11F, 0.11F, 0.96F)
+                                                           : ImVec4(0.13F, 0.22F, 0.33F, 0.96F));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::em(0.7F), ui::em(0.5F)});
+  ImGui::BeginChild("message", {width, 0},
+                    ImGuiChildFlags_FrameStyle | ImGuiChildFlags_AutoResizeY);
+  ImGui::PopStyleVar();
+  ImGui::PushTextWrapPos();
+  ui::text(message.text);
+  ImGui::PopTextWrapPos();
+  const bool is_dismissed = message.is_error && ui::button("Dismiss");
+  ImGui::EndChild();
+  ImGui::PopStyleColor();
+  return is_dismissed;
+}
+
+}  // namespace
+
+void draw_remarks(const TimedMove& timed) {
+  constexpr size_t most = 4;
+  const size_t count = timed.violations.size();
+  for (size_t i = 0; i < std::min(count, most); ++i) {
+    ui::coloured_text(ui::colour(palette::alarm), timed.violations[i].text);
+  }
+  if (count > most) {
+    ui::coloured_text(ui::colour(palette::alarm), std::format("And {} more.", count - most));
+  }
+  for (size_t i = 0; i < std::min(timed.notes.size(), most); ++i) ui::dim_text(timed.notes[i]);
+}
+
+void draw_notices(Workbench& bench, const ui::Area& view) {
+  draw_caption(bench, view);
+
+  const float width = std::min(ui::em(28), (view.high.x - view.low.x) / 2);
+  ImGui::SetCursorScreenPos({view.high.x - width - ui::em(0.8F), view.low.y + ui::em(0.8F)});
+  ImGui::BeginGroup();
+  std::erase_if(bench.messages.shown, [&](const Message& message) {
+    ImGui::PushID(message.text.c_str());
+    const bool is_dismissed = draw_message(message, width);
+    ImGui::PopID();
+    return is_dismissed;
+  });
+  ImGui::EndGroup();
+}
+
+}  // namespace kinescope

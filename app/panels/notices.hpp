@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/ui/widgets.hpp"
+#include "app/workbench/workbench.hpp"
+
+namespace kinescope {
+
+/// A move's violations, in red, and its notes.
+void draw_remarks(const TimedMove& timed);
+
+/// What floats over the 3D view: the robot's name and its move's remarks, and the messages.
+void draw_notices(Workbench& bench, const ui::Area& view);
+
+}  // namespace kinescope

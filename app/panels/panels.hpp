@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/panels/export_dialog.hpp"
+#include "app/view/shared_buffer.hpp"
+
+// The panels that keep no state of their own. Each is in a file of its name.
+namespace kinescope {
+
+/// Start and goal sliders, and the move's timing.
+void draw_move_panel(Workbench& bench, ExportDialog& exporter);
+/// The robot's facts, warnings and link tree.
+void draw_robot_panel(Workbench& bench);
+/// Tool, payload, mounting, gravity and rotors.
+void draw_setup_panel(Workbench& bench);
+void draw_timeline(Workbench& bench);
+void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds);
+
+}  // namespace kinescope

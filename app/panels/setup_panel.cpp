@@ -1,0 +1,71 @@
+#include <format>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/units.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr double largest = 1e6;
+
+void draw_vector(const char* name, glm::dvec3& vector, double scale, const char* format) {
+  ui::label(name, ui::em(5));
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
+  for (int k = 0; k < 3; ++k) {
+    if (k > 0) ImGui::SameLine(0, gap);
+    ImGui::SetNextItemWidth(width);
+    double value = scale * vector[k];
+    if (ui::number(std::format("{} {}", name, "xyz"[k]), value, {-largest, largest}, 0.005 * scale,
+                   format)) {
+      vector[k] = value / scale;
+    }
+  }
+}
+
+void draw_rotors(Workbench& bench) {
+  if (!ImGui::BeginTable("rotors", 2, ImGuiTableFlags_SizingStretchSame)) return;
+  const auto& links = bench.robot().tree.links;
+  std::map<int, double>& rotors = bench.workspace.setup.rotor_inertias;
+  for (int link = 0; link < std::ssize(links); ++link) {
+    const Joint& joint = links[link].joint;
+    if (joint.velocity_count() != 1) continue;
+    ImGui::TableNextColumn();
+    ImGui::AlignTextToFramePadding();
+    ui::fitted_text(joint.name);
+    ImGui::TableNextColumn();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    double inertia = rotors.contains(link) ? rotors[link] : joint.rotor_inertia;
+    if (ui::number("Rotor " + joint.name, inertia, {0, largest}, 0.002F,
+                   joint.is_hinge() ? "%.4f kg·m²" : "%.4f kg")) {
+      rotors[link] = inertia;
+    }
+  }
+  ImGui::EndTable();
+}
+
+}  // namespace
+
+void draw_setup_panel(Workbench& bench) {
+  Setup& setup = bench.workspace.setup;
+  std::vector<std::string> links;
+  for (const Link& link : bench.robot().tree.links) links.push_back(link.name);
+
+  ui::heading("Tool");
+  ui::label("Frame", ui::em(5));
+  ui::choice("Tool frame", setup.tool, links);
+  ui::label("Payload", ui::em(5));
+  ui::number("Payload", setup.payload, {0, largest}, 0.02F, "%.3f kg");
+
+  ui::heading("Mounting");
+  draw_vector("Position", setup.base_position, 1, position_format(bench, true));
+  draw_vector("Rotation", setup.base_rpy, shown_unit(bench, Quantity::position, false).scale,
+              position_format(bench, false));
+  draw_vector("Gravity", setup.gravity, 1, "%.3f");
+
+  ui::heading("Rotor inertia at each joint");
+  draw_rotors(bench);
+}
+
+}  // namespace kinescope

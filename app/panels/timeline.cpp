@@ -1,0 +1,76 @@
+#include <cmath>
+#include <format>
+
+#include "app/panels/panels.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace kinescope {
+namespace {
+
+enum class Icon { back, play, pause, forward };
+
+bool icon_button(const char* name, Icon icon) {
+  ImGui::PushID(name);
+  const bool pressed = ImGui::Button("", {ui::em(2), 0});
+  ImGui::PopID();
+  ui::mark(name);
+
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const auto at = [&](float x, float y) {
+    return ImVec2((low.x + high.x) / 2 + ui::em(x), (low.y + high.y) / 2 + ui::em(y));
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text);
+  const auto bar = [&](float x) {
+    list.AddRectFilled(at(x - 0.1F, -0.35F), at(x + 0.1F, 0.35F), ink);
+  };
+  const auto arrow = [&](float from, float to) {
+    const float up = std::copysign(0.37F, from - to);  // ImGui smooths clockwise shapes.
+    list.AddTriangleFilled(at(from, up), at(to, 0), at(from, -up), ink);
+  };
+  if (icon == Icon::play) {
+    arrow(-0.25F, 0.4F);
+  } else if (icon == Icon::pause) {
+    bar(-0.2F);
+    bar(0.2F);
+  } else {
+    const float way = icon == Icon::forward ? 1 : -1;
+    bar(-0.3F * way);
+    arrow(-0.08F * way, 0.42F * way);
+  }
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  return pressed;
+}
+
+}  // namespace
+
+void draw_timeline(Workbench& bench) {
+  Playback& playback = bench.playback;
+  const double steps = bench.timed().samples - 1;
+  const auto step = [&](int count) {
+    playback.seek((std::round(playback.progress() * steps) + count) / steps);
+  };
+  if (icon_button("Step back", Icon::back) || ui::key_pressed(ImGuiKey_LeftArrow, 0, true))
+    step(-1);
+  if (icon_button("Play", playback.playing() ? Icon::pause : Icon::play) ||
+      ui::key_pressed(ImGuiKey_Space)) {
+    playback.toggle();
+  }
+  if (icon_button("Step forward", Icon::forward) || ui::key_pressed(ImGuiKey_RightArrow, 0, true)) {
+    step(1);
+  }
+  if (ui::key_pressed(ImGuiKey_Home)) playback.seek(0);
+  if (ui::key_pressed(ImGuiKey_End)) playback.seek(1);
+
+  const double duration = bench.timed().line.duration;
+  double time = playback.progress() * duration;
+  ImGui::SetNextItemWidth(-ui::em(4.8F));
+  if (ui::slider("Time", time, {0, duration}, std::format("%.2f of {:.2f} s", duration).c_str())) {
+    playback.seek(time / duration);
+  }
+  ImGui::SameLine();
+  ui::checkbox("Loop", playback.looping);
+}
+
+}  // namespace kinescope

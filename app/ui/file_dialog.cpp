@@ -1,0 +1,122 @@
+#include "app/ui/file_dialog.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/ui/widgets.hpp"
+#include "app/view/palette.hpp"
+#include "engine/io/files.hpp"
+#include "engine/io/folders.hpp"
+#include "engine/io/text.hpp"
+
+namespace kinescope::ui {
+
+namespace fs = std::filesystem;
+
+FileDialog::FileDialog(const char* title, Purpose purpose, std::vector<std::string> extensions)
+    : title_(title), purpose_(purpose), extensions_(std::move(extensions)) {}
+
+void FileDialog::show(std::string suggested_name) {
+  std::error_code ignored;
+  enter(folder_.empty() ? fs::current_path(ignored) : folder_);
+  name_ = std::move(suggested_name);
+  replacing_.clear();
+  opening_ = true;
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  folder_ = (folder / "").lexically_normal();
+  entries_ = {"../"};
+  std::error_code error;
+  for (fs::directory_iterator entry(folder_, error), end; entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with('.')) continue;
+    if (std::error_code ignored; entry->is_directory(ignored)) {
+      entries_.push_back(name + '/');
+    } else if (std::ranges::count(extensions_, extension_of(name)) > 0) {
+      entries_.push_back(name);
+    }
+  }
+  std::ranges::sort(entries_, {}, [](const std::string& name) {
+    return std::pair(!name.ends_with('/'), std::string_view(name));
+  });
+  problem_ = error ? error.message() : "";
+  wants_focus_ = true;
+}
+
+/// True if a file was double-clicked.
+bool FileDialog::draw_listing() {
+  std::string clicked;
+  ImGui::BeginChild("listing", {0, std::min(em(16), ImGui::GetIO().DisplaySize.y / 3)},
+                    ImGuiChildFlags_FrameStyle);
+  for (const std::string& entry : entries_) {
+    if (selectable(entry, entry == name_, ImGuiSelectableFlags_AllowDoubleClick)) clicked = entry;
+  }
+  if (!problem_.empty()) coloured_text(colour(palette::alarm), problem_);
+  ImGui::EndChild();
+
+  if (clicked.empty()) return false;
+  const bool is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  if (!clicked.ends_with('/')) {
+    return std::exchange(name_, clicked) == clicked && is_double;
+  }
+  if (is_double) enter(folder_ / clicked);
+  return false;
+}
+
+fs::path FileDialog::typed_path() const {
+  const std::string_view name = trim(name_);
+  return name == "~" || name.starts_with("~/") ? home_folder().concat(name.substr(1))
+                                               : folder_ / name;
+}
+
+std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
+  if (std::exchange(opening_, false)) ImGui::OpenPopup(title_);
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(em(40), ImGui::GetIO().DisplaySize.x), 0});
+  if (!ImGui::BeginPopupModal(title_, nullptr, ImGuiWindowFlags_NoResize)) return std::nullopt;
+
+  fitted_text(folder_.string());
+  bool accepted = draw_listing();
+  label("Name", em(3.5F));
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  accepted |= ImGui::InputTextWithHint("##name", join(extensions_, {}, " or ").c_str(), &name_,
+                                       ImGuiInputTextFlags_EnterReturnsTrue);
+  mark("File name");
+
+  std::error_code ignored;
+  fs::path path = typed_path();
+  const bool is_folder = fs::is_directory(path, ignored);
+  const bool saves = purpose_ == Purpose::save;
+  if (saves && !is_folder && !path.has_extension()) path += extensions_.front();
+
+  ImGui::PushTextWrapPos();
+  const bool allowed = !extra || extra();
+  const bool is_asking = path == replacing_;
+  if (is_asking) coloured_text(colour(palette::goal), "That file exists. Replace it?");
+  ImGui::PopTextWrapPos();
+  accepted |= primary_button(is_asking ? "Replace" : saves ? "Save" : "Open", allowed, em(6));
+  ImGui::SameLine();
+  if (button("Cancel", true, em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+    ImGui::CloseCurrentPopup();
+  }
+
+  std::optional<fs::path> chosen;
+  if (accepted && is_folder) {
+    enter(path);
+    name_.clear();
+  } else if (accepted && saves && !is_asking && fs::exists(path, ignored)) {
+    replacing_ = path;
+  } else if (accepted && allowed) {
+    chosen = path;
+    folder_ = path.parent_path();
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+  return chosen;
+}
+
+}  // namespace kinescope::ui

@@ -1,0 +1,207 @@
+#include "app/ui/widgets.hpp"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/view/palette.hpp"
+
+namespace kinescope::ui {
+namespace {
+
+bool marked(std::string_view name, bool result) {
+  mark(name);
+  return result;
+}
+
+/// Runs a control that edits a copy, and keeps the copy only if it is a number.
+template <class Control>
+bool edit_number(std::string_view name, double& value, Range range, Control control) {
+  double edited = value;
+  ImGui::PushID(name.begin(), name.end());
+  const bool is_edited = control(&edited) && !std::isnan(edited);
+  ImGui::PopID();
+  if (is_edited) value = std::clamp(edited, range.low, range.high);
+  return marked(name, is_edited);
+}
+
+}  // namespace
+
+void mark(std::string_view name) {
+  if (!ImGui::IsItemVisible()) return;
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  auto& landmarks = *static_cast<Landmarks*>(ImGui::GetIO().UserData);
+  landmarks[std::string(name)] = {{low.x, low.y}, {high.x, high.y}};
+}
+
+bool key_pressed(ImGuiKey key, ImGuiKeyChord modifiers, bool repeats) {
+  return !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !ImGui::IsAnyItemActive() &&
+         ImGui::GetIO().KeyMods == modifiers && ImGui::IsKeyPressed(key, repeats);
+}
+
+void text(std::string_view words) { ImGui::TextUnformatted(words.begin(), words.end()); }
+
+void dim_text(std::string_view words) {
+  coloured_text(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), words);
+}
+
+void coloured_text(ImVec4 colour, std::string_view words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  text(words);
+  ImGui::PopStyleColor();
+}
+
+void fitted_text(std::string_view words) {
+  const float room = ImGui::GetContentRegionAvail().x;
+  const auto width = [](std::string_view part) {
+    return ImGui::CalcTextSize(part.begin(), part.end()).x;
+  };
+  if (width(words) <= room) return text(words);
+  // Names in one robot share their beginnings, so the end is the part to keep.
+  std::string_view end = words;
+  while (!end.empty() && width(end) + width("…") > room) {
+    end.remove_prefix(std::max(1, ImTextCountUtf8BytesFromChar(end.begin(), end.end())));
+  }
+  text(std::string("…").append(end));
+  tooltip(words);
+}
+
+void heading(const char* words) {
+  ImGui::PushFont(heading_font(), 0);
+  ImGui::SeparatorText(words);
+  ImGui::PopFont();
+}
+
+void tooltip(std::string_view words) {
+  if (!ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(em(26));
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void label(std::string_view words, float width) {
+  const float left = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  dim_text(words);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + width);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void swatch(ImVec4 colour) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float middle = corner.y + ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset + em(0.53F);
+  ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.3F), middle}, em(0.27F),
+                                              ImGui::GetColorU32(colour));
+  ImGui::Dummy({em(0.6F), 0});
+  ImGui::SameLine(0, em(0.35F));
+}
+
+bool button(const char* name, bool enabled, float width) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = marked(name, ImGui::Button(name, {width, 0}));
+  ImGui::EndDisabled();
+  return pressed;
+}
+
+bool primary_button(const char* name, bool enabled, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Button, colour(palette::accent, 0.5F));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colour(palette::accent, 0.65F));
+  const bool pressed = button(name, enabled, width);
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+bool checkbox(const char* name, bool& value) { return marked(name, ImGui::Checkbox(name, &value)); }
+
+bool selectable(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size = ImGui::CalcTextSize(name.begin(), name.end());
+  ImGui::PushID(name.begin(), name.end());
+  const bool pressed = ImGui::Selectable(
+      "", selected, flags | ImGuiSelectableFlags{ImGuiSelectableFlags_SpanAvailWidth}, {size.x, 0});
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), name.begin(),
+                                      name.end());
+  return marked(name, pressed);
+}
+
+bool begin_menu(const char* name, bool enabled) {
+  const bool is_open = ImGui::BeginMenu(name, enabled);
+  if (!is_open) mark(name);
+  return is_open;
+}
+
+bool menu_item(const char* name, const char* shortcut, bool enabled) {
+  return marked(name, ImGui::MenuItem(name, shortcut, false, enabled));
+}
+
+void menu_toggle(const char* name, bool& value) {
+  ImGui::MenuItem(name, nullptr, &value);
+  mark(name);
+}
+
+bool begin_tab(const char* name, bool bring_forward) {
+  return marked(
+      name, ImGui::BeginTabItem(name, nullptr, bring_forward ? ImGuiTabItemFlags_SetSelected : 0));
+}
+
+bool choice(const char* name, int& index, std::span<const std::string> options) {
+  bool is_chosen = false;
+  ImGui::PushID(name);
+  if (ImGui::BeginCombo(
+          "", nullptr,
+          ImGuiComboFlags_HeightLarge | ImGuiComboFlags{ImGuiComboFlags_CustomPreview})) {
+    for (int i = 0; i < std::ssize(options); ++i) {
+      ImGui::PushID(i);
+      if (selectable(options[i], i == index)) {
+        index = i;
+        is_chosen = true;
+      }
+      ImGui::PopID();
+    }
+    ImGui::EndCombo();
+  }
+  mark(name);
+  if (ImGui::BeginComboPreview()) {
+    text(options[index]);
+    ImGui::EndComboPreview();
+  }
+  ImGui::PopID();
+  return is_chosen;
+}
+
+bool slider(std::string_view name, double& value, Range range, const char* format,
+            ImGuiSliderFlags flags) {
+  constexpr double largest = 1e6;
+  return edit_number(name, value, {-largest, largest}, [&](double* edited) {
+    return ImGui::SliderScalar("", ImGuiDataType_Double, edited, &range.low, &range.high, format,
+                               flags | ImGuiSliderFlags_NoRoundToFormat);
+  });
+}
+
+bool number(std::string_view name, double& value, Range range, float step, const char* format) {
+  return edit_number(name, value, range, [&](double* edited) {
+    return ImGui::DragScalar("", ImGuiDataType_Double, edited, step, &range.low, &range.high,
+                             format);
+  });
+}
+
+float splitter(const char* name, bool is_upright) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float thickness = std::round(em(0.35F));
+  ImGui::InvisibleButton(name, is_upright ? ImVec2(thickness, std::max(room.y, 1.F))
+                                          : ImVec2(std::max(room.x, 1.F), thickness));
+  mark(name);
+  if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return 0;
+  ImGui::SetMouseCursor(is_upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                            ImGui::GetColorU32(ImGuiCol_Header));
+  const ImVec2 drag = ImGui::GetIO().MouseDelta;
+  return !ImGui::IsItemActive() ? 0 : is_upright ? drag.x : drag.y;
+}
+
+}  // namespace kinescope::ui

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/ui/theme.hpp"
+
+// ImGui's controls, made to record where they are, and to show users' text as it is: ImGui reads
+// "##" in a label and "%" in a format.
+namespace kinescope::ui {
+
+struct Area {
+  glm::vec2 low;
+  glm::vec2 high;
+};
+
+/// The last frame's controls by name, for driving the interface from a program.
+using Landmarks = std::map<std::string, Area, std::less<>>;
+
+/// Records the last item in the landmarks that ImGuiIO::UserData points to.
+void mark(std::string_view name);
+
+/// Whether a shortcut was pressed while no field, menu or dialog has the keyboard.
+bool key_pressed(ImGuiKey key, ImGuiKeyChord modifiers = 0, bool repeats = false);
+
+void text(std::string_view words);
+void dim_text(std::string_view words);
+void coloured_text(ImVec4 colour, std::string_view words);
+/// Cut short with an ellipsis if it is wider than the room left, and then whole in a tooltip.
+void fitted_text(std::string_view words);
+void heading(const char* words);
+/// For the last item.
+void tooltip(std::string_view words);
+/// Starts a row whose control fills the width after the label.
+void label(std::string_view words, float width = em(7));
+void swatch(ImVec4 colour);
+
+bool button(const char* name, bool enabled = true, float width = 0);
+bool primary_button(const char* name, bool enabled = true, float width = 0);
+bool checkbox(const char* name, bool& value);
+bool selectable(std::string_view name, bool selected = false, ImGuiSelectableFlags flags = 0);
+bool begin_menu(const char* name, bool enabled = true);
+bool menu_item(const char* name, const char* shortcut = nullptr, bool enabled = true);
+void menu_toggle(const char* name, bool& value);
+bool begin_tab(const char* name, bool bring_forward);
+
+/// A drop-down list. True if the user chose.
+bool choice(const char* name, int& index, std::span<const std::string> options);
+
+struct Range {
+  double low;
+  double high;
+};
+
+/// Ctrl-click types a number, which may lie outside the range but is always finite.
+bool slider(std::string_view name, double& value, Range range, const char* format,
+            ImGuiSliderFlags flags = 0);
+/// A number to drag or type, kept in the range.
+bool number(std::string_view name, double& value, Range range, float step, const char* format);
+
+/// A bar between two panels. Returns how far it has been dragged since the last frame.
+float splitter(const char* name, bool is_upright);
+
+}  // namespace kinescope::ui

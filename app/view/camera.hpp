@@ -1,0 +1,36 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+namespace kinescope {
+
+struct Sphere {
+  glm::vec3 centre{0};
+  float radius = 1;
+
+  bool operator==(const Sphere&) const = default;
+};
+
+/// Looks at a target from a turntable, with z up. Drags are in heights of the view, y downward.
+struct Camera {
+  glm::vec3 target{0};
+  float distance = 2;
+  float azimuth = -0.6F;
+  float elevation = 0.33F;
+
+  bool operator==(const Camera&) const = default;
+
+  void orbit(glm::vec2 drag);
+  /// Moves the target so that it follows the pointer.
+  void pan(glm::vec2 drag);
+  void zoom(float wheel_steps);
+  /// Fits the sphere in a view of that width over height.
+  void frame(const Sphere& sphere, float aspect);
+
+  glm::vec3 eye() const;
+  glm::mat4 view() const;
+  /// World to clip space, with a depth range that holds the scene and the ground around it.
+  glm::mat4 view_projection(float aspect, const Sphere& scene) const;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,21 @@
+#pragma once
+
+namespace kinescope {
+
+/// An OpenGL 3.3 context that needs no display, current while it lives. It takes a GPU if one
+/// works, and otherwise Mesa's software device.
+class EglContext {
+ public:
+  EglContext();
+  ~EglContext();
+  EglContext(const EglContext&) = delete;
+  EglContext& operator=(const EglContext&) = delete;
+
+ private:
+  bool start_on(void* device);
+
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,105 @@
+#include "app/view/robot_meshes.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <tbb/parallel_for_each.h>
+
+#include <algorithm>
+
+#include "engine/robot/primitives.hpp"
+
+namespace kinescope {
+namespace {
+
+std::vector<Shape> stick_figure(const Tree& tree) {
+  double radius = 0.005;
+  for (const Link& link : tree.links) {
+    radius = std::max(radius, glm::length(link.origin.translation) / 20);
+  }
+  std::vector<Shape> shapes;
+  for (int i = 0; i < std::ssize(tree.links); ++i) {
+    const Link& link = tree.links[i];
+    shapes.push_back(capsule_shape(1.5 * radius, 0));
+    shapes.back().link = i;
+
+    const glm::dvec3 bone = link.origin.translation;
+    if (link.parent < 0 || glm::length(bone) < radius) continue;
+    Shape& stick = shapes.emplace_back(cylinder_shape(radius, glm::length(bone)));
+    stick.link = link.parent;
+    transform_shape(stick, glm::translate(glm::dmat4(1), bone / 2.0) *
+                               glm::mat4_cast(glm::dquat({0, 0, 1}, glm::normalize(bone))));
+  }
+  return shapes;
+}
+
+Bounds bounds_of(const Shape& shape) {
+  Bounds bounds;
+  for (const Vertex& vertex : shape.vertices) bounds.include(vertex.position);
+  return bounds;
+}
+
+void upload_texture(GLuint texture, const Image& image) {
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image.width, image.height, 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, image.rgba.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+}  // namespace
+
+RobotMeshes::RobotMeshes(const Robot& robot, float detail) {
+  std::vector<Shape> shapes = robot.visuals.empty() ? stick_figure(robot.tree) : robot.visuals;
+  if (detail > 0) {
+    tbb::parallel_for_each(shapes, [detail](Shape& shape) {
+      const Bounds bounds = bounds_of(shape);
+      shape = simplified(std::move(shape), detail * glm::distance(bounds.low, bounds.high));
+    });
+  }
+  for (const Shape& shape : shapes) {
+    if (!shape.indices.empty()) upload(shape);
+  }
+  std::ranges::stable_partition(parts_, [](const Part& part) { return part.colour.a == 1; });
+}
+
+void RobotMeshes::upload(const Shape& shape) {
+  Part& part = parts_.emplace_back(shape.link, shape.colour, 0, bounds_of(shape),
+                                   static_cast<GLsizei>(shape.indices.size()));
+  if (shape.texture) {
+    const auto [entry, is_new] = textures_.try_emplace(shape.texture.get());
+    if (is_new) upload_texture(entry->second, *shape.texture);
+    part.texture = entry->second;
+  }
+  glBindVertexArray(part.array);
+  glBindBuffer(GL_ARRAY_BUFFER, part.vertices);
+  glBufferData(GL_ARRAY_BUFFER, std::span(shape.vertices).size_bytes(), shape.vertices.data(),
+               GL_STATIC_DRAW);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, part.indices);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::span(shape.indices).size_bytes(), shape.indices.data(),
+               GL_STATIC_DRAW);
+  gl::feed_attribute(0, 3, sizeof(Vertex), offsetof(Vertex, position));
+  gl::feed_attribute(1, 3, sizeof(Vertex), offsetof(Vertex, normal));
+  gl::feed_attribute(2, 2, sizeof(Vertex), offsetof(Vertex, uv));
+  glBindVertexArray(0);
+}
+
+void RobotMeshes::Part::draw(const PoseBuffer& poses, size_t row) const {
+  glBindVertexArray(array);
+  poses.feed(3, row, link);
+  glDrawElements(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, nullptr);
+}
+
+void RobotMeshes::enclose(std::span<const double> link_poses, Bounds& bounds,
+                          std::optional<int> link) const {
+  for (const Part& part : parts_) {
+    if (link && part.link != *link) continue;
+    const glm::dmat4 transposed = glm::make_mat4(&link_poses[16 * part.link]);
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::bvec3 is_high(corner & 1, corner & 2, corner & 4);
+      bounds.include(glm::dvec4(glm::mix(part.bounds.low, part.bounds.high, is_high), 1) *
+                     transposed);
+    }
+  }
+}
+
+}  // namespace kinescope

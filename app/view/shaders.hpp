@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+// The files in shaders/, as text.
+namespace kinescope::shaders {
+
+inline constexpr std::string_view mesh_vertex =
+#include "shaders/mesh.vert.inc"
+    ;
+inline constexpr std::string_view ground_vertex =
+#include "shaders/ground.vert.inc"
+    ;
+inline constexpr std::string_view line_vertex =
+#include "shaders/line.vert.inc"
+    ;
+inline constexpr std::string_view light =
+#include "shaders/light.glsl.inc"
+    ;
+inline constexpr std::string_view lit =
+#include "shaders/lit.frag.inc"
+    ;
+inline constexpr std::string_view ghost =
+#include "shaders/ghost.frag.inc"
+    ;
+inline constexpr std::string_view flat =
+#include "shaders/flat.frag.inc"
+    ;
+inline constexpr std::string_view ground =
+#include "shaders/ground.frag.inc"
+    ;
+
+}  // namespace kinescope::shaders

@@ -1,0 +1,124 @@
+#include "app/window.hpp"
+
+#include <epoxy/gl.h>
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
+
+#include <cstdlib>
+
+#include "app/interface.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+[[noreturn]] void fail(std::string_view what) {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  throw Error("{}: {}. `kinescope screenshot` needs no display.", what,
+              reason != nullptr ? reason : "no reason was given");
+}
+
+struct Glfw {
+  Glfw() {
+    if (glfwInit() != GLFW_TRUE) fail("The display could not be opened");
+  }
+  ~Glfw() { glfwTerminate(); }
+  Glfw(const Glfw&) = delete;
+  Glfw& operator=(const Glfw&) = delete;
+};
+
+GLFWwindow* create_window(glm::ivec2 size) {
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    glm::ivec2 room;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    size = glm::min(glm::vec2(size) * ImGui_ImplGlfw_GetContentScaleForMonitor(monitor),
+                    glm::vec2(room));
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  GLFWwindow* window = glfwCreateWindow(size.x, size.y, "Kinescope", nullptr, nullptr);
+  if (window == nullptr) fail("A window with OpenGL 3.3 could not be made");
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(1);
+  return window;
+}
+
+void open_dropped(GLFWwindow* window, int count, const char** paths) {
+  if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open(paths[0]);
+}
+
+/// Sleeps while nothing would change on screen.
+class Pacer {
+ public:
+  void wait_for_frame(GLFWwindow* window, const Workbench& bench) {
+    const bool is_hidden = glfwGetWindowAttrib(window, GLFW_ICONIFIED) == GLFW_TRUE;
+    if (bench.is_changing()) linger();
+    if (!is_hidden && glfwGetTime() < awake_until_) {
+      // Where swapping does not wait for the display, this keeps the rate within reason.
+      constexpr double shortest_frame = 1.0 / 240;
+      while (glfwGetTime() < began_ + shortest_frame) glfwWaitEventsTimeout(shortest_frame / 4);
+      glfwPollEvents();
+    } else if (bench.messages.has_news()) {
+      glfwWaitEventsTimeout(1);
+    } else {
+      glfwWaitEvents();
+      linger();
+    }
+    if (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) linger();
+    began_ = glfwGetTime();
+  }
+
+  double frame_seconds() const { return glfwGetTime() - began_; }
+
+ private:
+  /// Tooltips and layouts settle a little after the last event.
+  void linger() { awake_until_ = glfwGetTime() + 0.6; }
+
+  double awake_until_ = glfwGetTime() + 1;
+  double began_ = 0;
+};
+
+}  // namespace
+
+bool has_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  });
+}
+
+void run_window(Workbench& bench, glm::ivec2 size) {
+  const Glfw glfw;
+  GLFWwindow* window = create_window(size);
+  glfwSetWindowUserPointer(window, &bench);
+  glfwSetDropCallback(window, open_dropped);
+  Interface interface(bench);
+  ImGui_ImplGlfw_InitForOpenGL(window, true);
+  const std::shared_ptr<void> backend(nullptr, [](void*) { ImGui_ImplGlfw_Shutdown(); });
+
+  Pacer pacer;
+  std::string title;
+  while (glfwWindowShouldClose(window) == GLFW_FALSE && !bench.wants_to_quit) {
+    pacer.wait_for_frame(window, bench);
+    interface.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window));
+    ImGui_ImplGlfw_NewFrame();
+
+    interface.update();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    interface.paint();
+    glfwSwapBuffers(window);
+    interface.note_frame_time(pacer.frame_seconds());
+    if (std::exchange(title, bench.robot().name) != bench.robot().name) {
+      glfwSetWindowTitle(window, (title + " – Kinescope").c_str());
+    }
+  }
+  glfwHideWindow(window);  // An export may still have to finish.
+}
+
+}  // namespace kinescope

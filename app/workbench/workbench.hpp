@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/workbench/jobs.hpp"
+#include "app/workbench/playback.hpp"
+#include "engine/compute/compute_options.hpp"
+#include "engine/io/recent_files.hpp"
+#include "engine/motion/history.hpp"
+#include "engine/motion/preview.hpp"
+#include "engine/robot/dial.hpp"
+
+namespace kinescope {
+
+struct WorkbenchOptions {
+  ComputeOptions compute{};
+  std::vector<std::filesystem::path> package_paths{};
+  std::filesystem::path state_folder{};  ///< Empty remembers nothing between runs.
+  unsigned seed = 0;
+};
+
+/// The state that panels share, and what their controls do. It draws nothing.
+class Workbench {
+ public:
+  Workbench(const Workspace& first, WorkbenchOptions options);
+
+  Workspace workspace;  ///< Panels edit it in place, and `refresh` takes the edits up.
+  Playback playback;
+  std::optional<int> selected;  ///< A link.
+  bool degrees = true;
+  bool wants_to_quit = false;
+  Messages messages;
+  Jobs jobs;
+  RecentFiles recent;
+  std::mt19937 random;
+
+  const Robot& robot() const { return *workspace.robot; }
+  Preview& preview() const { return *preview_; }
+  const TimedMove& timed() const { return preview_->timed(); }
+  /// Of the joints that move.
+  const std::vector<Dial>& dials() const { return dials_; }
+  const WorkbenchOptions& options() const { return options_; }
+  /// Why kernels run on the CPU. Empty if they do not, or if that is not yet known.
+  const std::string& fallback_reason() const { return fallback_reason_; }
+
+  /// Whether there is more to show even if the user does nothing.
+  bool is_changing() const { return playback.playing() || jobs.busy(); }
+  /// Lets time pass: finishes jobs, and moves the playhead.
+  void advance(double seconds);
+  /// Recomputes the preview if the workspace has changed.
+  void refresh();
+  /// Ends an undo step.
+  void commit() { history_.record(workspace); }
+
+  const History& history() const { return history_; }
+  void undo();
+  void redo();
+
+  /// Loads a URDF, a gallery robot or a limits file on a worker. A failure changes nothing.
+  void open(const std::string& path_or_name);
+  /// Puts the open robot on the recent list, as it was asked for.
+  void remember(const std::filesystem::path& path_or_name);
+  void export_to(const std::filesystem::path& path, bool ignore_limits);
+
+ private:
+  std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;
+  void adopt(std::shared_ptr<Preview> preview);
+  void start_gpu();
+  void tell_of_warnings();
+
+  WorkbenchOptions options_;
+  History history_;
+  std::shared_ptr<Preview> preview_;
+  std::vector<Dial> dials_;
+  std::string fallback_reason_;
+  int opens_ = 0;  ///< Only the last request counts.
+};
+
+}  // namespace kinescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/motion/timed_move.hpp"
+
+namespace kinescope {
+
+/// Keeps one robot's move timed, checked and sampled while the user edits it.
+class Preview {
+ public:
+  /// Odd, so that a sample falls on the peak of velocity.
+  static constexpr size_t sample_count = 513;
+
+  /// Compiles the robot's kernels, which on a GPU is work for a worker.
+  Preview(const Workspace& workspace, const KernelConfig& config);
+
+  /// The workspace must hold the same robot. It costs nothing if nothing has changed.
+  void update(const Workspace& workspace);
+
+  const Workspace& workspace() const { return workspace_; }
+  const TimedMove& timed() const { return timed_; }
+  const Samples& samples() const { return samples_; }
+  const Stream& stream() const { return kernels_.stream(); }
+  /// Differs after every change, among all previews.
+  std::uint64_t revision() const { return revision_; }
+  /// What the trajectory and torque kernels took for the samples.
+  double kernel_seconds() const { return kernels_.kernel_seconds(); }
+
+  /// `progress` is the share of the duration that has passed.
+  std::vector<double> configuration_at(double progress) const;
+  /// Each queues every link's pose into the device's memory: for one instant, or for all samples.
+  void queue_poses_at(double progress, float* poses);
+  void queue_sample_poses(float* poses);
+
+ private:
+  void recompute(const Workspace& workspace);
+
+  Workspace workspace_;
+  MotionKernels kernels_;
+  Survey survey_;
+  Samples samples_;
+  Mirror instant_;
+  TimedMove timed_;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace kinescope
