@@ -8,9 +8,13 @@ namespace kinescope {
 namespace {
 
 void draw_caption(const Workbench& bench, const ui::Area& view) {
+  // The backdrop's size is known only once the text that goes over it has been drawn.
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.ChannelsSplit(2);
+  list.ChannelsSetCurrent(1);
   ImGui::SetCursorScreenPos({view.low.x + ui::em(1), view.low.y + ui::em(0.8F)});
   ImGui::BeginGroup();
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + (view.high.x - view.low.x) * 0.45F);
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + (view.high.x - view.low.x) * 0.36F);
   ImGui::PushFont(ui::heading_font(), ImGui::GetStyle().FontSizeBase * 1.3F);
   ui::text(bench.robot().name);
   ImGui::PopFont();
@@ -23,6 +27,11 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   draw_remarks(bench.timed());
   ImGui::PopTextWrapPos();
   ImGui::EndGroup();
+  list.ChannelsSetCurrent(0);
+  const ImVec2 end = ImGui::GetItemRectMax();
+  list.AddRectFilled({view.low.x, view.low.y}, {end.x + ui::em(0.6F), end.y + ui::em(0.5F)},
+                     ImGui::GetColorU32(ui::colour(palette::sky, 0.7F)), ui::em(0.4F));
+  list.ChannelsMerge();
 }
 
 /// True if it is dismissed.
@@ -45,7 +54,7 @@ bool draw_message(const Message& message, float width) {
 }  // namespace
 
 void draw_remarks(const TimedMove& timed) {
-  constexpr size_t most = 4;
+  constexpr size_t most = 3;
   const size_t count = timed.violations.size();
   for (size_t i = 0; i < std::min(count, most); ++i) {
     ui::coloured_text(ui::colour(palette::alarm), timed.violations[i].text);

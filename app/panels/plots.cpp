@@ -44,7 +44,7 @@ Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size
   if (const double half = (curve.limits.high - curve.limits.low) / 2; std::isfinite(half)) {
     const auto [low, high] = std::ranges::minmax(curve.values);
     const double middle = curve.limits.low + half;
-    curve.share = std::max(high - middle, middle - low) / half;
+    curve.share = std::max(std::abs(high - middle), std::abs(low - middle)) / half;
   }
   return curve;
 }
@@ -52,10 +52,11 @@ Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size
 /// The curve whose limits are drawn: the selected joint's, or the one that comes nearest to them.
 const Curve& featured(const Workbench& bench, const std::vector<Curve>& curves) {
   return *std::ranges::max_element(curves, {}, [&](const Curve& curve) {
-    // A closed gripper is always at a stop, and says little.
+    // A gripper, or a joint at rest, is often at a stop, and that says little.
     const bool breaks = curve.share > 1 + 1e-6;
-    return std::tuple(bench.selected == curve.dial->link, breaks, !curve.dial->coordinate.is_length,
-                      curve.share);
+    const bool varies = curve.values[0] != curve.values[1];
+    return std::tuple(bench.selected == curve.dial->link, breaks, varies,
+                      !curve.dial->coordinate.is_length, curve.share);
   });
 }
 
@@ -91,6 +92,12 @@ void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve
                       ? std::format("{}: {:.0f}% of its limit", joint, 100 * feature.share)
                       : joint + " has no limit");
   ImGui::PopStyleColor();
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
 void draw_limits(const Curve& curve) {
@@ -130,6 +137,15 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
   const double step = duration_ * stride / (Preview::sample_count - 1);
   std::vector<Curve> curves;
   for (const Dial& dial : bench.dials()) curves.push_back(curve_of(bench, dial, quantity, stride));
+  // The whole robot's weight on a floating base would dwarf the joints' torques.
+  const auto is_base = [&](const Curve& curve) {
+    const int link = curve.dial->link;
+    return bench.robot().tree.links[link].joint.type == JointType::floating &&
+           bench.selected != link;
+  };
+  if (quantity == Quantity::torque && !std::ranges::all_of(curves, is_base)) {
+    std::erase_if(curves, is_base);
+  }
   const Curve& feature = featured(bench, curves);
   const bool has_selection = bench.selected == feature.dial->link;
   draw_title(quantity, curves, feature);
@@ -140,6 +156,13 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration_);
   ImPlot::SetupAxisZoomConstraints(ImAxis_X1, duration_ / 100, duration_);
   ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
+  ImPlot::SetupAxisFormat(ImAxis_X1, "%.3g s");
+  const double tick = round_step((time_.high - time_.low) * ui::em(4) / std::max(size.x, 1.F));
+  std::vector<double> ticks;
+  for (int i = std::ceil(time_.low / tick); i * tick < time_.high - tick / 4; ++i) {
+    ticks.push_back(i * tick);
+  }
+  ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
   draw_limits(feature);
   for (const Curve& curve : curves) {
     const Joint& joint = bench.robot().tree.links[curve.dial->link].joint;

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 ScratchFolder::ScratchFolder() {
   std::string pattern = fs::temp_directory_path() / "kinescope-test-XXXXXX";
-  REQUIRE(mkdtemp(pattern.data()) != nullptr);
+  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
   path_ = pattern;
 }
 

@@ -1,0 +1,98 @@
+#include "tests/support/user.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <imgui_internal.h>
+
+#include "engine/io/folders.hpp"
+
+namespace kinescope::test {
+
+User::User(const std::string& robot, Device device)
+    : bench(robot.empty() ? demo_workspace() : Workspace(load_robot(robot)),
+            {.compute = {.device = device}, .state_folder = state_folder()}),
+      screen(bench, {1100, 760}) {
+  ImGui::GetCurrentContext()->ErrorCallback = [](ImGuiContext*, void*, const char* message) {
+    FAIL_CHECK("ImGui: " << message);
+  };
+  wait();
+}
+
+User::~User() { CHECK(glGetError() == GL_NO_ERROR); }
+
+bool User::sees(std::string_view name) { return screen.interface().landmarks().contains(name); }
+
+glm::vec2 User::place(std::string_view name, glm::vec2 share) {
+  CAPTURE(name);
+  REQUIRE(sees(name));
+  const ui::Area area = screen.interface().landmarks().find(name)->second;
+  return glm::mix(area.low, area.high, share);
+}
+
+void User::point(glm::vec2 at) {
+  ImGui::GetIO().AddMousePosEvent(at.x, at.y);
+  screen.step();
+}
+
+void User::hold(bool down, ImGuiMouseButton button) {
+  ImGui::GetIO().AddMouseButtonEvent(button, down);
+  screen.step();
+}
+
+void User::click(std::string_view name, glm::vec2 share) {
+  point(place(name, share));
+  screen.step(1);  // Or it could be half of a double click.
+  hold(true);
+  hold(false);
+  wait();
+}
+
+void User::drag(glm::vec2 from, glm::vec2 to, ImGuiMouseButton button) {
+  point(from);
+  screen.step(1);
+  hold(true, button);
+  point((from + to) / 2.F);
+  point(to);
+  hold(false, button);
+}
+
+void User::scroll(float steps) {
+  ImGui::GetIO().AddMouseWheelEvent(0, steps);
+  screen.step();
+}
+
+void User::key(ImGuiKey key, bool down) {
+  if (key == ImGuiKey_None) return;
+  ImGui::GetIO().AddKeyEvent(key, down);
+  screen.step();
+}
+
+void User::press(ImGuiKey key, ImGuiKey modifier) {
+  this->key(modifier, true);
+  this->key(key, true);
+  this->key(key, false);
+  this->key(modifier, false);
+  wait();
+}
+
+void User::enter(const std::string& text) {
+  press(ImGuiKey_A, ImGuiMod_Ctrl);
+  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  screen.step();
+  press(ImGuiKey_Enter);
+}
+
+void User::set(std::string_view name, const std::string& text) {
+  key(ImGuiMod_Ctrl, true);
+  click(name);
+  key(ImGuiMod_Ctrl, false);
+  enter(text);
+}
+
+void User::wait() {
+  for (int i = 0; i < 3; ++i) {
+    bench.jobs.wait(bench.messages);
+    screen.step();
+  }
+}
+
+}  // namespace kinescope::test
