@@ -1,5 +1,6 @@
 #include "app/interface.hpp"
 
+#include <dlfcn.h>
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
 
@@ -36,6 +37,10 @@ Interface::Contexts::Contexts() {
 }
 
 Interface::Contexts::~Contexts() {
+  // The back end unloads OpenGL but keeps its pointers, which a later interface would then call.
+  for (const char* library : {"libOpenGL.so.0", "libGL.so.1"}) {
+    dlopen(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  }
   ImGui_ImplOpenGL3_Shutdown();
   ImPlot::DestroyContext();
   ImGui::DestroyContext();

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 #include <random>
+#include <tuple>
 #include <vector>
 
 #include "grid.cuh"

@@ -30,8 +30,12 @@ void check_nvrtc(nvrtcResult status) {
 
 std::vector<std::string> options_for(const CompileRequest& request) {
   // Traced code has already chosen its fused multiply-adds.
-  return {std::format("--gpu-architecture=sm_{}", request.architecture), "--std=c++20", "--minimal",
-          "--restrict", request.fast_math ? "--use_fast_math" : "--fmad=false"};
+  return {std::format("--gpu-architecture=sm_{}", request.architecture),
+          "--std=c++20",
+          "--minimal",
+          "--restrict",
+          "--device-as-default-execution-space",
+          request.fast_math ? "--use_fast_math" : "--fmad=false"};
 }
 
 std::string run_nvrtc(const std::string& source, const std::vector<std::string>& options) {

@@ -108,7 +108,7 @@ class Emitter {
         const int ready = *std::max_element(result, result + count);
         std::string values = name_of(*result++);
         for (int k = 1; k < count; ++k) values += ", " + name_of(*result++);
-        schedule.emplace(ready, std::format("Piece<{}, {}, {}, {}>{{{}}}", i,
+        schedule.emplace(ready, std::format("Piece<{}, {}, {}, {}>({})", i,
                                             program_.outputs[i].width(), first, count, values));
       }
     }

@@ -19,6 +19,10 @@ __device__ inline double flip_if_odd(double x, double parity) {
 template <int Output, int Width, int First, int Count>
 struct Piece {
   Real values[Count];
+
+  // Not an aggregate: NVRTC tries to fold those to constants, by a search of exponential time.
+  template <class... Reals>
+  __device__ explicit Piece(Reals... given) : values{given...} {}
 };
 
 /// A thread's item, and its part in moving the items of its warp.

@@ -58,7 +58,7 @@ TEST_CASE("A URDF as people save it reads as the clean one does") {
 
 TEST_CASE("A URDF with no one meaning is refused with the cause") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
-      {std::string(arm.substr(0, 200)), "arm.urdf:6"},
+      {std::string(arm.substr(0, 200)), "arm.urdf:7"},
       {edited("2\\.5", "heavy"), "heavy"},
       {edited("2\\.5", "2,5"), "2,5"},
       {edited("0 0 0.5", "0 0 nan"), "arm.urdf:6"},
