@@ -23,6 +23,8 @@ namespace {
 
 struct Glfw {
   Glfw() {
+    // Probing for Wayland where there is none prints an error.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() != GLFW_TRUE) fail("The display could not be opened");
   }
   ~Glfw() { glfwTerminate(); }

@@ -5,9 +5,16 @@
 #include <array>
 #include <span>
 
+#include "engine/io/folders.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
+
+void EglContext::offer_own_mesa() {
+  const std::string folders = "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" +
+                              (share_folder() / "egl_vendor.d").string();
+  setenv("__EGL_VENDOR_LIBRARY_DIRS", folders.c_str(), 0);
+}
 
 EglContext::EglContext() {
   std::array<EGLDeviceEXT, 32> devices{};

@@ -6,6 +6,9 @@ namespace kinescope {
 /// works, and otherwise Mesa's software device.
 class EglContext {
  public:
+  /// Adds the environment's Mesa after the system's drivers. Call it before any thread starts.
+  static void offer_own_mesa();
+
   EglContext();
   ~EglContext();
   EglContext(const EglContext&) = delete;

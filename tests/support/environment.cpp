@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "app/view/egl_context.hpp"
 #include "engine/io/folders.hpp"
 #include "tests/support/files.hpp"
 
@@ -21,6 +22,7 @@ class Isolation : public Catch::EventListenerBase {
     setenv("XDG_STATE_HOME", (home / "state").c_str(), 1);
     // Compiling shaders is most of an interface test's time, and they are the same in all.
     setenv("MESA_SHADER_CACHE_DIR", (share_folder() / "../../shader-cache").c_str(), 0);
+    EglContext::offer_own_mesa();
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
   }
