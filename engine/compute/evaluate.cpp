@@ -14,7 +14,7 @@ namespace {
 
 /// The file's joints, as links. With no `joint_names` they are the robot's, in its order.
 std::vector<int> joints_in(const NpzReader& file, const Tree& tree) {
-  const std::vector<int> own = tree.independent_joints();
+  std::vector<int> own = tree.independent_joints();
   if (!file.has("joint_names")) return own;
   const std::vector<std::string> names = file.texts("joint_names");
   const std::vector<std::string> own_names = joint_names(tree, own);

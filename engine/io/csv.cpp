@@ -14,7 +14,7 @@ namespace {
 
 std::string heading(const CsvColumn& column) {
   // A spreadsheet would run a name that starts with one of these as a formula.
-  const std::string name = (column.name.find_first_of("=+-@\t\r") == 0 ? "'" : "") + column.name;
+  std::string name = (column.name.find_first_of("=+-@\t\r") == 0 ? "'" : "") + column.name;
   if (name.find_first_of(",;\"\r\n") == std::string::npos) return name;
   std::string quoted = "\"";
   for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);

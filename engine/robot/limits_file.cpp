@@ -18,7 +18,7 @@ namespace {
 /// ROS 2 parameter files nest the map under a node's name and `ros__parameters`.
 std::optional<YAML::Node> find_joint_limits(const YAML::Node& node, int depth = 0) {
   if (!node.IsMap() || depth > 3) return std::nullopt;
-  if (const YAML::Node found = node["joint_limits"]; found && found.IsMap()) return found;
+  if (YAML::Node found = node["joint_limits"]; found && found.IsMap()) return found;
   for (const auto& entry : node) {
     if (auto found = find_joint_limits(entry.second, depth + 1)) return found;
   }
