@@ -13,6 +13,9 @@ dependencies:
   - cuda-crt-dev_linux-64
   - cuda-cudart-dev
   - cuda-nvrtc-dev
+  - cuda-nvml-dev
+  - cuda-nvtx-dev
+  - cuda-profiler-api
   # CPU back end
   - xbyak=7
   - tbb-devel=2023
