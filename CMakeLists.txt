@@ -24,6 +24,9 @@ endfunction()
 embed_text(kernels/*.cuh shaders/*)
 
 add_layer(kinescope_kernels kernels)
+# Its loops are left to the vectoriser.
+set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES
+  COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
   PRIVATE cuda::nvrtc TBB::tbb xbyak::xbyak PkgConfig::xxhash)
@@ -33,7 +36,7 @@ add_layer(kinescope_engine engine)
 target_link_libraries(kinescope_engine
   PUBLIC kinescope_kernels pugixml::pugixml
   PRIVATE libzip::zip assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge
-          yaml-cpp::yaml-cpp PNG::PNG
+          yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json PNG::PNG
           libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb)
 
 add_layer(kinescope_app app)

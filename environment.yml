@@ -13,7 +13,6 @@ dependencies:
   - cuda-crt-dev_linux-64
   - cuda-cudart-dev
   - cuda-nvrtc-dev
-  - cuda-nvml-dev
   - cuda-nvtx-dev
   - cuda-profiler-api
   # CPU back end

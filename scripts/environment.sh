@@ -40,7 +40,7 @@ install_environment() {
   manager=$(package_manager) || exit
   say "installing ${2#"$root"/} into $prefix"
   rm -rf "$prefix"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --quiet --prefix "$prefix" --file "$2" >&2 ||
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --prefix "$prefix" --file "$2" >&2 ||
     fail "$manager could not install $2."
   environment_stamp "$@" >"$prefix/installed"
 }

@@ -1,42 +1,38 @@
 #include <nlohmann/json.hpp>
 
-#include <format>
-#include <ostream>
-
 #include "app/cli/command.hpp"
 #include "engine/compute/benchmark.hpp"
+#include "engine/tuning/record.hpp"
 
 namespace kinescope::cli {
 namespace {
 
-std::vector<KernelEntry> chosen_kernels(const std::vector<std::string>& names) {
-  if (names.empty()) return registry();
-  std::vector<KernelEntry> entries(names.size());
-  std::ranges::transform(names, entries.begin(), find_kernel);
-  return entries;
+Json occupancy_json(const Occupancy& occupancy) {
+  return {{"blocks", occupancy.shape.blocks},     {"registers", occupancy.registers},
+          {"spill_bytes", occupancy.spill_bytes}, {"shared_bytes", occupancy.shared_bytes},
+          {"occupancy", occupancy.share},         {"limiter", occupancy.limiter}};
 }
 
-Json result_json(const std::string& kernel, const KernelConfig& config,
-                 const BenchmarkRequest& request, const Measurement& measured) {
-  return {{"kernel", kernel},
-          {"device", to_string(config.device)},
-          {"batch", request.batch},
-          {"median_us", measured.median * 1e6},
-          {"mean_us", measured.mean * 1e6},
-          {"stddev_us", measured.deviation * 1e6},
-          {"min_us", measured.least * 1e6},
-          {"max_us", measured.most * 1e6},
-          {"precision", to_string(config.precision)},
-          {"memory", to_string(request.memory)},
-          {"first_result_ms", measured.first_result * 1e3},
-          {"gigabytes_per_second", measured.bytes / measured.median / 1e9},
-          {"operations", measured.operations},
-          {"error", measured.error}};
+Json result_json(const Problem& problem, const Measurement& measured) {
+  Json json = problem_json(problem);
+  json.update({{"median_us", measured.time.median * 1e6},
+               {"mean_us", measured.time.mean * 1e6},
+               {"stddev_us", measured.time.deviation * 1e6},
+               {"min_us", measured.time.least * 1e6},
+               {"max_us", measured.time.most * 1e6},
+               {"first_result_ms", measured.first_result * 1e3},
+               {"gigabytes_per_second", measured.bytes_a_second() / 1e9},
+               {"operations", measured.operations},
+               {"error", measured.error},
+               {"tuning", tuning_text(measured.tuning, problem.knobs())},
+               {"throttling", measured.throttling}});
+  if (measured.occupancy) json.update(occupancy_json(*measured.occupancy));
+  return json;
 }
 
 void print_results(const Json& results, const Console& console) {
   std::vector<std::vector<std::string>> rows{{"kernel", "batch", "median us", "stddev", "ns/item",
-                                              "GB/s", "ops/item", "first ms", "error"}};
+                                              "GB/s", "ops/item", "first ms", "error", "tuning"}};
   for (const Json& result : results) {
     const auto cell = [&](const char* key, int decimals, double scale = 1) {
       return std::format("{:.{}f}", scale * result[key].get<double>(), decimals);
@@ -45,7 +41,7 @@ void print_results(const Json& results, const Console& console) {
                     cell("median_us", 3, 1e3 / result["batch"].get<double>()),
                     cell("gigabytes_per_second", 1), cell("operations", 0),
                     cell("first_result_ms", 1),
-                    std::format("{:.1e}", result["error"].get<double>())});
+                    std::format("{:.1e}", result["error"].get<double>()), result["tuning"]});
   }
   print_table(console, rows);
 }
@@ -53,29 +49,19 @@ void print_results(const Json& results, const Console& console) {
 }  // namespace
 
 void bench(const Options& options, const Console& console) {
-  const std::vector<KernelEntry> entries = chosen_kernels(options.kernels);
-  const Workspace workspace = workspace_from(options, false);
-  const Tree tree = workspace.tree();
-  KernelConfig config =
-      options.compute.config(choose_device(options.compute.device), Precision::f32);
-  config.layout = options.layout;
-  config.block_size = options.block_size;
-  config.live_parameters = options.live_parameters;
-  const Memory memory = options.memory.value_or(own_memory(config.device));
-
+  std::vector<Problem> problems = problems_from(options);
   Json results = Json::array();
-  for (const KernelEntry& entry : entries) {
-    for (const size_t batch : options.batches) {
-      const BenchmarkRequest request{batch, memory, options.seconds, options.seed};
-      results.push_back(
-          result_json(entry.name, config, request,
-                      benchmark(entry, {tree, workspace.setup.tool}, config, request)));
+  for (Problem& problem : problems) {
+    if (options.tuning) {
+      problem.config.tuning = parse_tuning(*options.tuning == "default" ? "" : *options.tuning,
+                                           problem.knobs(), problem.default_tuning());
     }
+    const Measurement measured = benchmark(problem);
+    warn_of_throttling(console, problem, measured.throttling);
+    results.push_back(result_json(problem, measured));
   }
   if (options.json) return print_json(console, results);
-  console.out << std::format("{} on {}, {}, {} memory\n", workspace.robot->name,
-                             describe(config.device), to_string(config.precision),
-                             to_string(memory));
+  console.out << problem_heading(problems.front());
   print_results(results, console);
 }
 

@@ -7,6 +7,8 @@
 
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
+#include "engine/profiling/trace_file.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -40,8 +42,10 @@ void add_compute_options(CLI::App& app, Options& options) {
              {{"auto", std::nullopt}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
              "auto falls back to the CPU, and cuda fails instead");
   add_choice(app, "--precision", compute.precision,
-             {{"f32", Precision::f32}, {"f64", Precision::f64}},
-             "For eval and bench. Trajectories are always f64");
+             {{"f16", Precision::f16}, {"f32", Precision::f32}, {"f64", Precision::f64}},
+             "f16 is storage, with f32 arithmetic. Trajectories are always f64");
+  app.add_option("--trace", options.trace, "Write a profile that Perfetto opens")
+      ->type_name("FILE.json");
   app.add_flag("--fast-math", compute.fast_math,
                "A GPU's approximate sine, cosine and division in f32");
   app.add_option("--threads", compute.threads, "CPU threads for kernels; 0 is all")
@@ -123,6 +127,7 @@ class Parser {
     add_trajectory();
     add_screenshot();
     add_bench();
+    add_tune();
     add_move_options(app_, options_);
   }
 
@@ -133,11 +138,31 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
     }
-    command_(options_, console);
+    if (options_.trace.empty()) {
+      command_(options_, console);
+    } else {
+      run_traced(console);
+    }
     return 0;
   }
 
  private:
+  void run_traced(const Console& console) {
+    check_trace_path(options_.trace);
+    for (const auto& other : {options_.output, options_.input}) {
+      if (!other.empty() &&
+          weakly_canonical(absolute(other)) == weakly_canonical(absolute(options_.trace))) {
+        throw Error("{}: the trace would replace it. Give another name.", other.string());
+      }
+    }
+    constexpr size_t most_events = 2'000'000;
+    profiler::clear();
+    profiler::start_recording(most_events);
+    command_(options_, console);
+    profiler::stop_recording();
+    write_trace(options_.trace, profiler::events());
+  }
+
   CLI::App& add_command(const char* name, Command command, const char* summary) {
     CLI::App& app = *app_.add_subcommand(name, summary);
     app.callback([this, command] { command_ = command; });
@@ -158,9 +183,11 @@ class Parser {
     CLI::App& app = add_command("inspect", inspect, "Describe a robot and what is wrong with it");
     add_robot(app)->required();
     add_robot_options(app, options_);
-    add_compute_options(
-        add_command("devices", devices, "List the CPU and GPUs, and why a GPU is not used"),
-        options_);
+    CLI::App& listing =
+        add_command("devices", devices, "List the CPU and GPUs, and why a GPU is not used");
+    listing.add_flag("--measure", options_.measure,
+                     "Also measure copy, transfer and arithmetic rates");
+    add_compute_options(listing, options_);
     add_compute_options(add_command("kernels", kernels, "List the kernels"), options_);
   }
 
@@ -204,25 +231,63 @@ class Parser {
 
   void add_bench() {
     CLI::App& app = add_command("bench", bench, "Check and time kernels");
+    app.add_option("--tuning", options_.tuning,
+                   "NAME=VALUE pairs, or `default`, in place of a stored winner")
+        ->type_name("TEXT");
+    app.add_option("--seconds", options_.timing.seconds, "To time each case for")
+        ->check(between(0, 3600));
+    add_problem_options(app);
+  }
+
+  void add_tune() {
+    CLI::App& app = add_command("tune", tune, "Find and store the fastest launch configurations");
+    add_choice(app, "--search", options_.search.strategy,
+               {{"budgeted", Strategy::budgeted}, {"exhaustive", Strategy::exhaustive}},
+               "Budgeted unless given");
+    app.add_option("--budget", options_.search.budget_seconds,
+                   "For each case of a budgeted search; 10 unless given")
+        ->type_name("S")
+        ->check(between(0, 1e6));
+    app.add_option("-o,--output", options_.output, "Every trial, as .csv or as T4 .json")
+        ->type_name("FILE");
+    app.add_flag("--dry-run", options_.dry_run, "Store no winners");
+    app.add_flag("--list", options_.list,
+                 "Tune nothing: list the stored winners, and export them with -o");
+    add_problem_options(app);
+  }
+
+  void add_problem_options(CLI::App& app) {
+    app.option_defaults()->group("Problem");
     app.add_option("KERNEL", options_.kernels, "All, unless given");
     app.add_option("--robot", options_.robot, "The Panda, unless given")->type_name("ROBOT");
     app.add_option("--batch", options_.batches, "Items in a launch")
         ->option_text("N,...")
         ->delimiter(',')
         ->allow_extra_args(false)
+        ->check(between(1, 1e12));
+    app.add_option("--shape", options_.item_shape,
+                   "Of a row, for the vector kernels that have rows")
+        ->option_text("N[,N]")
+        ->delimiter(',')
+        ->expected(1, 2)
+        ->allow_extra_args(false)
         ->check(between(1, 1e9));
+    app.add_option("--number", options_.number, "A vector kernel's scalar, exponent or length")
+        ->check(between(-1e12, 1e12));
+    app.add_flag("--cold", options_.timing.cold, "Flush the cache before each launch");
+    app.add_flag("--no-graph{false}", options_.timing.graph,
+                 "Launch one by one, not by graph replay");
     add_choice(
-        app, "--memory", options_.memory,
+        app, "--memory", options_.timing.memory,
         {{"device", Memory::device}, {"pinned", Memory::pinned}, {"pageable", Memory::pageable}},
         "Where the arrays are. From host memory, a GPU's times include the transfers");
     add_choice(app, "--layout", options_.layout,
                {{"batch-first", Layout::batch_first}, {"batch-last", Layout::batch_last}},
                "batch-last is a structure of arrays");
-    app.add_option("--block-size", options_.block_size,
-                   "GPU threads in a block; 0 suits the batch");
+
     app.add_flag("--live-parameters", options_.live_parameters,
                  "Pass inertias in, as the window does");
-    app.add_option("--seconds", options_.seconds, "To time each case for")->check(between(0, 3600));
+
     add_robot_options(app, options_);
   }
 

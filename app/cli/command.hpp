@@ -17,8 +17,16 @@ void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);
 void kernels(const Options& options, const Console& console);
 void bench(const Options& options, const Console& console);
+void tune(const Options& options, const Console& console);
 
 using Json = nlohmann::ordered_json;
+
+// What bench and tune share
+/// One for each kernel and batch.
+std::vector<Problem> problems_from(const Options& options);
+Json problem_json(const Problem& problem);
+std::string problem_heading(const Problem& problem);
+void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause);
 
 void print_json(const Console& console, const Json& json);
 /// Each on a line of standard error, after "warning: " or "note: ".

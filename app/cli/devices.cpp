@@ -1,16 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include <format>
-#include <ostream>
-
 #include "app/cli/command.hpp"
+#include "engine/compute/device_facts.hpp"
 
 namespace kinescope::cli {
 namespace {
-
-std::string version_text(int version) {
-  return std::format("{}.{}", version / 1000, version % 1000 / 10);
-}
 
 Json devices_json(Device device) {
   const CpuInfo& cpu = cpu_info();
@@ -22,8 +16,8 @@ Json devices_json(Device device) {
               {"threads", cpu.threads},
               {"instructions", to_string(cpu.instructions)}}},
             {"driver_version",
-             cuda.driver_version > 0 ? Json(version_text(cuda.driver_version)) : Json()},
-            {"runtime_version", version_text(cuda.runtime_version)},
+             cuda.driver_version > 0 ? Json(cuda_version_text(cuda.driver_version)) : Json()},
+            {"runtime_version", cuda_version_text(cuda.runtime_version)},
             {"gpus", Json::array()}};
   for (const GpuInfo& gpu : cuda.gpus) {
     json["gpus"].push_back({{"name", gpu.name},
@@ -36,23 +30,38 @@ Json devices_json(Device device) {
   return json;
 }
 
+Json ceilings_json(const Ceilings& ceilings) {
+  return {{"copy", ceilings.copy},
+          {"fill", ceilings.fill},
+          {"pinned_upload", ceilings.pinned_upload},
+          {"pinned_download", ceilings.pinned_download},
+          {"pageable_upload", ceilings.pageable_upload},
+          {"pageable_download", ceilings.pageable_download},
+          {"f32_flops", 2 * ceilings.f32},
+          {"f64_flops", 2 * ceilings.f64}};
+}
+
+void print_facts(const Console& console, const std::vector<Fact>& facts) {
+  for (const auto& [name, value] : facts) console.out << std::format("{:<20}{}\n", name, value);
+  console.out << '\n';
+}
+
 }  // namespace
 
 void devices(const Options& options, const Console& console) {
   const Device device = choose_device(options.compute.device);
-  if (options.json) return print_json(console, devices_json(device));
+  const auto measure = [&] { return measure_ceilings(options.compute.config(device)); };
+  if (options.json) {
+    Json json = devices_json(device);
+    if (options.measure) json["ceilings"] = ceilings_json(measure());
+    return print_json(console, json);
+  }
 
   const CudaInfo& cuda = cuda_info();
-  console.out << std::format("CPU: {}, {} threads\n", describe(Device::cpu), cpu_info().threads);
-  for (const GpuInfo& gpu : cuda.gpus) {
-    console.out << std::format(
-        "GPU: {}, compute capability {:.1f}, {} multiprocessors, {} MiB at {:.0f} GB/s, {} MiB of "
-        "L2\n",
-        gpu.name, gpu.architecture / 10.0, gpu.multiprocessors, gpu.memory_bytes >> 20,
-        gpu.peak_bytes_per_second / 1e9, gpu.l2_bytes >> 20);
-  }
-  console.out << std::format("CUDA: runtime {}, driver {}\n", version_text(cuda.runtime_version),
-                             cuda.driver_version > 0 ? version_text(cuda.driver_version) : "none");
+  print_facts(console, facts_of(cpu_info()));
+  for (const GpuInfo& gpu : cuda.gpus) print_facts(console, facts_of(gpu));
+  if (device == Device::cuda) print_facts(console, facts_of(read_telemetry()));
+  if (options.measure) print_facts(console, facts_of(measure()));
   console.out << std::format("Kernels run on the {}.{}\n",
                              device == Device::cuda ? "first GPU" : "CPU",
                              cuda.usable() ? "" : " " + cuda.problem);

@@ -30,11 +30,13 @@ void eval(const Options& options, const Console& console) {
   const Tree tree = workspace.tree();
   const Evaluation result = evaluate(entry, {tree, workspace.setup.tool}, NpzReader(options.input),
                                      options.move.samples, options.compute);
+  const bool is_robot = entry.family == Family::robot;
   write_npz(options.output, result.outputs,
-            {{"joint_names", joint_names(tree, tree.independent_joints())}});
+            is_robot ? NamedTexts{{"joint_names", joint_names(tree, tree.independent_joints())}}
+                     : NamedTexts{});
 
   const std::string_view device = to_string(result.config.device);
-  const std::string_view precision = to_string(result.config.precision);
+  const std::string_view precision = to_string(result.config.output_precision());
   const std::string& frame = tree.links[workspace.setup.tool].name;
   if (options.json) {
     return print_json(console, {{"output", options.output.string()},
@@ -43,8 +45,9 @@ void eval(const Options& options, const Console& console) {
                                 {"precision", precision},
                                 {"frame", frame}});
   }
-  console.out << std::format("Wrote {}: {} items in {} on {}, tool frame {}.\n",
-                             options.output.string(), result.count, precision, device, frame);
+  console.out << std::format("Wrote {}: {} items in {} on {}{}.\n", options.output.string(),
+                             result.count, precision, device,
+                             is_robot ? ", tool frame " + frame : "");
 }
 
 }  // namespace kinescope::cli

@@ -20,9 +20,10 @@ void kernels(const Options& options, const Console& console) {
   Json json = Json::array();
   std::vector<std::vector<std::string>> rows{{"kernel", "in", "out", "gives"}};
   for (const KernelEntry& entry : registry()) {
-    const auto function = entry.trace({one_link}, false);
-    const std::vector<std::string> inputs = names_of(function->inputs());
-    const std::vector<std::string> outputs = names_of(function->outputs());
+    const Signature signature = entry.signature({one_link});
+    std::vector<std::string> inputs = names_of(signature.inputs);
+    if (!entry.number_name.empty()) inputs.push_back(entry.number_name);
+    const std::vector<std::string> outputs = names_of(signature.outputs);
     json.push_back({{"name", entry.name},
                     {"summary", entry.summary},
                     {"inputs", inputs},

@@ -4,6 +4,7 @@
 #include "engine/compute/compute_options.hpp"
 #include "engine/motion/workspace.hpp"
 #include "engine/robot/load_robot.hpp"
+#include "engine/tuning/tuner.hpp"
 #include "kernels/runtime/buffer.hpp"
 
 namespace kinescope::cli {
@@ -16,6 +17,7 @@ struct Options {
   bool json = false;
   std::filesystem::path input;
   std::filesystem::path output;
+  std::filesystem::path trace;
 
   // Setup
   std::string frame;
@@ -34,11 +36,16 @@ struct Options {
   // Kernels
   std::vector<std::string> kernels;
   std::vector<size_t> batches{1024};
-  std::optional<Memory> memory;
+  std::vector<size_t> item_shape;
+  std::optional<double> number;
   Layout layout = Layout::batch_first;
-  int block_size = 0;
   bool live_parameters = false;
-  double seconds = 0.2;
+  TimingOptions timing;
+  std::optional<std::string> tuning;
+  TuneOptions search;
+  bool list = false;
+  bool dry_run = false;
+  bool measure = false;
   unsigned seed = 0;
 
   // Window

@@ -15,7 +15,7 @@ void trajectory(const Options& options, const Console& console) {
   // Writing the file takes far longer than the kernels do.
   const Device device = options.compute.device_for_one_job(0);
   MotionKernels kernels(workspace, options.compute.config(device));
-  Survey survey(device);
+  Survey survey(kernels.stream());
   const TimedMove timed = time_move(workspace, kernels, survey);
   print_remarks(console, "note", timed.notes);
   export_trajectory(options.output, workspace, timed, kernels, options.ignore_limits);

@@ -141,7 +141,7 @@ void Workbench::export_to(const fs::path& path, bool ignore_limits) {
   const auto work = [this, path, ignore_limits, of = workspace,
                      config = options_.compute.config(preview_->stream().device())] {
     MotionKernels kernels(of, config);
-    Survey survey(config.device);
+    Survey survey(kernels.stream());
     const TimedMove move = time_move(of, kernels, survey);
     export_trajectory(path, of, move, kernels, ignore_limits);
     return [this, path, move] {

@@ -1,86 +1,50 @@
 #include "engine/compute/benchmark.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-
 #include "kernels/runtime/error.hpp"
-#include "kernels/runtime/replay.hpp"
-#include "kernels/runtime/timer.hpp"
-#include "kernels/runtime/workload.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
-namespace {
 
-double time_of(Timer& timer, const std::function<void()>& work) {
-  timer.start();
-  work();
-  timer.stop();
-  return timer.seconds();
+std::string complaint_about(double error, const KernelConfig& config) {
+  if (error <= tolerance(config)) return {};
+  return std::format("Its results are off by {:.2g} against f64, and {:g} is allowed.", error,
+                     tolerance(config));
 }
 
-/// Each time is the mean of a round of launches that is long enough for the clock.
-std::vector<double> time_launches(Workload& workload, const BenchmarkRequest& request) {
-  constexpr double round_seconds = 1e-3;
-  constexpr size_t fewest_rounds = 5;
-  const bool is_resident = request.memory == Memory::device;
-  Timer timer(is_resident ? workload.stream() : Stream(Device::cpu));
-  const auto launch = [&] {
-    workload.launch();
-    if (request.memory == Memory::pinned) workload.stream().synchronize();
-  };
-
-  const int launches = std::clamp(round_seconds / time_of(timer, launch), 1.0, 1000.0);
-  std::function<void()> round = [&] {
-    for (int i = 0; i < launches; ++i) launch();
-  };
-  if (is_resident) round = capture(workload.stream(), round);
-
-  time_of(timer, round);
-  std::vector<double> times;
-  for (double spent = 0; spent < request.seconds || times.size() < fewest_rounds;) {
-    const double seconds = time_of(timer, round);
-    times.push_back(seconds / launches);
-    spent += std::max(seconds, round_seconds / 10);
-  }
-  return times;
-}
-
-Measurement summarise(std::vector<double> times) {
-  std::ranges::sort(times);
-  const double mean = std::reduce(times.begin(), times.end()) / times.size();
-  double squares = 0;
-  for (const double time : times) squares += (time - mean) * (time - mean);
-  return {times[times.size() / 2], mean, std::sqrt(squares / (times.size() - 1)), times.front(),
-          times.back()};
-}
-
-}  // namespace
-
-Measurement benchmark(const KernelEntry& entry, const Subject& subject, const KernelConfig& config,
-                      const BenchmarkRequest& request) {
+Measurement benchmark(const Problem& problem) {
+  const KernelConfig& config = problem.config;
   Stream(config.device).synchronize();  // Starting the driver is not the kernel's cost.
-  Timer wall{Stream(Device::cpu)};
-  std::unique_ptr<Kernel> kernel;
-  double first_result = time_of(wall, [&] { kernel = entry.prepare(subject, config); });
-  Workload workload(*kernel, request.batch, request.memory, request.seed);
-  first_result += time_of(wall, [&] {
-    workload.launch();
-    workload.stream().synchronize();
-  });
+  double start = profiler::now();
+  const auto kernel = problem.entry->prepare(problem.subject(), config);
+  const double preparing = profiler::now() - start;
 
-  const double error = workload.error_against(*entry.prepare(subject, {.threads = 1}));
-  if (!(error <= KernelEntry::tolerance(config))) {
-    throw Error("{} is off by {:.2g} against f64, and {:g} is allowed. It was not timed.",
-                entry.name, error, KernelEntry::tolerance(config));
+  Workload workload(*kernel, *problem.entry->reference(problem.subject()), config.batch,
+                    problem.memory(), problem.timing.seed);
+  start = profiler::now();
+  workload.launch(*kernel);
+  workload.stream().synchronize();
+  Measurement measured{.first_result = preparing + profiler::now() - start,
+                       .batch = config.batch,
+                       .bytes = kernel->bytes_moved(workload.arguments()),
+                       .operations = kernel->signature().operations,
+                       .error = workload.error_of(*kernel),
+                       .tuning = kernel->tuning(),
+                       .occupancy = kernel->occupancy(config.batch)};
+  if (const std::string complaint = complaint_about(measured.error, kernel->config());
+      !complaint.empty()) {
+    throw Error("{} was not timed. {}", problem.entry->name, complaint);
   }
 
-  Measurement measurement = summarise(time_launches(workload, request));
-  measurement.first_result = first_result;
-  measurement.bytes = kernel->bytes_moved(workload.arguments());
-  measurement.operations = kernel->signature().operations;
-  measurement.error = error;
-  return measurement;
+  constexpr size_t fewest_rounds = 5;
+  Rounds rounds(workload, *kernel, problem.timing, 1e-3);
+  std::vector<double> times;
+  for (const double end = profiler::now() + problem.timing.seconds;
+       times.size() < fewest_rounds || profiler::now() < end;) {
+    times.push_back(rounds.next());
+  }
+  measured.time = spread_of(std::move(times));
+  measured.throttling = throttling_of(config.device);
+  return measured;
 }
 
 }  // namespace kinescope

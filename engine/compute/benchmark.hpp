@@ -1,33 +1,28 @@
 #pragma once
 
-#include "kernels/runtime/registry.hpp"
+#include "engine/compute/rounds.hpp"
 
 namespace kinescope {
 
-struct BenchmarkRequest {
-  size_t batch = 1024;
-  /// On a GPU, device memory times the kernel alone. Host memory times the whole call from the
-  /// host.
-  Memory memory = Memory::pageable;
-  double seconds = 0.2;  ///< To spend on timing.
-  unsigned seed = 0;
-};
-
-/// Times are for one launch, in seconds.
 struct Measurement {
-  double median = 0;
-  double mean = 0;
-  double deviation = 0;
-  double least = 0;
-  double most = 0;
-  double first_result = 0;  ///< Tracing, compiling or reading the cache, and the first launch.
+  Spread time;
+  double first_result = 0;  ///< Seconds to trace, to compile or read the cache, and to launch once.
+  size_t batch = 0;
   size_t bytes = 0;
-  int operations = 0;  ///< For each item.
-  double error = 0;    ///< Against f64 on the CPU.
+  size_t operations = 0;  ///< For each item.
+  double error = 0;       ///< Against f64 on the CPU.
+  Tuning tuning;
+  std::optional<Occupancy> occupancy;
+  std::string throttling;
+
+  double bytes_a_second() const { return bytes / time.median; }
+  double operations_a_second() const { return 1.0 * operations * batch / time.median; }
 };
 
-/// Throws Error, and times nothing, if the kernel's results are out of tolerance.
-Measurement benchmark(const KernelEntry& entry, const Subject& subject, const KernelConfig& config,
-                      const BenchmarkRequest& request);
+/// Throws Error, and times nothing, if the configuration is impossible or its results are wrong.
+Measurement benchmark(const Problem& problem);
+
+/// Why an error is too large for the configuration. Empty if it is not.
+std::string complaint_about(double error, const KernelConfig& config);
 
 }  // namespace kinescope

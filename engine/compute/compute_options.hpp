@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/io/folders.hpp"
+#include "engine/tuning/store.hpp"
 #include "kernels/runtime/kernel_config.hpp"
 
 namespace kinescope {
@@ -16,8 +17,9 @@ struct ComputeOptions {
     return {.device = chosen,
             .precision = precision.value_or(usual),
             .fast_math = fast_math,
-            .cache_folder = cache_folder() / "kernels",
-            .threads = threads};
+            .threads = threads,
+            .stored_tuning = std::bind_front(&TuningStore::find, TuningStore()),
+            .cache_folder = cache_folder() / "kernels"};
   }
 
   /// For a job that runs once on host arrays. The CPU finishes all but the largest before the CUDA

@@ -1,74 +1,14 @@
 #include "engine/compute/evaluate.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "engine/io/text.hpp"
+#include "engine/compute/inputs.hpp"
 #include "engine/motion/workspace.hpp"
-#include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
-#include "kernels/trace/traced_kernel.hpp"
+#include "kernels/vector/entries.hpp"
 
 namespace kinescope {
 namespace {
-
-/// The file's joints, as links. With no `joint_names` they are the robot's, in its order.
-std::vector<int> joints_in(const NpzReader& file, const Tree& tree) {
-  std::vector<int> own = tree.independent_joints();
-  if (!file.has("joint_names")) return own;
-  const std::vector<std::string> names = file.texts("joint_names");
-  const std::vector<std::string> own_names = joint_names(tree, own);
-  if (!std::ranges::is_permutation(names, own_names)) {
-    throw Error("{}: its joint_names are {}. They must be these, in any order: {}.",
-                file.path().string(), join(names), join(own_names));
-  }
-  std::vector<int> joints(names.size());
-  std::ranges::transform(names, joints.begin(), [&](auto& name) { return *tree.find_joint(name); });
-  return joints;
-}
-
-void reorder_columns(Array& array, const std::vector<Coordinate>& columns) {
-  if (std::ranges::is_sorted(columns, {}, &Coordinate::index)) return;
-  with_real_type(array.precision(), [&]<class Real>(Real) {
-    std::vector<Real> given(columns.size());
-    for (size_t first = 0; first < array.size(); first += columns.size()) {
-      const std::span<Real> row = array.values<Real>().subspan(first, columns.size());
-      std::ranges::copy(row, given.begin());
-      for (size_t k = 0; k < columns.size(); ++k) row[columns[k].index] = given[k];
-    }
-  });
-}
-
-std::vector<Array> read_inputs(const NpzReader& file, const std::vector<Port>& ports,
-                               const Tree& tree) {
-  const std::vector<int> joints = joints_in(file, tree);
-  std::vector<Array> arrays;
-  for (const Port& port : ports) {
-    Array& array = arrays.emplace_back(file.numbers(port.name));
-    const auto& shape = array.shape();
-    const auto& first = arrays.front().shape();
-    std::vector<size_t> wanted{first.size() == ports[0].shape.size() + 1 ? first[0] : 1};
-    wanted.insert(wanted.end(), port.shape.begin(), port.shape.end());
-    if (shape != wanted) {
-      throw Error("{}: '{}' has shape {}, and needs {}. The batch is on axis 0.",
-                  file.path().string(), port.name, shape_text(shape), shape_text(wanted));
-    }
-    if (port.space == Space::positions) reorder_columns(array, position_coordinates(tree, joints));
-    if (port.space == Space::velocities) reorder_columns(array, velocity_coordinates(tree, joints));
-  }
-  return arrays;
-}
-
-/// The first row that has a number outside (above, infinity).
-std::optional<size_t> first_bad_row(const Array& array, double above = -unlimited) {
-  return with_real_type(array.precision(), [&]<class Real>(Real) -> std::optional<size_t> {
-    const std::span<Real> values = array.values<Real>();
-    const auto bad =
-        std::ranges::find_if_not(values, [&](Real x) { return x > above && x < unlimited; });
-    if (bad == values.end()) return std::nullopt;
-    return (bad - values.begin()) / (values.size() / array.shape()[0]);
-  });
-}
 
 size_t series_length(const NpzReader& file, std::optional<size_t> samples, const Array& durations) {
   if (!samples) throw Error("A trajectory kernel needs --samples N.");
@@ -79,38 +19,22 @@ size_t series_length(const NpzReader& file, std::optional<size_t> samples, const
   return *samples;
 }
 
-}  // namespace
-
-Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& file,
-                    std::optional<size_t> samples, const ComputeOptions& options) {
-  subject.has_wrench = file.has("wrench");
-  const auto function = entry.trace(subject, false);
-  std::vector<Array> arrays = read_inputs(file, function->inputs(), subject.tree);
-
-  std::vector<size_t> batch{arrays.front().shape()[0]};
-  const bool has_series = function->inputs().front().per_series;
-  if (has_series) batch.push_back(series_length(file, samples, arrays.back()));
-  const size_t count = byte_count(batch, 1);
-  const Precision widest = std::ranges::max_element(arrays, {}, &Array::precision)->precision();
-  const Device device = options.device_for_one_job(1.0 * count * function->nodes().size());
-  Evaluation result{.config = options.config(device, widest), .count = count};
-
-  std::vector<const void*> inputs;
-  for (Array& array : arrays) {
-    if (array.precision() != result.config.precision)
-      array = array.converted_to(result.config.precision);
-    inputs.push_back(array.data());
+KernelConfig config_for(const KernelEntry& entry, const Inputs& inputs, size_t count,
+                        const ComputeOptions& options) {
+  const Precision widest =
+      std::ranges::max_element(inputs.arrays, {}, &Array::precision)->precision();
+  KernelConfig config =
+      options.config(options.device_for_one_job(1.0 * count * inputs.signature.operations), widest);
+  config.batch = count;
+  if (entry.name == cast_kernel) {
+    if (!options.precision) throw Error("cast needs --precision, for its output.");
+    config.output = std::exchange(config.precision, widest);
   }
-  std::vector<void*> outputs;
-  for (const Port& port : function->outputs()) {
-    std::vector<size_t> shape = batch;
-    shape.insert(shape.end(), port.shape.begin(), port.shape.end());
-    outputs.push_back((result.outputs[port.name] = Array(shape, result.config.precision)).data());
-  }
-  trace::compile(*function, result.config)
-      ->run({inputs, outputs, count, has_series ? batch[1] : 1});
+  return config;
+}
 
-  for (const auto& [name, array] : result.outputs) {
+void check_finite(const NpzReader& file, const NamedArrays& outputs) {
+  for (const auto& [name, array] : outputs) {
     if (const auto row = first_bad_row(array)) {
       throw Error(
           "{}: row {} gives no finite '{}'. Look there for NaN, a huge number or a zero "
@@ -118,6 +42,36 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
           file.path().string(), *row, name);
     }
   }
+}
+
+}  // namespace
+
+Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& file,
+                    std::optional<size_t> samples, const ComputeOptions& options) {
+  const bool is_robot = entry.family == Family::robot;
+  Inputs inputs =
+      is_robot ? read_robot_inputs(entry, subject, file) : read_vector_inputs(entry, subject, file);
+  const bool has_series = inputs.signature.has_series();
+  if (has_series) inputs.batch.push_back(series_length(file, samples, inputs.arrays.back()));
+  const size_t count = byte_count(inputs.batch, 1);
+
+  Evaluation result{.config = config_for(entry, inputs, count, options), .count = count};
+  std::vector<const void*> given;
+  for (Array& array : inputs.arrays) {
+    if (array.precision() != result.config.precision)
+      array = array.converted_to(result.config.precision);
+    given.push_back(array.data());
+  }
+  std::vector<void*> outputs;
+  for (const Port& port : inputs.signature.outputs) {
+    Array& output = result.outputs[port.name] =
+        Array(inputs.shape_of(port), result.config.output_precision());
+    output.is_complex = inputs.arrays[0].is_complex;
+    outputs.push_back(output.data());
+  }
+  entry.prepare(subject, result.config)
+      ->run({given, outputs, count, has_series ? inputs.batch[1] : 1});
+  if (is_robot) check_finite(file, result.outputs);
   return result;
 }
 

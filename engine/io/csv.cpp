@@ -12,14 +12,7 @@
 namespace kinescope {
 namespace {
 
-std::string heading(const CsvColumn& column) {
-  // A spreadsheet would run a name that starts with one of these as a formula.
-  std::string name = (column.name.find_first_of("=+-@\t\r") == 0 ? "'" : "") + column.name;
-  if (name.find_first_of(",;\"\r\n") == std::string::npos) return name;
-  std::string quoted = "\"";
-  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
+std::string heading(const CsvColumn& column) { return csv_text(column.name); }
 
 std::string format_rows(std::span<const CsvColumn> columns, size_t first, size_t end) {
   std::string text;
@@ -35,6 +28,15 @@ std::string format_rows(std::span<const CsvColumn> columns, size_t first, size_t
 }
 
 }  // namespace
+
+std::string csv_text(const std::string& text) {
+  // A spreadsheet would run text that starts with one of these as a formula.
+  std::string cell = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + text;
+  if (cell.find_first_of(",;\"\r\n") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
 
 void write_csv(const std::filesystem::path& path, std::span<const CsvColumn> columns, size_t rows) {
   constexpr size_t rows_a_task = 1024;

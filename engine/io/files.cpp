@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 
@@ -27,6 +28,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  const profiler::Range range(profiler::Domain::work, "write a file");
   static std::atomic<int> serial;
   fs::path temporary;
   std::error_code ignored;
@@ -54,6 +56,12 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     stream.close();
     if (!stream) throw Error("{}", std::strerror(errno));
   });
+}
+
+void check_folder_of(const fs::path& path) {
+  if (!fs::is_directory(fs::absolute(path).parent_path())) {
+    throw Error("{}: cannot write it: its folder does not exist.", path.string());
+  }
 }
 
 std::string extension_of(const fs::path& path) {

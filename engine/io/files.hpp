@@ -17,6 +17,9 @@ void replace_file(const std::filesystem::path& path,
 /// replace_file, for writers that take a stream.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
+/// Throws Error unless the folder that the file would go in exists. It is for before long work.
+void check_folder_of(const std::filesystem::path& path);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

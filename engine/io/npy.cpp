@@ -28,19 +28,16 @@ Array widened(const std::vector<size_t>& shape, const Buffer& data) {
 }
 
 /// From an array whose first axis varies fastest.
-Array in_c_order(const Array& fortran) {
-  const std::vector<size_t>& shape = fortran.shape();
-  Array result(shape, fortran.precision());
-  with_real_type(result.precision(), [&]<class Real>(Real) {
-    for (size_t to = 0; to < result.size(); ++to) {
-      size_t from = 0;
-      for (size_t axis = shape.size(), rest = to; axis-- > 0; rest /= shape[axis]) {
-        from = from * shape[axis] + rest % shape[axis];
-      }
-      result.values<Real>()[to] = fortran.values<Real>()[from];
-    }
-  });
-  return result;
+Array in_c_order(Array array, size_t axes) {
+  const std::vector<size_t> shape = array.shape();
+  // Its axes lie in memory last to first. Each swap takes the one in front to its place.
+  for (size_t axis = axes; axis-- > 1;) {
+    array.reshape({shape[axis], byte_count(std::span(shape).first(axis), 1),
+                   byte_count(std::span(shape).subspan(axis + 1), 1)});
+    array = array.with_axes_swapped();
+  }
+  array.reshape(shape);
+  return array;
 }
 
 }  // namespace
@@ -79,11 +76,20 @@ std::string npy_preamble(std::string_view type, std::span<const size_t> shape) {
 }
 
 Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
-  if (header.type[0] == '>') reverse_each({data.data(), data.size()}, header.element_bytes());
+  const bool is_complex = header.kind() == 'c';
+  const size_t bytes = header.element_bytes() / (is_complex ? 2 : 1);
+  if (header.type[0] == '>') reverse_each({data.data(), data.size()}, bytes);
   const std::string type = header.type.substr(1);
   Array array;
-  if (type == "f4" || type == "f8") {
-    array = Array(header.shape, type == "f4" ? Precision::f32 : Precision::f64, std::move(data));
+  if (type == "f2" || type == "f4" || type == "f8" || type == "c8" || type == "c16") {
+    std::vector<size_t> shape = header.shape;
+    if (is_complex) shape.push_back(2);
+    array = Array(shape,
+                  bytes == 2   ? Precision::f16
+                  : bytes == 4 ? Precision::f32
+                               : Precision::f64,
+                  std::move(data));
+    array.is_complex = is_complex;
   } else if (type == "i4") {
     array = widened<std::int32_t>(header.shape, data);
   } else if (type == "i8") {
@@ -91,7 +97,8 @@ Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
   } else {
     throw Error("its type is {}. Save it as float32 or float64", header.type);
   }
-  return header.fortran_order ? in_c_order(array) : std::move(array);
+  return header.fortran_order ? in_c_order(std::move(array), header.shape.size())
+                              : std::move(array);
 }
 
 std::vector<std::string> decode_npy_texts(const NpyHeader& header, const Buffer& data) {

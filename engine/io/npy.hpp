@@ -25,7 +25,7 @@ NpyHeader parse_npy_header(const std::string& text);
 /// All that comes before the data.
 std::string npy_preamble(std::string_view type, std::span<const size_t> shape);
 
-/// Integers become f64. Throws Error on types that are not real numbers.
+/// Integers become f64. Throws Error on types that are not numbers.
 Array decode_npy_numbers(const NpyHeader& header, Buffer data);
 
 /// A one-dimensional array of strings, as UTF-8.

@@ -10,6 +10,7 @@
 #include "engine/io/npy.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
@@ -106,6 +107,7 @@ bool NpzReader::has(std::string_view name) const { return std::ranges::count(nam
 
 template <class Decode>
 auto NpzReader::read(const std::string& name, Decode decode) const {
+  const profiler::Range range(profiler::Domain::work, "read an array");
   if (!has(name)) {
     throw Error("{}: it has no array named '{}', only: {}.", path_.string(), name, join(names_));
   }
@@ -129,8 +131,13 @@ void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts
     std::deque<std::string> heads;
     Archive archive = open_archive(temporary, ZIP_CREATE | ZIP_TRUNCATE);
     for (const auto& [name, array] : arrays) {
-      const char* type = array.precision() == Precision::f32 ? "<f4" : "<f8";
-      add_member(archive.get(), name, heads.emplace_back(npy_preamble(type, array.shape())), array);
+      if (array.is_complex && array.precision() == Precision::f16)
+        throw Error("NumPy has no complex f16");
+      const size_t parts = array.is_complex ? 2 : 1;
+      const std::string type =
+          std::format("<{}{}", array.is_complex ? 'c' : 'f', parts * size_of(array.precision()));
+      const auto shape = std::span(array.shape()).first(array.shape().size() + 1 - parts);
+      add_member(archive.get(), name, heads.emplace_back(npy_preamble(type, shape)), array);
     }
     for (const auto& [name, list] : texts) {
       add_member(archive.get(), name, heads.emplace_back(encode_npy_texts(list)));

@@ -96,7 +96,7 @@ void export_trajectory(const fs::path& path, const Workspace& workspace, const T
   if (!timed.violations.empty() && !ignore_limits) refuse(path, timed);
   check_sample_count(timed.samples);
 
-  Samples samples(kernels.stream().device());
+  Samples samples(kernels.stream());
   kernels.sample(timed.line, timed.samples, samples);
   if (!robot.has_inertia)
     std::ranges::fill(samples.tau.host(), std::numeric_limits<double>::quiet_NaN());

@@ -13,9 +13,9 @@ namespace kinescope {
 MotionKernels::MotionKernels(const Workspace& workspace, KernelConfig config)
     : tree_(workspace.tree()),
       config_(std::move(config)),
-      stream_(config_.device),
+      stream_(config_.device, {.name = "scene", .is_urgent = true}),
       timer_(stream_),
-      ends_(config_.device) {
+      ends_(stream_) {
   // f32 rounds many joints' limits outward.
   config_.precision = Precision::f64;
   config_.fast_math = false;
@@ -24,7 +24,7 @@ MotionKernels::MotionKernels(const Workspace& workspace, KernelConfig config)
 
 std::unique_ptr<Kernel> MotionKernels::compile(const std::string& name) const {
   KernelConfig config = config_;
-  config.f32_outputs = name == "link-poses";
+  if (name == "link-poses") config.output = Precision::f32;
   return find_kernel(name).prepare({tree_}, config);
 }
 
@@ -40,6 +40,11 @@ void MotionKernels::prepare() {
     all[name];
   tbb::parallel_for_each(all, [&](auto& entry) { entry.second = compile(entry.first); });
   kernels_ = std::move(all);
+}
+
+std::optional<Tuning> MotionKernels::tuning_of(const std::string& name) const {
+  const auto found = kernels_.find(name);
+  return found != kernels_.end() ? std::optional(found->second->tuning()) : std::nullopt;
 }
 
 void MotionKernels::apply_setup(const Workspace& workspace) {
@@ -59,7 +64,7 @@ void MotionKernels::sample(const Line& line, size_t count, Samples& samples) {
   std::vector<double> ends = line.start;
   ends.insert(ends.end(), line.goal.begin(), line.goal.end());
   ends.push_back(line.duration);
-  ends_.upload(ends, stream_);
+  ends_.upload(ends);
   const double* start = ends_.device();
   const std::array<const void*, 3> series{start, start + line.start.size(),
                                           start + ends.size() - 1};
@@ -69,7 +74,7 @@ void MotionKernels::sample(const Line& line, size_t count, Samples& samples) {
   trajectory.launch({series, state, count, count}, stream_);
   dynamics.launch({state, std::array<void*, 1>{tau.device()}, count}, stream_);
   timer_.stop();
-  for (const Mirror* result : {&q, &v, &a, &tau}) result->download(stream_);
+  for (const Mirror* result : {&q, &v, &a, &tau}) result->download();
   stream_.synchronize();
   kernel_seconds_ = timer_.seconds();
 }

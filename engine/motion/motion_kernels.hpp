@@ -20,7 +20,7 @@ struct Samples {
   Mirror q, v, a, tau;
   size_t count = 0;
 
-  explicit Samples(Device device) : q(device), v(device), a(device), tau(device) {}
+  explicit Samples(const Stream& stream) : q(stream), v(stream), a(stream), tau(stream) {}
 };
 
 /// One robot's kernels on one device, in f64. A change of setup needs no recompile.
@@ -40,6 +40,8 @@ class MotionKernels {
   void link_poses(const double* q, size_t count, float* poses);
 
   const Stream& stream() const { return stream_; }
+  /// None for a kernel that it does not run.
+  std::optional<Tuning> tuning_of(const std::string& name) const;
   /// What the kernels of the last `sample` took.
   double kernel_seconds() const { return kernel_seconds_; }
 

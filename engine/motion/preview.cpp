@@ -4,14 +4,25 @@
 #include <atomic>
 #include <cmath>
 
+#include "kernels/runtime/profiler.hpp"
+
 namespace kinescope {
+
+namespace {
+
+KernelConfig sized_for_previews(KernelConfig config) {
+  config.batch = Preview::sample_count;
+  return config;
+}
+
+}  // namespace
 
 Preview::Preview(const Workspace& workspace, const KernelConfig& config)
     : workspace_(workspace),
-      kernels_(workspace, config),
-      survey_(config.device),
-      samples_(config.device),
-      instant_(config.device) {
+      kernels_(workspace, sized_for_previews(config)),
+      survey_(stream()),
+      samples_(stream()),
+      instant_(stream()) {
   kernels_.prepare();
   recompute(workspace);
 }
@@ -23,6 +34,7 @@ void Preview::update(const Workspace& workspace) {
 }
 
 void Preview::recompute(const Workspace& workspace) {
+  const profiler::Range range(profiler::Domain::work, "recompute the move");
   static std::atomic<std::uint64_t> revisions = 0;
   timed_ = time_move(workspace, kernels_, survey_);
   kernels_.sample(timed_.line, sample_count, samples_);
@@ -41,7 +53,7 @@ std::vector<double> Preview::configuration_at(double progress) const {
 }
 
 void Preview::queue_poses_at(double progress, float* poses) {
-  instant_.upload(configuration_at(progress), stream());
+  instant_.upload(configuration_at(progress));
   kernels_.link_poses(instant_.device(), 1, poses);
 }
 

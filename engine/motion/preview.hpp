@@ -22,6 +22,7 @@ class Preview {
   const TimedMove& timed() const { return timed_; }
   const Samples& samples() const { return samples_; }
   const Stream& stream() const { return kernels_.stream(); }
+  const MotionKernels& kernels() const { return kernels_; }
   /// Differs after every change, among all previews.
   std::uint64_t revision() const { return revision_; }
   /// What the trajectory and torque kernels took for the samples.

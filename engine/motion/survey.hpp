@@ -11,7 +11,7 @@ namespace kinescope {
 /// 1/T².
 class Survey {
  public:
-  explicit Survey(Device device) : samples_(device) {}
+  explicit Survey(const Stream& stream) : samples_(stream) {}
 
   void measure(const Tree& tree, Line line, MotionKernels& kernels);
 

@@ -10,6 +10,7 @@
 #include "engine/robot/srdf.hpp"
 #include "engine/robot/urdf.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
@@ -57,6 +58,7 @@ Semantics semantics_of(Robot& robot, const fs::path& given) {
 }
 
 Robot load_file(const fs::path& path, const LoadOptions& options) {
+  const profiler::Range range(profiler::Domain::work, "load a robot");
   Robot robot = read_urdf(path, options);
   check_inertias(robot);
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);

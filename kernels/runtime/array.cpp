@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 
@@ -33,11 +34,17 @@ Array::Array(std::vector<size_t> shape, std::span<const double> values)
 
 Array Array::converted_to(Precision precision) const {
   Array result(shape_, precision);
-  with_real_type(precision_, [&]<class From>(From) {
-    with_real_type(precision, [&]<class To>(To) {
-      std::ranges::copy(values<From>(), result.values<To>().begin());
-    });
-  });
+  result.is_complex = is_complex;
+  vector::cast({data(), precision_}, {result.data(), precision}, size());
+  return result;
+}
+
+Array Array::with_axes_swapped() const {
+  Array result(shape_, precision_);
+  std::swap(result.shape_.at(0), result.shape_.at(1));
+  result.is_complex = is_complex;
+  vector::swap_axes(data(), result.data(), shape_[0], shape_[1],
+                    byte_count(std::span(shape_).subspan(2), size_of(precision_)));
   return result;
 }
 
@@ -59,6 +66,7 @@ double relative_error(std::span<const double> values, std::span<const double> re
   double error = 0;
   double scale = std::numeric_limits<double>::min();
   for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] == reference[i] && std::isinf(values[i])) continue;
     const double difference = std::abs(values[i] - reference[i]);
     if (std::isnan(difference)) return nan;
     error = std::max(error, difference);

@@ -35,7 +35,13 @@ class Array {
   }
 
   Array converted_to(Precision precision) const;
+  /// With its first two axes exchanged.
+  Array with_axes_swapped() const;
   std::vector<double> to_doubles() const;
+  /// The same numbers in another shape of their size.
+  void reshape(std::vector<size_t> shape) { shape_ = std::move(shape); }
+
+  bool is_complex = false;  ///< Its last axis is each number's real and imaginary parts.
 
  private:
   std::vector<size_t> shape_;

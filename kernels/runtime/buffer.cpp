@@ -1,6 +1,7 @@
 #include "kernels/runtime/buffer.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <array>
 #include <bit>
@@ -23,12 +24,15 @@ void* allocate_pageable(size_t size) {
   return data;
 }
 
-std::byte* allocate(Memory memory, size_t size) {
+std::byte* allocate(Memory memory, size_t size, const Stream& stream) {
   void* data = nullptr;
   if (size == 0) return nullptr;
   if (memory == Memory::pageable) data = allocate_pageable(size);
   if (memory == Memory::pinned) CUDA_CHECK(cudaMallocHost, &data, size);
-  if (memory == Memory::device) CUDA_CHECK(cudaMalloc, &data, size);
+  if (memory == Memory::device) {
+    if (stream.device() == Device::cpu) throw Error("Device memory needs a GPU's stream.");
+    CUDA_CHECK(cudaMallocFromPoolAsync, &data, size, stream.pool().handle(), stream.handle());
+  }
   return static_cast<std::byte*>(data);
 }
 
@@ -38,18 +42,23 @@ std::string_view to_string(Memory memory) {
   return std::array{"pageable", "pinned", "device"}[static_cast<size_t>(memory)];
 }
 
-Buffer::Buffer(Memory memory, size_t size) : data_(allocate(memory, size), {memory}), size_(size) {}
+Buffer::Buffer(Memory memory, size_t size, const Stream& stream)
+    : data_(allocate(memory, size, stream), {memory, stream}), size_(size) {}
 
-void Buffer::reserve(size_t size) {
+void Buffer::reserve(size_t size, size_t kept) {
+  if (size <= size_) return;
   // A dragged slider asks for a little more at every frame.
   constexpr size_t small = 16 << 20;
-  if (size > size_) *this = Buffer(memory(), size < small ? std::bit_ceil(size) : size);
+  Buffer larger(memory(), size < small ? std::bit_ceil(size) : size, stream());
+  stream().copy(larger.data(), data(), kept);
+  if (memory() != Memory::device) stream().synchronize();
+  *this = std::move(larger);
 }
 
 void Buffer::Release::operator()(std::byte* data) const {
   if (memory == Memory::pageable) std::free(data);
   if (memory == Memory::pinned) cudaFreeHost(data);
-  if (memory == Memory::device) cudaFree(data);
+  if (memory == Memory::device) cudaFreeAsync(data, stream.handle());
 }
 
 }  // namespace kinescope

@@ -2,27 +2,23 @@
 
 #include <nvrtc.h>
 #include <unistd.h>
-#include <xxhash.h>
 
+#include <array>
 #include <fstream>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <sstream>
 #include <vector>
 
+#include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr size_t digest_length = 32;
-
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return std::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
 
 void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw Error("NVRTC failed: {}.", nvrtcGetErrorString(status));
@@ -30,15 +26,18 @@ void check_nvrtc(nvrtcResult status) {
 
 std::vector<std::string> options_for(const CompileRequest& request) {
   // Traced code has already chosen its fused multiply-adds.
-  return {std::format("--gpu-architecture=sm_{}", request.architecture),
-          "--std=c++20",
-          "--minimal",
-          "--restrict",
-          "--device-as-default-execution-space",
-          request.fast_math ? "--use_fast_math" : "--fmad=false"};
+  std::vector<std::string> options{std::format("--gpu-architecture=sm_{}", request.architecture),
+                                   "--std=c++20", "--minimal",
+                                   "--device-as-default-execution-space",
+                                   request.fast_math ? "--use_fast_math" : "--fmad=false"};
+  if (request.most_registers > 0) {
+    options.push_back(std::format("--maxrregcount={}", request.most_registers));
+  }
+  return options;
 }
 
 std::string run_nvrtc(const std::string& source, const std::vector<std::string>& options) {
+  const profiler::Range range(profiler::Domain::work, "NVRTC");
   nvrtcProgram program = nullptr;
   check_nvrtc(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
@@ -96,6 +95,9 @@ std::string compile_to_cubin(const CompileRequest& request, const fs::path& cach
   if (cache_folder.empty()) return run_nvrtc(request.source, options);
 
   const fs::path path = cache_folder / (cache_key(request.source, options) + ".kernel");
+  // Threads that want the same code wait for one of them to compile it.
+  static std::array<std::mutex, 256> turns;
+  const std::scoped_lock turn(turns[hash_value(path) % turns.size()]);
   if (auto cubin = read_cached(path)) return *std::move(cubin);
   std::string cubin = run_nvrtc(request.source, options);
   write_cached(path, cubin);

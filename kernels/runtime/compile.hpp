@@ -9,6 +9,7 @@ struct CompileRequest {
   std::string source;  ///< Whole: it includes nothing.
   int architecture = 90;
   bool fast_math = false;
+  int most_registers = 0;  ///< Zero leaves it to the compiler.
 };
 
 /// Compiles CUDA C++ with NVRTC, which needs no GPU. Throws Error with the compiler's log.

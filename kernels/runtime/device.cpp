@@ -4,6 +4,7 @@
 #include <xbyak/xbyak_util.h>
 
 #include <array>
+#include <atomic>
 
 #include "kernels/runtime/cuda_check.hpp"
 
@@ -11,6 +12,8 @@ namespace kinescope {
 namespace {
 
 constexpr int oldest_architecture = 75;  // CUDA 13 compiles for Turing and later.
+
+std::atomic<int> selected_index = 0;
 
 std::string cpu_brand() {
   std::array<std::uint32_t, 13> words{};
@@ -33,7 +36,18 @@ GpuInfo probe_gpu(int index) {
           .multiprocessors = properties.multiProcessorCount,
           .memory_bytes = properties.totalGlobalMem,
           .l2_bytes = static_cast<size_t>(properties.l2CacheSize),
-          .peak_bytes_per_second = 2e3 * memory_kilohertz * properties.memoryBusWidth / 8};
+          .peak_bytes_per_second = 2e3 * memory_kilohertz * properties.memoryBusWidth / 8,
+          .index = index,
+          .bus_id = std::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
+                                properties.pciBusID, properties.pciDeviceID),
+          .warp_threads = properties.warpSize,
+          .block_threads = properties.maxThreadsPerBlock,
+          .block_shared_bytes = properties.sharedMemPerBlock,
+          .reserved_shared_bytes = properties.reservedSharedMemPerBlock,
+          .resident_threads = properties.maxThreadsPerMultiProcessor,
+          .resident_blocks = properties.maxBlocksPerMultiProcessor,
+          .registers = properties.regsPerMultiprocessor,
+          .shared_bytes = properties.sharedMemPerMultiprocessor};
 }
 
 CudaInfo probe_cuda() {
@@ -74,12 +88,28 @@ const CudaInfo& cuda_info() {
   return info;
 }
 
+const GpuInfo& selected_gpu() {
+  choose_device(Device::cuda);
+  const GpuInfo& gpu = cuda_info().gpus[selected_index];
+  CUDA_CHECK(cudaSetDevice, gpu.index);
+  return gpu;
+}
+
+void select_gpu(int index) {
+  selected_index = cuda_info().gpus.at(index).index;
+  selected_gpu();
+}
+
+std::string cuda_version_text(int version) {
+  return std::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
 std::string explain_cuda_problem(const CudaInfo& info, std::string_view driver_error) {
   if (info.driver_version == 0) return "No NVIDIA driver is installed.";
   if (info.driver_version / 1000 < info.runtime_version / 1000) {
     return std::format(
-        "The NVIDIA driver supports CUDA {}.{}, and {}.0 is needed. Install driver 580 or later.",
-        info.driver_version / 1000, info.driver_version % 1000 / 10, info.runtime_version / 1000);
+        "The NVIDIA driver supports CUDA {}, and {}.0 is needed. Install driver 580 or later.",
+        cuda_version_text(info.driver_version), info.runtime_version / 1000);
   }
   if (info.gpus.empty()) return std::format("No NVIDIA GPU was found. {}", driver_error);
   if (const GpuInfo& gpu = info.gpus.front(); gpu.architecture < oldest_architecture) {
@@ -97,7 +127,7 @@ Device choose_device(std::optional<Device> wanted) {
 }
 
 std::string describe(Device device) {
-  if (device == Device::cuda) return cuda_info().gpus.at(0).name;
+  if (device == Device::cuda) return cuda_info().gpus.at(selected_index).name;
   return std::format("{} ({})", cpu_info().name, to_string(cpu_info().instructions));
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/kernel.hpp"
 
 namespace kinescope {
@@ -15,15 +16,15 @@ class HostTransfer {
 
  private:
   struct Chunk {
-    Stream stream{Device::cuda};
+    Stream stream{Device::cuda, {.name = "transfer"}};
     Buffer staging{Memory::pinned};
     std::vector<const void*> inputs;
     std::vector<void*> outputs;
     size_t first = 0;
-    size_t count = 0;
+    Arguments part;
 
-    void send(Kernel& kernel, const Arguments& whole);
-    void receive(const Kernel& kernel, const Arguments& whole);
+    void stage(const Kernel& kernel, const Arguments& whole, size_t from, size_t count);
+    void receive(const Kernel& kernel, const Arguments& whole) const;
   };
 
   std::array<Chunk, 2> chunks_;

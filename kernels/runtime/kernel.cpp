@@ -2,9 +2,18 @@
 
 #include <algorithm>
 
+#include "kernels/runtime/profiler.hpp"
+
 namespace kinescope {
 
-bool Signature::has_series() const { return std::ranges::any_of(inputs, &Port::per_series); }
+bool Signature::has_series() const {
+  return std::ranges::count(inputs, Rows::each_series, &Port::rows) > 0;
+}
+
+bool Signature::is_divisible() const {
+  return std::ranges::all_of(outputs,
+                             [](const Port& port) { return port.rows == Rows::each_item; });
+}
 
 size_t Kernel::input_row_bytes(size_t input) const {
   return signature_.inputs[input].width() * size_of(config_.precision);
@@ -15,14 +24,19 @@ size_t Kernel::output_row_bytes(size_t output) const {
 }
 
 size_t Kernel::bytes_moved(const Arguments& arguments) const {
-  size_t bytes = 0;
-  for (size_t i = 0; i < signature_.inputs.size(); ++i) {
-    bytes += arguments.rows_of(signature_.inputs[i]) * input_row_bytes(i);
-  }
-  for (size_t i = 0; i < signature_.outputs.size(); ++i) {
-    bytes += arguments.count * output_row_bytes(i);
-  }
-  return bytes;
+  const auto numbers_in = [&](const std::vector<Port>& ports) {
+    size_t numbers = 0;
+    for (const Port& port : ports)
+      numbers += arguments.rows_of(port) * (port.width() - port.unread);
+    return numbers;
+  };
+  return numbers_in(signature_.inputs) * size_of(config_.precision) +
+         numbers_in(signature_.outputs) * size_of(config_.output_precision());
+}
+
+void Kernel::launch(const Arguments& arguments, const Stream& stream) {
+  const profiler::Range range(profiler::Domain::kernel, signature_.name.c_str(), stream);
+  queue(arguments, stream);
 }
 
 }  // namespace kinescope

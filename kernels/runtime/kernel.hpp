@@ -1,10 +1,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/kernel_config.hpp"
+#include "kernels/runtime/occupancy.hpp"
 #include "kernels/runtime/stream.hpp"
 
 namespace kinescope {
@@ -15,40 +14,54 @@ struct Arguments {
   size_t count = 0;    ///< Items in all.
   size_t samples = 1;  ///< Items in each series. It divides `count`.
 
-  size_t rows_of(const Port& port) const { return port.per_series ? count / samples : count; }
+  size_t rows_of(const Port& port) const {
+    return port.rows == Rows::one ? 1 : port.rows == Rows::each_series ? count / samples : count;
+  }
 };
 
 /// What a kernel takes, gives and costs.
 struct Signature {
+  std::string name;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
-  int operations = 0;  ///< Arithmetic instructions an item.
+  size_t operations = 0;  ///< Arithmetic instructions an item.
 
   bool has_series() const;
+  /// Whether a part of the batch gives the matching part of each output.
+  bool is_divisible() const;
 };
 
-/// Compiled code, ready to launch. Use it from one thread at a time.
+/// Compiled code, ready to launch. Use it from one thread, and on one stream, at a time.
 class Kernel {
  public:
+  /// The configuration must hold its tuning.
   Kernel(Signature signature, KernelConfig config)
       : signature_(std::move(signature)), config_(std::move(config)) {}
   virtual ~Kernel() = default;
 
   const Signature& signature() const { return signature_; }
   const KernelConfig& config() const { return config_; }
+  const Tuning& tuning() const { return *config_.tuning; }
   size_t input_row_bytes(size_t input) const;
   size_t output_row_bytes(size_t output) const;
   /// All that a launch reads and writes.
   size_t bytes_moved(const Arguments& arguments) const;
+  /// What a launch of `count` items asks of a GPU.
+  virtual std::optional<Occupancy> occupancy(size_t /*count*/) const { return std::nullopt; }
 
   /// Queues work on arrays that the device can reach: on a GPU, device or pinned memory.
-  virtual void launch(const Arguments& arguments, const Stream& stream) = 0;
+  void launch(const Arguments& arguments, const Stream& stream);
+  /// Launches, and returns as soon as the host can read the outputs.
+  virtual void call(const Arguments& arguments, const Stream& stream) { launch(arguments, stream); }
   /// Works on arrays in ordinary host memory, of any size, and returns when they are filled.
-  virtual void run(const Arguments& arguments) = 0;
+  virtual void run(const Arguments& arguments) { launch(arguments, Stream(Device::cpu)); }
+
   /// New values for a kernel prepared with live parameters.
-  virtual void set_parameters(std::span<const double> parameters) = 0;
+  virtual void set_parameters(std::span<const double> /*parameters*/) {}
 
  private:
+  virtual void queue(const Arguments& arguments, const Stream& stream) = 0;
+
   Signature signature_;
   KernelConfig config_;
 };

@@ -1,35 +1,46 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "kernels/runtime/device.hpp"
 #include "kernels/runtime/port.hpp"
 #include "kernels/runtime/precision.hpp"
+#include "kernels/runtime/tuning.hpp"
 
 namespace kinescope {
+
+struct KernelEntry;
+struct KernelConfig;
+struct Subject;
+
+using TuningSource =
+    std::function<std::optional<Tuning>(const KernelEntry&, const Subject&, const KernelConfig&)>;
 
 /// How to compile and launch a kernel.
 struct KernelConfig {
   Device device = Device::cpu;
   Precision precision = Precision::f64;
-  bool f32_outputs = false;  ///< Whatever the arithmetic's precision. It is what OpenGL draws.
+  std::optional<Precision> output{};  ///< If it differs, as for the f32 that OpenGL draws.
   Layout layout = Layout::batch_first;
   /// Take inertias, gravity and the mounting as launch arguments instead of folding them in.
   bool live_parameters = false;
-
-  // On a GPU
-  bool fast_math = false;  ///< Hardware sine, cosine, division and square root in f32.
-  int block_size = 0;      ///< A multiple of 32. Zero suits it to the batch.
-  bool staged = true;      ///< Reorder batch-first arrays in shared memory, for whole-line access.
-  std::filesystem::path cache_folder{};  ///< For compiled code. Empty keeps none.
-
-  // On the CPU
-  int threads = 0;  ///< Zero uses every core.
-  int tile = 32;    ///< Items that are reordered together. A multiple of 16.
+  bool fast_math = false;  ///< A GPU's approximate sine, cosine, division and so on, in f32.
+  int threads = 0;         ///< The most that the CPU may use. Zero is every core.
   std::optional<InstructionSet> instructions{};  ///< The CPU's best unless given.
 
-  Precision output_precision() const { return f32_outputs ? Precision::f32 : precision; }
+  size_t batch = 1 << 20;  ///< The size to suit. Launches of any other size work too.
+  /// Unless it is given: what `stored_tuning` offers, or else the kernel's default.
+  std::optional<Tuning> tuning{};
+  TuningSource stored_tuning{};
+  std::filesystem::path cache_folder{};  ///< For compiled code. Empty keeps none.
+
+  Precision output_precision() const { return output.value_or(precision); }
+  int most_threads() const {
+    return threads > 0 ? std::min(threads, cpu_info().threads) : cpu_info().threads;
+  }
 };
 
 }  // namespace kinescope

@@ -1,46 +1,36 @@
 #pragma once
 
-#include <span>
-
-#include "kernels/runtime/buffer.hpp"
-#include "kernels/runtime/stream.hpp"
+#include "kernels/runtime/typed_buffer.hpp"
 
 namespace kinescope {
 
-/// Doubles that both the host and a device's kernels use. On the CPU the two copies are one.
+/// Doubles that both the host and a stream's kernels use. On the CPU the two copies are one.
 class Mirror {
  public:
-  explicit Mirror(Device device) : device_(own_memory(device)) {}
+  explicit Mirror(const Stream& stream)
+      : host_(Memory::pageable, stream), device_(own_memory(stream.device()), stream) {}
 
   /// Loses the contents.
   void resize(size_t size) {
-    size_ = size;
-    host_.reserve(bytes());
-    if (is_split()) device_.reserve(bytes());
+    device_.resize(size);
+    if (is_split()) host_.resize(size);
   }
 
-  std::span<double> host() const { return {reinterpret_cast<double*>(host_.data()), size_}; }
-  double* device() const {
-    return is_split() ? reinterpret_cast<double*>(device_.data()) : host().data();
-  }
+  std::span<double> host() const { return (is_split() ? host_ : device_).values(); }
+  double* device() const { return device_.data(); }
 
-  void upload(std::span<const double> values, const Stream& stream) {
-    resize(values.size());
-    stream.copy(device(), values.data(), bytes());
-  }
+  void upload(std::span<const double> values) { device_.queue_copy_from(values); }
 
   /// Brings `host` up to date once the stream has been synchronised.
-  void download(const Stream& stream) const {
-    if (is_split()) stream.copy(host_.data(), device_.data(), bytes());
+  void download() const {
+    if (is_split()) device_.queue_copy_to(host());
   }
 
  private:
   bool is_split() const { return device_.memory() == Memory::device; }
-  size_t bytes() const { return size_ * sizeof(double); }
 
-  Buffer host_;
-  Buffer device_;
-  size_t size_ = 0;
+  TypedBuffer<double> host_;
+  TypedBuffer<double> device_;
 };
 
 }  // namespace kinescope

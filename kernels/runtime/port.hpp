@@ -10,19 +10,29 @@ namespace kinescope {
 /// Whether an item's numbers belong to the robot's joints, as q or as v does.
 enum class Space { other, positions, velocities };
 
+/// What an array has a row for.
+enum class Rows {
+  each_item,
+  each_series,  ///< Each run of consecutive items, as a trajectory's goal is.
+  one,          ///< The whole batch, as its maximum is.
+  swapped,      ///< Each item, but with the batch on axis 1, after the item's first axis.
+};
+
 /// One of a kernel's arrays.
 struct Port {
   std::string name;
   std::vector<size_t> shape{};  ///< Of one item. Empty is a single number.
   Space space = Space::other;
-  /// An input with a row for each series of consecutive items, such as a trajectory's goal.
-  bool per_series = false;
+  Rows rows = Rows::each_item;
+  size_t unread = 0;  ///< Numbers of each row that the kernel passes over.
   /// Where benchmarks and tests draw this input from.
   double low = -1;
   double high = 1;
 
   /// Numbers in one item.
-  int width() const { return std::reduce(shape.begin(), shape.end(), 1, std::multiplies()); }
+  size_t width() const {
+    return std::reduce(shape.begin(), shape.end(), size_t{1}, std::multiplies());
+  }
 };
 
 /// How an array holds its items.
@@ -30,5 +40,9 @@ enum class Layout {
   batch_first,  ///< Item after item, as users' arrays are.
   batch_last,   ///< Every item's first number, then every item's second: a structure of arrays.
 };
+
+constexpr std::string_view to_string(Layout layout) {
+  return layout == Layout::batch_first ? "batch-first" : "batch-last";
+}
 
 }  // namespace kinescope

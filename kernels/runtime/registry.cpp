@@ -1,41 +1,69 @@
 #include "kernels/runtime/registry.hpp"
 
+#include <algorithm>
+
 #include "kernels/dynamics/entries.hpp"
-#include "kernels/dynamics/model.hpp"
 #include "kernels/runtime/error.hpp"
-#include "kernels/trace/traced_kernel.hpp"
+#include "kernels/runtime/profiler.hpp"
 #include "kernels/trajectory/entries.hpp"
+#include "kernels/vector/entries.hpp"
 
 namespace kinescope {
+namespace {
 
-double KernelEntry::tolerance(const KernelConfig& config) {
-  if (config.output_precision() == Precision::f64) return 1e-9;
-  return config.fast_math ? 1e-4 : 1e-5;
+void check_values(const Tuning& tuning, const std::vector<Knob>& knobs) {
+  for (const Knob& knob : knobs) {
+    if (std::ranges::count(knob.values, tuning.*knob.member) > 0) continue;
+    std::string known;
+    for (const int value : knob.values) known += (known.empty() ? "" : ", ") + knob.text_of(value);
+    throw Error("{} cannot be {}. Choose from: {}.", knob.name, tuning.*knob.member, known);
+  }
 }
 
-std::unique_ptr<trace::Function> KernelEntry::trace(const Subject& subject,
-                                                    bool live_parameters) const {
-  auto function = std::make_unique<trace::Function>(name);
-  const std::vector<double> values = dynamics::live_parameters(subject.tree);
-  record(
-      *function, subject,
-      live_parameters ? function->parameters(values) : trace::Vector(values.begin(), values.end()));
-  return function;
+}  // namespace
+
+std::unique_ptr<Kernel> KernelEntry::prepare(const Subject& subject, KernelConfig config) const {
+  const profiler::Range range(profiler::Domain::work, "prepare a kernel");
+  const auto with = [&](const Tuning& tuning) {
+    check_values(tuning, knobs(config));
+    config.tuning = tuning;
+    auto kernel = build(subject, config);
+    kernel->occupancy(config.batch);  // It refuses an impossible launch, and loads the code.
+    return kernel;
+  };
+  if (config.tuning) return with(*config.tuning);
+  const auto stored =
+      config.stored_tuning ? config.stored_tuning(*this, subject, config) : std::nullopt;
+  if (!stored) return with(default_tuning(subject, config));
+  try {
+    return with(*stored);
+  } catch (const Error&) {
+    return with(default_tuning(subject, config));
+  }
 }
 
-std::unique_ptr<Kernel> KernelEntry::prepare(const Subject& subject,
-                                             const KernelConfig& config) const {
-  return trace::compile(*trace(subject, config.live_parameters), config);
+std::unique_ptr<Kernel> KernelEntry::reference(const Subject& subject) const {
+  return prepare(subject, {.output = Precision::f64, .instructions = InstructionSet::interpreted});
+}
+
+double tolerance(const KernelConfig& config) {
+  const Precision coarsest = std::min(config.precision, config.output_precision());
+  if (coarsest == Precision::f32) return config.fast_math ? 1e-4 : 1e-5;
+  return coarsest == Precision::f64 ? 1e-9 : 1e-3;
 }
 
 const std::vector<KernelEntry>& registry() {
-  static const std::vector<KernelEntry> entries{
-      pose_entry(),
-      link_poses_entry(),
-      inverse_dynamics_entry(),
-      trajectory_entry(TimeScaling::cubic),
-      trajectory_entry(TimeScaling::quintic),
-  };
+  static const std::vector<KernelEntry> entries = [] {
+    std::vector<KernelEntry> all{
+        pose_entry(),
+        link_poses_entry(),
+        inverse_dynamics_entry(),
+        trajectory_entry(TimeScaling::cubic),
+        trajectory_entry(TimeScaling::quintic),
+    };
+    std::ranges::move(vector_entries(), std::back_inserter(all));
+    return all;
+  }();
   return entries;
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "kernels/dynamics/tree.hpp"
+#include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/kernel.hpp"
-#include "kernels/trace/function.hpp"
 
 namespace kinescope {
 
@@ -16,24 +13,43 @@ struct Subject {
   const Tree& tree;
   int frame = 0;            ///< The link that `pose` reports and that a wrench acts on.
   bool has_wrench = false;  ///< Whether kernels that can take a `wrench` input do.
+
+  // For vector kernels, each of which has a sample value for what is left out.
+  std::vector<size_t> item_shape{};  ///< Of a row of the input.
+  std::optional<double> number{};    ///< The scalar, exponent or length.
 };
+
+enum class Family { robot, vector };
 
 struct KernelEntry {
+  template <class Result>
+  using Step = std::function<Result(const Subject&, const KernelConfig&)>;
+
   std::string name;
   std::string summary;
-  /// Records one item's work. `parameters` are the tree's, as constants or as uniforms.
-  std::function<void(trace::Function&, const Subject&, const trace::Vector& parameters)> record;
+  Family family = Family::robot;
   bool needs_inertia = false;
+  std::string number_name{};  ///< What the subject's number is to it, if it takes one.
+  size_t item_axes = 0;       ///< The most axes of the subject's item shape that it takes.
 
-  /// The largest error that passes, relative to an output's largest number.
-  static double tolerance(const KernelConfig& config);
+  std::function<Signature(const Subject&)> signature;
+  std::function<std::vector<Knob>(const KernelConfig&)> knobs;
+  Step<Tuning> default_tuning;
+  // These two need a configuration that holds its tuning.
+  Step<CompileRequest> cuda_source;
+  Step<std::unique_ptr<Kernel>> build;
 
-  std::unique_ptr<trace::Function> trace(const Subject& subject, bool live_parameters) const;
-  /// Does all the compiling, so that a launch does none.
-  std::unique_ptr<Kernel> prepare(const Subject& subject, const KernelConfig& config) const;
+  /// Does all the compiling, so that a launch does none. Throws Error, with the reason, if the
+  /// configuration's own tuning is impossible. An impossible stored one gives way to the default.
+  std::unique_ptr<Kernel> prepare(const Subject& subject, KernelConfig config) const;
+  /// The plain f64 kernel that others are checked against.
+  std::unique_ptr<Kernel> reference(const Subject& subject) const;
 };
 
-/// Every kernel. The commands, the benchmarks and the device tests all walk this list.
+/// The largest error that passes, relative to an output's largest number.
+double tolerance(const KernelConfig& config);
+
+/// Every kernel. The commands, the panels, the tuner and the device tests all walk this list.
 const std::vector<KernelEntry>& registry();
 
 /// Throws Error with the known names.

@@ -1,10 +1,12 @@
 #include "kernels/runtime/replay.hpp"
 
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 
 std::function<void()> capture(const Stream& stream, const std::function<void()>& queue) {
+  const profiler::Mute mute;
   cudaGraph_t graph = nullptr;
   CUDA_CHECK(cudaStreamBeginCapture, stream.handle(), cudaStreamCaptureModeThreadLocal);
   try {

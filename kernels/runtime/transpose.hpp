@@ -46,21 +46,23 @@ template <class From, class To>
 void transpose(const From* from, size_t from_pitch, To* to, size_t to_pitch, size_t rows,
                size_t columns) {
   constexpr size_t side = 16 / sizeof(From);
-  if (rows < side || columns < side) {
-    for (size_t row = 0; row < rows; ++row) {
-      for (size_t column = 0; column < columns; ++column) {
-        to[column * to_pitch + row] = static_cast<To>(from[row * from_pitch + column]);
+  if constexpr (side == 2 || side == 4) {
+    if (rows >= side && columns >= side) {
+      // The last square of each axis overlaps the one before it.
+      for (size_t i = 0; i < rows; i += side) {
+        const size_t row = std::min(i, rows - side);
+        for (size_t j = 0; j < columns; j += side) {
+          const size_t column = std::min(j, columns - side);
+          transpose_square(from + row * from_pitch + column, from_pitch,
+                           to + column * to_pitch + row, to_pitch);
+        }
       }
+      return;
     }
-    return;
   }
-  // The last square of each axis overlaps the one before it.
-  for (size_t i = 0; i < rows; i += side) {
-    const size_t row = std::min(i, rows - side);
-    for (size_t j = 0; j < columns; j += side) {
-      const size_t column = std::min(j, columns - side);
-      transpose_square(from + row * from_pitch + column, from_pitch, to + column * to_pitch + row,
-                       to_pitch);
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = 0; column < columns; ++column) {
+      to[column * to_pitch + row] = static_cast<To>(from[row * from_pitch + column]);
     }
   }
 }

@@ -1,34 +1,59 @@
 #include "kernels/runtime/workload.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "kernels/runtime/array.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
 
 constexpr size_t usual_series = 1024;
 
-Array random_rows(const Port& port, size_t rows, Precision precision, std::mt19937& random) {
-  Array array({rows, static_cast<size_t>(port.width())}, precision);
-  with_real_type(precision, [&]<class Real>(Real) {
-    const double step = (port.high - port.low) / std::mt19937::max();
-    for (Real& value : array.values<Real>()) value = port.low + step * random();
-  });
-  return array;
+/// A prime number of random values, repeated. They stay well clear of the port's bounds.
+void fill_randomly(std::byte* array, size_t count, const Port& port, Precision precision,
+                   std::mt19937& random, const Stream& stream) {
+  std::vector<double> values(std::min<size_t>(count, 262'147));
+  const double step = (port.high - port.low) / std::mt19937::max();
+  for (double& value : values)
+    value = port.low + step * (0.01 * std::mt19937::max() + 0.98 * random());
+  const Array period = Array({values.size()}, values).converted_to(precision);
+  stream.copy(array, period.data(), period.bytes());
+  const size_t bytes = count * size_of(precision);
+  for (size_t done = period.bytes(); done < bytes; done *= 2) {
+    stream.copy(array + done, array, std::min(done, bytes - done));
+  }
+  stream.synchronize();
+}
+
+/// Memory that is promised but absent would get the process killed instead of refused.
+void check_room(const Kernel& kernel, size_t count, Memory memory) {
+  const double needed = 1.0 * kernel.bytes_moved({.count = usual_series}) / usual_series * count;
+  const double room = memory == Memory::device
+                          ? selected_gpu().memory_bytes
+                          : 0.5 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (needed > room) {
+    throw Error("A batch of {} needs {:.1f} GB of {} memory, and may have {:.1f} GB.", count,
+                needed / 1e9, to_string(memory), room / 1e9);
+  }
 }
 
 }  // namespace
 
-Workload::Workload(Kernel& kernel, size_t count, Memory memory, unsigned seed)
-    : kernel_(kernel),
-      memory_(memory),
-      stream_(kernel.config().device),
+Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory memory,
+                   unsigned seed)
+    : memory_(memory),
+      layout_(like.config().layout),
+      stream_(like.config().device, {.name = "workload", .waits_at_end = true}),
       arguments_{.count = count} {
-  const Signature& signature = kernel.signature();
+  const profiler::Range range(profiler::Domain::work, "make a workload");
+  const profiler::Mute mute;
+  const Signature& signature = like.signature();
+  const Precision precision = like.config().precision;
   if (stream_.device() == Device::cpu && memory != Memory::pageable) {
     throw Error("The CPU works on pageable memory, not {} memory.", to_string(memory));
   }
@@ -36,82 +61,117 @@ Workload::Workload(Kernel& kernel, size_t count, Memory memory, unsigned seed)
     if (count < 2) throw Error("A trajectory needs a batch of at least 2 samples.");
     arguments_.samples = count % usual_series == 0 ? usual_series : count;
   }
+  check_room(like, count, memory);
+  choose_windows(signature);
 
   std::mt19937 random(seed);
   for (const Port& port : signature.inputs) {
-    const Array values =
-        random_rows(port, arguments_.rows_of(port), kernel.config().precision, random);
-    std::byte* place = buffers_.emplace_back(memory, values.bytes()).data();
-    stream_.copy(place, values.data(), values.bytes());
-    inputs_.push_back(place);
+    std::byte* array = allocate(port, precision);
+    fill_randomly(array, arguments_.rows_of(port) * port.width(), port, precision, random, stream_);
+    inputs_.push_back(array);
+    if (signature.outputs[0].rows != Rows::one || count == 0) continue;
+    // With the extremes inside windows, those alone give a reduction's answer.
+    const Array extremes = Array({2}, std::array{port.low, port.high}).converted_to(precision);
+    const size_t size = size_of(precision);
+    stream_.copy(array + window_starts_[window_starts_.size() / 2] * size, extremes.data(), size);
+    stream_.copy(array + (count - 1) * size, extremes.data() + size, size);
   }
-  for (size_t i = 0; i < signature.outputs.size(); ++i) {
-    outputs_.push_back(buffers_.emplace_back(memory, count * kernel.output_row_bytes(i)).data());
+  for (const Port& port : signature.outputs) {
+    outputs_.push_back(allocate(port, like.config().output_precision()));
   }
   arguments_.inputs = inputs_;
   arguments_.outputs = outputs_;
+  find_answers(like, reference);
+}
+
+std::byte* Workload::allocate(const Port& port, Precision precision) {
+  const size_t bytes =
+      byte_count(std::array{arguments_.rows_of(port), port.width()}, size_of(precision));
+  return buffers_.emplace_back(memory_, bytes, stream_).data();
+}
+
+void Workload::choose_windows(const Signature& signature) {
+  constexpr size_t windows = 7;
+  const auto [inputs, outputs, count, samples] = arguments_;
+  const size_t widest =
+      std::max({signature.inputs[0].width(), signature.outputs[0].width(), size_t{1}});
+  window_items_ = signature.has_series() ? samples : std::clamp<size_t>(16384 / widest, 1, 256);
+  if (count <= windows * window_items_) {
+    window_items_ = count;
+    window_starts_ = {0};
+    return;
+  }
+  for (size_t i = 0; i < windows; ++i) {
+    window_starts_.push_back((count - window_items_) / samples * i / (windows - 1) * samples);
+  }
+}
+
+std::vector<double> Workload::fetch(const void* array, const Port& port,
+                                    Precision precision) const {
+  const size_t size = size_of(precision);
+  const bool is_one = port.rows == Rows::one;
+  const size_t items_a_row = port.rows == Rows::each_series ? arguments_.samples : 1;
+  const size_t rows = is_one ? 1 : window_items_ / items_a_row;
+  const size_t windows = is_one ? 1 : window_starts_.size();
+  // An array is planes, in each of which every row has one run of numbers.
+  const size_t planes = port.rows == Rows::swapped      ? port.shape[0]
+                        : layout_ == Layout::batch_last ? port.width()
+                                                        : 1;
+  const size_t run = port.width() / std::max<size_t>(planes, 1);
+
+  const Array fetched({planes, windows * rows, run}, precision);
+  for (size_t i = 0; i < windows; ++i) {
+    stream_.copy_rows(
+        {fetched.data() + i * rows * run * size, windows * rows * run * size},
+        {static_cast<const std::byte*>(array) + window_starts_[i] / items_a_row * run * size,
+         arguments_.rows_of(port) * run * size},
+        rows * run * size, planes);
+  }
   stream_.synchronize();
+  return port.rows == Rows::swapped ? fetched.to_doubles()
+                                    : fetched.with_axes_swapped().to_doubles();
 }
 
-void Workload::launch() {
-  if (memory_ == Memory::pageable) {
-    kernel_.run(arguments_);
-  } else {
-    kernel_.launch(arguments_, stream_);
-  }
-}
-
-std::vector<double> Workload::fetch(const void* array, const Port& port, Precision precision,
-                                    size_t first, size_t count) const {
-  const size_t width = port.width();
-  const auto run_of_numbers = [&](size_t start, size_t length) {
-    const Array numbers({length}, precision);
-    stream_.copy(numbers.data(), static_cast<const std::byte*>(array) + start * size_of(precision),
-                 numbers.bytes());
-    stream_.synchronize();
-    return numbers.to_doubles();
-  };
-  if (kernel_.config().layout == Layout::batch_first)
-    return run_of_numbers(first * width, count * width);
-
-  std::vector<double> rows(count * width);
-  for (size_t k = 0; k < width; ++k) {
-    const std::vector<double> column = run_of_numbers(k * arguments_.rows_of(port) + first, count);
-    for (size_t row = 0; row < count; ++row) rows[row * width + k] = column[row];
-  }
-  return rows;
-}
-
-double Workload::error_between(Kernel& reference, size_t first, size_t count) const {
-  const auto& [input_ports, output_ports, operations] = kernel_.signature();
-  std::vector<std::vector<double>> arrays;
+void Workload::find_answers(const Kernel& like, Kernel& reference) {
+  const Signature& signature = like.signature();
+  std::vector<std::vector<double>> given;
   std::vector<const void*> inputs;
   std::vector<void*> outputs;
-  for (size_t i = 0; i < input_ports.size(); ++i) {
-    const size_t items_a_row = input_ports[i].per_series ? arguments_.samples : 1;
-    arrays.push_back(fetch(inputs_[i], input_ports[i], kernel_.config().precision,
-                           first / items_a_row, count / items_a_row));
-    inputs.push_back(arrays.back().data());
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    given.push_back(fetch(inputs_[i], signature.inputs[i], like.config().precision));
+    inputs.push_back(given.back().data());
   }
-  outputs.reserve(output_ports.size());
-  for (const Port& port : output_ports)
-    outputs.push_back(arrays.emplace_back(count * port.width()).data());
-  reference.run({inputs, outputs, count, arguments_.samples});
-
-  double worst = 0;
-  for (size_t i = 0; i < output_ports.size() && !std::isnan(worst); ++i) {
-    const auto values =
-        fetch(outputs_[i], output_ports[i], kernel_.config().output_precision(), first, count);
-    worst = std::max(relative_error(values, arrays[inputs.size() + i]), worst);
+  Arguments windows{inputs, {}, window_starts_.size() * window_items_, arguments_.samples};
+  outputs.reserve(outputs_.size());
+  for (const Port& port : signature.outputs) {
+    outputs.push_back(answers_.emplace_back(windows.rows_of(port) * port.width()).data());
   }
-  return worst;
+  windows.outputs = outputs;
+  reference.run(windows);
 }
 
-double Workload::error_against(Kernel& reference) const {
-  const size_t count = std::min(arguments_.count, std::max(arguments_.samples, usual_series));
-  const double head = error_between(reference, 0, count);
-  const double tail = error_between(reference, arguments_.count - count, count);
-  return std::isnan(tail) ? tail : std::max(head, tail);
+void Workload::launch(Kernel& kernel) {
+  if (memory_ == Memory::pageable) return kernel.run(arguments_);
+  if (memory_ == Memory::pinned) return kernel.call(arguments_, stream_);
+  kernel.launch(arguments_, stream_);
+}
+
+double Workload::error_of(Kernel& kernel) {
+  constexpr int not_a_number = 0xFF;
+  const Stream filler = memory_ == Memory::device ? stream_ : Stream(Device::cpu);
+  for (const Buffer& output : std::span(buffers_).last(outputs_.size())) {
+    filler.fill(output.data(), not_a_number, output.size());
+  }
+  launch(kernel);
+
+  const profiler::Mute mute;
+  double worst = 0;
+  for (size_t i = 0; i < outputs_.size() && !std::isnan(worst); ++i) {
+    const auto values =
+        fetch(outputs_[i], kernel.signature().outputs[i], kernel.config().output_precision());
+    worst = std::max(relative_error(values, answers_[i]), worst);
+  }
+  return worst;
 }
 
 }  // namespace kinescope

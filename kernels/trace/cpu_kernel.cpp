@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "kernels/runtime/buffer.hpp"
+#include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/transpose.hpp"
 #include "kernels/trace/machine_code.hpp"
@@ -15,41 +17,40 @@ namespace {
 
 /// Works on a tile of items at a time: gathers it into rows that stay in cache, one for each input
 /// number, computes a row for each result, and scatters those.
-template <class Real, class Stored>
-class CpuKernel final : public TracedKernel {
+template <class Given, class Stored>
+class CpuKernel final : public Kernel {
+  using Real = Arithmetic<Given>;
+
  public:
-  CpuKernel(Program lowered, const KernelConfig& config)
-      : TracedKernel(std::move(lowered), config),
-        tile_(config.tile),
+  CpuKernel(Program program, const KernelConfig& config)
+      : Kernel(signature_of(program), config),
+        program_(std::move(program)),
+        tile_(tuning().tile),
         has_series_(signature().has_series()),
-        uniforms_(program().prologue.results.size()),
-        arena_(config.threads > 0 ? std::min(config.threads, cpu_info().threads)
-                                  : cpu_info().threads) {
-    for (const Port& port : program().inputs) input_rows_ += port.width();
+        uniforms_(program_->prologue.results.size()),
+        workers_(tuning().threads) {
+    for (const Port& port : program_->inputs) input_rows_ += port.width();
     const InstructionSet instructions = config.instructions.value_or(cpu_info().instructions);
     if (instructions > cpu_info().instructions) {
       throw Error("This CPU does not have {}.", to_string(instructions));
     }
     if (instructions != InstructionSet::interpreted) {
-      code_.emplace(program(), instructions, tile_ * sizeof(Real));
+      code_.emplace(*program_, instructions, tile_ * sizeof(Real));
     }
   }
 
-  void launch(const Arguments& arguments, const Stream& /*stream*/) override { run(arguments); }
-
-  void run(const Arguments& arguments) override {
-    refresh_uniforms(arguments.samples, reinterpret_cast<std::byte*>(uniforms_.data()));
-    const auto work = [&](const tbb::blocked_range<size_t>& tiles) { run_tiles(arguments, tiles); };
-    const tbb::blocked_range<size_t> all(0, (arguments.count + tile_ - 1) / tile_, tiles_a_task());
-    if (all.is_divisible() && config().threads != 1) {
-      arena_.execute([&] { tbb::parallel_for(all, work); });
-    } else {
-      work(all);
-    }
+  void set_parameters(std::span<const double> parameters) override {
+    program_.set_parameters(parameters);
   }
 
  private:
-  size_t result_rows() const { return program().body.results.size(); }
+  void queue(const Arguments& arguments, const Stream& /*stream*/) override {
+    program_.refresh_uniforms(arguments.samples, reinterpret_cast<std::byte*>(uniforms_.data()));
+    workers_.split((arguments.count + tile_ - 1) / tile_, tiles_a_task(),
+                   [&](size_t first, size_t end) { run_tiles(arguments, first, end); });
+  }
+
+  size_t result_rows() const { return program_->body.results.size(); }
 
   /// Enough work to be worth waking a thread for: about 20 microseconds.
   size_t tiles_a_task() const {
@@ -57,7 +58,7 @@ class CpuKernel final : public TracedKernel {
     return 1 + 80'000 / (cycles_an_item * tile_);
   }
 
-  void run_tiles(const Arguments& arguments, const tbb::blocked_range<size_t>& tiles) const {
+  void run_tiles(const Arguments& arguments, size_t first_tile, size_t end_tile) const {
     const size_t row_bytes = tile_ * sizeof(Real);
     thread_local Buffer scratch;
     scratch.reserve((input_rows_ + result_rows()) * row_bytes + (code_ ? code_->spill_bytes() : 0));
@@ -66,7 +67,7 @@ class CpuKernel final : public TracedKernel {
     // Lanes past the last item are computed too, and stale bits there could be slow denormals.
     std::fill(inputs, results, Real{1});
 
-    for (size_t tile = tiles.begin(); tile < tiles.end(); ++tile) {
+    for (size_t tile = first_tile; tile < end_tile; ++tile) {
       const size_t first = tile * tile_;
       const size_t count = std::min(tile_, arguments.count - first);
       gather(arguments, first, count, inputs);
@@ -84,10 +85,10 @@ class CpuKernel final : public TracedKernel {
     rows += (sample_slot + 1) * tile_;
 
     for (size_t i = 0; i < arguments.inputs.size(); ++i) {
-      const Port& port = program().inputs[i];
-      const auto* array = static_cast<const Real*>(arguments.inputs[i]);
+      const Port& port = program_->inputs[i];
+      const auto* array = static_cast<const Given*>(arguments.inputs[i]);
       const size_t width = port.width();
-      if (port.per_series) {
+      if (port.rows == Rows::each_series) {
         gather_series(arguments, array, width, first, count, rows);
       } else if (config().layout == Layout::batch_first) {
         transpose(array + first * width, width, rows, tile_, count, width);
@@ -100,7 +101,7 @@ class CpuKernel final : public TracedKernel {
     }
   }
 
-  void gather_series(const Arguments& arguments, const Real* array, size_t width, size_t first,
+  void gather_series(const Arguments& arguments, const Given* array, size_t width, size_t first,
                      size_t count, Real* rows) const {
     const size_t series_count = arguments.count / arguments.samples;
     for (size_t lane = 0, series = first / arguments.samples; lane < count; ++series) {
@@ -125,7 +126,7 @@ class CpuKernel final : public TracedKernel {
   }
 
   void interpret_tile(const Real* inputs, Real* results, size_t count) const {
-    const Listing& body = program().body;
+    const Listing& body = program_->body;
     std::vector<Real> values;
     for (size_t lane = 0; lane < count; ++lane) {
       interpret(body, values, [&](const Node& leaf) {
@@ -139,39 +140,38 @@ class CpuKernel final : public TracedKernel {
   void scatter(const Arguments& arguments, size_t first, size_t count, const Real* rows) const {
     for (size_t i = 0; i < arguments.outputs.size(); ++i) {
       auto* array = static_cast<Stored*>(arguments.outputs[i]);
-      const size_t width = program().outputs[i].width();
+      const size_t width = program_->outputs[i].width();
       if (config().layout == Layout::batch_first) {
         transpose(rows, tile_, array + first * width, width, width, count);
       } else {
         for (size_t k = 0; k < width; ++k) {
-          std::copy_n(rows + k * tile_, count, array + k * arguments.count + first);
+          std::transform(rows + k * tile_, rows + k * tile_ + count,
+                         array + k * arguments.count + first,
+                         [](Real value) { return static_cast<Stored>(value); });
         }
       }
       rows += width * tile_;
     }
   }
 
+  LiveProgram program_;
   size_t tile_;
   bool has_series_;
   size_t input_rows_ = sample_slot + 1;
   std::vector<Real> uniforms_;
   std::optional<MachineCode> code_;
-  tbb::task_arena arena_;
+  CpuWorkers workers_;
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> make_cpu_kernel(Program program, const KernelConfig& config) {
-  if (config.tile <= 0 || config.tile % 16 != 0) {
-    throw Error("A tile of {} items is not possible: use a multiple of 16.", config.tile);
-  }
-  if (config.precision == Precision::f32) {
-    return std::make_unique<CpuKernel<float, float>>(std::move(program), config);
-  }
-  if (config.f32_outputs) {
-    return std::make_unique<CpuKernel<double, float>>(std::move(program), config);
-  }
-  return std::make_unique<CpuKernel<double, double>>(std::move(program), config);
+  return with_real_type(config.precision, [&]<class Given>(Given) {
+    return with_real_type(
+        config.output_precision(), [&]<class Stored>(Stored) -> std::unique_ptr<Kernel> {
+          return std::make_unique<CpuKernel<Given, Stored>>(std::move(program), config);
+        });
+  });
 }
 
 }  // namespace kinescope::trace

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_kernel.hpp"
+#include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope::trace {
 namespace {
@@ -37,10 +39,6 @@ std::string_view pattern_of(Op op) {
   // clang-format on
 }
 
-std::string_view type_name(Precision precision) {
-  return precision == Precision::f32 ? "float" : "double";
-}
-
 /// Neighbouring numbers of a port that move together.
 struct Piece {
   int first;
@@ -52,11 +50,10 @@ class Emitter {
   Emitter(const Program& program, const KernelConfig& config)
       : program_(program),
         config_(config),
-        staged_(config.staged && config.layout == Layout::batch_first),
-        entry_(program.name) {
-    std::ranges::replace(entry_, '-', '_');
+        staged_(config.tuning->variant == staged && config.layout == Layout::batch_first) {
     for (const Port& port : program.inputs) {
-      for (int k = 0; k < port.width(); ++k) inputs_.push_back(std::format("{}[{}]", port.name, k));
+      for (size_t k = 0; k < port.width(); ++k)
+        inputs_.push_back(std::format("{}[{}]", port.name, k));
     }
   }
 
@@ -65,11 +62,13 @@ class Emitter {
     emit_kernel();
     const int pitch = staged_ ? widest_piece_ | 1 : 0;
     const std::string settings = std::format(
-        "using Real = {};\nusing Stored = {};\nconstexpr bool batch_first = {};\n"
-        "constexpr bool staged = {};\nconstexpr int stage_pitch = {};\n\n",
-        type_name(program_.precision), type_name(config_.output_precision()),
-        config_.layout == Layout::batch_first, staged_, pitch);
-    return {settings + std::string(prelude) + text_, entry_, pitch * size_of(program_.precision)};
+        "constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
+        "constexpr int stage_pitch = {};\nconstexpr int items = {};\nconstexpr bool strided = "
+        "{};\n\n",
+        config_.layout == Layout::batch_first, staged_, pitch, config_.tuning->items,
+        config_.tuning->grid > 0);
+    return {gpu_source(config_, settings + std::string(prelude) + text_),
+            pitch * size_of(program_.precision)};
   }
 
  private:
@@ -83,8 +82,8 @@ class Emitter {
   std::vector<Piece> pieces_of(const Port& port) {
     const int most = staged_ ? 128 / size_of(program_.precision) : 1;
     std::vector<Piece> pieces;
-    for (int first = 0; first < port.width(); first += most) {
-      pieces.push_back({first, std::min(most, port.width() - first)});
+    for (int first = 0, width = port.width(); first < width; first += most) {
+      pieces.push_back({first, std::min(most, width - first)});
       widest_piece_ = std::max(widest_piece_, pieces.back().count);
     }
     return pieces;
@@ -120,7 +119,7 @@ class Emitter {
     for (const Port& port : program_.inputs)
       parameters += std::format("const Real* {}, ", port.name);
     line("\ntemplate <class Give>");
-    line("__device__ void {}_item({}Real sample, const Real* uniforms, Give give) {{", entry_,
+    line("__forceinline__ void compute({}Real sample, const Real* uniforms, Give give) {{",
          parameters);
     const auto schedule = schedule_outputs();
     auto next = schedule.begin();
@@ -138,13 +137,11 @@ class Emitter {
   }
 
   void emit_kernel() {
-    line("struct Arguments {{\n  Size count;\n  Size samples;");
-    line("  const Real* inputs[{}];", program_.inputs.size());
+    line("struct Arguments {{\n  Call call;");
+    line("  const Given* inputs[{}];", program_.inputs.size());
     line("  Stored* outputs[{}];", program_.outputs.size());
     line("  Real uniforms[{}];\n}};\n", program_.prologue.results.size() + 1);
-    line("extern \"C\" __global__ void {}(const __grid_constant__ Arguments arguments) {{", entry_);
-    line("  const Item item(arguments.count, arguments.samples);");
-    line("  if (item.idle()) return;");
+    line("__forceinline__ void work(const Arguments& arguments, const Item& item) {{");
 
     // Every read starts before the first trade waits for one.
     std::string trades;
@@ -152,8 +149,8 @@ class Emitter {
     for (size_t i = 0; i < program_.inputs.size(); ++i) {
       const Port& port = program_.inputs[i];
       names += port.name + ", ";
-      line("  Real {}[{}];", port.name, std::max(port.width(), 1));
-      if (port.per_series) {
+      line("  Real {}[{}];", port.name, std::max<size_t>(port.width(), 1));
+      if (port.rows == Rows::each_series) {
         line("  item.read_series<{}>(arguments.inputs[{}], {});", port.width(), i, port.name);
         continue;
       }
@@ -163,14 +160,18 @@ class Emitter {
         if (staged_) trades += std::format("  item.trade<{}, {}>({});\n", first, count, port.name);
       }
     }
-    line("{}  {}_item({}item.sample(), arguments.uniforms,", trades, entry_, names);
-    line("      [&](auto piece) {{ item.write(arguments.outputs, piece); }});\n}}");
+    line("{}  compute({}item.sample(), arguments.uniforms,", trades, names);
+    line("      [&](auto piece) {{ item.write(arguments.outputs, piece); }});\n}}\n");
+    line("extern \"C\" __global__ void {}(const __grid_constant__ Arguments arguments) {{",
+         entry_name(program_.name));
+    line("  for_each_item(arguments.call, [&](const Item& item) {{ work(arguments, item); }});");
+    line("  arguments.call.announce();\n}}");
   }
 
   const Program& program_;
   const KernelConfig& config_;
   bool staged_;
-  std::string entry_;
+
   std::vector<std::string> inputs_{"sample"};
   int widest_piece_ = 1;
   std::string text_;

@@ -12,7 +12,7 @@ Vector Function::input(const Port& port) {
 }
 
 void Function::output(const Port& port, const Vector& values) {
-  if (std::ssize(values) != port.width()) {
+  if (values.size() != port.width()) {
     throw Error("{}: {} takes {} numbers, not {}.", name_, port.name, port.width(), values.size());
   }
   outputs_.push_back(port);

@@ -1,17 +1,18 @@
-// The start of every traced kernel's source. The emitter puts these before it:
-//   Real, Stored    the types of arithmetic and of outputs
+// How every traced kernel moves its items. The emitter puts these before it:
+//   items, strided  items for each thread, and whether blocks stride over the batch
 //   batch_first     the arrays' layout
 //   staged          whether batch-first arrays pass through shared memory
 //   stage_pitch     Reals of shared memory for each thread
 
-using Size = unsigned long long;
-constexpr int warp = 32;
+inline float load(const float* place) { return __ldg(place); }
+inline double load(const double* place) { return __ldg(place); }
+inline float load(const Half* place) { return *place; }
 
-__device__ inline float flip_if_odd(float x, float parity) {
+inline float flip_if_odd(float x, float parity) {
   return __uint_as_float(__float_as_uint(x) ^ (__float_as_uint(parity) << 31));
 }
 
-__device__ inline double flip_if_odd(double x, double parity) {
+inline double flip_if_odd(double x, double parity) {
   return __hiloint2double(__double2hiint(x) ^ (__double2loint(parity) << 31), __double2loint(x));
 }
 
@@ -22,7 +23,7 @@ struct Piece {
 
   // Not an aggregate: NVRTC tries to fold those to constants, by a search of exponential time.
   template <class... Reals>
-  __device__ explicit Piece(Reals... given) : values{given...} {}
+  explicit Piece(Reals... given) : values{given...} {}
 };
 
 /// A thread's item, and its part in moving the items of its warp.
@@ -31,36 +32,36 @@ struct Piece {
 /// Staging lets the warp read its rows in address order, and then trade numbers in shared memory.
 class Item {
  public:
-  __device__ Item(Size count, Size samples)
+  Item(Size count, Size samples, Size blocks_first)
       : count_(count),
         samples_(samples),
         lane_(threadIdx.x % warp),
-        first_(Size(blockIdx.x) * blockDim.x + threadIdx.x - lane_),
+        first_(blocks_first + threadIdx.x - lane_),
         rows_(first_ >= count ? 0 : int(min(count - first_, Size(warp)))) {}
 
   /// A staged warp keeps its spare threads, which help to move numbers.
-  __device__ bool idle() const { return staged ? rows_ == 0 : lane_ >= rows_; }
-  __device__ Real sample() const { return Real(unsigned(index() - series() * samples_)); }
+  bool idle() const { return staged ? rows_ == 0 : lane_ >= rows_; }
+  Real sample() const { return Real(unsigned(index() - series() * samples_)); }
 
   template <int Width>
-  __device__ void read_series(const Real* array, Real* values) const {
-    const Real* row = array + (batch_first ? series() * Width : series());
+  void read_series(const Given* array, Real* values) const {
+    const Given* row = array + (batch_first ? series() * Width : series());
 #pragma unroll
     for (int k = 0; k < Width; ++k)
-      values[k] = __ldg(row + (batch_first ? k : k * (count_ / samples_)));
+      values[k] = load(row + (batch_first ? k : k * (count_ / samples_)));
   }
 
   /// Starts reading. If staged, `values` are the thread's own only after `trade`.
   template <int Width, int First, int Count>
-  __device__ void read(const Real* array, Real* values) const {
+  void read(const Given* array, Real* values) const {
 #pragma unroll
     for (int k = 0; k < Count; ++k) {
-      values[First + k] = has_turn<Count>(k) ? __ldg(at<Width, First, Count>(array, k)) : Real(1);
+      values[First + k] = has_turn<Count>(k) ? load(at<Width, First, Count>(array, k)) : Real(1);
     }
   }
 
   template <int First, int Count>
-  __device__ void trade(Real* values) const {
+  void trade(Real* values) const {
     if constexpr (staged && Count > 1) {
 #pragma unroll
       for (int k = 0; k < Count; ++k) in_address_order<Count>(k) = values[First + k];
@@ -72,7 +73,7 @@ class Item {
   }
 
   template <int Output, int Width, int First, int Count>
-  __device__ void write(Stored* const* arrays, Piece<Output, Width, First, Count> piece) const {
+  void write(Stored* const* arrays, Piece<Output, Width, First, Count> piece) const {
     if constexpr (staged && Count > 1) {
 #pragma unroll
       for (int k = 0; k < Count; ++k) in_own_row<Count>(k) = piece.values[k];
@@ -88,43 +89,43 @@ class Item {
   }
 
  private:
-  __device__ Size index() const { return first_ + (staged ? min(lane_, rows_ - 1) : lane_); }
+  Size index() const { return first_ + (staged ? min(lane_, rows_ - 1) : lane_); }
 
-  __device__ Size series() const {
+  Size series() const {
     return count_ >> 32 == 0 ? unsigned(index()) / unsigned(samples_) : index() / samples_;
   }
 
   template <int Count>
-  __device__ bool has_turn(int k) const {
+  bool has_turn(int k) const {
     return !staged || k * warp + lane_ < rows_ * Count;
   }
 
   /// Where the thread's k-th turn falls among rows of `Count` numbers that lie `Pitch` apart.
   template <int Count, int Pitch>
-  __device__ unsigned turn(int k) const {
+  unsigned turn(int k) const {
     const unsigned position = k * warp + lane_;
     return position + position / Count * (Pitch - Count);
   }
 
   template <int Width, int First, int Count, class Number>
-  __device__ Number* at(Number* array, int k) const {
+  Number* at(Number* array, int k) const {
     if (staged) return array + first_ * Width + First + turn<Count, Width>(k);
     return array + (batch_first ? index() * Width + First + k : (First + k) * count_ + index());
   }
 
-  __device__ Real* stage() const {
+  Real* stage() const {
     extern __shared__ Real shared[];
     return shared + (threadIdx.x - lane_) * stage_pitch;
   }
 
   // An odd pitch puts the threads' rows in different banks.
   template <int Count>
-  __device__ Real& in_address_order(int k) const {
+  Real& in_address_order(int k) const {
     return stage()[turn<Count, Count | 1>(k)];
   }
 
   template <int Count>
-  __device__ Real& in_own_row(int k) const {
+  Real& in_own_row(int k) const {
     return stage()[lane_ * (Count | 1) + k];
   }
 
@@ -134,3 +135,18 @@ class Item {
   Size first_;
   int rows_;
 };
+
+template <class Work>
+__forceinline__ void for_each_item(const Call& call, Work work) {
+  const Size span = blockDim.x * items;
+  Size first = blockIdx.x * span;
+#pragma unroll 1
+  do {
+#pragma unroll
+    for (int k = 0; k < items; ++k) {
+      const Item item(call.count, call.samples, first + k * blockDim.x);
+      if (!item.idle()) work(item);
+    }
+    first += gridDim.x * span;
+  } while (strided && first < call.count);
+}

@@ -1,29 +1,50 @@
 #include "kernels/trace/traced_kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/runtime/error.hpp"
 #include "kernels/trace/cpu_kernel.hpp"
 #include "kernels/trace/cuda_kernel.hpp"
+#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope::trace {
 
-Program lower(const Function& function, const KernelConfig& config) {
-  const bool hardware_sin_cos =
-      config.device == Device::cuda && config.precision == Precision::f32 && config.fast_math;
-  return lower(function, config.precision, hardware_sin_cos);
+std::vector<Knob> knobs(const KernelConfig& config) {
+  if (config.device == Device::cpu) {
+    return {threads_knob(config.most_threads()),
+            {"tile", &Tuning::tile, {16, 32, 48, 64, 128, 256}}};
+  }
+  std::vector<Knob> all{block_x_knob({32, 64, 96, 128, 192, 256, 512, 1024}), items_knob({1, 2}),
+                        grid_knob(), registers_knob({0, 40, 64, 128})};
+  if (config.layout == Layout::batch_first) all.push_back(variant_knob({"staged", "direct"}));
+  return all;
 }
 
-std::unique_ptr<Kernel> compile(const Function& function, const KernelConfig& config) {
+Tuning default_tuning(const KernelConfig& config) {
+  // A small batch finishes soonest when its warps are spread over all the multiprocessors.
+  return {.block_x = config.batch <= 8192 ? 32 : 128, .threads = config.most_threads()};
+}
+
+Program lower(const Function& function, const KernelConfig& config) {
+  const Precision arithmetic = arithmetic_of(config.precision);
+  const bool hardware_sin_cos =
+      config.device == Device::cuda && arithmetic == Precision::f32 && config.fast_math;
+  return lower(function, arithmetic, hardware_sin_cos);
+}
+
+std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config) {
+  if (!config.tuning) config.tuning = default_tuning(config);
   const auto make = config.device == Device::cuda ? make_cuda_kernel : make_cpu_kernel;
   return make(lower(function, config), config);
 }
 
-TracedKernel::TracedKernel(Program program, const KernelConfig& config)
-    : Kernel({program.inputs, program.outputs, program.operation_count()}, config),
-      program_(std::move(program)) {}
+Signature signature_of(const Program& program) {
+  return {program.name, program.inputs, program.outputs,
+          static_cast<size_t>(program.operation_count())};
+}
 
-void TracedKernel::set_parameters(std::span<const double> parameters) {
+void LiveProgram::set_parameters(std::span<const double> parameters) {
   if (parameters.size() != program_.parameters.size()) {
     throw Error("{} has {} live parameters, not {}.", program_.name, program_.parameters.size(),
                 parameters.size());
@@ -32,11 +53,10 @@ void TracedKernel::set_parameters(std::span<const double> parameters) {
   written_for_samples_ = 0;
 }
 
-void TracedKernel::refresh_uniforms(size_t samples, std::byte* place) {
+void LiveProgram::refresh_uniforms(size_t samples, std::byte* place) {
   if (std::exchange(written_for_samples_, samples) == samples) return;
-  with_real_type(program_.precision, [&]<class Real>(Real) {
-    std::ranges::copy(program_.uniforms(samples), reinterpret_cast<Real*>(place));
-  });
+  const std::vector<double> values = program_.uniforms(samples);
+  vector::cast({values.data(), Precision::f64}, {place, program_.precision}, values.size());
 }
 
 }  // namespace kinescope::trace

@@ -2,25 +2,33 @@
 
 #include <memory>
 
+#include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/kernel.hpp"
 #include "kernels/trace/program.hpp"
 
 namespace kinescope::trace {
 
-/// Compiles a function for the configured device.
-std::unique_ptr<Kernel> compile(const Function& function, const KernelConfig& config);
+enum Variant { staged, direct };
+
+std::vector<Knob> knobs(const KernelConfig& config);
+Tuning default_tuning(const KernelConfig& config);
+
+/// Compiles a function for the configured device, with the default tuning unless one is given.
+std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config);
 
 /// The program that `compile` hands to the back end.
 Program lower(const Function& function, const KernelConfig& config);
 
-/// What the back ends share: the program, and the values of its uniforms.
-class TracedKernel : public Kernel {
- public:
-  TracedKernel(Program program, const KernelConfig& config);
-  void set_parameters(std::span<const double> parameters) final;
+Signature signature_of(const Program& program);
 
- protected:
-  const Program& program() const { return program_; }
+/// A program, and the values of its uniforms.
+class LiveProgram {
+ public:
+  explicit LiveProgram(Program program) : program_(std::move(program)) {}
+
+  const Program* operator->() const { return &program_; }
+  const Program& operator*() const { return program_; }
+  void set_parameters(std::span<const double> parameters);
   /// Writes the uniforms in the program's precision, unless `place` still has the right ones.
   void refresh_uniforms(size_t samples, std::byte* place);
 

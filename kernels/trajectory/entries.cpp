@@ -3,6 +3,7 @@
 #include <format>
 
 #include "kernels/dynamics/entries.hpp"
+#include "kernels/dynamics/traced_entry.hpp"
 #include "kernels/trajectory/joint_line.hpp"
 
 namespace kinescope {
@@ -10,13 +11,13 @@ namespace kinescope {
 using namespace dynamics;
 
 KernelEntry trajectory_entry(TimeScaling scaling) {
-  return {
-      std::format("{}-trajectory", to_string(scaling)),
-      std::format("Samples of a line in joint space, with {} time scaling", to_string(scaling)),
+  return traced_entry(
+      {std::format("{}-trajectory", to_string(scaling)),
+       std::format("Samples of a line in joint space, with {} time scaling", to_string(scaling))},
       [scaling](trace::Function& function, const Subject& subject, const Vector& /*parameters*/) {
         const Tree& tree = subject.tree;
         const auto series_input = [&](Port port) {
-          port.per_series = true;
+          port.rows = Rows::each_series;
           return function.input(port);
         };
         const Vector start = series_input(position_port(tree, "start"));
@@ -27,7 +28,7 @@ KernelEntry trajectory_entry(TimeScaling scaling) {
         function.output(position_port(tree, "q"), state.q);
         function.output(velocity_port(tree, "v"), state.v);
         function.output(velocity_port(tree, "a"), state.a);
-      }};
+      });
 }
 
 }  // namespace kinescope

@@ -1,0 +1,68 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+
+namespace kinescope::cli {
+namespace {
+
+std::vector<const KernelEntry*> chosen_kernels(const std::vector<std::string>& names) {
+  std::vector<const KernelEntry*> entries;
+  entries.reserve(names.size());
+  for (const std::string& name : names) entries.push_back(&find_kernel(name));
+  if (names.empty()) {
+    for (const KernelEntry& entry : registry()) entries.push_back(&entry);
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<Problem> problems_from(const Options& options) {
+  const std::vector<const KernelEntry*> entries = chosen_kernels(options.kernels);
+  const Workspace workspace = workspace_from(options, false);
+  Problem problem{
+      .robot_name = workspace.robot->name,
+      .tree = workspace.tree(),
+      .frame = workspace.setup.tool,
+      .item_shape = options.item_shape,
+      .number = options.number,
+      .config = options.compute.config(choose_device(options.compute.device), Precision::f32),
+      .timing = options.timing};
+  problem.timing.seed = options.seed;
+  problem.config.layout = options.layout;
+  problem.config.live_parameters = options.live_parameters;
+
+  std::vector<Problem> problems;
+  for (const KernelEntry* entry : entries) {
+    problem.entry = entry;
+    for (const size_t batch : options.batches) {
+      problem.config.batch = batch;
+      problems.push_back(problem);
+    }
+  }
+  return problems;
+}
+
+Json problem_json(const Problem& problem) {
+  return {{"kernel", problem.entry->name},
+          {"device", to_string(problem.config.device)},
+          {"batch", problem.config.batch},
+          {"precision", to_string(problem.config.precision)},
+          {"memory", to_string(problem.memory())}};
+}
+
+std::string problem_heading(const Problem& problem) {
+  return std::format("{}{}, {}, {} memory\n",
+                     problem.entry->family == Family::robot ? problem.robot_name + " on " : "",
+                     describe(problem.config.device), to_string(problem.config.precision),
+                     to_string(problem.memory()));
+}
+
+void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause) {
+  if (cause.empty()) return;
+  print_remarks(
+      console, "warning",
+      {std::format("The GPU was throttled by {} while {} was timed.", cause, problem.entry->name)});
+}
+
+}  // namespace kinescope::cli

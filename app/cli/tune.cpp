@@ -1,0 +1,106 @@
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/cli/command.hpp"
+#include "engine/tuning/record_file.hpp"
+#include "engine/tuning/tuner.hpp"
+
+namespace kinescope::cli {
+namespace {
+
+std::string microseconds(double seconds) { return std::format("{:.2f}", 1e6 * seconds); }
+
+void list_winners(const Options& options, const Console& console) {
+  std::vector<TuningRecord> winners = TuningStore().winners();
+  std::erase_if(winners, [&](const TuningRecord& winner) {
+    return !options.kernels.empty() && std::ranges::count(options.kernels, winner.key.kernel) == 0;
+  });
+  if (!options.output.empty()) export_records(options.output, winners);
+  Json json = Json::array();
+  std::vector<std::vector<std::string>> rows{
+      {"device", "kernel", "robot", "mode", "batches", "us", "tuning"}};
+  for (const TuningRecord& winner : winners) {
+    const TuningKey& key = winner.key;
+    json.push_back({{"device", key.device},
+                    {"kernel", key.kernel},
+                    {"robot", winner.robot},
+                    {"mode", key.mode},
+                    {"batch", winner.batch},
+                    {"median_us", 1e6 * winner.trial.seconds},
+                    {"tuning", winner.settings_text()}});
+    rows.push_back({key.device, key.kernel, winner.robot, key.mode,
+                    std::format("{} to {}", key.least_batch, 4 * key.least_batch - 1),
+                    microseconds(winner.trial.seconds), winner.settings_text()});
+  }
+  options.json ? print_json(console, json) : print_table(console, rows);
+}
+
+TuneResult tune_showing_progress(const Problem& problem, const Options& options,
+                                 const Console& console) {
+  if (&console.err != &std::cerr || isatty(STDERR_FILENO) == 0)
+    return tune(problem, options.search);
+  TuneResult result = tune(problem, options.search, {}, [&](const TuneProgress& progress) {
+    console.err << std::format("\r{}: {} of {} tunings", problem.entry->name,
+                               progress.trials.size(), progress.space_size);
+  });
+  console.err << "\r\033[K";
+  return result;
+}
+
+Json result_json(const Problem& problem, const TuneResult& result, bool is_stored) {
+  const auto count = [&](Verdict verdict) {
+    return std::ranges::count(result.trials, verdict, &Trial::verdict);
+  };
+  Json json = problem_json(problem);
+  json.update({{"tuning", tuning_text(result.winner.tuning, problem.knobs())},
+               {"median_us", 1e6 * result.winner.seconds},
+               {"default_tuning", tuning_text(result.by_default.tuning, problem.knobs())},
+               {"default_us", 1e6 * result.by_default.seconds},
+               {"fastest_tuning", tuning_text(result.fastest.tuning, problem.knobs())},
+               {"fastest_us", 1e6 * result.fastest.seconds},
+               {"margin", result.margin},
+               {"space", result.space_size},
+               {"tried", result.trials.size()},
+               {"impossible", count(Verdict::impossible)},
+               {"wrong", count(Verdict::wrong)},
+               {"seconds", result.seconds},
+               {"throttling", result.throttling},
+               {"stored", is_stored}});
+  return json;
+}
+
+}  // namespace
+
+void tune(const Options& options, const Console& console) {
+  if (!options.output.empty()) check_record_format(options.output);
+  if (options.list) return list_winners(options, console);
+
+  const std::vector<Problem> problems = problems_from(options);
+  Json json = Json::array();
+  std::vector<TuningRecord> records;
+  std::vector<std::vector<std::string>> rows{
+      {"kernel", "batch", "tried", "default us", "winner us", "winner"}};
+  for (const Problem& problem : problems) {
+    const TuneResult result = tune_showing_progress(problem, options, console);
+    const bool is_stored = !options.dry_run && store_winner(problem, result, TuningStore());
+    warn_of_throttling(console, problem, result.throttling);
+    std::ranges::move(result.records(problem), std::back_inserter(records));
+    json.push_back(result_json(problem, result, is_stored));
+    rows.push_back(
+        {problem.entry->name, std::to_string(problem.config.batch),
+         std::format("{} of {}", result.trials.size(), result.space_size),
+         microseconds(result.by_default.seconds), microseconds(result.winner.seconds),
+         tuning_text(result.winner.tuning, problem.knobs()) +
+             (result.winner.tuning == result.by_default.tuning ? " (the default)" : "")});
+  }
+  if (!options.output.empty()) export_records(options.output, records);
+  if (options.json) return print_json(console, json);
+  console.out << problem_heading(problems.front());
+  print_table(console, rows);
+  console.out << (json.front()["stored"] ? "Winners are stored, and will be used from now on.\n"
+                                         : "Nothing was stored.\n");
+}
+
+}  // namespace kinescope::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <limits>
+
+#include "engine/io/npz.hpp"
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+/// A file's arrays, checked against a kernel's ports and in their order.
+struct Inputs {
+  Signature signature;
+  std::vector<Array> arrays;
+  std::vector<size_t> batch;  ///< The axes that count items.
+
+  std::vector<size_t> shape_of(const Port& output) const;
+};
+
+// Each completes the subject from the file, and throws Error on a wrong shape.
+Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file);
+Inputs read_vector_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file);
+
+/// The first row that has a number outside (above, infinity).
+std::optional<size_t> first_bad_row(const Array& array,
+                                    double above = -std::numeric_limits<double>::infinity());
+
+}  // namespace kinescope

@@ -1,0 +1,88 @@
+#include "engine/compute/rounds.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "engine/compute/quiet_turn.hpp"
+#include "kernels/runtime/profiler.hpp"
+#include "kernels/runtime/replay.hpp"
+#include "kernels/runtime/telemetry.hpp"
+#include "kernels/vector/on_cpu.hpp"
+
+namespace kinescope {
+namespace {
+
+double median_of(std::vector<double>& values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+size_t cache_bytes(Device device) {
+  if (device == Device::cuda) return selected_gpu().l2_bytes;
+  return std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20);
+}
+
+}  // namespace
+
+Spread spread_of(std::vector<double> times) {
+  const double count = times.size();
+  Spread spread{median_of(times), std::reduce(times.begin(), times.end()) / count, 0, times.front(),
+                times.back()};
+  double squares = 0;
+  for (double& time : times) {
+    squares += std::pow(time - spread.mean, 2);
+    time = std::abs(time - spread.median);
+  }
+  spread.deviation = std::sqrt(squares / std::max(count - 1, 1.0));
+  constexpr double to_standard_error = 1.4826 * 1.2533;  // For a normal distribution.
+  spread.noise = to_standard_error * median_of(times) / std::sqrt(count);
+  return spread;
+}
+
+Rounds::Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options,
+               double round_seconds)
+    : stream_(workload.stream()),
+      timer_(workload.memory() == Memory::device ? stream_ : Stream(Device::cpu)),
+      round_([&workload, &kernel] { workload.launch(kernel); }) {
+  if (options.cold) {
+    cache_filler_ =
+        Buffer(own_memory(stream_.device()), 2 * cache_bytes(stream_.device()), stream_);
+    stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
+    return;
+  }
+  launches_ = std::clamp(round_seconds / next(), 1.0, 1000.0);
+  round_ = [once = round_, count = launches_] {
+    for (int i = 0; i < count; ++i) once();
+  };
+  if (options.graph && workload.memory() == Memory::device) {
+    round_ = capture(stream_, round_);
+    next();  // A graph's first launch also uploads it.
+  }
+}
+
+double Rounds::next() {
+  const auto turn = take_quiet_turn();
+  const profiler::Range range(profiler::Domain::work, "timed round", stream_);
+  const profiler::Mute mute;
+  if (stream_.device() == Device::cuda) {
+    stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
+    if (timer_.device() == Device::cpu) stream_.synchronize();
+  } else {
+    // A CPU's large fills bypass its cache, so it reads instead.
+    vector::reduce_max(
+        {reinterpret_cast<double*>(cache_filler_.data()), cache_filler_.size() / sizeof(double)});
+  }
+  timer_.start();
+  round_();
+  timer_.stop();
+  return timer_.seconds() / launches_;
+}
+
+std::string throttling_of(Device device) {
+  return device == Device::cuda ? read_telemetry().throttling : "";
+}
+
+}  // namespace kinescope

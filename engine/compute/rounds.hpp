@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/compute/problem.hpp"
+#include "kernels/runtime/timer.hpp"
+#include "kernels/runtime/workload.hpp"
+
+namespace kinescope {
+
+/// Times for one launch, in seconds.
+struct Spread {
+  double median = 0;
+  double mean = 0;
+  double deviation = 0;
+  double least = 0;
+  double most = 0;
+  double noise = 0;  ///< The median's standard error, which outliers do not inflate.
+};
+
+/// Of at least one time.
+Spread spread_of(std::vector<double> times);
+
+/// Times a kernel in rounds of launches that are long enough for the clock.
+class Rounds {
+ public:
+  Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options, double round_seconds);
+
+  /// One more round's time for a launch.
+  double next();
+
+ private:
+  Stream stream_;
+  Timer timer_;
+  std::function<void()> round_;
+  Buffer cache_filler_;
+  int launches_ = 1;
+};
+
+/// What is holding a device's clocks down. Empty if nothing is, or if that is not known.
+std::string throttling_of(Device device);
+
+}  // namespace kinescope

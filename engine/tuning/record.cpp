@@ -1,0 +1,81 @@
+#include "engine/tuning/record.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/io/text.hpp"
+#include "kernels/runtime/array.hpp"
+#include "kernels/runtime/digest.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+std::string subject_of(const KernelEntry& entry, const Subject& subject) {
+  if (entry.family == Family::vector) {
+    const Signature signature = entry.signature(subject);
+    return std::format("{} to {}", shape_text(signature.inputs[0].shape),
+                       shape_text(signature.outputs[0].shape));
+  }
+  // A payload or a mounting hardly changes the code, so they do not make it another robot.
+  return digest(join(subject.tree.links, [](const Link& link) {
+    return std::format("{} {} {}", link.name, link.parent, to_string(link.joint.type));
+  }));
+}
+
+}  // namespace
+
+TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelConfig& config) {
+  const bool is_gpu = config.device == Device::cuda;
+  std::string mode(to_string(config.precision));
+  if (is_gpu && config.fast_math) mode += " fast-math";
+  if (entry.family == Family::robot) {
+    mode += std::format(" {}{}", to_string(config.layout), config.live_parameters ? " live" : "");
+  }
+  return {describe(config.device) + (is_gpu ? "" : std::format(" x{}", config.most_threads())),
+          entry.name, subject_of(entry, subject), mode,
+          size_t{1} << (std::bit_width(config.batch | 1) - 1) / 2 * 2};
+}
+
+std::string_view to_string(Verdict verdict) {
+  return std::array{"correct", "impossible", "wrong"}[static_cast<size_t>(verdict)];
+}
+
+std::string TuningRecord::settings_text() const {
+  return join(
+      settings, [](const auto& setting) { return setting.first + '=' + setting.second; }, ",");
+}
+
+TuningRecord record_of(const Problem& problem, const Trial& trial, bool is_winner) {
+  TuningRecord record{key_of(*problem.entry, problem.subject(), problem.config),
+                      problem.entry->family == Family::robot ? problem.robot_name : "",
+                      problem.config.batch,
+                      {},
+                      trial,
+                      is_winner};
+  for (const Knob& knob : problem.knobs()) {
+    record.settings.emplace_back(knob.name, knob.text_of(trial.tuning.*knob.member));
+  }
+  return record;
+}
+
+Tuning parse_tuning(std::string_view text, std::span<const Knob> knobs, Tuning tuning) {
+  for (const std::string_view pair : split(text, ",")) {
+    const size_t equals = pair.find('=');
+    const auto knob = std::ranges::find(knobs, trim(pair.substr(0, equals)), &Knob::name);
+    if (equals == std::string_view::npos || knob == knobs.end()) {
+      throw Error("'{}' is not NAME=VALUE with one of: {}.", pair, join(knobs, &Knob::name));
+    }
+    const auto text_of = [&](int value) { return knob->text_of(value); };
+    const std::string_view word = trim(pair.substr(equals + 1));
+    const auto value = std::ranges::find(knob->values, word, text_of);
+    if (value == knob->values.end()) {
+      throw Error("{} cannot be '{}'. Choose from: {}.", knob->name, word,
+                  join(knob->values, text_of));
+    }
+    tuning.*knob->member = *value;
+  }
+  return tuning;
+}
+
+}  // namespace kinescope

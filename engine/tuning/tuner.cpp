@@ -1,0 +1,211 @@
+#include "engine/tuning/tuner.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <deque>
+#include <ranges>
+
+#include "engine/compute/benchmark.hpp"
+#include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr size_t challengers = 8;
+constexpr int final_rounds = 21;
+/// Under this, a gain is within what differs from run to run.
+constexpr double least_gain = 0.02;
+
+class Tuner {
+ public:
+  Tuner(const Problem& problem, const TuneOptions& options, std::stop_token stop,
+        std::function<void(const TuneProgress&)> report)
+      : problem_(problem),
+        budget_(options.strategy == Strategy::budgeted ? options.budget_seconds : unlimited),
+        stop_(std::move(stop)),
+        report_(std::move(report)),
+        incumbents_{problem.default_tuning()},
+        search_(problem.knobs(), incumbents_[0], options.strategy, problem.timing.seed),
+        workload_(*prepare(incumbents_[0]), *problem.entry->reference(problem.subject()),
+                  problem.config.batch, problem.memory(), problem.timing.seed),
+        progress_{.space_size = search_.space_size()} {
+    if (const TuningSource& source = problem.config.stored_tuning) {
+      const auto stored = source(*problem.entry, problem.subject(), problem.config);
+      if (stored && *stored != incumbents_[0]) incumbents_.push_back(*stored);
+    }
+  }
+
+  TuneResult run() {
+    for (auto next = incumbents_; !next.empty(); next = search_.propose(trials())) {
+      try_all(next);
+      if (must_stop()) break;
+    }
+    TuneResult result{.space_size = search_.space_size()};
+    if (!stop_.stop_requested()) hold_finals(result);
+    result.is_cancelled = stop_.stop_requested();
+    result.trials = std::move(trials());
+    result.seconds = profiler::now() - start_;
+    return result;
+  }
+
+ private:
+  static constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+  std::vector<Trial>& trials() { return progress_.trials; }
+
+  /// The end of the budget is kept for the finals.
+  bool must_stop() const {
+    return stop_.stop_requested() || profiler::now() - start_ > 0.8 * budget_;
+  }
+
+  std::unique_ptr<Kernel> prepare(const Tuning& tuning) const {
+    KernelConfig config = problem_.config;
+    config.tuning = tuning;
+    return problem_.entry->prepare(problem_.subject(), config);
+  }
+
+  /// Compiles them side by side, then times them with the cores quiet again.
+  void try_all(const std::vector<Tuning>& tunings) {
+    const auto is_wanted = [&] {
+      return progress_.trials.size() < incumbents_.size() || !must_stop();
+    };
+    std::vector<Trial> batch(tunings.size());
+    std::vector<std::unique_ptr<Kernel>> kernels(tunings.size());
+    tbb::parallel_for(size_t{0}, tunings.size(), [&](size_t i) {
+      if (!is_wanted()) return;
+      const double start = profiler::now();
+      try {
+        kernels[i] = prepare(tunings[i]);
+        batch[i] = {.tuning = tunings[i], .compile_seconds = profiler::now() - start};
+      } catch (const Error& error) {
+        batch[i] = {tunings[i], Verdict::impossible, error.what()};
+      }
+    });
+    for (size_t i = 0; i < batch.size() && is_wanted(); ++i) {
+      if (kernels[i]) check_and_time(*kernels[i], batch[i]);
+      trials().push_back(std::move(batch[i]));
+      progress_.share = std::max(1.0 * trials().size() / search_.space_size(),
+                                 (profiler::now() - start_) / budget_);
+      if (report_) report_(progress_);
+    }
+  }
+
+  void check_and_time(Kernel& kernel, Trial& trial) {
+    const profiler::Range range(profiler::Domain::work, "trial");
+    trial.reason = complaint_about(workload_.error_of(kernel), kernel.config());
+    if (!trial.reason.empty()) {
+      trial.verdict = Verdict::wrong;
+      return;
+    }
+    Rounds rounds(workload_, kernel, problem_.timing, 4e-4);
+    // One that is far behind is not worth timing well.
+    for (int i = 0; i < 5 && (i < 2 || std::ranges::min(trial.times) < 1.3 * best_); ++i) {
+      trial.times.push_back(rounds.next());
+    }
+    trial.seconds = spread_of(trial.times).median;
+    best_ = std::min(best_, trial.seconds);
+  }
+
+  /// The incumbents that work, then the fastest of the rest.
+  std::vector<Trial*> choose_finalists(size_t& incumbents) {
+    if (trials()[0].verdict != Verdict::correct) {
+      throw Error("{} fails with its default tuning. {}", problem_.entry->name, trials()[0].reason);
+    }
+    std::vector<Trial*> chosen;
+    for (Trial& trial : trials()) {
+      if (trial.verdict == Verdict::correct) chosen.push_back(&trial);
+    }
+    incumbents = incumbents_.size() == 2 && trials()[1].verdict == Verdict::correct ? 2 : 1;
+    std::ranges::sort(chosen | std::views::drop(incumbents), {}, &Trial::seconds);
+    chosen.resize(std::min(chosen.size(), incumbents + challengers));
+    return chosen;
+  }
+
+  /// In turn, so that a change of clock or of load falls on all alike.
+  void hold_finals(TuneResult& result) {
+    const profiler::Range range(profiler::Domain::work, "finals");
+    size_t incumbents = 0;
+    const std::vector<Trial*> chosen = choose_finalists(incumbents);
+    std::vector<std::unique_ptr<Kernel>> kernels;
+    std::deque<Rounds> rounds;
+    for (Trial* trial : chosen) {
+      rounds.emplace_back(workload_, *kernels.emplace_back(prepare(trial->tuning)), problem_.timing,
+                          1e-3);
+      trial->times.clear();
+    }
+    for (int round = 0; round < final_rounds; ++round) {
+      if (stop_.stop_requested()) return;
+      if (round >= 5 && profiler::now() - start_ > 0.97 * budget_) break;
+      for (size_t k = 0; k < chosen.size(); ++k) {
+        const size_t i = (round + k) % chosen.size();
+        chosen[i]->times.push_back(rounds[i].next());
+      }
+      if (round % 10 == 4 && result.throttling.empty())
+        result.throttling = throttling_of(problem_.config.device);
+    }
+    std::vector<Trial> finalists;
+    for (Trial* trial : chosen) {
+      trial->seconds = spread_of(trial->times).median;
+      finalists.push_back(*trial);
+    }
+    judge(finalists, incumbents, problem_.knobs(), result);
+  }
+
+  const Problem& problem_;
+  double start_ = profiler::now();
+  double budget_;
+  std::stop_token stop_;
+  std::function<void(const TuneProgress&)> report_;
+  std::vector<Tuning> incumbents_;
+  Search search_;
+  Workload workload_;
+  TuneProgress progress_;
+  double best_ = unlimited;
+};
+
+}  // namespace
+
+TuneResult tune(const Problem& problem, const TuneOptions& options, const std::stop_token& stop,
+                const std::function<void(const TuneProgress&)>& report) {
+  Stream(problem.config.device).synchronize();  // Starting the driver is not part of the budget.
+  return Tuner(problem, options, stop, report).run();
+}
+
+void judge(std::span<const Trial> finalists, size_t incumbents, std::span<const Knob> knobs,
+           TuneResult& result) {
+  const Trial& fastest = *std::ranges::min_element(finalists, {}, &Trial::seconds);
+  const auto margin_for = [&](const Trial& trial, double least) {
+    const double noise = std::hypot(spread_of(trial.times).noise, spread_of(fastest.times).noise);
+    return std::max(least, 3 * noise / fastest.seconds);
+  };
+  const auto rank = [&](const Trial& trial) {
+    const size_t place = std::min<size_t>(&trial - finalists.data(), incumbents);
+    const double margin = place < incumbents ? margin_for(trial, least_gain) : least_gain / 2;
+    const bool is_beaten = trial.seconds > fastest.seconds * (1 + margin);
+    return std::tuple(is_beaten, place, distance(trial.tuning, finalists[0].tuning, knobs),
+                      trial.tuning);
+  };
+  result.by_default = finalists[0];
+  result.fastest = fastest;
+  result.winner = *std::ranges::min_element(finalists, {}, rank);
+  result.margin = margin_for(finalists[0], least_gain);
+}
+
+std::vector<TuningRecord> TuneResult::records(const Problem& problem) const {
+  std::vector<TuningRecord> all;
+  all.reserve(trials.size());
+  for (const Trial& trial : trials) {
+    all.push_back(record_of(problem, trial, !is_cancelled && trial.tuning == winner.tuning));
+  }
+  return all;
+}
+
+bool store_winner(const Problem& problem, const TuneResult& result, const TuningStore& store) {
+  if (result.is_cancelled || problem.memory() != own_memory(problem.config.device)) return false;
+  store.save(record_of(problem, result.winner, true));
+  return true;
+}
+
+}  // namespace kinescope

@@ -1,0 +1,154 @@
+#include "kernels/vector/on_gpu.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_kernel.hpp"
+
+namespace kinescope::vector {
+namespace {
+
+constexpr std::string_view elements_text =
+#include "kernels/vector/elements.cuh.inc"
+    ;
+constexpr std::string_view chunks_text =
+#include "kernels/vector/chunks.cuh.inc"
+    ;
+constexpr std::string_view map_text =
+#include "kernels/vector/map.cuh.inc"
+    ;
+constexpr std::string_view reduce_text =
+#include "kernels/vector/reduce.cuh.inc"
+    ;
+constexpr std::string_view swap_text =
+#include "kernels/vector/swap_axes.cuh.inc"
+    ;
+
+enum SwapVariant { tiled, direct };
+constexpr size_t longest_tiled_element = 32;
+
+size_t element_bytes(const Recipe& recipe, const KernelConfig& config) {
+  return recipe.element * size_of(config.precision);
+}
+
+/// Numbers in a 16-byte pack of the wider array.
+size_t lanes_of(const KernelConfig& config) {
+  return 16 / size_of(std::max(config.precision, config.output_precision()));
+}
+
+Tuning default_swap_tuning(const Recipe& recipe, const KernelConfig& config) {
+  const size_t bytes = element_bytes(recipe, config);
+  if (bytes > longest_tiled_element) return {.block_x = 256, .items = 8, .variant = direct};
+  // Tiles of 16 KB, or smaller ones if there would be too few, as square as the matrix allows.
+  const bool is_small = config.batch * recipe.from < 1 << 20;
+  const int items = std::clamp<size_t>(std::bit_floor(64 / bytes), 1, is_small ? 4 : 16);
+  const size_t needed_y = std::bit_ceil((config.batch + items - 1) / items);
+  const size_t widest = std::max<size_t>(items < 16 ? 32 : 64, 256 / needed_y);
+  const int block_x = std::clamp<size_t>(std::bit_ceil(recipe.from), 2, widest);
+  return {.block_x = block_x, .block_y = 256 / block_x, .items = items, .variant = tiled};
+}
+
+class VectorKernel final : public GpuKernel {
+ public:
+  VectorKernel(const Signature& signature, const Recipe& recipe, const KernelConfig& config)
+      : GpuKernel(signature, config, cuda_source(signature.name, recipe, config), sizeof(Extras)),
+        recipe_(recipe) {
+    if (recipe.pattern != Pattern::reduce) return;
+    const Stream stream(Device::cuda, {.name = "set-up"});
+    scratch_ = Buffer(Memory::device, 2 * sizeof(std::uint64_t), stream);
+    stream.fill(scratch_.data(), 0, scratch_.size());
+    stream.synchronize();
+  }
+
+ private:
+  struct Extras {
+    double number;
+    std::byte* scratch;
+  };
+
+  LaunchShape shape_for(size_t count) const override {
+    const Tuning& chosen = tuning();
+    LaunchShape shape{.block_x = chosen.block_x, .block_y = chosen.block_y};
+    const size_t items = shape.threads() * chosen.items;
+    if (recipe_.pattern != Pattern::swap) {
+      shape.blocks = blocks_for(count * recipe_.to, items * lanes_of(config()));
+    } else if (chosen.variant == direct) {
+      shape.blocks = blocks_for(count * recipe_.from * recipe_.element, items);
+    } else {
+      const size_t rows = chosen.block_y * chosen.items;
+      const size_t across = (recipe_.from + chosen.block_x - 1) / chosen.block_x;
+      shape.blocks = blocks_for((count + rows - 1) / rows * across, 1);
+      shape.shared_bytes = rows * (chosen.block_x | 1) * element_bytes(recipe_, config());
+    }
+    return shape;
+  }
+
+  void write_extras(const Arguments& /*arguments*/, std::byte* place) override {
+    const Extras extras{recipe_.number, scratch_.data()};
+    std::memcpy(place, &extras, sizeof extras);
+  }
+
+  Recipe recipe_;
+  Buffer scratch_;
+};
+
+}  // namespace
+
+std::vector<Knob> gpu_knobs(Pattern pattern) {
+  if (pattern != Pattern::swap) {
+    return {block_x_knob({32, 64, 128, 192, 256, 384, 512, 1024}), items_knob({1, 2, 4, 8}),
+            grid_knob(), registers_knob({0, 32, 64})};
+  }
+  return {block_x_knob({2, 4, 8, 16, 32, 64, 128, 256}),
+          {"block_y", &Tuning::block_y, {1, 2, 4, 8, 16, 32, 64, 128}},
+          items_knob({1, 2, 4, 8, 16}),
+          grid_knob(),
+          variant_knob({"tiled", "direct"})};
+}
+
+Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
+  if (recipe.pattern == Pattern::swap) return default_swap_tuning(recipe, config);
+  const bool is_small = config.batch * recipe.to / lanes_of(config) < 1 << 17;
+  if (recipe.pattern == Pattern::reduce)
+    return {.block_x = 512, .items = is_small ? 2 : 4, .grid = 4};
+  return {.block_x = is_small ? 128 : 256, .items = is_small ? 1 : 2};
+}
+
+CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
+                           const KernelConfig& config) {
+  const Tuning& tuning = *config.tuning;
+  std::string text = std::format("constexpr int items = {};\n", tuning.items);
+  if (recipe.pattern == Pattern::swap) {
+    if (tuning.variant == tiled && element_bytes(recipe, config) > longest_tiled_element) {
+      throw Error("Tiles hold elements of up to {} bytes. Use the direct variant.",
+                  longest_tiled_element);
+    }
+    text += std::format(
+        "constexpr Size columns = {}, element = {};\nconstexpr int block_x = {}, block_y = {};\n"
+        "constexpr bool tiled = {};\n\n{}",
+        recipe.from, recipe.element, tuning.block_x, tuning.block_y, tuning.variant == tiled,
+        swap_text);
+  } else {
+    text += std::format(
+        "constexpr int inputs = {};\nconstexpr Size from = {}, to = {}, kept = {};\n\n{}"
+        "constexpr auto operation = Operation({});\n\n{}{}",
+        recipe.inputs, recipe.from, recipe.to, recipe.kept, elements_text,
+        static_cast<int>(recipe.operation), chunks_text,
+        recipe.pattern == Pattern::map ? map_text : reduce_text);
+  }
+  return gpu_source(config,
+                    std::format("{}\nextern \"C\" __global__ void {}(const __grid_constant__ "
+                                "Arguments arguments) {{\n  work(arguments);\n"
+                                "  arguments.call.announce();\n}}\n",
+                                text, entry_name(name)));
+}
+
+std::unique_ptr<Kernel> make_gpu_kernel(const Signature& signature, const Recipe& recipe,
+                                        const KernelConfig& config) {
+  // A swap's code depends on its block, so an impossible one is not even compiled.
+  check_block_threads(config.tuning->block_x * config.tuning->block_y);
+  return std::make_unique<VectorKernel>(signature, recipe, config);
+}
+
+}  // namespace kinescope::vector
