@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "app/panels/panels.hpp"
+#include "engine/compute/quiet_turn.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -51,7 +52,11 @@ Interface::Interface(Workbench& bench)
       side_tabs_{{"Move", [this] { draw_move_panel(bench_, exporter_); }},
                  {"Robot", [this] { draw_robot_panel(bench_); }},
                  {"Setup", [this] { draw_setup_panel(bench_); }}},
-      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }, 0.32F}} {
+      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }, 0.32F},
+                  {"Kernels", [this] { draw_kernels_panel(bench_); }, 0.42F},
+                  {"Tuner", [this] { tuner_.draw(bench_); }, 0.42F},
+                  {"Profiler", [this] { profiler_.draw(bench_); }, 0.56F},
+                  {"GPU", [this] { gpu_.draw(bench_); }, 0.42F}} {
   ImGui::GetIO().UserData = &landmarks_;
   set_scale(1);
 }
@@ -80,6 +85,7 @@ size_t Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
   for (const Tab& tab : tabs) {
     if (!ui::begin_tab(tab.name, &tab == wanted_tab_)) continue;
     front = &tab - tabs.data();
+    const profiler::Range range(profiler::Domain::interface, tab.name);
     ImGui::BeginChild(tab.name);
     tab.draw();
     ImGui::EndChild();
@@ -96,7 +102,7 @@ void Interface::draw_main_area() {
   float& share = lower_tabs_[lower_tab_].height_share;
   const float upper = height * (1 - share);
   panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
-        [&] { viewport_.draw(bench_); });
+        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_); }); });
   close_gap();
   panel("timeline", {0, timeline}, true, [&] { draw_timeline(bench_); });
   close_gap();
@@ -124,6 +130,18 @@ void Interface::lay_out() {
   });
   close_gap();
   panel("status", {0, 0}, true, [&] { draw_status_bar(bench_, viewport_.path(), frame_seconds_); });
+}
+
+void Interface::run_frame(const std::function<void()>& bind) {
+  // A launch that is longer than this is hardly disturbed by a frame.
+  const auto turn = take_quiet_turn(std::chrono::milliseconds(25));
+  const profiler::Range range(profiler::Domain::interface, "frame");
+  update();
+  if (bind) {
+    bind();
+    draw_clock_.time("paint", [&] { paint(); });
+  }
+  if (bench_.lab.is_busy()) glFinish();
 }
 
 void Interface::update() {

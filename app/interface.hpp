@@ -1,9 +1,11 @@
 #pragma once
 
+#include "app/panels/gpu_panel.hpp"
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
-
-struct ImPlotContext;
+#include "app/panels/profiler_panel.hpp"
+#include "app/panels/tuner_panel.hpp"
+#include "app/view/draw_clock.hpp"
 
 namespace kinescope {
 
@@ -17,10 +19,8 @@ class Interface {
   /// Brings a tab forward. Throws Error with the known names.
   void show_tab(std::string_view name);
 
-  /// Runs one frame, and leaves it ready to `paint`.
-  void update();
-  /// Draws it into the bound framebuffer.
-  void paint();
+  /// Runs one frame. `bind` directs OpenGL to where it is to be painted; without it, it is not.
+  void run_frame(const std::function<void()>& bind);
   /// Tells the status bar what a whole frame took.
   void note_frame_time(double seconds);
 
@@ -40,6 +40,8 @@ class Interface {
     float height_share = 0;  ///< Of the window, for a tab below the view.
   };
 
+  void update();
+  void paint();
   void lay_out();
   void draw_main_area();
   size_t draw_tabs(const char* name, std::span<const Tab> tabs);
@@ -51,6 +53,10 @@ class Interface {
   MenuBar menu_bar_;
   ExportDialog exporter_;
   Plots plots_;
+  TunerPanel tuner_;
+  ProfilerPanel profiler_;
+  GpuPanel gpu_;
+  DrawClock draw_clock_;
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;
   size_t lower_tab_ = 0;

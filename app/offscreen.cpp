@@ -11,14 +11,13 @@ Offscreen::Offscreen(Workbench& bench, glm::ivec2 size)
 
 void Offscreen::step(double seconds) {
   ImGui::GetIO().DeltaTime = seconds;
-  interface_.update();
+  interface_.run_frame({});
 }
 
 double Offscreen::frame(double seconds) {
   const auto start = std::chrono::steady_clock::now();
-  step(seconds);
-  target_.bind();
-  interface_.paint();
+  ImGui::GetIO().DeltaTime = seconds;
+  interface_.run_frame([this] { target_.bind(); });
   glFinish();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   interface_.note_frame_time(took.count());
@@ -27,7 +26,7 @@ double Offscreen::frame(double seconds) {
 
 Image Offscreen::capture() {
   // ImGui takes a few frames to size tables and to switch tabs, and a tab may start a job.
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < 6; ++i) {
     bench_.jobs.wait(bench_.messages);
     frame();
   }

@@ -7,6 +7,7 @@
 #include <imgui_internal.h>
 
 #include <cstdlib>
+#include <thread>
 
 #include "app/interface.hpp"
 #include "kernels/runtime/error.hpp"
@@ -63,11 +64,12 @@ class Pacer {
     if (bench.is_changing()) linger();
     if (!is_hidden && glfwGetTime() < awake_until_) {
       // Where swapping does not wait for the display, this keeps the rate within reason.
-      constexpr double shortest_frame = 1.0 / 240;
-      while (glfwGetTime() < began_ + shortest_frame) glfwWaitEventsTimeout(shortest_frame / 4);
+      // While kernels are being timed, it leaves them most of the time.
+      const double due = bench.lab.is_busy() ? glfwGetTime() + 0.02 : began_ + 1.0 / 240;
+      std::this_thread::sleep_for(std::chrono::duration<double>(due - glfwGetTime()));
       glfwPollEvents();
-    } else if (bench.messages.has_news()) {
-      glfwWaitEventsTimeout(1);
+    } else if (bench.messages.has_news() || bench.wants_refreshing) {
+      glfwWaitEventsTimeout(0.5);
     } else {
       glfwWaitEvents();
       linger();
@@ -111,9 +113,7 @@ void run_window(Workbench& bench, glm::ivec2 size) {
     interface.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window));
     ImGui_ImplGlfw_NewFrame();
 
-    interface.update();
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    interface.paint();
+    interface.run_frame([] { glBindFramebuffer(GL_FRAMEBUFFER, 0); });
     glfwSwapBuffers(window);
     interface.note_frame_time(pacer.frame_seconds());
     if (std::exchange(title, bench.robot().name) != bench.robot().name) {

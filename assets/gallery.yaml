@@ -32,7 +32,6 @@
   robots:
     talos: talos_data/robots/talos_reduced.urdf
     talos-full: talos_data/robots/talos_full_v2.urdf
-    icub: icub_description/robots/icub.urdf
     romeo: romeo_description/urdf/romeo.urdf
     alex: alex_description/urdf/alex_nub_hands.urdf
     alex-psyonic: alex_description/urdf/alex_psyonic_hands.urdf

@@ -136,6 +136,11 @@ class Parser {
       std::ranges::reverse(arguments);
       app_.parse(arguments);
     } catch (const CLI::ParseError& error) {
+      if (app_.get_subcommands().empty() && !options_.robot.empty() &&
+          error.get_name() == "ExtrasError") {
+        console.err << std::format("If '{}' is meant as a command, there is none of that name.\n",
+                                   options_.robot);
+      }
       return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
     }
     if (options_.trace.empty()) {
@@ -194,9 +199,7 @@ class Parser {
   void add_eval() {
     CLI::App& app = add_command("eval", eval, "Run a kernel on a batch");
     add_robot(app)->required();
-    app.add_option("OPERATION", options_.kernels, "One of `kinescope kernels`")
-        ->required()
-        ->expected(1);
+    app.add_option("OPERATION", options_.operation, "One of `kinescope kernels`")->required();
     app.add_option("--in", options_.input, "An .npz of the kernel's inputs")
         ->type_name("FILE")
         ->required();

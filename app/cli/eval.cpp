@@ -11,7 +11,7 @@
 namespace kinescope::cli {
 
 void eval(const Options& options, const Console& console) {
-  const KernelEntry& entry = find_kernel(options.kernels.front());
+  const KernelEntry& entry = find_kernel(options.operation);
   if (extension_of(options.output) != ".npz") {
     throw Error("{}: eval writes NumPy archives. Give a name that ends in .npz.",
                 options.output.string());

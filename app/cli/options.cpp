@@ -43,13 +43,13 @@ void apply_move(const Options& options, Workspace& workspace) {
   Move move = options.move;
   move.start = workspace.move.start;
   move.goal = workspace.move.goal;
-  if (!options.group.empty()) move.group = find_group(robot, options.group);
   workspace.move = move;
+  if (!options.group.empty()) workspace.choose_group(find_group(robot, options.group));
 
   const auto parse = [&](const char* option, const std::string& text,
                          const std::vector<double>& rest) {
     try {
-      return parse_configuration(robot, workspace.moving_joints(), text, rest);
+      return parse_configuration(robot, workspace.move.group, text, rest);
     } catch (const Error& error) {
       throw Error("{}: {}", option, error.what());
     }
@@ -66,8 +66,8 @@ Workspace workspace_from(const Options& options, bool with_visuals) {
   load.visuals = with_visuals;
   Workspace workspace =
       options.robot.empty() ? demo_workspace(load) : Workspace(load_robot(options.robot, load));
-  apply_setup(options, *workspace.robot, workspace.setup);
   apply_move(options, workspace);
+  apply_setup(options, *workspace.robot, workspace.setup);
   return workspace;
 }
 

@@ -34,6 +34,7 @@ struct Options {
   bool ignore_limits = false;
 
   // Kernels
+  std::string operation;
   std::vector<std::string> kernels;
   std::vector<size_t> batches{1024};
   std::vector<size_t> item_shape;

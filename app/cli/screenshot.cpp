@@ -40,7 +40,7 @@ void screenshot(const Options& options, const Console& console) {
 
   if (options.json) {
     return print_json(console, {{"output", options.output.string()},
-                                {"device", to_string(bench.preview().stream().device())},
+                                {"device", to_string(bench.device())},
                                 {"draw_path", to_string(screen.interface().viewport().path())},
                                 {"renderer", gl::renderer_name()},
                                 {"frame_ms", 1e3 * frame_seconds}});

@@ -1,5 +1,7 @@
 #include "app/panels/menu_bar.hpp"
 
+#include <imgui_internal.h>
+
 #include <array>
 
 #include "app/ui/widgets.hpp"
@@ -93,6 +95,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
     ImGui::EndMenuBar();
   }
 
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
   if (pressed(ImGuiKey_O)) robot_dialog_.show();
   if (pressed(ImGuiKey_E)) exporter.show(bench);
   if (pressed(ImGuiKey_Q)) bench.wants_to_quit = true;

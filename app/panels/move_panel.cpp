@@ -45,7 +45,7 @@ void draw_pose_menu(Workbench& bench, const End& end) {
   if (!robot.poses.empty()) ImGui::Separator();
   for (const NamedPose& pose : robot.poses) {
     ImGui::PushID(&pose);
-    if (ui::selectable(pose.name)) q = posed(robot.tree, q, pose);
+    if (ui::selectable(pose.name)) q = posed(robot.tree, q, state_for(robot, move.group, pose));
     ImGui::PopID();
   }
   if (q != before) show_end(bench, end);
@@ -112,10 +112,10 @@ void draw_group(Workbench& bench) {
   if (bench.robot().groups.empty()) return;
   std::vector<std::string> names{"All joints"};
   for (const Group& group : bench.robot().groups) names.push_back(group.name);
-  std::optional<int>& group = bench.workspace.move.group;
+  const std::optional<int> group = bench.workspace.move.group;
   ui::label("Group");
   if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
-    group = index > 0 ? std::optional(index - 1) : std::nullopt;
+    bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
   }
 }
 

@@ -12,6 +12,8 @@ void draw_move_panel(Workbench& bench, ExportDialog& exporter);
 void draw_robot_panel(Workbench& bench);
 /// Tool, payload, mounting, gravity and rotors.
 void draw_setup_panel(Workbench& bench);
+/// One kernel's settings, its measurements, and its place on the roofline.
+void draw_kernels_panel(Workbench& bench);
 void draw_timeline(Workbench& bench);
 void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds);
 

@@ -10,6 +10,7 @@
 #include "app/panels/units.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/text.hpp"
+#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 namespace {
@@ -20,6 +21,7 @@ struct Curve {
   Unit unit;
   std::vector<double> values;
   ui::Range limits;
+  ui::Range extremes;
   double share = 0;  ///< Of the way from the middle of its limits to either one, at most.
 };
 
@@ -41,8 +43,9 @@ Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size
         scale * (is_position ? dial.read(tree, q.host().subspan(i * tree.position_count))
                              : rates->host()[i * tree.velocity_count + dial.coordinate.index]));
   }
+  curve.extremes = {vector::reduce_min(curve.values), vector::reduce_max(curve.values)};
   if (const double half = (curve.limits.high - curve.limits.low) / 2; std::isfinite(half)) {
-    const auto [low, high] = std::ranges::minmax(curve.values);
+    const auto [low, high] = curve.extremes;
     const double middle = curve.limits.low + half;
     curve.share = std::max(std::abs(high - middle), std::abs(low - middle)) / half;
   }
@@ -63,8 +66,7 @@ const Curve& featured(const Workbench& bench, const std::vector<Curve>& curves) 
 ui::Range range_of(const std::vector<Curve>& curves, const Curve& feature) {
   std::vector<double> extremes{0};
   for (const Curve& curve : curves) {
-    const auto [low, high] = std::ranges::minmax(curve.values);
-    extremes.insert(extremes.end(), {low, high});
+    extremes.insert(extremes.end(), {curve.extremes.low, curve.extremes.high});
   }
   for (const double limit : {feature.limits.low, feature.limits.high}) {
     // A distant limit would flatten the curves.
@@ -88,9 +90,11 @@ void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve
                                            ? ui::colour(palette::alarm)
                                            : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   const std::string& joint = feature.dial->coordinate.name;
-  ui::fitted_text(std::isfinite(feature.limits.high - feature.limits.low)
-                      ? std::format("{}: {:.0f}% of its limit", joint, 100 * feature.share)
-                      : joint + " has no limit");
+  ui::fitted_text(
+      std::isfinite(feature.limits.high - feature.limits.low)
+          ? std::format("{}: {:.0f}%{}", joint, 100 * feature.share,
+                        ImGui::GetContentRegionAvail().x > ui::em(13) ? " of its limit" : "")
+          : joint + " has no limit");
   ImGui::PopStyleColor();
 }
 

@@ -8,12 +8,6 @@
 namespace kinescope {
 namespace {
 
-void draw_fact(const char* name, std::string_view value) {
-  ui::dim_text(name);
-  ImGui::SameLine(ui::em(6));
-  ui::fitted_text(value);
-}
-
 /// A chain stays at one depth, so that a long arm does not run off the panel.
 void draw_branch(Workbench& bench, int link) {
   const Tree& tree = bench.robot().tree;
@@ -34,25 +28,29 @@ void draw_branch(Workbench& bench, int link) {
     ImGui::Indent();
     draw_branch(bench, child);
     ImGui::Unindent();
-    ImGui::GetWindowDrawList()->AddLine({top.x + 1, top.y},
-                                        {top.x + 1, ImGui::GetCursorScreenPos().y - ui::em(0.4F)},
-                                        ImGui::GetColorU32(ImGuiCol_TextDisabled, 0.5F));
+    // A bracket, which starts with a dot, holds each branch.
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 start(top.x + ui::em(0.2F), top.y + ui::em(0.55F));
+    const ImU32 ink = ImGui::GetColorU32(ImGuiCol_TextDisabled);
+    list.AddCircleFilled(start, ui::em(0.17F), ink);
+    list.AddRectFilled({start.x - 0.5F, start.y},
+                       {start.x + 0.5F, ImGui::GetCursorScreenPos().y - ui::em(0.85F)}, ink);
   }
 }
 
 void draw_link(Workbench& bench, int index) {
   const Link& link = bench.robot().tree.links[index];
   const Joint& joint = link.joint;
-  draw_fact("Link", link.name);
-  draw_fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
-  draw_fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
+  ui::fact("Link", link.name);
+  ui::fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
+  ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
     const Limits& limits = bench.robot().limits[joint.v_index];
     const auto unit = [&](Quantity quantity) { return unit_of(quantity, !joint.is_hinge()); };
-    draw_fact("Limits",
-              std::format("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower, limits.upper,
-                          unit(Quantity::position), limits.velocity, unit(Quantity::velocity),
-                          limits.effort, unit(Quantity::torque)));
+    ui::fact("Limits",
+             std::format("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower, limits.upper,
+                         unit(Quantity::position), limits.velocity, unit(Quantity::velocity),
+                         limits.effort, unit(Quantity::torque)));
   }
   if (ui::button("Use as the tool", bench.workspace.setup.tool != index)) {
     bench.workspace.setup.tool = index;
@@ -63,9 +61,9 @@ void draw_link(Workbench& bench, int index) {
 
 void draw_robot_panel(Workbench& bench) {
   const Robot& robot = bench.robot();
-  draw_fact("File", robot.path.filename().string());
-  draw_fact("Freedoms", std::to_string(robot.tree.velocity_count));
-  draw_fact("Mass", std::format("{:.4g} kg", total_mass(robot.tree)));
+  ui::fact("File", robot.path.filename().string());
+  ui::fact("Freedoms", std::to_string(robot.tree.velocity_count));
+  ui::fact("Mass", std::format("{:.4g} kg", total_mass(robot.tree)));
 
   ui::heading("Links");
   const float details = bench.selected ? 6.7F * ImGui::GetTextLineHeightWithSpacing() : 0;

@@ -20,7 +20,7 @@ void draw_field(const char* name, std::string_view value, std::string_view help)
 }  // namespace
 
 void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds) {
-  const Device device = bench.preview().stream().device();
+  const Device device = bench.device();
   ui::swatch(ui::colour(device == Device::cuda ? palette::start : palette::goal));
   draw_field(device == Device::cuda ? "CUDA" : "CPU", describe(device), "Where kernels run.");
   draw_field("Drawn by", to_string(path), std::format("OpenGL runs on {}.", gl::renderer_name()));

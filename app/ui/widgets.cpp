@@ -174,6 +174,27 @@ bool choice(const char* name, int& index, std::span<const std::string> options) 
   return is_chosen;
 }
 
+void fact(std::string_view name, std::string_view value, float width) {
+  dim_text(name);
+  ImGui::SameLine(width);
+  fitted_text(value);
+}
+
+void columns(std::initializer_list<Column> all) {
+  const float gap = em(1.2F);
+  const float room = ImGui::GetContentRegionAvail().x - gap * (all.size() - 1);
+  float total = 0;
+  for (const Column& column : all) total += column.weight;
+  ImGuiID id = 0;
+  for (const Column& column : all) {
+    if (id > 0) ImGui::SameLine(0, gap);
+    ImGui::BeginChild(ImGui::GetID(++id),
+                      {std::max(std::floor(room * column.weight / total), 1.F), 0});
+    column.draw();
+    ImGui::EndChild();
+  }
+}
+
 bool slider(std::string_view name, double& value, Range range, const char* format,
             ImGuiSliderFlags flags) {
   constexpr double largest = 1e6;

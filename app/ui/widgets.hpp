@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -49,6 +50,31 @@ bool begin_tab(const char* name, bool bring_forward);
 
 /// A drop-down list. True if the user chose.
 bool choice(const char* name, int& index, std::span<const std::string> options);
+
+/// A labelled drop-down list of values.
+template <class Value, class Values, class TextOf>
+bool pick(const char* name, Value& value, const Values& values, TextOf text_of) {
+  std::vector<std::string> texts;
+  int index = 0;
+  for (const Value& option : values) {
+    if (option == value) index = texts.size();
+    texts.emplace_back(text_of(option));
+  }
+  label(name, em(5.8F));
+  const bool is_chosen = choice(name, index, texts);
+  if (is_chosen) value = *std::next(std::begin(values), index);
+  return is_chosen;
+}
+
+/// A name, and a value after it.
+void fact(std::string_view name, std::string_view value, float width = em(6));
+
+/// Side-by-side scrolling areas, whose widths are in proportion to their weights.
+struct Column {
+  float weight;
+  std::function<void()> draw;
+};
+void columns(std::initializer_list<Column> all);
 
 struct Range {
   double low;

@@ -26,8 +26,10 @@ void Camera::zoom(float wheel_steps) {
 
 void Camera::frame(const Sphere& sphere, float aspect) {
   target = sphere.centre;
-  // A robot is far from filling the sphere around its box, least of all in height.
-  distance = sphere.radius / std::tan(field_of_view / 2) * std::max(0.88F, 1 / aspect);
+  // Only a tall, thin robot fills the sphere around its box.
+  const float half_view =
+      std::max({0.88F * sphere.radius, 1.25F * sphere.half_height, sphere.radius / aspect});
+  distance = half_view / std::tan(field_of_view / 2);
 }
 
 glm::vec3 Camera::eye() const {

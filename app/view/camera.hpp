@@ -7,6 +7,7 @@ namespace kinescope {
 struct Sphere {
   glm::vec3 centre{0};
   float radius = 1;
+  float half_height = 1;  ///< Of what it holds.
 
   bool operator==(const Sphere&) const = default;
 };

@@ -14,10 +14,12 @@ size_t row_bytes_of(const Preview& preview) {
 PoseBuffer::PoseBuffer(const Preview& preview)
     : row_bytes_(row_bytes_of(preview)),
       device_(preview.stream().device()),
+      gpu_(device_ == Device::cuda ? selected_gpu().index : 0),
       buffer_(row_count * row_bytes_, device_) {}
 
 bool PoseBuffer::suits(const Preview& preview) const {
-  return row_bytes_ == row_bytes_of(preview) && device_ == preview.stream().device();
+  return row_bytes_ == row_bytes_of(preview) && device_ == preview.stream().device() &&
+         (device_ == Device::cpu || gpu_ == selected_gpu().index);
 }
 
 void PoseBuffer::update(Preview& preview, double progress) {

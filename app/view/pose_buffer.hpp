@@ -29,6 +29,7 @@ class PoseBuffer {
  private:
   size_t row_bytes_;
   Device device_;
+  int gpu_;
   SharedBuffer buffer_;
   std::uint64_t revision_ = 0;
   double progress_ = 0;

@@ -12,7 +12,8 @@ namespace {
 
 Sphere sphere_around(const Bounds& bounds) {
   return {(bounds.low + bounds.high) / 2.0,
-          static_cast<float>(std::max(glm::distance(bounds.low, bounds.high) / 2, 0.01))};
+          static_cast<float>(std::max(glm::distance(bounds.low, bounds.high) / 2, 0.01)),
+          static_cast<float>(bounds.high.z - bounds.low.z) / 2};
 }
 
 /// Whether a link, or the one that it is fixed to, has a joint that breaks a limit.
@@ -78,7 +79,7 @@ Sphere Renderer::extent_of_link(const Preview& preview, double progress, int lin
   meshes_->enclose(poses, bounds, link);
   if (!bounds.empty()) return sphere_around(bounds);
   const double* pose = &poses[16 * link];
-  return {{pose[3], pose[7], pose[11]}, extent_.radius / 5};
+  return {{pose[3], pose[7], pose[11]}, extent_.radius / 5, 0};
 }
 
 GLuint Renderer::draw(Preview& preview, const Shot& shot) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 
@@ -35,6 +36,7 @@ DrawPath SharedBuffer::path() const {
 
 void SharedBuffer::write(size_t bytes, const Stream& stream,
                          const std::function<void(std::byte*)>& queue) {
+  const profiler::Range range(profiler::Domain::interop, to_string(path()).data());
   if (cudaGraphicsResource* resource = registration_.get()) {
     void* data = nullptr;
     size_t size = 0;

@@ -1,9 +1,15 @@
 #include "app/workbench/jobs.hpp"
 
+#include "kernels/runtime/profiler.hpp"
+
 namespace kinescope {
 
 void Jobs::start(std::string label, std::function<Finish()> work) {
-  running_.push_back({std::move(label), std::async(std::launch::async, std::move(work))});
+  auto result = std::async(std::launch::async, [label, work = std::move(work)] {
+    const profiler::Range range(profiler::Domain::work, label.c_str());
+    return work();
+  });
+  running_.push_back({std::move(label), std::move(result)});
 }
 
 void Jobs::poll(Messages& messages) {

@@ -30,13 +30,26 @@ Workbench::Workbench(const Workspace& first, WorkbenchOptions options)
       options_(std::move(options)),
       history_(first) {
   if (options_.compute.device == Device::cuda) choose_device(Device::cuda);
+  lab.experiment.precision = options_.compute.precision.value_or(Precision::f32);
+  lab.experiment.fast_math = options_.compute.fast_math;
   adopt(cpu_preview(first));
   if (first.move.start != first.move.goal) playback.toggle();
   tell_of_warnings();
 }
 
 std::shared_ptr<Preview> Workbench::cpu_preview(const Workspace& of) const {
-  return std::make_shared<Preview>(of, options_.compute.config(Device::cpu));
+  return std::make_shared<Preview>(of, scene_config(Device::cpu));
+}
+
+KernelConfig Workbench::scene_config(Device device) const {
+  KernelConfig config = options_.compute.config(device);
+  config.stored_tuning = [chosen = scene_tunings_, stored = config.stored_tuning](
+                             const KernelEntry& entry, const Subject& subject,
+                             const KernelConfig& wanted) {
+    const auto found = chosen.find({wanted.device, entry.name});
+    return found != chosen.end() ? found->second : stored(entry, subject, wanted);
+  };
+  return config;
 }
 
 void Workbench::adopt(std::shared_ptr<Preview> preview) {
@@ -50,23 +63,47 @@ void Workbench::adopt(std::shared_ptr<Preview> preview) {
 /// The CPU serves the view until the GPU's kernels are ready.
 void Workbench::start_gpu() {
   if (options_.compute.device == Device::cpu) {
-    fallback_reason_ = "It was chosen with --device cpu.";
+    fallback_reason_ = "The CPU was chosen.";
   }
   if (!fallback_reason_.empty()) return;
-  jobs.start("Preparing the GPU",
-             [this, of = workspace, config = options_.compute.config(Device::cuda)] {
-               std::shared_ptr<Preview> ready;
-               std::string problem = cuda_info().problem;
-               try {
-                 if (problem.empty()) ready = std::make_shared<Preview>(of, config);
-               } catch (const Error& error) {
-                 problem = error.what();
-               }
-               return [this, ready, problem] {
-                 fallback_reason_ = problem;
-                 if (ready && ready->workspace().robot == workspace.robot) preview_ = ready;
-               };
-             });
+  is_changing_device_ = true;
+  prepare_scene(Device::cuda);
+}
+
+void Workbench::prepare_scene(Device device) {
+  const auto work = [this, request = ++preparations_, of = workspace,
+                     config = scene_config(device)] {
+    std::shared_ptr<Preview> ready;
+    std::string problem = config.device == Device::cuda ? cuda_info().problem : "";
+    try {
+      if (problem.empty()) ready = std::make_shared<Preview>(of, config);
+    } catch (const Error& error) {
+      problem = error.what();
+    }
+    return [this, request, ready, problem] {
+      if (request != preparations_) return;
+      if (!problem.empty()) fallback_reason_ = problem;
+      if (ready && ready->workspace().robot == workspace.robot) preview_ = ready;
+      if (std::exchange(is_changing_device_, false)) lab.reset();
+    };
+  };
+  jobs.start(device == Device::cuda ? "Preparing the GPU" : "Preparing kernels", work);
+}
+
+void Workbench::use_gpu(std::optional<int> index) {
+  options_.compute.device = index ? Device::cuda : Device::cpu;
+  fallback_reason_.clear();
+  preview_ = cpu_preview(workspace);
+  lab.reset();
+  if (index) select_gpu(*index);
+  start_gpu();
+}
+
+void Workbench::tune_scene(const std::string& kernel, const std::optional<Tuning>& tuning) {
+  if (is_changing_device_ || !preview_->kernels().tuning_of(kernel)) return;
+  scene_tunings_.erase({device(), kernel});
+  if (tuning) scene_tunings_[{device(), kernel}] = *tuning;
+  prepare_scene(device());
 }
 
 void Workbench::tell_of_warnings() {
@@ -77,6 +114,7 @@ void Workbench::tell_of_warnings() {
 }
 
 void Workbench::advance(double seconds) {
+  wants_refreshing = false;
   messages.advance(seconds);
   jobs.poll(messages);
   refresh();
@@ -90,7 +128,8 @@ void Workbench::refresh() {
     preview_->update(workspace);
   } catch (const Error& error) {
     // After a fault, CUDA is unusable until the program restarts.
-    if (preview_->stream().device() == Device::cpu) throw;
+    if (device() == Device::cpu) throw;
+    lab.reset();
     messages.report(std::format("Kernels now run on the CPU. {}", error.what()));
     fallback_reason_ = error.what();
     preview_ = cpu_preview(workspace);
@@ -113,7 +152,7 @@ void Workbench::open(const std::string& path_or_name) {
   const fs::path path = path_or_name;
   const auto work = [this, path, request = ++opens_, before = workspace,
                      load = LoadOptions{.package_paths = options_.package_paths},
-                     config = options_.compute.config(Device::cpu)] {
+                     config = scene_config(Device::cpu)] {
     const auto loaded = std::make_shared<Preview>(
         is_limits_file(path) ? with_limits(before, path) : Workspace(load_robot(path, load)),
         config);
@@ -121,12 +160,13 @@ void Workbench::open(const std::string& path_or_name) {
       if (request != opens_) return;
       commit();
       adopt(loaded);
-      if (is_limits_file(path)) {
-        return messages.tell(std::format("Limits now come from {}.", path.filename().string()));
-      }
-      remember(path);
-      playback.seek(1);
       messages.shown.clear();
+      if (is_limits_file(path)) {
+        messages.tell(std::format("Limits now come from {}.", path.filename().string()));
+      } else {
+        remember(path);
+        playback.seek(1);
+      }
       tell_of_warnings();
     };
   };
@@ -137,19 +177,21 @@ void Workbench::remember(const fs::path& path_or_name) {
   recent.add(fs::is_regular_file(path_or_name) ? robot().path : path_or_name);
 }
 
+void Workbench::write(const fs::path& path, std::function<void(const fs::path&)> writer) {
+  jobs.start(std::format("Writing {}", path.filename().string()),
+             [this, path, writer = std::move(writer)] {
+               writer(path);
+               return [this, path] { messages.tell(std::format("Wrote {}.", path.string())); };
+             });
+}
+
 void Workbench::export_to(const fs::path& path, bool ignore_limits) {
-  const auto work = [this, path, ignore_limits, of = workspace,
-                     config = options_.compute.config(preview_->stream().device())] {
+  write(path, [ignore_limits, of = workspace,
+               config = options_.compute.config(device())](const fs::path& file) {
     MotionKernels kernels(of, config);
     Survey survey(kernels.stream());
-    const TimedMove move = time_move(of, kernels, survey);
-    export_trajectory(path, of, move, kernels, ignore_limits);
-    return [this, path, move] {
-      messages.tell(std::format("Wrote {}: {} samples over {:.4g} s.", path.string(), move.samples,
-                                move.line.duration));
-    };
-  };
-  jobs.start(std::format("Writing {}", path.filename().string()), work);
+    export_trajectory(file, of, time_move(of, kernels, survey), kernels, ignore_limits);
+  });
 }
 
 }  // namespace kinescope

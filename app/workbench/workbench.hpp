@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workbench/jobs.hpp"
+#include "app/workbench/lab.hpp"
 #include "app/workbench/playback.hpp"
 #include "engine/compute/compute_options.hpp"
 #include "engine/io/recent_files.hpp"
@@ -27,10 +28,12 @@ class Workbench {
   std::optional<int> selected;  ///< A link.
   bool degrees = true;
   bool wants_to_quit = false;
+  bool wants_refreshing = false;  ///< A panel sets it in each frame that shows live figures.
   Messages messages;
   Jobs jobs;
   RecentFiles recent;
   std::mt19937 random;
+  Lab lab{*this};
 
   const Robot& robot() const { return *workspace.robot; }
   Preview& preview() const { return *preview_; }
@@ -38,6 +41,8 @@ class Workbench {
   /// Of the joints that move.
   const std::vector<Dial>& dials() const { return dials_; }
   const WorkbenchOptions& options() const { return options_; }
+  Device device() const { return preview_->stream().device(); }
+  bool is_changing_device() const { return is_changing_device_; }
   /// Why kernels run on the CPU. Empty if they do not, or if that is not yet known.
   const std::string& fallback_reason() const { return fallback_reason_; }
 
@@ -54,16 +59,26 @@ class Workbench {
   void undo();
   void redo();
 
+  /// Moves the kernels to a GPU, or with none to the CPU. No job may be running.
+  void use_gpu(std::optional<int> index);
+  /// Gives the scene's copy of a kernel that tuning, or with none its stored or default one.
+  void tune_scene(const std::string& kernel, const std::optional<Tuning>& tuning);
+
   /// Loads a URDF, a gallery robot or a limits file on a worker. A failure changes nothing.
   void open(const std::string& path_or_name);
   /// Puts the open robot on the recent list, as it was asked for.
   void remember(const std::filesystem::path& path_or_name);
+  /// Has `writer` make a file on a worker, and tells the user how that went.
+  void write(const std::filesystem::path& path,
+             std::function<void(const std::filesystem::path&)> writer);
   void export_to(const std::filesystem::path& path, bool ignore_limits);
 
  private:
   std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;
   void adopt(std::shared_ptr<Preview> preview);
+  KernelConfig scene_config(Device device) const;
   void start_gpu();
+  void prepare_scene(Device device);
   void tell_of_warnings();
 
   WorkbenchOptions options_;
@@ -71,7 +86,11 @@ class Workbench {
   std::shared_ptr<Preview> preview_;
   std::vector<Dial> dials_;
   std::string fallback_reason_;
-  int opens_ = 0;  ///< Only the last request counts.
+  bool is_changing_device_ = false;
+  std::map<std::pair<Device, std::string>, Tuning> scene_tunings_;
+  // Of each, only the last request counts.
+  int opens_ = 0;
+  int preparations_ = 0;
 };
 
 }  // namespace kinescope

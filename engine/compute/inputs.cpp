@@ -75,7 +75,7 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
     // f16 is used for a robot's states only when it is asked for.
     if (array.precision() == Precision::f16) array = array.converted_to(Precision::f32);
     if (inputs.batch.empty())
-      inputs.batch = {array.shape().size() == port.shape.size() + 1 ? array.shape()[0] : 1};
+      inputs.batch = {array.shape().size() > port.shape.size() ? array.shape()[0] : 1};
     check_shape(file, port.name, array, inputs.shape_of(port));
     if (port.space == Space::positions) reorder_columns(array, position_coordinates(tree, joints));
     if (port.space == Space::velocities) reorder_columns(array, velocity_coordinates(tree, joints));

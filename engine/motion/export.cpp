@@ -73,7 +73,9 @@ void write_table_npz(const fs::path& path, Table& table) {
 }
 
 [[noreturn]] void refuse(const fs::path& path, const TimedMove& timed) {
-  const bool is_hurried = timed.line.duration < timed.shortest_duration;
+  const bool is_hurried =
+      timed.line.duration < timed.shortest_duration &&
+      std::ranges::count(timed.violations, Quantity::position, &Violation::quantity) == 0;
   throw Error(
       "{} was not written, as the trajectory breaks these limits:\n  {}\n{}, or override with "
       "--ignore-limits.",

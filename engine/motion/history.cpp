@@ -11,11 +11,13 @@ void History::record(const Workspace& workspace) {
 
   // Steps are small, but each robot that they keep alive holds its meshes.
   constexpr size_t most_steps = 1000;
-  constexpr size_t most_robots = 4;
-  std::set<const Robot*> robots;
-  for (const Workspace& state : states_) robots.insert(state.robot.get());
-  const Robot* dropped = robots.size() > most_robots ? states_.front().robot.get() : nullptr;
-  while (states_.size() > most_steps || states_.front().robot.get() == dropped) states_.pop_front();
+  constexpr size_t most_robots = 12;
+  const auto robots = [this] {
+    std::set<const Robot*> held;
+    for (const Workspace& state : states_) held.insert(state.robot.get());
+    return held.size();
+  };
+  while (states_.size() > most_steps || robots() > most_robots) states_.pop_front();
   position_ = states_.size() - 1;
 }
 

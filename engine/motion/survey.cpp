@@ -41,13 +41,17 @@ void Survey::measure(const Tree& tree, Line line, MotionKernels& kernels) {
   for (const int link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
     for (int k = 0; k < joint.velocity_count(); ++k) {
-      const double travel = speed_of(joint, midway, k) / peaks.velocity;
-      // A frame that turns as it travels adds to the acceleration of its coordinates.
-      double acceleration = travel * peaks.acceleration;
+      double velocity = 0;
+      double acceleration = 0;
       for (size_t i = joint.v_index + k; i < gravity_.size(); i += width_) {
+        velocity = std::max(velocity, std::abs(samples_.v.host()[i]));
         acceleration = std::max(acceleration, std::abs(samples_.a.host()[i]));
       }
-      rates_[joint.v_index + k] = {travel * peaks.velocity, acceleration,
+      const double speed = speed_of(joint, midway, k);
+      const double travel = velocity > 1e-9 * speed ? speed / peaks.velocity : 0;
+      // A frame that turns as it travels adds to the acceleration of its coordinates.
+      rates_[joint.v_index + k] = {travel * peaks.velocity,
+                                   std::max(acceleration, travel * peaks.acceleration),
                                    travel * peaks.jerk.value_or(0)};
     }
   }

@@ -18,6 +18,11 @@ class Survey {
   /// The largest magnitude of the first, second or third derivative. Zero if it does not apply.
   double peak_rate(int coordinate, int order, double duration) const;
   double peak_torque(int coordinate, double duration) const;
+  /// What gravity alone asks at the start, and at the goal.
+  std::pair<double, double> resting_torques(int coordinate) const {
+    return {std::abs(gravity_[coordinate]),
+            std::abs(gravity_[gravity_.size() - width_ + coordinate])};
+  }
   /// The shortest duration that keeps a torque limit. None if gravity alone breaks it.
   std::optional<double> duration_for_torque(int coordinate, double limit) const;
 

@@ -1,8 +1,11 @@
 #include "engine/motion/timed_move.hpp"
 
+#include <glm/trigonometric.hpp>
+
 #include <algorithm>
 #include <cmath>
 
+#include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -13,6 +16,8 @@ constexpr double position_tolerance = 1e-6;
 constexpr double relative_tolerance = 1e-6;
 /// Covers what torque can do between the survey's points.
 constexpr double torque_margin = 1e-4;
+/// Setting off takes a little torque before it relieves any.
+constexpr double overload_allowance = 0.01;
 constexpr double duration_floor = 0.01;
 constexpr double samples_a_second = 100;
 
@@ -33,6 +38,7 @@ class Timing {
  public:
   Timing(const Workspace& workspace, Survey& survey)
       : robot_(*workspace.robot),
+        setup_(workspace.setup),
         move_(workspace.move),
         moving_(workspace.moving_joints()),
         coordinates_(velocity_coordinates(robot_.tree, robot_.tree.independent_joints())),
@@ -43,6 +49,7 @@ class Timing {
     hold_other_joints();
     set_limits();
     survey_.measure(robot_.tree, timed_.line, kernels);
+    if (robot_.has_inertia) excuse_overloaded_starts();
     find_shortest_duration();
     const double duration = timed_.line.duration =
         move_.duration.value_or(timed_.shortest_duration);
@@ -62,13 +69,44 @@ class Timing {
     std::vector<int> held;
     std::ranges::set_difference(robot_.tree.independent_joints(), moving_,
                                 std::back_inserter(held));
+    std::vector<std::string> unmoved;
     for (const auto& [i, name, is_length] : position_coordinates(robot_.tree, held)) {
+      if (std::abs(line.goal[i] - line.start[i]) > position_tolerance) unmoved.push_back(name);
       if (std::abs(legal[i] - line.start[i]) > position_tolerance) {
         timed_.notes.push_back(
             std::format("{} is outside the group, and is held at its limit of {:g}, not at {:g}.",
                         name, legal[i], line.start[i]));
       }
       line.start[i] = line.goal[i] = legal[i];
+    }
+    if (unmoved.empty()) return;
+    timed_.notes.push_back(std::format(
+        "These are outside the group, and do not go to their goals: {}.", join(unmoved)));
+  }
+
+  const Joint& joint_of(const Coordinate& coordinate) const {
+    return std::ranges::find_if(robot_.tree.links,
+                                [&](const Link& link) {
+                                  return link.joint.independent() &&
+                                         coordinate.index <
+                                             link.joint.v_index + link.joint.velocity_count();
+                                })
+        ->joint;
+  }
+
+  /// A joint that gravity overloads at the start is held to that load, if the move relieves it or
+  /// is another group's.
+  void excuse_overloaded_starts() {
+    const auto moving = velocity_coordinates(robot_.tree, moving_);
+    for (const Coordinate& coordinate : coordinates_) {
+      double& limit = timed_.limits[coordinate.index].effort;
+      const auto [at_start, at_goal] = survey_.resting_torques(coordinate.index);
+      const bool moves = std::ranges::count(moving, coordinate.index, &Coordinate::index) > 0;
+      if (at_start < limit || (moves && at_goal >= limit)) continue;
+      timed_.notes.push_back(std::format(
+          "{} starts with a load of {:.4g} {}, over its limit of {:g}.", coordinate.name, at_start,
+          unit_of(Quantity::torque, coordinate.is_length), limit));
+      limit = at_start * (1 + overload_allowance);
     }
   }
 
@@ -117,7 +155,9 @@ class Timing {
         goal > std::max(limits.upper, start) + position_tolerance) {
       timed_.violations.push_back(
           {joint.v_index, Quantity::position,
-           std::format("{}: position {:g} is outside its limits, {}.", joint.name, goal, range)});
+           std::format("{}: position {:g}{} is outside its limits, {}.", joint.name, goal,
+                       joint.is_hinge() ? std::format(" ({:.1f}°)", glm::degrees(goal)) : "",
+                       range)});
     } else if (start < limits.lower - position_tolerance ||
                start > limits.upper + position_tolerance) {
       timed_.notes.push_back(
@@ -140,7 +180,10 @@ class Timing {
     for (const Rate& rate : rates) {
       const bool is_default = robot_.limits[coordinate.index].*rate.limit == unlimited;
       check(rate.quantity, survey_.peak_rate(coordinate.index, rate.order, duration),
-            limits.*rate.limit, is_default ? " (a default; a limits file sets it)" : "");
+            limits.*rate.limit,
+            !is_default                                 ? ""
+            : joint_of(coordinate).velocity_count() > 1 ? " (a default)"
+                                                        : " (a default; a limits file sets it)");
     }
     if (!robot_.has_inertia) return;
     const bool is_static = !survey_.duration_for_torque(coordinate.index, limits.effort);
@@ -149,6 +192,10 @@ class Timing {
   }
 
   void note_torques() {
+    if (setup_.payload > 0) {
+      timed_.notes.push_back(std::format("The payload of {:g} kg is at {}.", setup_.payload,
+                                         robot_.tree.links[setup_.tool].name));
+    }
     const auto floats = [](const Link& link) { return link.joint.type == JointType::floating; };
     if (!robot_.has_inertia) {
       timed_.notes.emplace_back("Torques are unknown and unchecked: the model has no inertias.");
@@ -159,6 +206,7 @@ class Timing {
   }
 
   const Robot& robot_;
+  const Setup& setup_;
   const Move& move_;
   std::vector<int> moving_;
   std::vector<Coordinate> coordinates_;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/robot/coordinates.hpp"
+#include "engine/robot/tool.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -38,8 +40,11 @@ Tree Workspace::tree() const {
   return tree;
 }
 
-std::vector<int> Workspace::moving_joints() const {
-  return move.group ? robot->groups[*move.group].joints : robot->tree.independent_joints();
+std::vector<int> Workspace::moving_joints() const { return joints_of(*robot, move.group); }
+
+void Workspace::choose_group(std::optional<int> group) {
+  if (setup.tool == likely_tool(*robot, move.group)) setup.tool = likely_tool(*robot, group);
+  move.group = group;
 }
 
 Workspace demo_workspace(const LoadOptions& options) {

@@ -47,6 +47,8 @@ struct Workspace {
   Tree tree() const;
   /// Links whose joints move and are exported.
   std::vector<int> moving_joints() const;
+  /// The tool follows the group, unless the user has chosen another.
+  void choose_group(std::optional<int> group);
 };
 
 /// The Panda, reaching from one side to the other.

@@ -42,6 +42,15 @@ double finite_number(const Robot& robot, std::string_view word) {
                   : std::format("The poses are: {}.", join(robot.poses, &NamedPose::name)));
 }
 
+NamedPose unambiguous(NamedPose pose) {
+  for (const auto& [group, values] : pose.by_group) {
+    if (std::ranges::includes(pose.values, values)) continue;
+    throw Error("'{}' differs between the groups {}. Choose one with --group.", pose.name,
+                join(pose.by_group, [](const auto& entry) { return entry.first; }));
+  }
+  return pose;
+}
+
 NamedPose parse_pairs(const Robot& robot, std::string_view text) {
   const auto all = position_coordinates(robot.tree, robot.tree.independent_joints());
   NamedPose pose;
@@ -80,6 +89,18 @@ NamedPose parse_numbers(const Robot& robot, std::span<const int> joints, std::st
     targets = position_coordinates(tree, tree.independent_joints());
   } else if (has_base && values.size() + 7 == targets.size()) {
     targets = position_coordinates(tree, joints.subspan(1));
+  } else if (has_base && values.size() != 7 && values.size() < targets.size()) {
+    throw Error(
+        "{} numbers could be for the floating base or for the joints. Give 7 for the base, {} for "
+        "the joints, "
+        "both, or NAME=VALUE pairs.",
+        values.size(), targets.size() - 7);
+  }
+  const auto is_next = [&](const char* part) {
+    return targets[values.size()].name.ends_with(part);
+  };
+  if (values.size() < targets.size() && (is_next(".qy") || is_next(".qz") || is_next(".qw"))) {
+    throw Error("The numbers stop inside a quaternion, before {}.", targets[values.size()].name);
   }
   if (values.size() > targets.size()) {
     throw Error("{} numbers were given, and there are {} to set: {}.", values.size(),
@@ -106,14 +127,27 @@ std::vector<std::string> joint_names(const Tree& tree, std::span<const int> join
   return names;
 }
 
-std::vector<double> parse_configuration(const Robot& robot, std::span<const int> joints,
+std::vector<int> joints_of(const Robot& robot, std::optional<int> group) {
+  return group ? robot.groups[*group].joints : robot.tree.independent_joints();
+}
+
+NamedPose state_for(const Robot& robot, std::optional<int> group, NamedPose pose) {
+  if (group && pose.by_group.contains(robot.groups[*group].name)) {
+    pose.values = pose.by_group[robot.groups[*group].name];
+    pose.by_group.clear();
+  }
+  return pose;
+}
+
+std::vector<double> parse_configuration(const Robot& robot, std::optional<int> group,
                                         std::string_view text, std::vector<double> q) {
   text = trim(text);
   const auto named = std::ranges::find(robot.poses, text, &NamedPose::name);
   return posed(robot.tree, std::move(q),
-               named != robot.poses.end()     ? *named
-               : text.find('=') < text.size() ? parse_pairs(robot, text)
-                                              : parse_numbers(robot, joints, text));
+               named != robot.poses.end() ? unambiguous(state_for(robot, group, *named))
+               : text.find('=') < text.size()
+                   ? parse_pairs(robot, text)
+                   : parse_numbers(robot, joints_of(robot, group), text));
 }
 
 std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPose& pose) {

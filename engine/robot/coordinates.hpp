@@ -23,9 +23,15 @@ std::vector<Coordinate> velocity_coordinates(const Tree& tree, std::span<const i
 std::vector<std::string> joint_names(const Tree& tree, std::span<const int> joints);
 
 /// Changes the coordinates that `text` gives: an SRDF state, NAME=VALUE pairs, or numbers for the
-/// first few of `joints` or for the whole robot. Throws Error.
-std::vector<double> parse_configuration(const Robot& robot, std::span<const int> joints,
+/// first few of a group's joints or for the whole robot. Throws Error.
+std::vector<double> parse_configuration(const Robot& robot, std::optional<int> group,
                                         std::string_view text, std::vector<double> q);
+
+/// The links whose joints a group moves. No group is every independent joint.
+std::vector<int> joints_of(const Robot& robot, std::optional<int> group);
+
+/// An SRDF state as that group has it, if it does.
+NamedPose state_for(const Robot& robot, std::optional<int> group, NamedPose pose);
 
 /// With the pose's coordinates changed, and quaternions of unit length.
 std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPose& pose);

@@ -12,7 +12,9 @@ double bound(double written) {
 
 }  // namespace
 
-double rate_limit(double written) { return written > 0 ? bound(written) : unlimited; }
+double rate_limit(double written) {
+  return written == 0 || written == -1 ? unlimited : bound(std::abs(written));
+}
 
 void narrow_range(Limits& limits, double lower, double upper) {
   if (lower == 0 && upper == 0) return;

@@ -4,7 +4,8 @@
 
 namespace kinescope {
 
-/// Replaces the robot's limits with those that a MoveIt joint_limits.yaml turns on.
+/// Replaces the URDF's limits with those that a MoveIt joint_limits.yaml turns on. An earlier
+/// file's are forgotten.
 void apply_limits_file(const std::filesystem::path& path, Robot& robot);
 
 }  // namespace kinescope

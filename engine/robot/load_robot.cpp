@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/gallery.hpp"
 #include "engine/robot/inertia_check.hpp"
 #include "engine/robot/limits_file.hpp"
 #include "engine/robot/srdf.hpp"
+#include "engine/robot/tool.hpp"
 #include "engine/robot/urdf.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -16,24 +18,6 @@ namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The link behind the most joints, fingers aside, preferring one that is named as a tool.
-int likely_tool(const Tree& tree) {
-  const auto mentions = [](const Link& link, std::string_view words) {
-    return std::ranges::any_of(
-        split(words), [&](auto word) { return link.name.find(word) != std::string::npos; });
-  };
-  std::vector<int> depth(tree.links.size());
-  std::tuple<bool, int, int> best{};
-  for (int i = 1; i < std::ssize(tree.links); ++i) {
-    const Link& link = tree.links[i];
-    const bool counts = link.joint.independent() && !mentions(link, "finger thumb knuckle");
-    depth[i] = depth[link.parent] + (counts ? 1 : 0);
-    const bool is_tool = depth[i] > 0 && mentions(link, "tcp tool ee_link _ee foot");
-    best = std::max(best, {is_tool, depth[i], i});
-  }
-  return std::get<2>(best);
-}
 
 std::vector<double> home_of(const Robot& robot) {
   auto pose = robot.poses.begin();
@@ -46,26 +30,42 @@ std::vector<double> home_of(const Robot& robot) {
 }
 
 /// An SRDF that the user did not ask for must not keep the robot from opening.
-Semantics semantics_of(Robot& robot, const fs::path& given) {
-  if (!given.empty()) return read_srdf(given, robot.tree);
+Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usual) {
+  const auto read = [&](const fs::path& path) {
+    Semantics semantics = read_srdf(path, robot.tree);
+    // An SRDF that serves several variants of a robot is expected to name what one of them lacks.
+    if (!semantics.unknown_names.empty() && (path == given || path.stem() == robot.path.stem())) {
+      robot.warnings.push_back(
+          std::format("{}: the robot lacks these, so groups and states leave them out: {}.",
+                      path.string(), join(semantics.unknown_names)));
+    }
+    return semantics;
+  };
+  if (!given.empty()) return read(given);
   try {
-    if (const fs::path found = find_srdf(robot.path); !found.empty())
-      return read_srdf(found, robot.tree);
+    if (const fs::path found = usual.empty() ? find_srdf(robot.path) : usual; !found.empty())
+      return read(found);
   } catch (const Error& error) {
     robot.warnings.push_back(std::format("The SRDF is not used. {}", error.what()));
   }
   return {};
 }
 
-Robot load_file(const fs::path& path, const LoadOptions& options) {
+Robot load_file(const fs::path& path, const LoadOptions& options, const fs::path& usual_srdf = {}) {
+  if (extension_of(path) == ".srdf") {
+    throw Error("{}: an SRDF only adds to a robot. Open its URDF, with --srdf if need be.",
+                path.string());
+  }
   const profiler::Range range(profiler::Domain::work, "load a robot");
   Robot robot = read_urdf(path, options);
   check_inertias(robot);
+  robot.urdf_limits = robot.limits;
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);
-  Semantics semantics = semantics_of(robot, options.srdf);
+  Semantics semantics = semantics_of(robot, options.srdf, usual_srdf);
   robot.groups = std::move(semantics.groups);
   robot.poses = std::move(semantics.poses);
-  robot.tool = semantics.tool.value_or(likely_tool(robot.tree));
+  robot.end_effectors = std::move(semantics.end_effectors);
+  robot.tool = likely_tool(robot);
   robot.home = home_of(robot);
   return robot;
 }
@@ -85,8 +85,7 @@ Robot load_robot(const std::string& path_or_name, const LoadOptions& options) {
   }
   LoadOptions merged = options;
   merged.floating |= entry->floating;
-  if (merged.srdf.empty()) merged.srdf = entry->srdf;
-  return load_file(entry->urdf, merged);
+  return load_file(entry->urdf, merged, entry->srdf);
 }
 
 }  // namespace kinescope

@@ -21,6 +21,8 @@ struct Group {
 struct NamedPose {
   std::string name;
   std::map<int, double> values;  ///< By index into q.
+  /// States of several groups often share a name, such as "home". `values` merges them.
+  std::map<std::string, std::map<int, double>> by_group{};
 };
 
 /// All that a robot's files say. It does not change once loaded.
@@ -28,14 +30,16 @@ struct Robot {
   std::string name;
   std::filesystem::path path;  ///< Absolute.
   Tree tree;
-  std::vector<Limits> limits;  ///< One for each velocity coordinate.
+  std::vector<Limits> limits;       ///< One for each velocity coordinate.
+  std::vector<Limits> urdf_limits;  ///< The same, before a limits file.
+  std::filesystem::path limits_file;
   std::vector<Shape> visuals;
   std::vector<Group> groups;
   std::vector<NamedPose> poses;
   /// Where the robot opens: its SRDF state, or the legal configuration nearest zero.
   std::vector<double> home;
-  /// The default end effector: the SRDF's, or the end of the longest chain of joints.
-  int tool = 0;
+  std::vector<int> end_effectors;  ///< The SRDF's, as links.
+  int tool = 0;                    ///< See `likely_tool`.
   /// False if no moving link has mass. Torques are then unknown, not zero.
   bool has_inertia = false;
   std::vector<std::string> warnings;

@@ -81,6 +81,20 @@ NamedPose read_state(const XmlFile& file, xml_node element, const Tree& tree) {
   return pose;
 }
 
+std::vector<std::string> unknown_names(xml_node robot, const Tree& tree) {
+  std::set<std::string> unknown;
+  for (const auto& found :
+       robot.select_nodes("group/link/@name | group/chain/@base_link | group/chain/@tip_link")) {
+    if (!tree.find_link(found.attribute().value())) unknown.insert(found.attribute().value());
+  }
+  for (const auto& found : robot.select_nodes("group/joint/@name | group_state/joint/@name")) {
+    if (!tree.find_joint(found.attribute().value())) unknown.insert(found.attribute().value());
+  }
+  unknown.erase("root_joint");
+  for (const xml_node joint : robot.children("virtual_joint")) unknown.erase(name_of(joint));
+  return {unknown.begin(), unknown.end()};
+}
+
 }  // namespace
 
 fs::path find_srdf(const fs::path& urdf) {
@@ -110,16 +124,17 @@ Semantics read_srdf(const fs::path& path, const Tree& tree) {
   for (const xml_node element : file.root().children("group_state")) {
     NamedPose pose = read_state(file, element, tree);
     if (pose.values.empty()) continue;
-    // States of several groups often share a name, such as "home".
-    const auto same = std::ranges::find(semantics.poses, pose.name, &NamedPose::name);
-    if (same == semantics.poses.end()) {
-      semantics.poses.push_back(std::move(pose));
-    } else {
-      same->values.merge(pose.values);
+    auto same = std::ranges::find(semantics.poses, pose.name, &NamedPose::name);
+    if (same == semantics.poses.end()) same = semantics.poses.insert(same, {pose.name});
+    same->by_group.emplace(element.attribute("group").value(), pose.values);
+    same->values.merge(pose.values);
+  }
+  for (const xml_node element : file.root().children("end_effector")) {
+    if (const auto link = tree.find_link(element.attribute("parent_link").value())) {
+      semantics.end_effectors.push_back(*link);
     }
   }
-  semantics.tool =
-      tree.find_link(file.root().child("end_effector").attribute("parent_link").value());
+  semantics.unknown_names = unknown_names(file.root(), tree);
   return semantics;
 }
 

@@ -11,7 +11,8 @@ std::filesystem::path find_srdf(const std::filesystem::path& urdf);
 struct Semantics {
   std::vector<Group> groups;
   std::vector<NamedPose> poses;
-  std::optional<int> tool;
+  std::vector<int> end_effectors;
+  std::vector<std::string> unknown_names;  ///< Links and joints that the tree lacks.
 };
 
 /// One SRDF often serves several variants of a robot, so names that the tree lacks are passed over.

@@ -84,6 +84,7 @@ class Reader {
       if (joint.velocity_count() == 1)
         narrow_limits(robot_.limits[joint.v_index], read_limits(i), joint);
     }
+    for (int i = 1; i < std::ssize(links()); ++i) check_follower(i);
     if (options_.visuals) load_visuals(*model_, options_.package_paths, robot_);
     return std::move(robot_);
   }
@@ -144,6 +145,20 @@ class Reader {
     return std::nullopt;
   }
 
+  void check_follower(int link) {
+    const Joint& joint = links()[link].joint;
+    if (!joint.mimic || joint.type == JointType::continuous) return;
+    const Limits& leader = robot_.limits[joint.v_index];
+    const urdf::JointLimits& own = *source(link).limits;
+    const auto [low, high] =
+        std::minmax({joint.multiplier() * leader.lower, joint.multiplier() * leader.upper});
+    constexpr double slack = 1e-6;
+    if (own.lower < own.upper && (low + joint.mimic->offset < own.lower - slack ||
+                                  high + joint.mimic->offset > own.upper + slack)) {
+      warn(link, "its range contradicts that of the joint that it mimics, and is not kept.");
+    }
+  }
+
   void free_base() {
     const auto floats = [](const Link& link) { return link.joint.type == JointType::floating; };
     if (std::ranges::any_of(links(), floats)) return;
@@ -159,6 +174,10 @@ class Reader {
       const std::vector<double> values = file_.numbers(element, name);
       return rate_limit(values.empty() ? 0 : values[0]);
     };
+    if (std::ranges::any_of(std::array{joint.limits->velocity, joint.limits->effort},
+                            [](double value) { return value < 0 && value != -1; })) {
+      warn(link, "it has a negative velocity or effort. The magnitude is used.");
+    }
     Limits limits{
         .velocity = rate_limit(joint.limits->velocity),
         .acceleration = std::min(extension("drake:acceleration"), extension("acceleration")),

@@ -215,6 +215,8 @@ class Tidier {
     for (const char* bound : {"effort", "velocity"})
       set_if_absent(joint.child("limit"), bound, "0");
     set_if_absent(joint.child("safety_controller"), "k_velocity", "0");
+    set_if_absent(joint.child("safety_controller"), "soft_lower_limit", "-1e300");
+    set_if_absent(joint.child("safety_controller"), "soft_upper_limit", "1e300");
     if (!joint.child("axis").attribute("xyz")) joint.remove_child("axis");
   }
 

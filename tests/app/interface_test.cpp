@@ -36,7 +36,7 @@ DEVICE_TEST("A user opens a robot, drags a goal and exports what the command lin
   user.click("Open…");
   user.enter(share_folder() / "assets/robots/pendulum.urdf");
   REQUIRE(user.bench.robot().name == "pendulum");
-  CHECK(user.bench.preview().stream().device() == device);
+  CHECK(user.bench.device() == device);
 
   user.point(user.place("Goal pivot"));
   user.hold(true);

@@ -73,6 +73,28 @@ TEST_CASE("eval refuses bad arrays, and leaves the earlier output") {
   CHECK(read_file(out) == "earlier");
 }
 
+DEVICE_TEST("eval runs vector kernels on NumPy's complex, half and Fortran arrays") {
+  const ScratchFolder folder;
+  const auto out = [&](const char* kernel, const char* input, const char* precision) {
+    succeed({"eval", "pendulum", kernel, "--in", fixture(input), "--precision", precision,
+             "--device", std::string(to_string(device)), "-o", folder / "out.npz"});
+    return NpzReader(folder / "out.npz").numbers("out");
+  };
+  const Array swapped = out("swap-axes", "numpy/complex.npz", "f32");
+  CHECK((swapped.is_complex && swapped.shape() == std::vector<size_t>{3, 2, 2}));
+  CHECK(swapped.to_doubles() == std::vector<double>{0, 0, 3, -3, 1, -1, 4, -4, 2, -2, 5, -5});
+
+  const Array cast = out("cast", "numpy/fortran_half.npz", "f64");
+  CHECK((cast.precision() == Precision::f64 && cast.shape() == std::vector<size_t>{2, 2, 3}));
+  CHECK(cast.to_doubles() == std::vector<double>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+  CHECK(out("shrink", "numpy/fortran_half.npz", "f16").to_doubles() ==
+        std::vector<double>{0, 3, 6, 9});
+  CHECK(out("reduce-max", "numpy/fortran_half.npz", "f32").shape().empty());
+  CHECK_THAT(refusal({"eval", "pendulum", "abs", "--in", fixture("numpy/complex.npz"), "-o",
+                      folder / "out.npz"}),
+             says("complex"));
+}
+
 TEST_CASE("A wrong call exits with 2") {
   CHECK(run({"inspect"}).status == 2);
   CHECK(run({"devices", "--device", "tpu"}).status == 2);

@@ -121,6 +121,36 @@ TEST_CASE("A move may leave a start that is out of limits") {
              says("gets no worse"));
 }
 
+TEST_CASE("A move may relieve an overloaded joint, but not leave it overloaded") {
+  const ScratchFolder folder;
+  const auto to = [&](const char* goal) {
+    return run({"trajectory", "pendulum", "--payload", "4", "--from", "1.5", "--to", goal, "-o",
+                folder / "out.csv"});
+  };
+  CHECK(to("0").status == 0);
+  CHECK(to("1.4").status == 1);
+}
+
+TEST_CASE("A payload goes on the arm that moves") {
+  const ScratchFolder folder;
+  CHECK_THAT(refusal({"trajectory", "talos", "--group", "r_arm", "--to", "arm_right_4_joint=-1.5",
+                      "--payload", "20", "-o", folder / "out.csv"}),
+             says("kg is at ") && says("arm_right_4_joint: torque"));
+}
+
+TEST_CASE("Goals that would be misread or dropped are pointed out") {
+  const ScratchFolder folder;
+  const std::string out = folder / "out.csv";
+  CHECK_THAT(refusal({"trajectory", "go2", "--to", "0.1,0.8,-1.5", "-o", out}),
+             says("12 for the joints"));
+  CHECK_THAT(refusal({"trajectory", "rover", "--to", "0,0,0,1", "-o", out}), says("quaternion"));
+  CHECK_THAT(
+      succeed({"trajectory", "panda", "--group", "hand", "--to", "panda_joint1=1", "-o", out}).err,
+      says("outside the group") && says("panda_joint1"));
+  CHECK(run_json({"trajectory", "go2", "--to", "root_joint.z=1", "-o", out})["bottleneck"] ==
+        "velocity of root_joint.z");
+}
+
 TEST_CASE("A group chooses the joints in an .npz") {
   const ScratchFolder folder;
   succeed({"trajectory", "panda", "--group", "arm", "--to", "0.5", "--samples", "9", "-o",

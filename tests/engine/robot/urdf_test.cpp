@@ -3,8 +3,10 @@
 
 #include <regex>
 
+#include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/gallery.hpp"
+#include "engine/robot/limits_file.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/robot/summary.hpp"
 #include "tests/support/command.hpp"
@@ -113,7 +115,7 @@ TEST_CASE("An SRDF beside the robot gives its poses, groups and home") {
   const Robot robot = load_robot(folder.write("arm.urdf", arm));
   CHECK(robot.home == std::vector{1.25});
   CHECK(robot.groups.at(0).joints == std::vector{1});
-  CHECK(parse_configuration(robot, robot.groups[0].joints, "up", {0}) == std::vector{1.25});
+  CHECK(parse_configuration(robot, 0, "up", {0}) == std::vector{1.25});
 }
 
 TEST_CASE("A limits file replaces only the limits that it turns on") {
@@ -127,6 +129,41 @@ TEST_CASE("A limits file replaces only the limits that it turns on") {
         Limits{.lower = -1, .upper = 2, .velocity = 4, .acceleration = 3.75, .effort = 30});
   CHECK_THROWS_WITH(load("swing: {max_jerk: fast}"), says("limits.yaml:2") && says("max_jerk"));
   CHECK_THROWS_WITH(load("elbow: {max_jerk: 1}"), says("none of arm's joints"));
+}
+
+TEST_CASE("A limits file's braking and soft limits count, and its slips are warned of") {
+  const ScratchFolder folder;
+  Robot robot = load_robot(folder.write("arm.urdf", arm));
+  apply_limits_file(folder.write("first.yaml", R"(joint_limits:
+  swing: {max_acceleration: 3, has_deceleration_limits: 1, max_deceleration: -0.5,
+          soft_upper_limit: 1, max_velocty: 1, max_effort: 99, has_jerk_limits: true})"),
+                    robot);
+  CHECK(robot.limits[0] ==
+        Limits{.lower = -1, .upper = 1, .velocity = 4, .acceleration = 0.5, .effort = 99});
+  CHECK_THAT(join(robot.warnings), says("max_velocty") && says("no max_jerk") && says("30 to 99"));
+
+  apply_limits_file(folder.write("second.yaml", "joint_limits: {swing: {max_velocity: 2}}"), robot);
+  CHECK(robot.limits[0] == Limits{.lower = -1, .upper = 2, .velocity = 2, .effort = 30});
+  CHECK(robot.warnings.empty());
+}
+
+TEST_CASE("A safety controller may give one bound, and a limit may be written negative") {
+  const Robot robot = load_robot(ScratchFolder().write(
+      "arm.urdf", edited("\"4\"/>", "'-0.5'/><safety_controller soft_upper_limit='1.5'/>")));
+  CHECK(robot.limits[0] == Limits{.lower = -1, .upper = 1.5, .velocity = 0.5, .effort = 30});
+}
+
+TEST_CASE("A state that two groups share follows the group, and unknown names are warned of") {
+  const ScratchFolder folder;
+  folder.write("arm.srdf", R"(<robot name="arm">
+    <group name="hi"><joint name="swing"/><joint name="swung"/></group>
+    <group name="lo"><joint name="swing"/></group>
+    <group_state name="work" group="hi"><joint name="swing" value="1"/></group_state>
+    <group_state name="work" group="lo"><joint name="swing" value="-1"/></group_state></robot>)");
+  const Robot robot = load_robot(folder.write("arm.urdf", arm));
+  CHECK(parse_configuration(robot, 1, "work", {0}) == std::vector{-1.0});
+  CHECK_THROWS_WITH(parse_configuration(robot, {}, "work", {0}), says("--group"));
+  CHECK_THAT(robot.warnings.at(0), says("swung"));
 }
 
 TEST_CASE("Every gallery robot opens inside its limits") {

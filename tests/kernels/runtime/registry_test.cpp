@@ -1,13 +1,13 @@
 #include "kernels/runtime/registry.hpp"
 
+#include <catch2/catch_get_random_seed.hpp>
 #include <catch2/generators/catch_generators.hpp>
+
+#include <random>
 
 #include "engine/io/files.hpp"
 #include "engine/robot/load_robot.hpp"
-#include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/workload.hpp"
-#include "kernels/trace/cuda_source.hpp"
-#include "kernels/trace/traced_kernel.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
@@ -15,51 +15,83 @@
 namespace kinescope::test {
 namespace {
 
-KernelConfig any_variant(Device device) {
+KernelConfig any_mode(Device device) {
   KernelConfig config = GENERATE(
-      KernelConfig{.precision = Precision::f32},
+      KernelConfig{.precision = Precision::f32}, KernelConfig{.precision = Precision::f16},
       KernelConfig{.precision = Precision::f32, .layout = Layout::batch_last, .fast_math = true},
-      KernelConfig{.f32_outputs = true, .live_parameters = true, .block_size = 64, .tile = 16},
-      KernelConfig{.staged = false});
+      KernelConfig{.output = Precision::f32, .live_parameters = true});
   config.device = device;
   return config;
 }
 
 TEST_CASE("Every kernel compiles with NVRTC") {
   const Robot robot = load_robot("rover", {.visuals = false});
-  const KernelConfig config = any_variant(Device::cuda);
+  const Subject subject{robot.tree, robot.tool};
+  KernelConfig config = any_mode(Device::cuda);
   for (const KernelEntry& entry : registry()) {
     CAPTURE(entry.name);
-    const auto function = entry.trace({robot.tree, robot.tool}, config.live_parameters);
-    const std::string source = trace::emit_cuda(trace::lower(*function, config), config).text;
-    CHECK(compile_to_cubin({source, 90, config.fast_math}).starts_with("\177ELF"));
+    config.tuning = entry.default_tuning(subject, config);
+    if (config.live_parameters)
+      config.tuning = Tuning{.items = 2, .grid = 4, .registers = 64, .variant = 1};
+    CHECK(compile_to_cubin(entry.cuda_source(subject, config)).starts_with("\177ELF"));
   }
 }
 
-DEVICE_TEST("Every kernel agrees with the f64 interpreter at awkward sizes") {
+DEVICE_TEST("Every kernel agrees with plain f64 at awkward sizes") {
   const Robot robot = load_robot("rover", {.visuals = false});
   const Subject subject{robot.tree, robot.tool};
-  const KernelConfig config = any_variant(device);
+  const KernelConfig config = any_mode(device);
   for (const KernelEntry& entry : registry()) {
     const auto kernel = entry.prepare(subject, config);
-    const auto reference = entry.prepare(subject, {.instructions = InstructionSet::interpreted});
-    for (const size_t count : {2, 31, 33, 1025, 5120}) {
-      CAPTURE(entry.name, count);
-      Workload workload(*kernel, count, own_memory(device));
-      workload.launch();
-      CHECK(workload.error_against(*reference) < KernelEntry::tolerance(config));
+    const auto reference = entry.reference(subject);
+    for (const size_t count : {2, 31, 33, 1025, 20480}) {
+      CAPTURE(entry.name, count, to_string(config.precision));
+      CHECK(Workload(*kernel, *reference, count, own_memory(device)).error_of(*kernel) <
+            tolerance(kernel->config()));
     }
   }
 }
 
-TEST_CASE("Host arrays pass through the GPU in chunks", "[gpu]") {
+DEVICE_TEST("A tuning never changes a result, and an impossible one is refused") {
+  const Robot robot = load_robot("rover", {.visuals = false});
+  const Subject subject{robot.tree, robot.tool};
+  const KernelEntry& entry =
+      find_kernel(GENERATE("inverse-dynamics", "quintic-trajectory", "multiply-add", "shrink",
+                           "reduce-min", "swap-axes"));
+  KernelConfig config{.device = device};
+  Workload workload(*entry.prepare(subject, config), *entry.reference(subject), 69 * 1024,
+                    own_memory(device));
+  std::mt19937 random(Catch::getSeed());
+  for (int tried = 0; tried < 6;) {
+    Tuning& tuning = config.tuning.emplace();
+    for (const Knob& knob : entry.knobs(config))
+      tuning.*knob.member = knob.values[random() % knob.values.size()];
+    CAPTURE(entry.name, tuning_text(tuning, entry.knobs(config)));
+    std::unique_ptr<Kernel> kernel;
+    try {
+      kernel = entry.prepare(subject, config);
+    } catch (const std::exception& error) {
+      REQUIRE_THAT(error.what(), says("threads") || says("shared memory"));
+      continue;
+    }
+    CHECK(workload.error_of(*kernel) == 0);
+    ++tried;
+  }
+  config.tuning = Tuning{.block_x = 33, .threads = 0};
+  CHECK_THROWS_WITH(entry.prepare(subject, config), says("Choose from"));
+}
+
+TEST_CASE("Host arrays pass through the GPU, whole or in chunks", "[gpu]") {
   const Robot robot = load_robot("panda", {.visuals = false});
   const Subject subject{robot.tree, robot.tool};
-  const KernelEntry& entry = find_kernel(GENERATE("inverse-dynamics", "quintic-trajectory"));
+  const KernelEntry& entry =
+      find_kernel(GENERATE("inverse-dynamics", "quintic-trajectory", "reduce-max", "swap-axes"));
   const auto kernel = entry.prepare(subject, {.device = available(Device::cuda)});
-  Workload workload(*kernel, 300 * 1024, GENERATE(Memory::pageable, Memory::pinned));
-  workload.launch();
-  CHECK(workload.error_against(*entry.prepare(subject, {})) == 0);
+  for (const size_t count : {16, 2048, 200 * 1024}) {
+    for (const Memory memory : {Memory::pageable, Memory::pinned}) {
+      CHECK(Workload(*kernel, *entry.reference(subject), count, memory).error_of(*kernel) == 0);
+    }
+  }
 }
 
 TEST_CASE("A damaged cached kernel is compiled again") {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/ui/file_dialog.hpp"
+#include "app/workbench/workbench.hpp"
+
+namespace kinescope {
+
+/// Runs a search, shows its trials as they come, and lists the stored winners.
+class TunerPanel {
+ public:
+  void draw(Workbench& bench);
+
+ private:
+  void draw_trials(Lab& lab, const TuneProgress& progress);
+  void draw_winners(Lab& lab);
+  void offer_export(const char* button, bool enabled,
+                    const std::function<std::vector<TuningRecord>()>& records);
+
+  ui::FileDialog dialog_{
+      "Export as CSV, or as T4 JSON", ui::FileDialog::Purpose::save, {".csv", ".json"}};
+  std::vector<TuningRecord> exported_;
+  int across_ = 0;
+  int down_ = 1;
+};
+
+}  // namespace kinescope

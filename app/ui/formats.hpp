@@ -1,0 +1,21 @@
+#pragma once
+
+#include <format>
+#include <string>
+
+namespace kinescope::ui {
+
+/// "3.16 µs", "41.5 ms".
+inline std::string time_text(double seconds) {
+  if (seconds < 0.9995e-3) return std::format("{:.3g} µs", 1e6 * seconds);
+  return seconds < 0.9995 ? std::format("{:.3g} ms", 1e3 * seconds)
+                          : std::format("{:.3g} s", seconds);
+}
+
+/// "65,536".
+inline std::string count_text(size_t count) {
+  return count < 1000 ? std::to_string(count)
+                      : std::format("{},{:03}", count_text(count / 1000), count % 1000);
+}
+
+}  // namespace kinescope::ui

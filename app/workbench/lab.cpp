@@ -1,0 +1,144 @@
+#include "app/workbench/lab.hpp"
+
+#include "app/workbench/workbench.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+/// On the CPU, it is what a GPU would run.
+std::string source_of(Problem problem) {
+  if (std::exchange(problem.config.device, Device::cuda) == Device::cpu) {
+    problem.config.tuning = problem.default_tuning();
+  }
+  return problem.entry->cuda_source(problem.subject(), problem.config).source;
+}
+
+Reading take_reading(const Problem& problem) {
+  Reading reading{problem};
+  std::optional<Tuning>& tuning = reading.problem.config.tuning;
+  try {
+    reading.measured = benchmark(problem);
+    tuning = reading.measured->tuning;
+    reading.source = source_of(reading.problem);
+  } catch (const Error& error) {
+    reading.refusal = error.what();
+  }
+  return reading;
+}
+
+}  // namespace
+
+Problem Lab::problem() const {
+  Problem problem{.entry = experiment.entry,
+                  .robot_name = bench_.robot().name,
+                  .tree = bench_.workspace.tree(),
+                  .frame = bench_.workspace.setup.tool,
+                  .config = bench_.options().compute.config(bench_.device()),
+                  .timing = experiment.timing};
+  KernelConfig& config = problem.config;
+  config.precision = experiment.precision;
+  config.layout = experiment.layout;
+  config.fast_math = experiment.fast_math;
+  config.live_parameters = experiment.live_parameters;
+  config.batch = experiment.batch;
+  config.tuning = experiment.tuning;
+  return problem;
+}
+
+bool Lab::can_start() const { return !is_busy_ && !bench_.is_changing_device(); }
+
+void Lab::start(std::string label, std::function<Jobs::Finish()> work) {
+  is_busy_ = true;
+  bench_.jobs.start(std::move(label), [this, work = std::move(work)] {
+    std::promise<Jobs::Finish> outcome;
+    try {
+      outcome.set_value(work());
+    } catch (...) {
+      outcome.set_exception(std::current_exception());
+    }
+    return [this, finish = outcome.get_future().share()] {
+      is_busy_ = is_tuning_ = false;
+      finish.get()();
+    };
+  });
+}
+
+const std::optional<Reading>& Lab::reading() {
+  const auto wanted = std::tuple(experiment, bench_.workspace.robot, bench_.workspace.setup);
+  if (measured_ == wanted || !can_start()) return reading_;
+  measured_ = wanted;
+  start("Timing " + experiment.entry->name, [this, problem = problem()] {
+    return [this, reading = take_reading(problem)] { reading_ = reading; };
+  });
+  return reading_;
+}
+
+const std::optional<Ceilings>& Lab::ceilings() {
+  if (ceilings_ || !can_start()) return ceilings_;
+  ceilings_.emplace();  // A failure is reported once, and leaves these zeros.
+  start("Measuring the ceilings", [this, config = problem().config] {
+    return [this, measured = measure_ceilings(config)] { ceilings_ = measured; };
+  });
+  return ceilings_;
+}
+
+void Lab::reset() {
+  experiment.tuning.reset();
+  experiment.timing.memory.reset();
+  measured_.reset();
+  reading_.reset();
+  ceilings_.reset();
+}
+
+void Lab::set_tuning(const std::optional<Tuning>& tuning) {
+  if (std::exchange(experiment.tuning, tuning) != tuning)
+    bench_.tune_scene(experiment.entry->name, tuning);
+}
+
+void Lab::start_tuning() {
+  if (!can_start()) return;
+  is_tuning_ = true;
+  stop_ = {};
+  result_.reset();
+  shared_ = std::make_shared<SharedProgress>();
+  tuned_ = problem();
+  start("Tuning " + experiment.entry->name,
+        [this, problem = *tuned_, options = search, stop = stop_.get_token(), shared = shared_] {
+          const TuneResult result = tune(problem, options, stop, [&](const TuneProgress& progress) {
+            const std::scoped_lock lock(shared->mutex);
+            shared->progress = progress;
+          });
+          return [this, problem, result] {
+            result_ = result;
+            if (store_winner(problem, result, TuningStore())) take_up_winners();
+          };
+        });
+}
+
+TuneProgress Lab::progress() const {
+  if (result_) return {result_->trials, result_->space_size, 1};
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->progress;
+}
+
+const std::vector<TuningRecord>& Lab::winners() {
+  if (!winners_) winners_ = TuningStore().winners();
+  return *winners_;
+}
+
+void Lab::forget(const TuningKey& key) {
+  bench_.jobs.start("Forgetting a winner", [this, key] {
+    TuningStore().forget(key);
+    return [this] { take_up_winners(); };
+  });
+}
+
+void Lab::take_up_winners() {
+  winners_.reset();
+  measured_.reset();
+  experiment.tuning.reset();
+  bench_.tune_scene(experiment.entry->name, std::nullopt);
+}
+
+}  // namespace kinescope

@@ -1,0 +1,43 @@
+#include "engine/robot/tool.hpp"
+
+#include <algorithm>
+
+#include "engine/io/text.hpp"
+#include "engine/robot/coordinates.hpp"
+
+namespace kinescope {
+namespace {
+
+bool has_word(const std::string& name, std::string_view words) {
+  std::string lower = name;
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  const auto parts = split(lower, "_-/ 0123456789");
+  return std::ranges::find_first_of(parts, split(words)) != parts.end();
+}
+
+}  // namespace
+
+int likely_tool(const Robot& robot, std::optional<int> group) {
+  const std::vector<Link>& links = robot.tree.links;
+  const std::vector<int> joints = joints_of(robot, group);
+  std::vector<int> depth(links.size());
+  std::vector<bool> is_leg(links.size());
+  std::tuple<bool, bool, int, bool, int, int> best{};
+  for (int i = 1; i < std::ssize(links); ++i) {
+    const Link& link = links[i];
+    const bool is_finger =
+        has_word(link.name, "finger leftfinger rightfinger fingertip thumb knuckle");
+    depth[i] = depth[link.parent] + (std::ranges::count(joints, i) > 0 && !is_finger ? 1 : 0);
+    is_leg[i] =
+        is_leg[link.parent] || (link.joint.independent() &&
+                                has_word(link.name, "leg hip thigh knee shank calf ankle wheel"));
+    const int effector = robot.end_effectors.end() - std::ranges::find(robot.end_effectors, i);
+    const bool is_named = has_word(link.name, "tcp tool ee eef foot");
+    if (depth[i] > 0) best = std::max(best, {true, !is_leg[i], effector, is_named, depth[i], i});
+  }
+  if (std::get<0>(best)) return std::get<5>(best);
+  return group ? likely_tool(robot) : std::ssize(links) - 1;
+}
+
+}  // namespace kinescope
