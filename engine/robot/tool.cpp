@@ -33,8 +33,9 @@ int likely_tool(const Robot& robot, std::optional<int> group) {
         is_leg[link.parent] || (link.joint.independent() &&
                                 has_word(link.name, "leg hip thigh knee shank calf ankle wheel"));
     const int effector = robot.end_effectors.end() - std::ranges::find(robot.end_effectors, i);
+    const bool is_arm = !is_leg[i] && depth[i] >= 3;
     const bool is_named = has_word(link.name, "tcp tool ee eef foot");
-    if (depth[i] > 0) best = std::max(best, {true, !is_leg[i], effector, is_named, depth[i], i});
+    if (depth[i] > 0) best = std::max(best, {true, is_arm, effector, is_named, depth[i], i});
   }
   if (std::get<0>(best)) return std::get<5>(best);
   return group ? likely_tool(robot) : std::ssize(links) - 1;

@@ -8,6 +8,7 @@ enum class Operation {
   abs,
   sign,
   inverse,
+  square,
   power,
   multiply,
   divide,
@@ -25,7 +26,8 @@ inline Number apply(Number x, Number y, Number z) {
   if constexpr (Op == Operation::abs) return fabs(x);
   if constexpr (Op == Operation::sign) return x > 0 ? Number(1) : x < 0 ? Number(-1) : x;
   if constexpr (Op == Operation::inverse) return 1 / x;
-  if constexpr (Op == Operation::power) return y == 2 ? x * x : pow(x, y);
+  if constexpr (Op == Operation::square) return x * x;
+  if constexpr (Op == Operation::power) return pow(x, y);
   if constexpr (Op == Operation::multiply) return x * y;
   if constexpr (Op == Operation::divide) return x / y;
   if constexpr (Op == Operation::multiply_add) return fma(x, y, z);

@@ -84,7 +84,9 @@ KernelEntry map_with(const char* number, const char* name, const char* summary,
                      Operation operation) {
   return completed({.name = name, .summary = summary, .number_name = number}, Pattern::map,
                    [=](const Subject& subject) {
-                     return Recipe{Pattern::map, operation, 1, subject.number.value_or(0.3)};
+                     const bool squares = operation == Operation::power && subject.number == 2;
+                     return Recipe{Pattern::map, squares ? Operation::square : operation, 1,
+                                   subject.number.value_or(0.3)};
                    });
 }
 

@@ -6,6 +6,14 @@
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/transpose.hpp"
 
+// glibc's libmvec has vector forms of these, which its headers offer only under -ffast-math.
+// NOLINTBEGIN(readability-redundant-declaration)
+#pragma omp declare simd notinbranch
+extern "C" float powf(float, float) noexcept;
+#pragma omp declare simd notinbranch
+extern "C" double pow(double, double) noexcept;
+// NOLINTEND(readability-redundant-declaration)
+
 namespace kinescope::vector {
 namespace {
 

@@ -45,7 +45,7 @@ TEST_CASE("Ranges nest, keep to their threads, and are recorded only while that 
   CHECK((statistics[1].name == "inner" && statistics[1].seconds.size() == 3));
 }
 
-DEVICE_TEST("--trace writes the kernels of a command, on the lanes of its device") {
+DEVICE_TEST("A trace holds the kernels of a command, on the lanes of its device") {
   const ScratchFolder folder;
   succeed({"trajectory", "pendulum", "--to", "1", "--device", std::string(to_string(device)), "-o",
            folder / "out.csv", "--trace", folder / "trace.json"});
