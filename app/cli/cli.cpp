@@ -226,6 +226,9 @@ class Parser {
     app.add_option("--scale", options_.scale, "Of text and controls, as on a HiDPI display")
         ->check(between(0.5, 4));
     app.add_option("--tab", options_.tab, "The tab to bring forward")->type_name("NAME");
+    app.add_option("--frames", options_.frames,
+                   "Play this many first; --json gives their median time")
+        ->check(between(0, 1e6));
     app.add_option("--time", options_.time, "The timeline's place")
         ->type_name("S")
         ->check(between(0, most_duration));

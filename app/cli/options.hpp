@@ -52,6 +52,7 @@ struct Options {
   // Window
   std::vector<int> size{1600, 1000};
   float scale = 1;
+  int frames = 0;
   std::string tab;
   std::optional<double> time;
 };

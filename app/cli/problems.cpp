@@ -26,8 +26,8 @@ std::vector<Problem> problems_from(const Options& options) {
       .frame = workspace.setup.tool,
       .item_shape = options.item_shape,
       .number = options.number,
-      .config = options.compute.config(choose_device(options.compute.device), Precision::f32),
-      .timing = options.timing};
+      .config = options.compute.config(choose_device(options.compute.device), Precision::f32)};
+  problem.set_timing(options.timing);
   problem.timing.seed = options.seed;
   problem.config.layout = options.layout;
   problem.config.live_parameters = options.live_parameters;

@@ -11,14 +11,14 @@ namespace kinescope::cli {
 namespace {
 
 /// The median, with the move playing.
-double time_frames(Workbench& bench, Offscreen& screen) {
-  std::vector<double> times(31);
+double time_frames(Workbench& bench, Offscreen& screen, int count) {
+  bench.jobs.wait(bench.messages);
+  std::vector<double> times(count);
   bench.playback.seek(0);
   bench.playback.toggle();
   const double step = bench.timed().line.duration / times.size();
   std::ranges::generate(times, [&] { return screen.frame(step); });
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return spread_of(times).median;
 }
 
 }  // namespace
@@ -33,17 +33,18 @@ void screenshot(const Options& options, const Console& console) {
   screen.interface().set_scale(options.scale);
   if (!options.tab.empty()) screen.interface().show_tab(options.tab);
 
-  const double frame_seconds = options.json ? time_frames(bench, screen) : 0;
+  const double frame_seconds = options.frames > 0 ? time_frames(bench, screen, options.frames) : 0;
   constexpr double mid_move = 0.55;
   bench.playback.seek(options.time ? *options.time / bench.timed().line.duration : mid_move);
   write_png(options.output, screen.capture());
 
   if (options.json) {
-    return print_json(console, {{"output", options.output.string()},
-                                {"device", to_string(bench.device())},
-                                {"draw_path", to_string(screen.interface().viewport().path())},
-                                {"renderer", gl::renderer_name()},
-                                {"frame_ms", 1e3 * frame_seconds}});
+    return print_json(console,
+                      {{"output", options.output.string()},
+                       {"device", to_string(bench.device())},
+                       {"draw_path", to_string(screen.interface().viewport().path())},
+                       {"renderer", gl::renderer_name()},
+                       {"frame_ms", options.frames > 0 ? Json(1e3 * frame_seconds) : Json()}});
   }
   console.out << std::format("Wrote {}.\n", options.output.string());
 }

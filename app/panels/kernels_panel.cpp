@@ -17,7 +17,7 @@ std::vector<Fact> facts_of(const Reading& reading, const Ceilings& ceilings) {
   std::vector<Fact> facts{
       {"Time", ui::time_text(measured.time.median)},
       {"Spread", std::format("± {:.1f}%", 100 * measured.time.deviation / measured.time.median)},
-      {"Items", std::format("{:.4g} M/s", measured.batch / measured.time.median / 1e6)},
+      {"Each item", ui::time_text(measured.time.median / measured.batch)},
       {"Traffic", std::format("{:.4g} GB/s", measured.bytes_a_second() / 1e9)},
       {"Ceiling", ceiling_text(reading, ceilings)},
       {"Error", std::format("{:.1e}", measured.error)}};

@@ -85,12 +85,16 @@ void ProfilerPanel::draw_histogram() const {
   ui::fitted_text(std::format("{} on {}", range->name, range->lane));
   if (!ImPlot::BeginPlot("##histogram", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
     return;
-  std::vector<double> microseconds = range->seconds;
-  for (double& time : microseconds) time *= 1e6;
-  ImPlot::SetupAxes("µs", nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+  const bool is_long = range->spread.most > 2e-3;
+  const double scale = is_long ? 1e3 : 1e6;
+  std::vector<double> times = range->seconds;
+  for (double& time : times) time *= scale;
+  const ImPlotRange span(0.95 * scale * range->spread.least,
+                         1.05 * scale * range->spread.most + 0.01);
+  ImPlot::SetupAxes(is_long ? "ms" : "µs", nullptr, 0, ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxisLimits(ImAxis_X1, span.Min, span.Max, ImPlotCond_Always);
   ImPlot::SetNextFillStyle(colour_of(range->domain));
-  ImPlot::PlotHistogram("##times", microseconds.data(), microseconds.size(), 40, 1,
-                        {0.95e6 * range->spread.least, 1.05e6 * range->spread.most + 0.1});
+  ImPlot::PlotHistogram("##times", times.data(), times.size(), 40, 1, span);
   ImPlot::EndPlot();
 }
 

@@ -14,9 +14,8 @@ constexpr double least_intensity = 0.01;
 constexpr double most_intensity = 100;
 
 double memory_ceiling(const Problem& problem, const Ceilings& ceilings) {
-  const bool crosses_bus = problem.memory() != own_memory(problem.config.device);
-  return crosses_bus ? ceilings.pinned_upload + ceilings.pinned_download
-                     : std::max(ceilings.copy, ceilings.fill);
+  return problem.config.over_bus ? ceilings.pinned_upload + ceilings.pinned_download
+                                 : std::max(ceilings.copy, ceilings.fill);
 }
 
 /// A kernel that only copies sits at the left edge, at the height that its bytes earn.
@@ -53,7 +52,7 @@ void draw_roofline(const Reading& reading, const std::optional<Reading>& pinned,
   const double bytes = memory_ceiling(reading.problem, ceilings) / 1e9;
   const double peak = ceilings.arithmetic(reading.problem.config.precision) / 1e9;
   const double slowest = reading.measured ? reading.measured->bytes_a_second() / 1e9 : bytes;
-  ImPlot::SetupAxes("operations a byte", "billion operations a second");
+  ImPlot::SetupAxes("operations a byte", "G operations/s");
   ImPlot::SetupAxisScale(ImAxis_X1, ImPlotScale_Log10);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
   ImPlot::SetupAxesLimits(least_intensity, most_intensity,

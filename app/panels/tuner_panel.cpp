@@ -22,8 +22,7 @@ void draw_verdict(const Problem& problem, const TuneResult& result) {
   }
   for (const Knob& knob : problem.knobs())
     ui::fact(knob.name, knob.text_of(winner.tuning.*knob.member));
-  if (problem.memory() != own_memory(problem.config.device))
-    ui::dim_text("Timed with transfers, so not stored.");
+
   if (!result.throttling.empty()) {
     ui::coloured_text(ui::colour(palette::alarm),
                       "The GPU was throttled by " + result.throttling + '.');

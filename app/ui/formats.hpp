@@ -7,6 +7,7 @@ namespace kinescope::ui {
 
 /// "3.16 µs", "41.5 ms".
 inline std::string time_text(double seconds) {
+  if (seconds < 0.9995e-6) return std::format("{:.3g} ns", 1e9 * seconds);
   if (seconds < 0.9995e-3) return std::format("{:.3g} µs", 1e6 * seconds);
   return seconds < 0.9995 ? std::format("{:.3g} ms", 1e3 * seconds)
                           : std::format("{:.3g} s", seconds);

@@ -34,8 +34,8 @@ Problem Lab::problem() const {
                   .robot_name = bench_.robot().name,
                   .tree = bench_.workspace.tree(),
                   .frame = bench_.workspace.setup.tool,
-                  .config = bench_.options().compute.config(bench_.device()),
-                  .timing = experiment.timing};
+                  .config = bench_.options().compute.config(bench_.device())};
+  problem.set_timing(experiment.timing);
   KernelConfig& config = problem.config;
   config.precision = experiment.precision;
   config.layout = experiment.layout;

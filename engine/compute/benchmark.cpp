@@ -36,7 +36,8 @@ Measurement benchmark(const Problem& problem) {
   }
 
   constexpr size_t fewest_rounds = 5;
-  Rounds rounds(workload, *kernel, problem.timing, 1e-3);
+  Rounds rounds(workload, *kernel, problem.timing,
+                1e-3 / rough_seconds(workload, *kernel, problem.timing));
   std::vector<double> times;
   for (const double end = profiler::now() + problem.timing.seconds;
        times.size() < fewest_rounds || profiler::now() < end;) {

@@ -26,6 +26,7 @@ KernelConfig config_for(const KernelEntry& entry, const Inputs& inputs, size_t c
   KernelConfig config =
       options.config(options.device_for_one_job(1.0 * count * inputs.signature.operations), widest);
   config.batch = count;
+  config.over_bus = true;
   if (entry.name == cast_kernel) {
     if (!options.precision) throw Error("cast needs --precision, for its output.");
     config.output = std::exchange(config.precision, widest);

@@ -30,6 +30,10 @@ struct Problem {
 
   Subject subject() const { return {tree, frame, false, item_shape, number}; }
   Memory memory() const { return timing.memory.value_or(own_memory(config.device)); }
+  void set_timing(const TimingOptions& options) {
+    timing = options;
+    config.over_bus = memory() != own_memory(config.device);
+  }
   std::vector<Knob> knobs() const { return entry->knobs(config); }
   Tuning default_tuning() const { return entry->default_tuning(subject(), config); }
 };

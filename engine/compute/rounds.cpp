@@ -42,8 +42,7 @@ Spread spread_of(std::vector<double> times) {
   return spread;
 }
 
-Rounds::Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options,
-               double round_seconds)
+Rounds::Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options, double launches)
     : stream_(workload.stream()),
       timer_(workload.memory() == Memory::device ? stream_ : Stream(Device::cpu)),
       round_([&workload, &kernel] { workload.launch(kernel); }) {
@@ -53,13 +52,13 @@ Rounds::Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options,
     stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
     return;
   }
-  launches_ = std::clamp(round_seconds / next(), 1.0, 1000.0);
+  launches_ = std::clamp(launches, 1.0, 1000.0);
   round_ = [once = round_, count = launches_] {
     for (int i = 0; i < count; ++i) once();
   };
   if (options.graph && workload.memory() == Memory::device) {
     round_ = capture(stream_, round_);
-    next();  // A graph's first launch also uploads it.
+    has_run_up_ = true;
   }
 }
 
@@ -75,10 +74,17 @@ double Rounds::next() {
     vector::reduce_max(
         {reinterpret_cast<double*>(cache_filler_.data()), cache_filler_.size() / sizeof(double)});
   }
+  // The timed graph is queued while this one runs, so the GPU does not wait for the host.
+  if (has_run_up_) round_();
   timer_.start();
   round_();
   timer_.stop();
   return timer_.seconds() / launches_;
+}
+
+double rough_seconds(Workload& workload, Kernel& kernel, const TimingOptions& options) {
+  const double once = Rounds(workload, kernel, options, 1).next();
+  return once > 1e-4 ? once : Rounds(workload, kernel, options, 2e-4 / once).next();
 }
 
 std::string throttling_of(Device device) {

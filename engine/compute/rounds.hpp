@@ -22,7 +22,9 @@ Spread spread_of(std::vector<double> times);
 /// Times a kernel in rounds of launches that are long enough for the clock.
 class Rounds {
  public:
-  Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options, double round_seconds);
+  /// A round has about `launches`, but at least one. Give kernels that are compared the same
+  /// number.
+  Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options, double launches);
 
   /// One more round's time for a launch.
   double next();
@@ -33,7 +35,11 @@ class Rounds {
   std::function<void()> round_;
   Buffer cache_filler_;
   int launches_ = 1;
+  bool has_run_up_ = false;
 };
+
+/// A launch's time, near enough to size rounds by.
+double rough_seconds(Workload& workload, Kernel& kernel, const TimingOptions& options);
 
 /// What is holding a device's clocks down. Empty if nothing is, or if that is not known.
 std::string throttling_of(Device device);

@@ -29,6 +29,7 @@ TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelC
   const bool is_gpu = config.device == Device::cuda;
   std::string mode(to_string(config.precision));
   if (is_gpu && config.fast_math) mode += " fast-math";
+  if (is_gpu && config.over_bus) mode += " host-memory";
   if (entry.family == Family::robot) {
     mode += std::format(" {}{}", to_string(config.layout), config.live_parameters ? " live" : "");
   }

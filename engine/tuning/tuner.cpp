@@ -68,24 +68,26 @@ class Tuner {
 
   /// Compiles them side by side, then times them with the cores quiet again.
   void try_all(const std::vector<Tuning>& tunings) {
-    const auto is_wanted = [&] {
-      return progress_.trials.size() < incumbents_.size() || !must_stop();
-    };
-    std::vector<Trial> batch(tunings.size());
+    const bool is_first = trials().empty();
+    std::vector<std::optional<Trial>> batch(tunings.size());
     std::vector<std::unique_ptr<Kernel>> kernels(tunings.size());
     tbb::parallel_for(size_t{0}, tunings.size(), [&](size_t i) {
-      if (!is_wanted()) return;
+      if (!is_first && must_stop()) return;
       const double start = profiler::now();
       try {
         kernels[i] = prepare(tunings[i]);
-        batch[i] = {.tuning = tunings[i], .compile_seconds = profiler::now() - start};
+        batch[i] = Trial{.tuning = tunings[i], .compile_seconds = profiler::now() - start};
       } catch (const Error& error) {
-        batch[i] = {tunings[i], Verdict::impossible, error.what()};
+        batch[i] = Trial{tunings[i], Verdict::impossible, error.what()};
       }
     });
-    for (size_t i = 0; i < batch.size() && is_wanted(); ++i) {
-      if (kernels[i]) check_and_time(*kernels[i], batch[i]);
-      trials().push_back(std::move(batch[i]));
+    // Timing is quick beside compiling, so what has been compiled is timed even past the budget.
+    const double end = std::max(start_ + 0.8 * budget_, profiler::now() + 0.05 * budget_);
+    for (size_t i = 0;
+         i < batch.size() && !stop_.stop_requested() && (is_first || profiler::now() < end); ++i) {
+      if (!batch[i]) continue;
+      if (kernels[i]) check_and_time(*kernels[i], *batch[i]);
+      trials().push_back(*std::move(batch[i]));
       progress_.share = std::max(1.0 * trials().size() / search_.space_size(),
                                  (profiler::now() - start_) / budget_);
       if (report_) report_(progress_);
@@ -99,13 +101,14 @@ class Tuner {
       trial.verdict = Verdict::wrong;
       return;
     }
-    Rounds rounds(workload_, kernel, problem_.timing, 4e-4);
+    if (best_ == unlimited) best_ = rough_seconds(workload_, kernel, problem_.timing);
+    Rounds rounds(workload_, kernel, problem_.timing, 3e-4 / best_);
     // One that is far behind is not worth timing well.
     for (int i = 0; i < 5 && (i < 2 || std::ranges::min(trial.times) < 1.3 * best_); ++i) {
       trial.times.push_back(rounds.next());
     }
     trial.seconds = spread_of(trial.times).median;
-    best_ = std::min(best_, trial.seconds);
+    best_ = trials().empty() ? trial.seconds : std::min(best_, trial.seconds);
   }
 
   /// The incumbents that work, then the fastest of the rest.
@@ -132,7 +135,7 @@ class Tuner {
     std::deque<Rounds> rounds;
     for (Trial* trial : chosen) {
       rounds.emplace_back(workload_, *kernels.emplace_back(prepare(trial->tuning)), problem_.timing,
-                          1e-3);
+                          1e-3 / best_);
       trial->times.clear();
     }
     for (int round = 0; round < final_rounds; ++round) {
@@ -203,7 +206,7 @@ std::vector<TuningRecord> TuneResult::records(const Problem& problem) const {
 }
 
 bool store_winner(const Problem& problem, const TuneResult& result, const TuningStore& store) {
-  if (result.is_cancelled || problem.memory() != own_memory(problem.config.device)) return false;
+  if (result.is_cancelled) return false;
   store.save(record_of(problem, result.winner, true));
   return true;
 }

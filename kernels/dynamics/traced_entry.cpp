@@ -18,8 +18,9 @@ KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
     return signature_of(lower(*traced(subject, false), Precision::f64));
   };
   entry.knobs = trace::knobs;
-  entry.default_tuning = [](const Subject&, const KernelConfig& config) {
-    return trace::default_tuning(config);
+  entry.default_tuning = [signature = entry.signature](const Subject& subject,
+                                                       const KernelConfig& config) {
+    return trace::default_tuning(config, [&] { return signature(subject); });
   };
   entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
     return emit_cuda(lower(*traced(subject, config.live_parameters), config), config).request;

@@ -32,6 +32,7 @@ struct KernelConfig {
   std::optional<InstructionSet> instructions{};  ///< The CPU's best unless given.
 
   size_t batch = 1 << 20;  ///< The size to suit. Launches of any other size work too.
+  bool over_bus = false;   ///< Whether a GPU's arrays will be in host memory, which it also suits.
   /// Unless it is given: what `stored_tuning` offers, or else the kernel's default.
   std::optional<Tuning> tuning{};
   TuningSource stored_tuning{};

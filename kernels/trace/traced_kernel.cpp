@@ -21,9 +21,21 @@ std::vector<Knob> knobs(const KernelConfig& config) {
   return all;
 }
 
-Tuning default_tuning(const KernelConfig& config) {
-  // A small batch finishes soonest when its warps are spread over all the multiprocessors.
-  return {.block_x = config.batch <= 8192 ? 32 : 128, .threads = config.most_threads()};
+Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
+  if (config.device == Device::cpu) return {.threads = config.most_threads()};
+  const auto [name, inputs, outputs, operations] = signature();
+  // Short rows that are in cache are read sooner than they are reordered. Writes gain from staging.
+  const auto is_short = [](const Port& port) {
+    return port.width() <= 8 && port.rows == Rows::each_item;
+  };
+  const size_t cached_batch = config.precision == Precision::f64 ? 1 << 13 : 1 << 17;
+  const bool is_direct = config.layout == Layout::batch_first && !config.over_bus &&
+                         config.batch < cached_batch && std::ranges::all_of(inputs, is_short) &&
+                         std::ranges::all_of(outputs, is_short);
+  // Measured on an H100: a long program is up to a quarter faster inside a striding loop.
+  return {.block_x = config.batch <= 2048 ? 64 : 128,
+          .grid = operations > 300 ? 32 : 0,
+          .variant = is_direct ? direct : staged};
 }
 
 Program lower(const Function& function, const KernelConfig& config) {
@@ -34,9 +46,10 @@ Program lower(const Function& function, const KernelConfig& config) {
 }
 
 std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config) {
-  if (!config.tuning) config.tuning = default_tuning(config);
+  Program program = lower(function, config);
+  if (!config.tuning) config.tuning = default_tuning(config, [&] { return signature_of(program); });
   const auto make = config.device == Device::cuda ? make_cuda_kernel : make_cpu_kernel;
-  return make(lower(function, config), config);
+  return make(std::move(program), config);
 }
 
 Signature signature_of(const Program& program) {

@@ -11,7 +11,8 @@ namespace kinescope::trace {
 enum Variant { staged, direct };
 
 std::vector<Knob> knobs(const KernelConfig& config);
-Tuning default_tuning(const KernelConfig& config);
+/// It asks for the signature only on a GPU.
+Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature);
 
 /// Compiles a function for the configured device, with the default tuning unless one is given.
 std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config);

@@ -14,7 +14,7 @@ void work(const Arguments& arguments) {
 #pragma unroll
           for (int lane = 0; lane < Lanes; ++lane) {
             const auto input = [&](int i) {
-              return i < inputs ? Real(given[k][i % inputs].values[lane]) : Real(arguments.number);
+              return i < inputs ? Real(given[k][i % inputs].values[lane]) : Real(number(arguments));
             };
             result.values[lane] = Stored(apply<operation>(input(0), input(1), input(2)));
           }

@@ -37,16 +37,24 @@ size_t lanes_of(const KernelConfig& config) {
   return 16 / size_of(std::max(config.precision, config.output_precision()));
 }
 
+/// A known exponent spares pow an eighth of its instructions, which is what bounds it.
+std::string number_text(const Recipe& recipe) {
+  if (recipe.operation != Operation::power) return "arguments.number";
+  return std::format("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(recipe.number));
+}
+
 Tuning default_swap_tuning(const Recipe& recipe, const KernelConfig& config) {
   const size_t bytes = element_bytes(recipe, config);
   if (bytes > longest_tiled_element) return {.block_x = 256, .items = 8, .variant = direct};
-  // Tiles of 16 KB, or smaller ones if there would be too few, as square as the matrix allows.
-  const bool is_small = config.batch * recipe.from < 1 << 20;
-  const int items = std::clamp<size_t>(std::bit_floor(64 / bytes), 1, is_small ? 4 : 16);
-  const size_t needed_y = std::bit_ceil((config.batch + items - 1) / items);
-  const size_t widest = std::max<size_t>(items < 16 ? 32 : 64, 256 / needed_y);
-  const int block_x = std::clamp<size_t>(std::bit_ceil(recipe.from), 2, widest);
-  return {.block_x = block_x, .block_y = 256 / block_x, .items = items, .variant = tiled};
+  // Tiles of up to 32 KB, or smaller ones if there would be too few, shaped to fit a thin matrix.
+  const size_t elements = config.batch * recipe.from;
+  const size_t most_items = elements < 1 << 15 ? 1 : elements < 1 << 20 ? 4 : 16;
+  const int items = std::min({std::bit_floor(64 / bytes), most_items, std::bit_ceil(config.batch)});
+  const size_t needed_y = std::bit_ceil(config.batch / items);
+  const int block_x =
+      std::clamp<size_t>(std::bit_ceil(recipe.from), 2, std::max<size_t>(64, 256 / needed_y));
+  const int threads = most_items == 16 && block_x == 64 && needed_y >= 8 ? 512 : 256;
+  return {.block_x = block_x, .block_y = threads / block_x, .items = items, .variant = tiled};
 }
 
 class VectorKernel final : public GpuKernel {
@@ -109,10 +117,21 @@ std::vector<Knob> gpu_knobs(Pattern pattern) {
 
 Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
   if (recipe.pattern == Pattern::swap) return default_swap_tuning(recipe, config);
-  const bool is_small = config.batch * recipe.to / lanes_of(config) < 1 << 17;
+  const size_t packs = config.batch * recipe.to / lanes_of(config);
+  const bool is_small = packs < 1 << 17;
   if (recipe.pattern == Pattern::reduce)
-    return {.block_x = 512, .items = is_small ? 2 : 4, .grid = 4};
-  return {.block_x = is_small ? 128 : 256, .items = is_small ? 1 : 2};
+    return {.block_x = 512, .items = is_small ? 2 : 4, .grid = 4, .registers = 32};
+  if (is_small) return {.block_x = 256};
+  if (recipe.operation == Operation::power) {
+    return {.block_x = 256,
+            .items = 2,
+            .grid = 32,
+            .registers = config.precision == Precision::f64 ? 0 : 32};
+  }
+  // From cache, a full grid is held up by the starting of its blocks.
+  const bool is_cached = packs * (recipe.inputs + 1) * 16 < 40 << 20;
+  return is_cached ? Tuning{.block_x = 128, .items = 2, .grid = 8}
+                   : Tuning{.block_x = 256, .items = 2};
 }
 
 CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
@@ -132,9 +151,10 @@ CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
   } else {
     text += std::format(
         "constexpr int inputs = {};\nconstexpr Size from = {}, to = {}, kept = {};\n\n{}"
-        "constexpr auto operation = Operation({});\n\n{}{}",
+        "constexpr auto operation = Operation({});\n\n{}"
+        "double number(const Arguments& arguments) {{ return {}; }}\n\n{}",
         recipe.inputs, recipe.from, recipe.to, recipe.kept, elements_text,
-        static_cast<int>(recipe.operation), chunks_text,
+        static_cast<int>(recipe.operation), chunks_text, number_text(recipe),
         recipe.pattern == Pattern::map ? map_text : reduce_text);
   }
   return gpu_source(config,

@@ -22,19 +22,20 @@ DEVICE_TEST("A launch setting is measured, compared with a pinned one, and reach
   user.click("Kernels");
   choose(user, "Size", "128");
   user.click("Pin");
-  choose(user, is_gpu ? "Block x" : "Tile", "64");
+  const int usual = lab.pinned->measured->tuning.*knob;
+  choose(user, is_gpu ? "Block x" : "Tile", "256");
 
   REQUIRE(lab.reading()->measured);
-  CHECK(lab.reading()->measured->tuning.*knob == 64);
+  CHECK(lab.reading()->measured->tuning.*knob == 256);
   CHECK(lab.reading()->measured->occupancy.has_value() == is_gpu);
-  CHECK(lab.pinned->measured->tuning.*knob == 32);
-  CHECK((*user.bench.preview().kernels().tuning_of("inverse-dynamics")).*knob == 64);
+  CHECK(usual != 256);
+  CHECK((*user.bench.preview().kernels().tuning_of("inverse-dynamics")).*knob == 256);
 
   user.click("Source…");
   CHECK_THAT(lab.reading()->source, says("__global__ void inverse_dynamics_kernel"));
   user.click("Close");
   user.click("Automatic");
-  CHECK((*user.bench.preview().kernels().tuning_of("inverse-dynamics")).*knob == 32);
+  CHECK((*user.bench.preview().kernels().tuning_of("inverse-dynamics")).*knob == usual);
 }
 
 DEVICE_TEST("The tuner's winner is stored, exported and forgotten") {
