@@ -26,7 +26,7 @@ embed_text(kernels/*.cuh shaders/*)
 add_layer(kinescope_kernels kernels)
 # Its loops are left to the vectoriser.
 set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES
-  COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+  COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-mprefer-vector-width=512")
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
   PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak PkgConfig::xxhash)

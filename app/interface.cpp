@@ -52,11 +52,11 @@ Interface::Interface(Workbench& bench)
       side_tabs_{{"Move", [this] { draw_move_panel(bench_, exporter_); }},
                  {"Robot", [this] { draw_robot_panel(bench_); }},
                  {"Setup", [this] { draw_setup_panel(bench_); }}},
-      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }, 0.32F},
-                  {"Kernels", [this] { draw_kernels_panel(bench_); }, 0.42F},
-                  {"Tuner", [this] { tuner_.draw(bench_); }, 0.42F},
-                  {"Profiler", [this] { profiler_.draw(bench_); }, 0.56F},
-                  {"GPU", [this] { gpu_.draw(bench_); }, 0.42F}} {
+      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }},
+                  {"Kernels", [this] { draw_kernels_panel(bench_); }},
+                  {"Tuner", [this] { tuner_.draw(bench_); }},
+                  {"Profiler", [this] { profiler_.draw(bench_); }},
+                  {"GPU", [this] { gpu_.draw(bench_); }}} {
   ImGui::GetIO().UserData = &landmarks_;
   set_scale(1);
 }
@@ -78,13 +78,11 @@ void Interface::show_tab(std::string_view name) {
   throw Error("There is no tab named '{}'. Choose from: {}.", name, known);
 }
 
-/// Returns the one in front.
-size_t Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
-  size_t front = 0;
-  if (!ImGui::BeginTabBar(name, ImGuiTabBarFlags_DrawSelectedOverline)) return front;
+void Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
+  if (!ImGui::BeginTabBar(name, ImGuiTabBarFlags_DrawSelectedOverline)) return;
   for (const Tab& tab : tabs) {
     if (!ui::begin_tab(tab.name, &tab == wanted_tab_)) continue;
-    front = &tab - tabs.data();
+
     const profiler::Range range(profiler::Domain::interface, tab.name);
     ImGui::BeginChild(tab.name);
     tab.draw();
@@ -93,14 +91,12 @@ size_t Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
   }
   ImGui::EndTabBar();
   bench_.refresh();
-  return front;
 }
 
 void Interface::draw_main_area() {
   const float height = std::max(ImGui::GetContentRegionAvail().y, 1.F);
   const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
-  float& share = lower_tabs_[lower_tab_].height_share;
-  const float upper = height * (1 - share);
+  const float upper = height * (1 - lower_share_);
   panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
         [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_); }); });
   close_gap();
@@ -108,10 +104,10 @@ void Interface::draw_main_area() {
   close_gap();
   const float dragged = ui::splitter("Lower splitter", false);
   close_gap();
-  share = std::clamp(share - dragged / height, 0.06F, 0.85F);
+  lower_share_ = std::clamp(lower_share_ - dragged / height, 0.06F, 0.85F);
   panel("lower", {0, 0}, true, [&] {
     ImGui::SetCursorPosY(0);
-    lower_tab_ = draw_tabs("lower tabs", lower_tabs_);
+    draw_tabs("lower tabs", lower_tabs_);
   });
 }
 

@@ -37,14 +37,13 @@ class Interface {
   struct Tab {
     const char* name;
     std::function<void()> draw;
-    float height_share = 0;  ///< Of the window, for a tab below the view.
   };
 
   void update();
   void paint();
   void lay_out();
   void draw_main_area();
-  size_t draw_tabs(const char* name, std::span<const Tab> tabs);
+  void draw_tabs(const char* name, std::span<const Tab> tabs);
 
   Workbench& bench_;
   Contexts contexts_;
@@ -59,7 +58,7 @@ class Interface {
   DrawClock draw_clock_;
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;
-  size_t lower_tab_ = 0;
+  float lower_share_ = 0.39F;  ///< Of the height.
   const Tab* wanted_tab_ = nullptr;
   float side_ems_ = 24;
   float scale_ = 0;

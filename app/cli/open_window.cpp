@@ -24,7 +24,7 @@ void open_window(const Options& options, const Console& console) {
   Workbench bench(workspace_from(options, true), settings);
   if (!options.robot.empty()) bench.remember(options.robot);
   run_window(bench, {options.size[0], options.size[1]});
-  bench.lab.cancel_tuning();
+  bench.lab.cancel();
   // An export that is still running must not fail unheard.
   bench.messages.shown.clear();
   bench.jobs.wait(bench.messages);

@@ -6,6 +6,7 @@
 #include "app/cli/command.hpp"
 #include "engine/tuning/record_file.hpp"
 #include "engine/tuning/tuner.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 std::string microseconds(double seconds) { return std::format("{:.2f}", 1e6 * seconds); }
 
 void list_winners(const Options& options, const Console& console) {
+  for (const std::string& name : options.kernels) find_kernel(name);
   std::vector<TuningRecord> winners = TuningStore().winners();
   std::erase_if(winners, [&](const TuningRecord& winner) {
     return !options.kernels.empty() && std::ranges::count(options.kernels, winner.key.kernel) == 0;
@@ -20,17 +22,17 @@ void list_winners(const Options& options, const Console& console) {
   if (!options.output.empty()) export_records(options.output, winners);
   Json json = Json::array();
   std::vector<std::vector<std::string>> rows{
-      {"device", "kernel", "robot", "mode", "batches", "us", "tuning"}};
+      {"device", "kernel", "subject", "mode", "batches", "us", "tuning"}};
   for (const TuningRecord& winner : winners) {
     const TuningKey& key = winner.key;
     json.push_back({{"device", key.device},
                     {"kernel", key.kernel},
-                    {"robot", winner.robot},
+                    {"subject", winner.label},
                     {"mode", key.mode},
                     {"batch", winner.batch},
                     {"median_us", 1e6 * winner.trial.seconds},
                     {"tuning", winner.settings_text()}});
-    rows.push_back({key.device, key.kernel, winner.robot, key.mode,
+    rows.push_back({key.device, key.kernel, winner.label, key.mode,
                     std::format("{} to {}", key.least_batch, 4 * key.least_batch - 1),
                     microseconds(winner.trial.seconds), winner.settings_text()});
   }
@@ -47,6 +49,16 @@ TuneResult tune_showing_progress(const Problem& problem, const Options& options,
   });
   console.err << "\r\033[K";
   return result;
+}
+
+/// A store that cannot be written must not cost the results.
+bool try_to_store(const Problem& problem, const TuneResult& result, const Console& console) {
+  try {
+    return store_winner(problem, result, TuningStore());
+  } catch (const Error& error) {
+    print_remarks(console, "warning", {error.what()});
+    return false;
+  }
 }
 
 Json result_json(const Problem& problem, const TuneResult& result, bool is_stored) {
@@ -84,7 +96,7 @@ void tune(const Options& options, const Console& console) {
       {"kernel", "batch", "tried", "default us", "winner us", "winner"}};
   for (const Problem& problem : problems) {
     const TuneResult result = tune_showing_progress(problem, options, console);
-    const bool is_stored = !options.dry_run && store_winner(problem, result, TuningStore());
+    const bool is_stored = !options.dry_run && try_to_store(problem, result, console);
     warn_of_throttling(console, problem, result.throttling);
     std::ranges::move(result.records(problem), std::back_inserter(records));
     json.push_back(result_json(problem, result, is_stored));

@@ -43,7 +43,7 @@ void draw_problem_controls(Workbench& bench) {
   std::vector<const KernelEntry*> entries;
   for (const KernelEntry& entry : registry()) entries.push_back(&entry);
   if (ui::pick("Kernel", experiment.entry, entries, std::mem_fn(&KernelEntry::name)))
-    experiment.tuning.reset();
+    bench.lab.choose_kernel(experiment.entry);
   ui::tooltip(experiment.entry->summary);
   ui::pick("Size", experiment.batch, sizes, [](size_t size) {
     return ui::count_text(size) + (size == Preview::sample_count ? " (the scene's)" : "");

@@ -80,13 +80,15 @@ void draw_source(const Reading& reading) {
 void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
   if (ui::button("Again")) lab.measure_again();
   ImGui::SameLine();
-  if (ui::button(lab.pinned ? "Unpin" : "Pin", lab.pinned || reading.measured)) {
+  if (ui::button(lab.pinned ? "Unpin" : "Pin",
+                 lab.pinned || (reading.measured && lab.is_current()))) {
     lab.pinned = lab.pinned ? std::nullopt : std::optional(reading);
   }
   ImGui::SameLine();
   if (ui::button("Source…", !reading.source.empty())) ImGui::OpenPopup("Generated CUDA source");
   draw_source(reading);
 
+  ImGui::BeginDisabled(!lab.is_current());
   if (reading.measured) draw_table(reading, lab.pinned, ceilings);
   ImGui::PushTextWrapPos();
   if (!reading.measured) {
@@ -102,6 +104,7 @@ void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
                          pace(*lab.pinned->measured) / pace(*reading.measured)));
   }
   ImGui::PopTextWrapPos();
+  ImGui::EndDisabled();
 }
 
 }  // namespace

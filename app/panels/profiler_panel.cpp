@@ -82,7 +82,7 @@ void ProfilerPanel::draw_histogram() const {
   const auto range = std::ranges::find(
       statistics_, chosen_, [](const RangeStatistics& of) { return std::pair(of.lane, of.name); });
   if (range == statistics_.end()) return;
-  ui::fitted_text(std::format("{} on {}", range->name, range->lane));
+
   if (!ImPlot::BeginPlot("##histogram", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
     return;
   const bool is_long = range->spread.most > 2e-3;
@@ -91,10 +91,16 @@ void ProfilerPanel::draw_histogram() const {
   for (double& time : times) time *= scale;
   const ImPlotRange span(0.95 * scale * range->spread.least,
                          1.05 * scale * range->spread.most + 0.01);
-  ImPlot::SetupAxes(is_long ? "ms" : "µs", nullptr, 0, ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoTickLabels);
+  ImPlot::SetupAxisFormat(ImAxis_X1, is_long ? "%g ms" : "%g µs");
   ImPlot::SetupAxisLimits(ImAxis_X1, span.Min, span.Max, ImPlotCond_Always);
   ImPlot::SetNextFillStyle(colour_of(range->domain));
   ImPlot::PlotHistogram("##times", times.data(), times.size(), 40, 1, span);
+  const ImVec2 corner = ImPlot::GetPlotPos();
+  const std::string title = std::format("{} on {}", range->name, range->lane);
+  ImPlot::GetPlotDrawList()->AddText(
+      {corner.x + ImPlot::GetPlotSize().x - ImGui::CalcTextSize(title.c_str()).x - 4, corner.y + 2},
+      ImGui::GetColorU32(ImGuiCol_Text), title.c_str());
   ImPlot::EndPlot();
 }
 
@@ -106,13 +112,16 @@ void ProfilerPanel::draw(Workbench& bench) {
     bench.wants_refreshing = true;
   }
   const ui::Range before = view_;
-  if (const auto* clicked =
-          draw_range_timeline(events_, view_, 0.48F * ImGui::GetContentRegionAvail().y)) {
-    chosen_ = {clicked->lane, clicked->name};
-  }
-  if (ImGui::IsItemHovered() && (view_.low != before.low || view_.high != before.high))
-    is_paused_ = true;
-  ui::columns({{2, [&] { draw_table(); }}, {1, [&] { draw_histogram(); }}});
+  const auto draw_timeline = [&] {
+    if (const auto* clicked =
+            draw_range_timeline(events_, view_, 0.62F * ImGui::GetContentRegionAvail().y)) {
+      chosen_ = {clicked->lane, clicked->name};
+    }
+    if (ImGui::IsItemHovered() && (view_.low != before.low || view_.high != before.high))
+      is_paused_ = true;
+    draw_histogram();
+  };
+  ui::columns({{1.15F, draw_timeline}, {1, [&] { draw_table(); }}});
 
   if (const auto path = dialog_.draw()) {
     bench.write(*path, [events = is_paused_ ? events_ : profiler::events()](const auto& file) {

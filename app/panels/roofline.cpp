@@ -58,13 +58,15 @@ void draw_roofline(const Reading& reading, const std::optional<Reading>& pinned,
   ImPlot::SetupAxesLimits(least_intensity, most_intensity,
                           std::min(bytes, slowest) * least_intensity / 2, 3 * peak,
                           ImPlotCond_Always);
+  constexpr std::array ticks{0.1, 1.0, 10.0};
+  ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
   ImPlot::SetupLegend(ImPlotLocation_SouthEast);
 
   const std::array intensities{least_intensity, peak / bytes,
                                std::max(most_intensity, peak / bytes)};
   const std::array rates{least_intensity * bytes, peak, peak};
   ImPlot::SetNextLineStyle(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), 2);
-  ImPlot::PlotLine("Measured ceilings", intensities.data(), rates.data(), 3);
+  ImPlot::PlotLine("Ceilings", intensities.data(), rates.data(), 3);
   if (pinned) draw_point("Pinned", *pinned, palette::goal);
   if (reading.measured) draw_point("Now", reading, palette::accent);
   ImPlot::EndPlot();

@@ -23,6 +23,7 @@ void draw_verdict(const Problem& problem, const TuneResult& result) {
   for (const Knob& knob : problem.knobs())
     ui::fact(knob.name, knob.text_of(winner.tuning.*knob.member));
 
+  if (problem.timing.cold) ui::dim_text("A cold cache's winner is not stored.");
   if (!result.throttling.empty()) {
     ui::coloured_text(ui::colour(palette::alarm),
                       "The GPU was throttled by " + result.throttling + '.');
@@ -39,7 +40,7 @@ void draw_search(Lab& lab, const TuneProgress& progress) {
     ui::number("Budget", lab.search.budget_seconds, {1, 3600}, 0.2F, "%.0f s");
   }
   if (lab.is_tuning()) {
-    if (ui::button("Cancel", true, -FLT_MIN)) lab.cancel_tuning();
+    if (ui::button("Cancel", true, -FLT_MIN)) lab.cancel();
     ImGui::ProgressBar(progress.share, {-FLT_MIN, 0});
   } else if (ui::primary_button("Tune", !lab.is_busy(), -FLT_MIN)) {
     lab.start_tuning();
@@ -74,6 +75,7 @@ void TunerPanel::draw_trials(Lab& lab, const TuneProgress& progress) {
   std::vector<std::string> names;
   names.reserve(knobs.size());
   for (const Knob& knob : knobs) names.push_back(knob.name);
+  if (down_ < 0) down_ = knobs.size() > 2 ? 2 : 1;
   for (const auto& [name, index] : {std::pair{"Across", &across_}, {"Down", &down_}}) {
     *index %= std::ssize(knobs);
     ImGui::SetNextItemWidth(ui::em(7));
@@ -93,13 +95,16 @@ void TunerPanel::draw_winners(Lab& lab) {
   if (!ImGui::BeginTable("winners", 6,
                          ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg))
     return;
+  for (const char* name : {"", "Kernel", "Sizes", "Tuning", "Mode", "Device"})
+    ImGui::TableSetupColumn(name);
+  ImGui::TableHeadersRow();
   for (const TuningRecord& winner : winners) {
     const TuningKey& key = winner.key;
     ImGui::PushID(&winner);
     ImGui::TableNextColumn();
     if (ui::button("Forget")) lab.forget(key);
     for (const std::string& cell :
-         {key.kernel + ' ' + winner.robot,
+         {key.kernel + ' ' + winner.label,
           std::format("{} to {}", key.least_batch, 4 * key.least_batch - 1), winner.settings_text(),
           key.mode, key.device}) {
       ImGui::TableNextColumn();

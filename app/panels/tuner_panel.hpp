@@ -20,7 +20,7 @@ class TunerPanel {
       "Export as CSV, or as T4 JSON", ui::FileDialog::Purpose::save, {".csv", ".json"}};
   std::vector<TuningRecord> exported_;
   int across_ = 0;
-  int down_ = 1;
+  int down_ = -1;  ///< Until there are knobs to choose from.
 };
 
 }  // namespace kinescope

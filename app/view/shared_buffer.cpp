@@ -9,7 +9,7 @@
 
 namespace kinescope {
 
-std::string_view to_string(DrawPath path) {
+const char* to_string(DrawPath path) {
   return std::array{"host upload", "CUDA-OpenGL interop", "pinned copy"}[static_cast<size_t>(path)];
 }
 
@@ -36,7 +36,7 @@ DrawPath SharedBuffer::path() const {
 
 void SharedBuffer::write(size_t bytes, const Stream& stream,
                          const std::function<void(std::byte*)>& queue) {
-  const profiler::Range range(profiler::Domain::interop, to_string(path()).data());
+  const profiler::Range range(profiler::Domain::interop, to_string(path()));
   if (cudaGraphicsResource* resource = registration_.get()) {
     void* data = nullptr;
     size_t size = 0;

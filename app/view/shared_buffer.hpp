@@ -18,7 +18,7 @@ enum class DrawPath {
   pinned,   ///< Through host memory, where OpenGL is not on CUDA's GPU.
 };
 
-std::string_view to_string(DrawPath path);
+const char* to_string(DrawPath path);
 
 /// A vertex buffer that kernels fill.
 class SharedBuffer {

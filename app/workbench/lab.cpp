@@ -14,11 +14,11 @@ std::string source_of(Problem problem) {
   return problem.entry->cuda_source(problem.subject(), problem.config).source;
 }
 
-Reading take_reading(const Problem& problem) {
+Reading take_reading(const Problem& problem, const std::stop_token& stop) {
   Reading reading{problem};
   std::optional<Tuning>& tuning = reading.problem.config.tuning;
   try {
-    reading.measured = benchmark(problem);
+    reading.measured = benchmark(problem, stop);
     tuning = reading.measured->tuning;
     reading.source = source_of(reading.problem);
   } catch (const Error& error) {
@@ -66,10 +66,18 @@ void Lab::start(std::string label, std::function<Jobs::Finish()> work) {
 
 const std::optional<Reading>& Lab::reading() {
   const auto wanted = std::tuple(experiment, bench_.workspace.robot, bench_.workspace.setup);
-  if (measured_ == wanted || !can_start()) return reading_;
+  if (measured_ == wanted) return reading_;
+  is_current_ = false;
+  if (!is_tuning_) cancel();
+  if (!can_start()) return reading_;
   measured_ = wanted;
-  start("Timing " + experiment.entry->name, [this, problem = problem()] {
-    return [this, reading = take_reading(problem)] { reading_ = reading; };
+  stop_ = {};
+  start("Timing " + experiment.entry->name, [this, problem = problem(), stop = stop_.get_token()] {
+    return [this, stop, reading = take_reading(problem, stop)] {
+      is_current_ = !stop.stop_requested();
+      if (!is_current_) return measured_.reset();
+      reading_ = reading;
+    };
   });
   return reading_;
 }
@@ -83,8 +91,13 @@ const std::optional<Ceilings>& Lab::ceilings() {
   return ceilings_;
 }
 
+void Lab::choose_kernel(const KernelEntry* entry) {
+  experiment.entry = entry;
+  experiment.tuning = bench_.scene_tuning(entry->name);
+}
+
 void Lab::reset() {
-  experiment.tuning.reset();
+  choose_kernel(experiment.entry);
   experiment.timing.memory.reset();
   measured_.reset();
   reading_.reset();
@@ -111,7 +124,7 @@ void Lab::start_tuning() {
           });
           return [this, problem, result] {
             result_ = result;
-            if (store_winner(problem, result, TuningStore())) take_up_winners();
+            if (store_winner(problem, result, TuningStore())) take_up_winner(problem.entry->name);
           };
         });
 }
@@ -130,15 +143,15 @@ const std::vector<TuningRecord>& Lab::winners() {
 void Lab::forget(const TuningKey& key) {
   bench_.jobs.start("Forgetting a winner", [this, key] {
     TuningStore().forget(key);
-    return [this] { take_up_winners(); };
+    return [this, key] { take_up_winner(key.kernel); };
   });
 }
 
-void Lab::take_up_winners() {
+void Lab::take_up_winner(const std::string& kernel) {
   winners_.reset();
   measured_.reset();
-  experiment.tuning.reset();
-  bench_.tune_scene(experiment.entry->name, std::nullopt);
+  if (kernel == experiment.entry->name) experiment.tuning.reset();
+  bench_.tune_scene(kernel, std::nullopt);
 }
 
 }  // namespace kinescope

@@ -36,7 +36,7 @@ struct Reading {
 class Lab {
  public:
   explicit Lab(Workbench& bench) : bench_(bench) {}
-  ~Lab() { cancel_tuning(); }
+  ~Lab() { cancel(); }
   Lab(const Lab&) = delete;
   Lab& operator=(const Lab&) = delete;
 
@@ -52,6 +52,9 @@ class Lab {
   const std::optional<Reading>& reading();
   const std::optional<Ceilings>& ceilings();
 
+  /// Whether the reading is of the experiment as it now is.
+  bool is_current() const { return is_current_; }
+  void choose_kernel(const KernelEntry* entry);
   void measure_again() { measured_.reset(); }
   void forget_ceilings() { ceilings_.reset(); }
   /// Lets go of what belongs to another device.
@@ -60,7 +63,7 @@ class Lab {
   void set_tuning(const std::optional<Tuning>& tuning);
 
   void start_tuning();
-  void cancel_tuning() { stop_.request_stop(); }
+  void cancel() { stop_.request_stop(); }
   bool is_tuning() const { return is_tuning_; }
   /// Of the search that is running, or of the last.
   const std::optional<Problem>& tuned_problem() const { return tuned_; }
@@ -74,7 +77,7 @@ class Lab {
   bool can_start() const;
   /// `work` runs on the worker, and what it returns on the interface's thread.
   void start(std::string label, std::function<std::function<void()>()> work);
-  void take_up_winners();
+  void take_up_winner(const std::string& kernel);
 
   struct SharedProgress {
     std::mutex mutex;
@@ -84,6 +87,7 @@ class Lab {
   Workbench& bench_;
   bool is_busy_ = false;
   bool is_tuning_ = false;
+  bool is_current_ = false;
   std::optional<std::tuple<Experiment, std::shared_ptr<const Robot>, Setup>> measured_;
   std::optional<Reading> reading_;
   std::optional<Ceilings> ceilings_;

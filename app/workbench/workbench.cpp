@@ -99,6 +99,11 @@ void Workbench::use_gpu(std::optional<int> index) {
   start_gpu();
 }
 
+std::optional<Tuning> Workbench::scene_tuning(const std::string& kernel) const {
+  const auto found = scene_tunings_.find({device(), kernel});
+  return found != scene_tunings_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 void Workbench::tune_scene(const std::string& kernel, const std::optional<Tuning>& tuning) {
   if (is_changing_device_ || !preview_->kernels().tuning_of(kernel)) return;
   scene_tunings_.erase({device(), kernel});

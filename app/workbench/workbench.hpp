@@ -64,6 +64,8 @@ class Workbench {
   /// Gives the scene's copy of a kernel that tuning, or with none its stored or default one.
   void tune_scene(const std::string& kernel, const std::optional<Tuning>& tuning);
 
+  std::optional<Tuning> scene_tuning(const std::string& kernel) const;
+
   /// Loads a URDF, a gallery robot or a limits file on a worker. A failure changes nothing.
   void open(const std::string& path_or_name);
   /// Puts the open robot on the recent list, as it was asked for.

@@ -11,7 +11,10 @@ std::string complaint_about(double error, const KernelConfig& config) {
                      tolerance(config));
 }
 
-Measurement benchmark(const Problem& problem) {
+Measurement benchmark(const Problem& problem, const std::stop_token& stop) {
+  const auto check_stop = [&] {
+    if (stop.stop_requested()) throw Error("The timing was stopped.");
+  };
   const KernelConfig& config = problem.config;
   Stream(config.device).synchronize();  // Starting the driver is not the kernel's cost.
   double start = profiler::now();
@@ -20,10 +23,13 @@ Measurement benchmark(const Problem& problem) {
 
   Workload workload(*kernel, *problem.entry->reference(problem.subject()), config.batch,
                     problem.memory(), problem.timing.seed);
+  check_stop();
   start = profiler::now();
   workload.launch(*kernel);
   workload.stream().synchronize();
-  Measurement measured{.first_result = preparing + profiler::now() - start,
+  const double first_launch = profiler::now() - start;
+  check_stop();
+  Measurement measured{.first_result = preparing + first_launch,
                        .batch = config.batch,
                        .bytes = kernel->bytes_moved(workload.arguments()),
                        .operations = kernel->signature().operations,
@@ -35,12 +41,14 @@ Measurement benchmark(const Problem& problem) {
     throw Error("{} was not timed. {}", problem.entry->name, complaint);
   }
 
-  constexpr size_t fewest_rounds = 5;
+  check_stop();
+  const size_t fewest_rounds = first_launch > 0.5 ? 2 : 5;
   Rounds rounds(workload, *kernel, problem.timing,
                 1e-3 / rough_seconds(workload, *kernel, problem.timing));
   std::vector<double> times;
   for (const double end = profiler::now() + problem.timing.seconds;
        times.size() < fewest_rounds || profiler::now() < end;) {
+    check_stop();
     times.push_back(rounds.next());
   }
   measured.time = spread_of(std::move(times));

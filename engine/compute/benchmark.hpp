@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "engine/compute/rounds.hpp"
 
 namespace kinescope {
@@ -20,7 +22,8 @@ struct Measurement {
 };
 
 /// Throws Error, and times nothing, if the configuration is impossible or its results are wrong.
-Measurement benchmark(const Problem& problem);
+/// A stop takes effect between launches, and throws too.
+Measurement benchmark(const Problem& problem, const std::stop_token& stop = {});
 
 /// Why an error is too large for the configuration. Empty if it is not.
 std::string complaint_about(double error, const KernelConfig& config);

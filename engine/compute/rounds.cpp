@@ -1,7 +1,5 @@
 #include "engine/compute/rounds.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -10,7 +8,6 @@
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/runtime/replay.hpp"
 #include "kernels/runtime/telemetry.hpp"
-#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 namespace {
@@ -18,11 +15,6 @@ namespace {
 double median_of(std::vector<double>& values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-size_t cache_bytes(Device device) {
-  if (device == Device::cuda) return selected_gpu().l2_bytes;
-  return std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20);
 }
 
 }  // namespace
@@ -43,37 +35,26 @@ Spread spread_of(std::vector<double> times) {
 }
 
 Rounds::Rounds(Workload& workload, Kernel& kernel, const TimingOptions& options, double launches)
-    : stream_(workload.stream()),
-      timer_(workload.memory() == Memory::device ? stream_ : Stream(Device::cpu)),
+    : workload_(workload),
+      is_cold_(options.cold),
+      timer_(workload.memory() == Memory::device ? workload.stream() : Stream(Device::cpu)),
       round_([&workload, &kernel] { workload.launch(kernel); }) {
-  if (options.cold) {
-    cache_filler_ =
-        Buffer(own_memory(stream_.device()), 2 * cache_bytes(stream_.device()), stream_);
-    stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
-    return;
-  }
+  if (is_cold_) return;
   launches_ = std::clamp(launches, 1.0, 1000.0);
   round_ = [once = round_, count = launches_] {
     for (int i = 0; i < count; ++i) once();
   };
   if (options.graph && workload.memory() == Memory::device) {
-    round_ = capture(stream_, round_);
+    round_ = capture(workload.stream(), round_);
     has_run_up_ = true;
   }
 }
 
 double Rounds::next() {
   const auto turn = take_quiet_turn();
-  const profiler::Range range(profiler::Domain::work, "timed round", stream_);
+  const profiler::Range range(profiler::Domain::work, "timed round", workload_.stream());
   const profiler::Mute mute;
-  if (stream_.device() == Device::cuda) {
-    stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
-    if (timer_.device() == Device::cpu) stream_.synchronize();
-  } else {
-    // A CPU's large fills bypass its cache, so it reads instead.
-    vector::reduce_max(
-        {reinterpret_cast<double*>(cache_filler_.data()), cache_filler_.size() / sizeof(double)});
-  }
+  if (is_cold_) workload_.flush_cache();
   // The timed graph is queued while this one runs, so the GPU does not wait for the host.
   if (has_run_up_) round_();
   timer_.start();

@@ -30,10 +30,11 @@ class Rounds {
   double next();
 
  private:
-  Stream stream_;
+  Workload& workload_;
+  bool is_cold_;
   Timer timer_;
   std::function<void()> round_;
-  Buffer cache_filler_;
+
   int launches_ = 1;
   bool has_run_up_ = false;
 };

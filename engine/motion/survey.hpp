@@ -19,19 +19,16 @@ class Survey {
   double peak_rate(int coordinate, int order, double duration) const;
   double peak_torque(int coordinate, double duration) const;
   /// What gravity alone asks at the start, and at the goal.
-  std::pair<double, double> resting_torques(int coordinate) const {
-    return {std::abs(gravity_[coordinate]),
-            std::abs(gravity_[gravity_.size() - width_ + coordinate])};
-  }
+  std::pair<double, double> resting_torques(int coordinate) const;
   /// The shortest duration that keeps a torque limit. None if gravity alone breaks it.
   std::optional<double> duration_for_torque(int coordinate, double limit) const;
 
  private:
   Samples samples_;
-  size_t width_ = 0;
+
   std::vector<std::array<double, 3>> rates_;  ///< Peaks at one second.
-  std::vector<double> gravity_;
-  std::vector<double> inertial_;  ///< At one second.
+  std::vector<double> gravity_;               ///< A row of points for each coordinate.
+  std::vector<double> inertial_;              ///< At one second.
 };
 
 }  // namespace kinescope

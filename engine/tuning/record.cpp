@@ -14,6 +14,8 @@ namespace {
 std::string subject_of(const KernelEntry& entry, const Subject& subject) {
   if (entry.family == Family::vector) {
     const Signature signature = entry.signature(subject);
+    if (entry.number_name == "exponent") return subject.number == 2 ? "square" : "";
+    if (entry.item_axes == 0) return "";
     return std::format("{} to {}", shape_text(signature.inputs[0].shape),
                        shape_text(signature.outputs[0].shape));
   }
@@ -48,8 +50,9 @@ std::string TuningRecord::settings_text() const {
 }
 
 TuningRecord record_of(const Problem& problem, const Trial& trial, bool is_winner) {
-  TuningRecord record{key_of(*problem.entry, problem.subject(), problem.config),
-                      problem.entry->family == Family::robot ? problem.robot_name : "",
+  const TuningKey key = key_of(*problem.entry, problem.subject(), problem.config);
+  TuningRecord record{key,
+                      problem.entry->family == Family::robot ? problem.robot_name : key.subject,
                       problem.config.batch,
                       {},
                       trial,

@@ -35,7 +35,7 @@ struct Trial {
 /// A trial as it is stored and exported.
 struct TuningRecord {
   TuningKey key;
-  std::string robot;
+  std::string label;  ///< The robot's name, or a vector kernel's row shapes.
   size_t batch = 0;
   std::vector<std::pair<std::string, std::string>> settings;  ///< Each knob's name and value.
   Trial trial;

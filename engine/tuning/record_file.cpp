@@ -22,11 +22,11 @@ void write_rows(std::ostream& stream, std::span<const TuningRecord> records) {
       if (std::ranges::count(knobs, name) == 0) knobs.push_back(name);
     }
   }
-  stream << "device,kernel,robot,mode,batch,";
+  stream << "device,kernel,subject,mode,batch,";
   for (const std::string& knob : knobs) stream << csv_text(knob) << ',';
   stream << "verdict,median_us,winner\n";
-  for (const auto& [key, robot, batch, settings, trial, is_winner] : records) {
-    stream << join(std::array{key.device, key.kernel, robot, key.mode}, csv_text, ",") << ','
+  for (const auto& [key, label, batch, settings, trial, is_winner] : records) {
+    stream << join(std::array{key.device, key.kernel, label, key.mode}, csv_text, ",") << ','
            << batch << ',';
     for (const std::string& knob : knobs) {
       const auto setting =
@@ -60,7 +60,7 @@ Json t4_result(const TuningRecord& record) {
           "ms");
   measure("device", record.key.device);
   measure("kernel", record.key.kernel);
-  measure("robot", record.robot);
+  measure("subject", record.label);
   measure("mode", record.key.mode);
   measure("batch", record.batch);
   measure("winner", record.is_winner ? 1 : 0);

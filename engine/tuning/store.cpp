@@ -26,7 +26,7 @@ std::optional<TuningRecord> read_record(const fs::path& path) {
     if (json.at("version") != format_version) return std::nullopt;
     TuningRecord record{.key = {json.at("device"), json.at("kernel"), json.at("subject"),
                                 json.at("mode"), json.at("least_batch")},
-                        .robot = json.at("robot"),
+                        .label = json.at("label"),
                         .batch = json.at("batch"),
                         .trial = {.seconds = json.at("seconds")},
                         .is_winner = true};
@@ -70,7 +70,7 @@ std::vector<TuningRecord> TuningStore::winners() const {
     if (auto record = read_record(file)) records.push_back(*std::move(record));
   }
   std::ranges::sort(records, {}, [](const TuningRecord& record) {
-    return std::tie(record.key.device, record.key.kernel, record.robot, record.key.mode,
+    return std::tie(record.key.device, record.key.kernel, record.label, record.key.mode,
                     record.batch);
   });
   return records;
@@ -81,7 +81,7 @@ void TuningStore::save(const TuningRecord& record) const {
   Json json{
       {"version", format_version}, {"device", key.device},  {"kernel", key.kernel},
       {"subject", key.subject},    {"mode", key.mode},      {"least_batch", key.least_batch},
-      {"robot", record.robot},     {"batch", record.batch}, {"seconds", record.trial.seconds}};
+      {"label", record.label},     {"batch", record.batch}, {"seconds", record.trial.seconds}};
   for (const auto& [name, value] : record.settings) json["settings"][name] = value;
   std::error_code reported_by_the_write;
   fs::create_directories(folder_, reported_by_the_write);

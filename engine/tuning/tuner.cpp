@@ -179,21 +179,26 @@ TuneResult tune(const Problem& problem, const TuneOptions& options, const std::s
 void judge(std::span<const Trial> finalists, size_t incumbents, std::span<const Knob> knobs,
            TuneResult& result) {
   const Trial& fastest = *std::ranges::min_element(finalists, {}, &Trial::seconds);
-  const auto margin_for = [&](const Trial& trial, double least) {
-    const double noise = std::hypot(spread_of(trial.times).noise, spread_of(fastest.times).noise);
-    return std::max(least, 3 * noise / fastest.seconds);
+  const auto margin_between = [](const Trial& a, const Trial& b) {
+    return std::max(least_gain,
+                    3 * std::hypot(spread_of(a.times).noise, spread_of(b.times).noise) / a.seconds);
+  };
+  const auto beats = [&](const Trial& a, const Trial& b) {
+    return b.seconds > a.seconds * (1 + margin_between(a, b));
   };
   const auto rank = [&](const Trial& trial) {
     const size_t place = std::min<size_t>(&trial - finalists.data(), incumbents);
-    const double margin = place < incumbents ? margin_for(trial, least_gain) : least_gain / 2;
-    const bool is_beaten = trial.seconds > fastest.seconds * (1 + margin);
-    return std::tuple(is_beaten, place, distance(trial.tuning, finalists[0].tuning, knobs),
-                      trial.tuning);
+    const bool is_beaten = place < incumbents
+                               ? beats(fastest, trial)
+                               : trial.seconds > fastest.seconds * (1 + least_gain / 2);
+    const bool is_no_gain = place > 0 && !beats(trial, finalists[0]);
+    return std::tuple(is_no_gain, is_beaten, place,
+                      distance(trial.tuning, finalists[0].tuning, knobs), trial.tuning);
   };
   result.by_default = finalists[0];
   result.fastest = fastest;
   result.winner = *std::ranges::min_element(finalists, {}, rank);
-  result.margin = margin_for(finalists[0], least_gain);
+  result.margin = margin_between(fastest, finalists[0]);
 }
 
 std::vector<TuningRecord> TuneResult::records(const Problem& problem) const {
@@ -206,7 +211,7 @@ std::vector<TuningRecord> TuneResult::records(const Problem& problem) const {
 }
 
 bool store_winner(const Problem& problem, const TuneResult& result, const TuningStore& store) {
-  if (result.is_cancelled) return false;
+  if (result.is_cancelled || problem.timing.cold) return false;
   store.save(record_of(problem, result.winner, true));
   return true;
 }

@@ -45,7 +45,7 @@ TuneResult tune(const Problem& problem, const TuneOptions& options,
 void judge(std::span<const Trial> finalists, size_t incumbents, std::span<const Knob> knobs,
            TuneResult& result);
 
-/// Stores the winner. False if there is none.
+/// Stores the winner. False if there is none, or if it is for a cold cache.
 bool store_winner(const Problem& problem, const TuneResult& result, const TuningStore& store);
 
 }  // namespace kinescope

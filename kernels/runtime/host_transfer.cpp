@@ -66,7 +66,7 @@ void HostTransfer::run(Kernel& kernel, const Arguments& arguments) {
     throw Error("Only batch-first arrays can be copied from pageable memory.");
   }
   const size_t series_bytes =
-      kernel.bytes_moved({.count = arguments.samples, .samples = arguments.samples});
+      kernel.bytes_held({.count = arguments.samples, .samples = arguments.samples});
   const size_t step = std::max<size_t>(chunk_bytes / (series_bytes + 1), 1) * arguments.samples;
   if (arguments.count <= step || !kernel.signature().is_divisible()) {
     Chunk& only = chunks_[0];

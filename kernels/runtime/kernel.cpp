@@ -24,10 +24,15 @@ size_t Kernel::output_row_bytes(size_t output) const {
 }
 
 size_t Kernel::bytes_moved(const Arguments& arguments) const {
+  size_t unread = 0;
+  for (const Port& port : signature_.inputs) unread += arguments.rows_of(port) * port.unread;
+  return static_cast<size_t>(bytes_held(arguments)) - unread * size_of(config_.precision);
+}
+
+double Kernel::bytes_held(const Arguments& arguments) const {
   const auto numbers_in = [&](const std::vector<Port>& ports) {
-    size_t numbers = 0;
-    for (const Port& port : ports)
-      numbers += arguments.rows_of(port) * (port.width() - port.unread);
+    double numbers = 0;
+    for (const Port& port : ports) numbers += 1.0 * arguments.rows_of(port) * port.width();
     return numbers;
   };
   return numbers_in(signature_.inputs) * size_of(config_.precision) +

@@ -31,7 +31,8 @@ struct Signature {
   bool is_divisible() const;
 };
 
-/// Compiled code, ready to launch. Use it from one thread, and on one stream, at a time.
+/// Compiled code, ready to launch. Use it from one thread and on one stream at a time, and keep it
+/// until its work is done.
 class Kernel {
  public:
   /// The configuration must hold its tuning.
@@ -46,6 +47,8 @@ class Kernel {
   size_t output_row_bytes(size_t output) const;
   /// All that a launch reads and writes.
   size_t bytes_moved(const Arguments& arguments) const;
+  /// The size of its arrays, which may be past what a size_t holds.
+  double bytes_held(const Arguments& arguments) const;
   /// What a launch of `count` items asks of a GPU.
   virtual std::optional<Occupancy> occupancy(size_t /*count*/) const { return std::nullopt; }
 

@@ -152,7 +152,7 @@ Range::Range(Domain domain, const char* name, const Stream& stream) : Range(doma
   }
 }
 
-Range::~Range() {
+Range::~Range() {  // NOLINT(bugprone-exception-escape): only running out of memory throws.
   nvtxDomainRangePop(nvtx_domain(event_.domain));
   if (event_.lane == nullptr) return;
   if (span_) span_->close();

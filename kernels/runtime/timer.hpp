@@ -14,7 +14,6 @@ class Timer {
  public:
   explicit Timer(Stream stream);
 
-  Device device() const { return stream_.device(); }
   void start() { start_.record(stream_); }
   void stop() { stop_.record(stream_); }
   /// Waits for the work.

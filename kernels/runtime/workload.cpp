@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <random>
 
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
+#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 namespace {
@@ -30,15 +32,23 @@ void fill_randomly(std::byte* array, size_t count, const Port& port, Precision p
   stream.synchronize();
 }
 
+double available_host_bytes() {
+  std::ifstream info("/proc/meminfo");
+  for (std::string word; info >> word && word != "MemAvailable:";) {
+  }
+  double kibibytes = 0;
+  info >> kibibytes;
+  return 1024 * kibibytes;
+}
+
 /// Memory that is promised but absent would get the process killed instead of refused.
-void check_room(const Kernel& kernel, size_t count, Memory memory) {
-  const double needed = 1.0 * kernel.bytes_moved({.count = usual_series}) / usual_series * count;
-  const double room = memory == Memory::device
-                          ? selected_gpu().memory_bytes
-                          : 0.5 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+void check_room(const Kernel& kernel, const Arguments& arguments, Memory memory) {
+  const double needed = kernel.bytes_held(arguments);
+  const double room =
+      memory == Memory::device ? selected_gpu().memory_bytes : 0.9 * available_host_bytes();
   if (needed > room) {
-    throw Error("A batch of {} needs {:.1f} GB of {} memory, and may have {:.1f} GB.", count,
-                needed / 1e9, to_string(memory), room / 1e9);
+    throw Error("A batch of {} needs {:.1f} GB of {} memory, and may have {:.1f} GB.",
+                arguments.count, needed / 1e9, to_string(memory), room / 1e9);
   }
 }
 
@@ -61,7 +71,7 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
     if (count < 2) throw Error("A trajectory needs a batch of at least 2 samples.");
     arguments_.samples = count % usual_series == 0 ? usual_series : count;
   }
-  check_room(like, count, memory);
+  check_room(like, arguments_, memory);
   choose_windows(signature);
 
   std::mt19937 random(seed);
@@ -154,6 +164,22 @@ void Workload::launch(Kernel& kernel) {
   if (memory_ == Memory::pageable) return kernel.run(arguments_);
   if (memory_ == Memory::pinned) return kernel.call(arguments_, stream_);
   kernel.launch(arguments_, stream_);
+}
+
+void Workload::flush_cache() {
+  const bool is_gpu = stream_.device() == Device::cuda;
+  const bool is_new = cache_filler_.size() == 0;
+  if (is_new) {
+    const size_t cache = is_gpu ? selected_gpu().l2_bytes
+                                : std::clamp(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20, 128L << 20);
+    cache_filler_ = Buffer(own_memory(stream_.device()), 2 * cache, stream_);
+  }
+  if (is_gpu || is_new) stream_.fill(cache_filler_.data(), 0, cache_filler_.size());
+  // A CPU's large fills bypass its cache, so it reads instead.
+  if (!is_gpu)
+    vector::reduce_max(
+        {reinterpret_cast<double*>(cache_filler_.data()), cache_filler_.size() / sizeof(double)});
+  if (memory_ != Memory::device) stream_.synchronize();
 }
 
 double Workload::error_of(Kernel& kernel) {

@@ -19,6 +19,9 @@ class Workload {
   /// Queues one run. On host memory it has finished on return.
   void launch(Kernel& kernel);
 
+  /// Queues enough other traffic to push the arrays out of the device's cache.
+  void flush_cache();
+
   /// Spoils the outputs, runs the kernel, and compares stretches from all along the batch with the
   /// reference's. See `relative_error`.
   double error_of(Kernel& kernel);
@@ -34,6 +37,7 @@ class Workload {
   Layout layout_;
   Stream stream_;
   std::vector<Buffer> buffers_;
+  Buffer cache_filler_;
   std::vector<const void*> inputs_;
   std::vector<void*> outputs_;
   Arguments arguments_;

@@ -11,6 +11,7 @@
 #include "kernels/runtime/transpose.hpp"
 #include "kernels/trace/machine_code.hpp"
 #include "kernels/trace/traced_kernel.hpp"
+#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope::trace {
 namespace {
@@ -76,6 +77,23 @@ class CpuKernel final : public Kernel {
     }
   }
 
+  static Real* spare(size_t count) {
+    thread_local Buffer buffer;
+    buffer.reserve(count * sizeof(Real));
+    return reinterpret_cast<Real*>(buffer.data());
+  }
+
+  /// One at a time, f16 converts ten times slower.
+  static const Real* widened(const Given* values, size_t count) {
+    if constexpr (std::is_same_v<Given, Real>) {
+      return values;
+    } else {
+      Real* wide = spare(count);
+      vector::cast({values, Precision::f16}, {wide, Precision::f32}, count);
+      return wide;
+    }
+  }
+
   void gather(const Arguments& arguments, size_t first, size_t count, Real* rows) const {
     for (size_t lane = 0, sample = has_series_ ? first % arguments.samples : 0;
          has_series_ && lane < count; ++lane) {
@@ -91,7 +109,7 @@ class CpuKernel final : public Kernel {
       if (port.rows == Rows::each_series) {
         gather_series(arguments, array, width, first, count, rows);
       } else if (config().layout == Layout::batch_first) {
-        transpose(array + first * width, width, rows, tile_, count, width);
+        transpose(widened(array + first * width, count * width), width, rows, tile_, count, width);
       } else {
         for (size_t k = 0; k < width; ++k) {
           std::copy_n(array + k * arguments.count + first, count, rows + k * tile_);
@@ -141,7 +159,12 @@ class CpuKernel final : public Kernel {
     for (size_t i = 0; i < arguments.outputs.size(); ++i) {
       auto* array = static_cast<Stored*>(arguments.outputs[i]);
       const size_t width = program_->outputs[i].width();
-      if (config().layout == Layout::batch_first) {
+      if (config().layout == Layout::batch_first && std::is_same_v<Stored, Half>) {
+        Real* wide = spare(count * width);
+        transpose(rows, tile_, wide, width, width, count);
+        vector::cast({wide, program_->precision}, {array + first * width, Precision::f16},
+                     count * width);
+      } else if (config().layout == Layout::batch_first) {
         transpose(rows, tile_, array + first * width, width, width, count);
       } else {
         for (size_t k = 0; k < width; ++k) {

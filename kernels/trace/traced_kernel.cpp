@@ -25,8 +25,10 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
   const auto [name, inputs, outputs, operations] = signature();
   // Short rows that are in cache are read sooner than they are reordered. Writes gain from staging.
-  const auto is_short = [](const Port& port) {
-    return port.width() <= 8 && port.rows == Rows::each_item;
+  // Rows of an even length meet in the cache's banks, which only a small batch can afford.
+  const auto is_short = [&](const Port& port) {
+    return port.rows == Rows::each_item && port.width() <= 8 &&
+           (port.width() % 2 == 1 || config.batch <= 2048);
   };
   const size_t cached_batch = config.precision == Precision::f64 ? 1 << 13 : 1 << 17;
   const bool is_direct = config.layout == Layout::batch_first && !config.over_bus &&

@@ -21,8 +21,8 @@ inline Number apply(Number x, Number y, Number z) {
   // clang-format off
   if constexpr (Op == Operation::copy) return x;
   if constexpr (Op == Operation::add) return x + y;
-  if constexpr (Op == Operation::min) return (x < y) | (y != y) ? x : y;
-  if constexpr (Op == Operation::max) return (x > y) | (y != y) ? x : y;
+  if constexpr (Op == Operation::min) return ((x < y) | (y != y)) ? x : y;
+  if constexpr (Op == Operation::max) return ((x > y) | (y != y)) ? x : y;
   if constexpr (Op == Operation::abs) return fabs(x);
   if constexpr (Op == Operation::sign) return x > 0 ? Number(1) : x < 0 ? Number(-1) : x;
   if constexpr (Op == Operation::inverse) return 1 / x;

@@ -49,6 +49,12 @@ KernelConfig adapted(const std::string& name, const Recipe& recipe, KernelConfig
   return config;
 }
 
+/// For rows with nothing in them.
+struct NoWork final : Kernel {
+  using Kernel::Kernel;
+  void queue(const Arguments& /*arguments*/, const Stream& /*stream*/) override {}
+};
+
 KernelEntry completed(KernelEntry entry, Pattern pattern, const RecipeFor& recipe_for) {
   entry.family = Family::vector;
   const auto signature = [bare = entry, recipe_for](const Subject& subject) {
@@ -66,7 +72,10 @@ KernelEntry completed(KernelEntry entry, Pattern pattern, const RecipeFor& recip
     const Recipe recipe = recipe_for(subject);
     return cuda_source(name, recipe, adapted(name, recipe, config));
   };
-  entry.build = [=, name = entry.name](const Subject& subject, const KernelConfig& config) {
+  entry.build = [=, name = entry.name](const Subject& subject,
+                                       const KernelConfig& config) -> std::unique_ptr<Kernel> {
+    if (signature(subject).outputs[0].width() == 0)
+      return std::make_unique<NoWork>(signature(subject), config);
     const auto make =
         config.device == Device::cuda ? vector::make_gpu_kernel : vector::make_cpu_kernel;
     const Recipe recipe = recipe_for(subject);
@@ -96,9 +105,7 @@ KernelEntry reduce(const char* name, const char* summary, Operation operation) {
 }
 
 size_t row_length(const Subject& subject, size_t sample) {
-  const size_t length = subject.item_shape.empty() ? sample : subject.item_shape[0];
-  if (length == 0) throw Error("A row must have at least one number.");
-  return length;
+  return subject.item_shape.empty() ? sample : subject.item_shape[0];
 }
 
 /// To a length that the subject gives.
@@ -108,7 +115,7 @@ KernelEntry resize(const char* name, const char* summary, bool grows) {
       [=](const Subject& subject) {
         const size_t from = row_length(subject, grows ? 48 : 64);
         const double to = subject.number.value_or(grows ? from + from / 3 : from - from / 4);
-        if (to != std::floor(to) || to < (grows ? from : 1) || to > (grows ? 1e15 : from)) {
+        if (to != std::floor(to) || to < (grows ? from : 0) || to > (grows ? 1e15 : from)) {
           throw Error("Rows of {} numbers cannot {} to a length of {}.", from, name, to);
         }
         const auto length = static_cast<size_t>(to);
@@ -132,7 +139,7 @@ KernelEntry swap_axes() {
       {.name = "swap-axes", .summary = "The first two axes exchanged", .item_axes = 2},
       Pattern::swap, [](const Subject& subject) {
         const size_t element = subject.item_shape.size() > 1 ? subject.item_shape[1] : 1;
-        if (element == 0) throw Error("An element must have at least one number.");
+
         return Recipe{
             .pattern = Pattern::swap, .from = row_length(subject, 64), .element = element};
       });

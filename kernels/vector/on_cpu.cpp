@@ -8,10 +8,12 @@
 
 // glibc's libmvec has vector forms of these, which its headers offer only under -ffast-math.
 // NOLINTBEGIN(readability-redundant-declaration)
+extern "C" {
 #pragma omp declare simd notinbranch
-extern "C" float powf(float, float) noexcept;
+float powf(float, float) noexcept;
 #pragma omp declare simd notinbranch
-extern "C" double pow(double, double) noexcept;
+double pow(double, double) noexcept;
+}
 // NOLINTEND(readability-redundant-declaration)
 
 namespace kinescope::vector {
@@ -20,9 +22,8 @@ namespace {
 constexpr int usual_tile = 1 << 16;
 
 template <class Loop>
-[[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,fma,f16c,prefer-vector-width=512"),
-  gnu::flatten]] void
-with_avx512(const Loop& loop) {
+[[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,fma,f16c"), gnu::flatten]] void with_avx512(
+    const Loop& loop) {
   loop();
 }
 
@@ -83,7 +84,10 @@ class Loops {
   template <Operation Op, class Given>
   Given reduce(const Given* values, size_t count) const {
     using Real = Arithmetic<Given>;
-    constexpr Real worst = (Op == Operation::min ? 1 : -1) * std::numeric_limits<Real>::infinity();
+    if (count == 0)
+      return static_cast<Given>((Op == Operation::min ? 1 : -1) *
+                                std::numeric_limits<Real>::infinity());
+    constexpr Real worst = std::numeric_limits<Real>::quiet_NaN();
     constexpr size_t lanes = 64;
     Real best = worst;
     std::mutex mutex;

@@ -45,7 +45,8 @@ std::string number_text(const Recipe& recipe) {
 
 Tuning default_swap_tuning(const Recipe& recipe, const KernelConfig& config) {
   const size_t bytes = element_bytes(recipe, config);
-  if (bytes > longest_tiled_element) return {.block_x = 256, .items = 8, .variant = direct};
+  if (bytes == 0 || bytes > longest_tiled_element)
+    return {.block_x = 256, .items = 8, .variant = direct};
   // Tiles of up to 32 KB, or smaller ones if there would be too few, shaped to fit a thin matrix.
   const size_t elements = config.batch * recipe.from;
   const size_t most_items = elements < 1 << 15 ? 1 : elements < 1 << 20 ? 4 : 16;

@@ -2,8 +2,9 @@
 
 constexpr bool is_max = operation == Operation::max;
 
-/// Integers that sort as the numbers do, the best being the largest. Zero is below them all.
+/// Integers that sort as the numbers do, the best being the largest. NaN is zero, below them all.
 Size key_of(double x) {
+  if (x != x) return 0;
   const Size bits = __double_as_longlong(is_max ? x : -x);
   return bits >> 63 ? ~bits : bits | 1ULL << 63;
 }
@@ -21,8 +22,8 @@ Real best_in_warp(Real x) {
 }
 
 void work(const Arguments& arguments) {
-  const Real worst = __int_as_float(is_max ? 0xFF800000 : 0x7F800000);
-  Real best = worst;
+  const Real worst = __int_as_float(0x7FC00000);
+  Real best = arguments.call.count > 0 ? worst : __int_as_float(is_max ? 0xFF800000 : 0x7F800000);
   for_each_chunk(arguments, 0, [&]<int Lanes, int Count>(Chunk<Lanes, Count> chunk) {
     Pack<Given, Lanes> given[Count];
 #pragma unroll

@@ -62,6 +62,8 @@ TEST_CASE("Only a gain beyond the noise changes the winner") {
   CHECK(winner_of({timed(usual, 1, 0.1), timed(near, 0.9, 0.1)}) == usual);
   CHECK(winner_of({timed(usual, 1), timed(far, 0.8), timed(near, 0.803)}) == near);
   CHECK(winner_of({timed(usual, 1), timed(far, 0.81), timed(near, 0.8)}, 2) == far);
+  CHECK(winner_of({timed(usual, 1.03), timed(far, 1.08, 0.1), timed(near, 1)}, 2) == near);
+  CHECK(winner_of({timed(usual, 1.025), timed(near, 1.009), timed(far, 1)}) == far);
 }
 
 Problem small_problem(const KernelEntry& entry) {

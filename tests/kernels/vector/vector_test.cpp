@@ -58,7 +58,8 @@ void check_kernel(const char* name, const Subject& subject, Device device,
     const auto kernel =
         find_kernel(name).prepare(subject, {.device = device, .precision = precision});
     const size_t width = kernel->signature().inputs[0].width();
-    for (const size_t count : {size_t{0}, size_t{1}, size_t{77}, 20'001 / width}) {
+    for (const size_t count :
+         {size_t{0}, size_t{1}, size_t{77}, 20'001 / std::max<size_t>(width, 1)}) {
       const std::vector given{numbers(count * width, 0), numbers(count * width, 100),
                               numbers(count * width, 200)};
       const Numbers wanted = expect(given, count);
@@ -104,12 +105,14 @@ DEVICE_TEST("Row kernels keep the front of each row, and fill the rest with zero
                                                            {"shrink", 16, 5, 5},
                                                            {"pad", 3, 6, 3},
                                                            {"unpad", 32, 16, 16},
-                                                           {"repad", 10, 10, 5}}));
+                                                           {"repad", 10, 10, 5},
+                                                           {"extend", 0, 3, 0},
+                                                           {"shrink", 4, 0, 0}}));
   check_kernel(name, {.tree = no_robot, .item_shape = {from}, .number = to}, device,
                [from = from, to = to, kept = kept](const auto& given, size_t count) {
                  Numbers wanted(count * to);
                  for (size_t row = 0; row < count; ++row)
-                   std::copy_n(&given[0][row * from], kept, &wanted[row * to]);
+                   std::copy_n(given[0].begin() + row * from, kept, wanted.begin() + row * to);
                  return wanted;
                });
 }
@@ -125,7 +128,7 @@ DEVICE_TEST("Reductions find the extremes") {
 
 DEVICE_TEST("The axis swap moves real, complex and longer elements") {
   const auto [columns, element] =
-      GENERATE(table<size_t, size_t>({{1, 1}, {7, 1}, {131, 1}, {33, 2}, {5, 19}}));
+      GENERATE(table<size_t, size_t>({{0, 1}, {1, 1}, {7, 1}, {131, 1}, {33, 2}, {5, 19}}));
   check_kernel("swap-axes", {.tree = no_robot, .item_shape = {columns, element}}, device,
                [columns = columns, element = element](const auto& given, size_t rows) {
                  Numbers wanted;
@@ -148,6 +151,7 @@ DEVICE_TEST("NaN loses in min and max, and zero has no sign") {
   CHECK(result("min", {{nan, 1}, {2, nan}}) == Numbers{2, 1});
   CHECK(result("max", {{nan, 1}, {2, nan}}) == Numbers{2, 1});
   CHECK(result("reduce-max", {{nan, -3, nan, -2, nan}}) == Numbers{-2});
+  CHECK(std::isnan(result("reduce-min", {{nan, nan}})[0]));
   CHECK(result("sign", {{0, -infinity}}) == Numbers{0, -1});
   CHECK(result("inverse", {{0}}) == Numbers{infinity});
 }

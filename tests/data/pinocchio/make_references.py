@@ -1,6 +1,6 @@
 """Writes Pinocchio's poses and torques beside this file, for the tests to compare with.
 
-Usage: python make.py EXAMPLE_ROBOT_DATA TEST_DATA, with pinocchio 3.9 from conda-forge.
+Usage: python make_references.py EXAMPLE_ROBOT_DATA TEST_DATA, with pinocchio 3.9 from conda-forge.
 """
 
 import sys
