@@ -24,20 +24,24 @@ std::vector<Knob> knobs(const KernelConfig& config) {
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
   const auto [name, inputs, outputs, operations] = signature();
-  // Short rows that are in cache are read sooner than they are reordered. Writes gain from staging.
-  // Rows of an even length meet in the cache's banks, which only a small batch can afford.
-  const auto is_short = [&](const Port& port) {
-    return port.rows == Rows::each_item && port.width() <= 8 &&
-           (port.width() % 2 == 1 || config.batch <= 2048);
-  };
-  const size_t cached_batch = config.precision == Precision::f64 ? 1 << 13 : 1 << 17;
-  const bool is_direct = config.layout == Layout::batch_first && !config.over_bus &&
-                         config.batch < cached_batch && std::ranges::all_of(inputs, is_short) &&
-                         std::ranges::all_of(outputs, is_short);
-  // Measured on an H100: a long program is up to a quarter faster inside a striding loop.
-  return {.block_x = config.batch <= 2048 ? 64 : 128,
-          .grid = operations > 300 ? 32 : 0,
-          .variant = is_direct ? direct : staged};
+  const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
+                                 std::ranges::max(outputs, {}, &Port::width).width());
+  const bool is_single = config.precision != Precision::f64;
+  const bool is_long = operations > 300;
+  const bool is_small = config.batch <= 8192;
+
+  // These rules come from the tuner's winners on an H100.
+  // A long program is up to a quarter faster inside a striding loop.
+  Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128, .grid = is_long ? 32 : 0};
+  if (config.layout != Layout::batch_first || config.over_bus || !is_long) return tuning;
+  // Rows in cache are read sooner than they are reordered, if they are few or miss each other's
+  // banks.
+  const bool spares_banks = is_single && widest < 8 && widest % 2 == 1 && config.batch < 1 << 17;
+  if (widest > 20 || !(is_small || spares_banks)) return tuning;
+  tuning.variant = direct;
+  if (is_small && is_single) tuning.registers = 128;
+  if (widest >= 8) tuning.block_x = 32;
+  return tuning;
 }
 
 Program lower(const Function& function, const KernelConfig& config) {
