@@ -49,7 +49,7 @@ void print_results(const Json& results, const Console& console) {
 }  // namespace
 
 void bench(const Options& options, const Console& console) {
-  std::vector<Problem> problems = problems_from(options);
+  std::vector<Problem> problems = problems_from(options, console);
   Json results = Json::array();
   for (Problem& problem : problems) {
     if (options.tuning) {

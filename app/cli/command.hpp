@@ -23,7 +23,7 @@ using Json = nlohmann::ordered_json;
 
 // What bench and tune share
 /// One for each kernel and batch.
-std::vector<Problem> problems_from(const Options& options);
+std::vector<Problem> problems_from(const Options& options, const Console& console);
 Json problem_json(const Problem& problem);
 std::string problem_heading(const Problem& problem);
 void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause);

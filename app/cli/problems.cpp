@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -15,9 +16,23 @@ std::vector<const KernelEntry*> chosen_kernels(const std::vector<std::string>& n
   return entries;
 }
 
+/// One kernel that the robot cannot have must not stop a run over all of them.
+bool suits(const Problem& problem, const Robot& robot, const Console& console) {
+  try {
+    if (problem.entry->needs_inertia && !robot.has_inertia)
+      throw Error("The model has no inertias.");
+    problem.entry->signature(problem.subject());
+    return true;
+  } catch (const Error& error) {
+    print_remarks(console, "note",
+                  {std::format("{} is left out. {}", problem.entry->name, error.what())});
+    return false;
+  }
+}
+
 }  // namespace
 
-std::vector<Problem> problems_from(const Options& options) {
+std::vector<Problem> problems_from(const Options& options, const Console& console) {
   const std::vector<const KernelEntry*> entries = chosen_kernels(options.kernels);
   const Workspace workspace = workspace_from(options, false);
   Problem problem{
@@ -35,6 +50,7 @@ std::vector<Problem> problems_from(const Options& options) {
   std::vector<Problem> problems;
   for (const KernelEntry* entry : entries) {
     problem.entry = entry;
+    if (options.kernels.empty() && !suits(problem, *workspace.robot, console)) continue;
     for (const size_t batch : options.batches) {
       problem.config.batch = batch;
       problems.push_back(problem);

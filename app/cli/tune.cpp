@@ -89,7 +89,7 @@ void tune(const Options& options, const Console& console) {
   if (!options.output.empty()) check_record_format(options.output);
   if (options.list) return list_winners(options, console);
 
-  const std::vector<Problem> problems = problems_from(options);
+  const std::vector<Problem> problems = problems_from(options, console);
   Json json = Json::array();
   std::vector<TuningRecord> records;
   std::vector<std::vector<std::string>> rows{

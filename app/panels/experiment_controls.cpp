@@ -66,9 +66,8 @@ void draw_launch_controls(Workbench& bench, const std::optional<Reading>& readin
   const Problem problem = lab.problem();
   const std::vector<Knob> knobs = problem.knobs();
   const bool is_current = reading && reading->measured && reading->problem.entry == problem.entry;
-  Tuning tuning = lab.experiment.tuning ? *lab.experiment.tuning
-                  : is_current          ? reading->measured->tuning
-                                        : problem.default_tuning();
+  if (!is_current && !lab.experiment.tuning) return;
+  Tuning tuning = lab.experiment.tuning ? *lab.experiment.tuning : reading->measured->tuning;
   for (const Knob& knob : knobs) {
     const auto [name, help] = knob_words.at(knob.name);
     if (ui::pick(name, tuning.*knob.member, knob.values,

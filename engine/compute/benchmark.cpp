@@ -5,10 +5,10 @@
 
 namespace kinescope {
 
-std::string complaint_about(double error, const KernelConfig& config) {
-  if (error <= tolerance(config)) return {};
+std::string complaint_about(double error, double tolerance) {
+  if (error <= tolerance) return {};
   return std::format("Its results are off by {:.2g} against f64, and {:g} is allowed.", error,
-                     tolerance(config));
+                     tolerance);
 }
 
 Measurement benchmark(const Problem& problem, const std::stop_token& stop) {
@@ -36,7 +36,8 @@ Measurement benchmark(const Problem& problem, const std::stop_token& stop) {
                        .error = workload.error_of(*kernel),
                        .tuning = kernel->tuning(),
                        .occupancy = kernel->occupancy(config.batch)};
-  if (const std::string complaint = complaint_about(measured.error, kernel->config());
+  if (const std::string complaint =
+          complaint_about(measured.error, problem.entry->tolerance(kernel->config()));
       !complaint.empty()) {
     throw Error("{} was not timed. {}", problem.entry->name, complaint);
   }

@@ -25,7 +25,7 @@ struct Measurement {
 /// A stop takes effect between launches, and throws too.
 Measurement benchmark(const Problem& problem, const std::stop_token& stop = {});
 
-/// Why an error is too large for the configuration. Empty if it is not.
-std::string complaint_about(double error, const KernelConfig& config);
+/// Why an error is too large. Empty if it is not.
+std::string complaint_about(double error, double tolerance);
 
 }  // namespace kinescope

@@ -96,7 +96,8 @@ class Tuner {
 
   void check_and_time(Kernel& kernel, Trial& trial) {
     const profiler::Range range(profiler::Domain::work, "trial");
-    trial.reason = complaint_about(workload_.error_of(kernel), kernel.config());
+    trial.reason =
+        complaint_about(workload_.error_of(kernel), problem_.entry->tolerance(kernel.config()));
     if (!trial.reason.empty()) {
       trial.verdict = Verdict::wrong;
       return;

@@ -110,4 +110,35 @@ inline Spatial operator+(const Spatial& a, const Spatial& b) {
   return {a.linear + b.linear, a.angular + b.angular};
 }
 
+inline Spatial operator*(const Scalar& s, const Spatial& a) {
+  return {s * a.linear, s * a.angular};
+}
+
+/// The power of a force along a motion.
+inline Scalar dot(const Spatial& a, const Spatial& b) {
+  return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
+// A motion and a force, seen from the outer frame.
+inline Spatial move_motion(const Transform& transform, const Spatial& motion) {
+  const Vec3 angular = transform.rotation * motion.angular;
+  return {transform.rotation * motion.linear + cross(transform.translation, angular), angular};
+}
+
+inline Spatial move_force(const Transform& transform, const Spatial& force) {
+  const Vec3 linear = transform.rotation * force.linear;
+  return {linear, transform.rotation * force.angular + cross(transform.translation, linear)};
+}
+
+// How fast a motion and a force change when they are carried along at `velocity`.
+inline Spatial cross_motion(const Spatial& velocity, const Spatial& motion) {
+  return {cross(velocity.angular, motion.linear) + cross(velocity.linear, motion.angular),
+          cross(velocity.angular, motion.angular)};
+}
+
+inline Spatial cross_force(const Spatial& velocity, const Spatial& force) {
+  return {cross(velocity.angular, force.linear),
+          cross(velocity.angular, force.angular) + cross(velocity.linear, force.linear)};
+}
+
 }  // namespace kinescope::dynamics

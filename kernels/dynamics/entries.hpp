@@ -8,8 +8,6 @@ namespace kinescope {
 Port position_port(const Tree& tree, std::string name);
 Port velocity_port(const Tree& tree, std::string name);
 
-KernelEntry pose_entry();
-KernelEntry link_poses_entry();
-KernelEntry inverse_dynamics_entry();
+std::vector<KernelEntry> dynamics_entries();
 
 }  // namespace kinescope

@@ -16,6 +16,14 @@ inline Inertia operator+(const Inertia& a, const Inertia& b) {
   return {a.mass + b.mass, a.first + b.first, a.second + b.second};
 }
 
+/// The momentum of a velocity.
+inline Spatial operator*(const Inertia& inertia, const Spatial& motion) {
+  const auto& [x, y, z] = inertia.second;
+  const Mat3 tensor{{y.y + z.z, -x.y, -x.z}, {-x.y, x.x + z.z, -y.z}, {-x.z, -y.z, x.x + y.y}};
+  return {inertia.mass * motion.linear + cross(motion.angular, inertia.first),
+          tensor * motion.angular + cross(inertia.first, motion.linear)};
+}
+
 /// The same body, seen from the outer frame.
 inline Inertia operator*(const Transform& transform, const Inertia& inertia) {
   const auto& [rotation, shift] = transform;

@@ -54,6 +54,15 @@ Spatial joint_motion(const Joint& joint, const Vector& v) {
   return motion;
 }
 
+std::vector<Axis> axes_of(const Joint& joint) {
+  std::vector<Axis> axes(joint.velocity_count());
+  for (int k = 0; k < joint.velocity_count(); ++k) {
+    axes[k].coordinate = joint.v_index + k;
+    *free_axes(joint, axes[k].motion)[k] = joint.multiplier();
+  }
+  return axes;
+}
+
 void add_joint_force(const Joint& joint, const Spatial& force, Vector& tau) {
   int k = joint.v_index;
   for (const Scalar* axis : free_axes(joint, force)) tau[k++] += joint.multiplier() * *axis;

@@ -13,6 +13,13 @@ Transform joint_transform(const Joint& joint, const Vector& q);
 /// The child's velocity relative to its parent, in its own frame: S v.
 Spatial joint_motion(const Joint& joint, const Vector& v);
 
+/// The motion for a unit rate of one velocity coordinate: a column of S.
+struct Axis {
+  int coordinate = 0;
+  Spatial motion;
+};
+std::vector<Axis> axes_of(const Joint& joint);
+
 /// Adds the part of a force on the child that the joint's coordinates feel: tau += Sᵀ f.
 void add_joint_force(const Joint& joint, const Spatial& force, Vector& tau);
 

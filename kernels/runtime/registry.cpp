@@ -46,21 +46,17 @@ std::unique_ptr<Kernel> KernelEntry::reference(const Subject& subject) const {
   return prepare(subject, {.output = Precision::f64, .instructions = InstructionSet::interpreted});
 }
 
-double tolerance(const KernelConfig& config) {
+double KernelEntry::tolerance(const KernelConfig& config) const {
   const Precision coarsest = std::min(config.precision, config.output_precision());
-  if (coarsest == Precision::f32) return config.fast_math ? 1e-4 : 1e-5;
+  if (coarsest == Precision::f32) return std::max(config.fast_math ? 1e-4 : 0, 1e-5 * error_growth);
   return coarsest == Precision::f64 ? 1e-9 : 1e-3;
 }
 
 const std::vector<KernelEntry>& registry() {
   static const std::vector<KernelEntry> entries = [] {
-    std::vector<KernelEntry> all{
-        pose_entry(),
-        link_poses_entry(),
-        inverse_dynamics_entry(),
-        trajectory_entry(TimeScaling::cubic),
-        trajectory_entry(TimeScaling::quintic),
-    };
+    std::vector<KernelEntry> all = dynamics_entries();
+    all.push_back(trajectory_entry(TimeScaling::cubic));
+    all.push_back(trajectory_entry(TimeScaling::quintic));
     std::ranges::move(vector_entries(), std::back_inserter(all));
     return all;
   }();

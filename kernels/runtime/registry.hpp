@@ -29,6 +29,7 @@ struct KernelEntry {
   std::string summary;
   Family family = Family::robot;
   bool needs_inertia = false;
+  double error_growth = 1;    ///< How much more of f32's rounding it may show than a plain kernel.
   std::string number_name{};  ///< What the subject's number is to it, if it takes one.
   size_t item_axes = 0;       ///< The most axes of the subject's item shape that it takes.
 
@@ -44,10 +45,9 @@ struct KernelEntry {
   std::unique_ptr<Kernel> prepare(const Subject& subject, KernelConfig config) const;
   /// The plain f64 kernel that others are checked against.
   std::unique_ptr<Kernel> reference(const Subject& subject) const;
+  /// The largest error that passes, relative to an output's largest number.
+  double tolerance(const KernelConfig& config) const;
 };
-
-/// The largest error that passes, relative to an output's largest number.
-double tolerance(const KernelConfig& config);
 
 /// Every kernel. The commands, the panels, the tuner and the device tests all walk this list.
 const std::vector<KernelEntry>& registry();

@@ -3,6 +3,7 @@
 #include <limits>
 #include <mutex>
 
+#include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/transpose.hpp"
 
@@ -109,18 +110,34 @@ class Loops {
 
   void swap(const void* from, void* to, size_t rows, size_t columns, size_t bytes) const {
     // Blocks that stay in cache, and that are long where the matrix is thin.
-    constexpr size_t side = 32;
-    if (rows == 0 || columns == 0) return;
-    const size_t width = std::min(columns, std::max(side, side * side / rows));
-    const size_t height = std::max(side, side * side / width);
+    constexpr size_t block_bytes = 128 << 10;
+    if (rows == 0 || columns == 0 || bytes == 0) return;
+    const size_t cells = std::max<size_t>(block_bytes / bytes, 1);
+    const size_t width =
+        std::min(columns, std::max<size_t>(std::sqrt(cells / 2 + 1), cells / rows));
+    const size_t height = std::min(rows, std::max<size_t>(cells / width, 1));
     const size_t across = (columns + width - 1) / width;
     split((rows + height - 1) / height * across, width * height, [=](size_t first, size_t end) {
+      // Output rows a power of two apart would evict each other, so each is written in one go.
+      thread_local Buffer tile;
+      const bool is_direct = height == rows || bytes >= 64;
+      tile.reserve(is_direct ? 0 : width * (height + 16) * bytes);
+      char* turned = reinterpret_cast<char*>(tile.data());
       for (size_t block = first; block < end; ++block) {
         const size_t top = block / across * height;
         const size_t left = block % across * width;
-        swap_block(static_cast<const char*>(from) + (top * columns + left) * bytes, columns,
-                   static_cast<char*>(to) + (left * rows + top) * bytes, rows,
-                   std::min(height, rows - top), std::min(width, columns - left), bytes);
+        const size_t down = std::min(height, rows - top);
+        const size_t along = std::min(width, columns - left);
+        const char* source = static_cast<const char*>(from) + (top * columns + left) * bytes;
+        char* target = static_cast<char*>(to) + (left * rows + top) * bytes;
+        if (is_direct) {
+          swap_block(source, columns, target, rows, down, along, bytes);
+          continue;
+        }
+        swap_block(source, columns, turned, height + 16, down, along, bytes);
+        for (size_t k = 0; k < along; ++k) {
+          std::memcpy(target + k * rows * bytes, turned + k * (height + 16) * bytes, down * bytes);
+        }
       }
     });
   }

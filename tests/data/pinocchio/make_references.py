@@ -14,7 +14,7 @@ import pinocchio as pin
 
 Floats = npt.NDArray[np.float64]
 HERE = Path(__file__).resolve().parent
-STATES = 6
+STATES = 4
 
 
 def joints_below(urdf: ET.Element, link: str) -> Iterator[ET.Element]:
@@ -83,6 +83,29 @@ class Reference:
             theirs[end - len(value) : end] = value
         return ours, theirs
 
+    def matrices(self, q: Floats, v: Floats, frame: int) -> dict[str, Floats]:
+        """From the full tree's state, reduced by the coupling."""
+        model, data, coupling = self.model, self.model.createData(), self.coupling
+        mass = np.triu(pin.crba(model, data, q))
+        mass = coupling.T @ (mass + np.triu(mass, 1).T) @ coupling
+        pin.computeJointJacobiansTimeVariation(model, data, q, v)
+        pin.updateFramePlacements(model, data)
+        where = (model, data, frame, pin.LOCAL_WORLD_ALIGNED)
+        return {
+            "J": pin.getFrameJacobian(*where) @ coupling,
+            "dJ": pin.getFrameJacobianTimeVariation(*where) @ coupling,
+            "M": mass,
+            "Minv": np.linalg.inv(mass),
+            "C": coupling.T @ pin.computeCoriolisMatrix(model, data, q, v) @ coupling,
+            "gravity": coupling.T @ pin.computeGeneralizedGravity(model, data, q),
+            "nonlinear": coupling.T @ pin.nonLinearEffects(model, data, q, v),
+            "kinetic": np.array(pin.computeKineticEnergy(model, data, q, v)),
+            "potential": np.array(pin.computePotentialEnergy(model, data, q)),
+            "com": pin.centerOfMass(model, data, q).copy(),
+            "Ag": pin.ccrba(model, data, q, v) @ coupling,
+            "dAg": pin.dccrba(model, data, q, v) @ coupling,
+        }
+
     def state(self, random: np.random.Generator, frame: str) -> dict[str, Floats]:
         model, data, coupling = self.model, self.data, self.coupling
         q, full_q = self.random_configuration(random)
@@ -93,7 +116,7 @@ class Reference:
         jacobian = pin.computeFrameJacobian(model, data, full_q, frame_id, pin.LOCAL_WORLD_ALIGNED)
         pin.framesForwardKinematics(model, data, full_q)
         poses = [data.oMf[model.getFrameId(link, pin.BODY)].homogeneous for link in self.links]
-        return {
+        return self.matrices(full_q, coupling @ v, frame_id) | {
             "q": q,
             "v": v,
             "a": a,

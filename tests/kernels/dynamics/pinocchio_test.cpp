@@ -6,25 +6,34 @@
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "kernels/runtime/registry.hpp"
+#include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
 
-std::vector<double> outputs_of(const char* name, const Subject& subject, const KernelConfig& config,
-                               const NpzReader& file) {
+NamedArrays outputs_of(const char* name, const Subject& subject, const KernelConfig& config,
+                       const NpzReader& file) {
   const auto kernel = find_kernel(name).prepare(subject, config);
   std::vector<Array> arrays;
   std::vector<const void*> inputs;
   for (const Port& port : kernel->signature().inputs) {
-    inputs.push_back(
-        arrays.emplace_back(file.numbers(port.name).converted_to(config.precision)).data());
+    const bool takes_wrench = port.name == "tau" && subject.has_wrench;
+    inputs.push_back(arrays
+                         .emplace_back(file.numbers(takes_wrench ? "tau_with_wrench" : port.name)
+                                           .converted_to(config.precision))
+                         .data());
   }
   const size_t count = arrays[0].shape()[0];
-  const Array output({count * kernel->signature().outputs[0].width()}, config.precision);
-  kernel->run({inputs, std::array<void*, 1>{output.data()}, count});
-  return output.to_doubles();
+  NamedArrays results;
+  std::vector<void*> outputs;
+  for (const Port& port : kernel->signature().outputs) {
+    outputs.push_back(
+        (results[port.name] = Array({count * port.width()}, config.precision)).data());
+  }
+  kernel->run({inputs, outputs, count});
+  return results;
 }
 
 /// The file's poses of those links, state after state.
@@ -47,33 +56,87 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
   REQUIRE(joint_names(tree, tree.independent_joints()) == file.texts("joint_names"));
   const int frame = find_link(robot, file.texts("frame")[0]);
 
-  for (const auto& [precision, tolerance] :
-       {std::pair{Precision::f64, 1e-9}, {Precision::f32, 1e-5}}) {
-    CAPTURE(name, to_string(precision));
+  for (const Precision precision : {Precision::f64, Precision::f32}) {
     KernelConfig config{.device = device, .precision = precision};
-    const auto error = [&](const char* kernel, bool has_wrench, const std::vector<double>& wanted) {
-      return relative_error(outputs_of(kernel, {tree, frame, has_wrench}, config, file), wanted);
+    // Each output is compared with the file's array of its name, unless other values are given.
+    const auto check = [&](const char* kernel, const std::vector<double>& given = {},
+                           double single_tolerance = 1e-5) {
+      for (const auto& [output, values] :
+           outputs_of(kernel, {tree, frame, config.live_parameters}, config, file)) {
+        CAPTURE(name, kernel, output, to_string(precision));
+        CHECK(relative_error(values.to_doubles(),
+                             given.empty() ? file.numbers(output).to_doubles() : given) <
+              (precision == Precision::f64 ? 1e-9 : single_tolerance));
+      }
     };
-    CHECK(error("pose", false, poses_of(file, {tree.links[frame]})) < tolerance);
-    CHECK(error("link-poses", false, poses_of(file, tree.links)) < tolerance);
-    CHECK(error("inverse-dynamics", false, file.numbers("tau").to_doubles()) < tolerance);
+    check("pose", poses_of(file, {tree.links[frame]}));
+    check("link-poses", poses_of(file, tree.links));
+    check("gravity", file.numbers("gravity").to_doubles());
+    check("nonlinear-effects", file.numbers("nonlinear").to_doubles());
+    for (const char* kernel :
+         {"inverse-dynamics", "jacobian", "jacobian-rate", "mass-matrix", "energy"})
+      check(kernel);
+    for (const char* kernel : {"coriolis", "centroidal", "mass-matrix-inverse"})
+      check(kernel, {}, 1e-4);
+    check("forward-dynamics", {}, 1e-3);
+
+    // With inertias passed in, and a wrench.
     config.live_parameters = true;
-    CHECK(error("inverse-dynamics", true, file.numbers("tau_with_wrench").to_doubles()) <
-          tolerance);
+    check("inverse-dynamics", file.numbers("tau_with_wrench").to_doubles());
+    if (precision == Precision::f64) check("forward-dynamics");
   }
 }
 
-DEVICE_TEST("Gallery robots' poses and torques match Pinocchio's") {
-  const std::string name = GENERATE("panda", "ur5", "go2", "talos", "rover");
+DEVICE_TEST("Gallery robots' kinematics and dynamics match Pinocchio's") {
+  const std::string name = GENERATE("panda", "ur5", "go2", "rover");
   check_against_pinocchio(name, load_robot(name, {.visuals = false}), device);
 }
 
-DEVICE_TEST("The iiwa14's and G1's poses and torques match Pinocchio's") {
+DEVICE_TEST("Talos's kinematics and dynamics match Pinocchio's") {
+  check_against_pinocchio("talos", load_robot("talos", {.visuals = false}), device);
+}
+
+DEVICE_TEST("The iiwa14's and G1's kinematics and dynamics match Pinocchio's") {
   const std::string iiwa =
       optional_data("drake_models/iiwa_description/urdf/iiwa14_primitive_collision.urdf");
   const std::string g1 = optional_data("g1_description/g1_29dof_rev_1_0.urdf");
   check_against_pinocchio("iiwa14", load_robot(iiwa, {.visuals = false}), device);
   check_against_pinocchio("g1", load_robot(g1, {.floating = true, .visuals = false}), device);
+}
+
+TEST_CASE("Forward dynamics undoes inverse with rotors, and with a follower below its leader") {
+  const NpzReader file(fixture("pinocchio/ur5.npz"));
+  Tree tree = load_robot("ur5", {.visuals = false}).tree;
+  const std::vector<int> joints = tree.independent_joints();
+  for (const int link : joints) tree.links[link].joint.rotor_inertia = 0.1 * link;
+  Link follower{.name = "follower",
+                .parent = joints[4],
+                .origin = {.translation = {0.1, 0.2, 0}},
+                .joint = {.type = JointType::revolute,
+                          .mimic = Mimic{joints[3], -1.5, 0.2},
+                          .rotor_inertia = 0.3},
+                .inertial = {2, {0.1, 0, 0.3}, glm::dmat3(0.05)}};
+  tree.links.push_back(follower);
+  tree.number_coordinates();
+
+  const ScratchFolder folder;
+  NamedArrays arrays = outputs_of("inverse-dynamics", {tree}, {}, file);
+  for (const char* name : {"q", "v"}) arrays[name] = file.numbers(name);
+  write_npz(folder / "torques.npz", arrays);
+  CHECK(relative_error(
+            outputs_of("forward-dynamics", {tree}, {}, NpzReader(folder / "torques.npz"))["a"]
+                .to_doubles(),
+            file.numbers("a").to_doubles()) < 1e-11);
+}
+
+TEST_CASE("Forward dynamics names a joint that moves no mass") {
+  Tree tree = load_robot("double-pendulum", {.visuals = false}).tree;
+  const int last = tree.independent_joints().back();
+  for (Link& link : std::span(tree.links).subspan(last)) link.inertial = {};
+  CHECK_THROWS_WITH(find_kernel("forward-dynamics").prepare({tree}, {}),
+                    says(tree.links[last].joint.name));
+  CHECK_THROWS_WITH(find_kernel("forward-dynamics").prepare({tree}, {.live_parameters = true}),
+                    says("no mass"));
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ DEVICE_TEST("Every kernel agrees with plain f64 at awkward sizes") {
     for (const size_t count : {2, 31, 33, 1025, 20480}) {
       CAPTURE(entry.name, count, to_string(config.precision));
       CHECK(Workload(*kernel, *reference, count, own_memory(device)).error_of(*kernel) <
-            tolerance(kernel->config()));
+            entry.tolerance(kernel->config()));
     }
   }
 }

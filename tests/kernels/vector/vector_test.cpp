@@ -66,7 +66,7 @@ void check_kernel(const char* name, const Subject& subject, Device device,
       for (const size_t offset : {0, 1}) {
         CAPTURE(name, to_string(precision), count, offset);
         CHECK(relative_error(launch(*kernel, given, count, offset), wanted) <
-              tolerance(kernel->config()));
+              find_kernel(name).tolerance(kernel->config()));
       }
     }
   }
