@@ -1,7 +1,10 @@
 #include "kernels/dynamics/entries.hpp"
 
+#include <algorithm>
+#include <array>
 #include <numbers>
 
+#include "kernels/dynamics/articulated.hpp"
 #include "kernels/dynamics/inverse_dynamics.hpp"
 #include "kernels/dynamics/jacobian.hpp"
 #include "kernels/dynamics/kinematics.hpp"
@@ -42,7 +45,7 @@ struct Recording {
 
   /// For kernels whose code grows as its square or cube.
   size_t bounded_freedoms() const {
-    constexpr int most = 100;
+    constexpr int most = 128;
     if (model.velocity_count > most) {
       throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.",
                   function.name(), most, model.velocity_count);
@@ -51,14 +54,32 @@ struct Recording {
   }
 };
 
-enum class Needs { geometry, inertia, inverse_inertia };
+/// Gives `use` a way to apply the mass matrix's inverse. Factors take less work for an arm, and
+/// only they can follow mimic joints.
+template <class Use>
+void with_inverse_mass(const Recording& it, const Use& use) {
+  constexpr size_t most_for_an_arm = 10;
+  const size_t freedoms = it.bounded_freedoms();
+  const MassFactors factors(it.model, it.q);  // It also refuses joints that move no mass.
+  const auto& bodies = it.model.bodies;
+  const bool has_mimic =
+      std::ranges::any_of(bodies, [](const Body& body) { return body.joint.mimic.has_value(); });
+  const bool has_base =
+      std::ranges::any_of(bodies, [](const Body& body) { return body.joint.velocity_count() > 1; });
+  if (has_mimic || (freedoms <= most_for_an_arm && !has_base)) return use(factors);
+  use(ArticulatedInertias(it.model, it.q));
+}
+
+/// Sums about the world's origin lose digits in f32, and an inverse loses more.
+enum class Needs { geometry, inertia, world_inertia, inverse_inertia };
 
 KernelEntry entry(const char* name, const char* summary, Needs needs, void (*record)(Recording&)) {
   return traced_entry(
       {.name = name,
        .summary = summary,
        .needs_inertia = needs != Needs::geometry,
-       .error_growth = needs == Needs::inverse_inertia ? 100.0 : 1.0},
+       .inverts_mass = needs == Needs::inverse_inertia,
+       .error_growth = std::array{1.0, 1.0, 10.0, 100.0}[static_cast<size_t>(needs)]},
       [record](trace::Function& function, const Subject& subject, const Vector& parameters) {
         Recording recording{function, subject, build_model(subject.tree, parameters)};
         record(recording);
@@ -92,12 +113,11 @@ void record_inverse_dynamics(Recording& it) {
 }
 
 void record_forward_dynamics(Recording& it) {
-  it.bounded_freedoms();
   const Vector v = it.rates("v");
   Vector spare = it.rates("tau");
   const Vector bias = inverse_dynamics(it.model, it.q, v, it.zeros, it.wrench());
   for (size_t k = 0; k < spare.size(); ++k) spare[k] += -bias[k];
-  it.give("a", MassFactors(it.model, it.q).solve(spare));
+  with_inverse_mass(it, [&](const auto& mass) { it.give("a", mass.solve(spare)); });
 }
 
 void record_gravity(Recording& it) {
@@ -115,8 +135,8 @@ void record_mass_matrix(Recording& it) {
 }
 
 void record_inverse_mass_matrix(Recording& it) {
-  const size_t rows = it.bounded_freedoms();
-  it.give("Minv", rows, MassFactors(it.model, it.q).inverse());
+  with_inverse_mass(
+      it, [&](const auto& mass) { it.give("Minv", it.model.velocity_count, mass.inverse()); });
 }
 
 void record_coriolis(Recording& it) {
@@ -170,9 +190,9 @@ std::vector<KernelEntry> dynamics_entries() {
       entry("mass-matrix", "The inertia in joint space", inertia, record_mass_matrix),
       entry("mass-matrix-inverse", "The mass matrix's inverse", inverse_inertia,
             record_inverse_mass_matrix),
-      entry("coriolis", "The Coriolis and centrifugal matrix", inertia, record_coriolis),
+      entry("coriolis", "The Coriolis and centrifugal matrix", world_inertia, record_coriolis),
       entry("energy", "Kinetic and potential energy", inertia, record_energy),
-      entry("centroidal", "The centre of mass, the momentum matrix and its rate", inertia,
+      entry("centroidal", "The centre of mass, the momentum matrix and its rate", world_inertia,
             record_centroidal),
   };
 }

@@ -25,10 +25,10 @@ KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
   entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
     return emit_cuda(lower(*traced(subject, config.live_parameters), config), config).request;
   };
-  entry.build = [=, is_checked = entry.error_growth > 1](const Subject& subject,
-                                                         const KernelConfig& config) {
+  entry.build = [=, inverts = entry.inverts_mass](const Subject& subject,
+                                                  const KernelConfig& config) {
     // Only folded inertias show that a matrix cannot be inverted.
-    if (is_checked && config.live_parameters) traced(subject, false);
+    if (inverts && config.live_parameters) traced(subject, false);
     return compile(*traced(subject, config.live_parameters), config);
   };
   return entry;

@@ -64,7 +64,7 @@ double relative_error(std::span<const double> values, std::span<const double> re
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   if (values.size() != reference.size()) return nan;
   double error = 0;
-  double scale = std::numeric_limits<double>::min();
+  double scale = 0;
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i] == reference[i] && std::isinf(values[i])) continue;
     const double difference = std::abs(values[i] - reference[i]);
@@ -72,7 +72,8 @@ double relative_error(std::span<const double> values, std::span<const double> re
     error = std::max(error, difference);
     scale = std::max(scale, std::abs(reference[i]));
   }
-  return error / scale;
+  constexpr double rounding_of_zero = 1e-13;
+  return scale > rounding_of_zero ? error / scale : error;
 }
 
 }  // namespace kinescope

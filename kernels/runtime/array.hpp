@@ -57,7 +57,8 @@ size_t byte_count(std::span<const size_t> shape, size_t element_bytes);
 /// As NumPy prints it: "(8, 7)", "(8,)".
 std::string shape_text(std::span<const size_t> shape);
 
-/// The largest difference, as a share of the largest number in `reference`. NaN if either has one.
+/// The largest difference, as a share of the largest number in `reference`, unless that is all but
+/// zero. NaN if either has one.
 double relative_error(std::span<const double> values, std::span<const double> reference);
 
 }  // namespace kinescope

@@ -29,6 +29,7 @@ struct KernelEntry {
   std::string summary;
   Family family = Family::robot;
   bool needs_inertia = false;
+  bool inverts_mass = false;
   double error_growth = 1;    ///< How much more of f32's rounding it may show than a plain kernel.
   std::string number_name{};  ///< What the subject's number is to it, if it takes one.
   size_t item_axes = 0;       ///< The most axes of the subject's item shape that it takes.

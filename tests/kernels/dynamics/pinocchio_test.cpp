@@ -78,6 +78,7 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
       check(kernel);
     for (const char* kernel : {"coriolis", "centroidal", "mass-matrix-inverse"})
       check(kernel, {}, 1e-4);
+    // Rounding the torques to f32 already moves a light link's acceleration.
     check("forward-dynamics", {}, 1e-3);
 
     // With inertias passed in, and a wrench.
@@ -105,23 +106,24 @@ DEVICE_TEST("The iiwa14's and G1's kinematics and dynamics match Pinocchio's") {
 }
 
 TEST_CASE("Forward dynamics undoes inverse with rotors, and with a follower below its leader") {
-  const NpzReader file(fixture("pinocchio/ur5.npz"));
-  Tree tree = load_robot("ur5", {.visuals = false}).tree;
+  const std::string name = GENERATE("ur5", "go2");
+  const NpzReader file(fixture("pinocchio/" + name + ".npz"));
+  Tree tree = load_robot(name, {.visuals = false}).tree;
   const std::vector<int> joints = tree.independent_joints();
   for (const int link : joints) tree.links[link].joint.rotor_inertia = 0.1 * link;
-  Link follower{.name = "follower",
-                .parent = joints[4],
-                .origin = {.translation = {0.1, 0.2, 0}},
-                .joint = {.type = JointType::revolute,
-                          .mimic = Mimic{joints[3], -1.5, 0.2},
-                          .rotor_inertia = 0.3},
-                .inertial = {2, {0.1, 0, 0.3}, glm::dmat3(0.05)}};
-  tree.links.push_back(follower);
+  const Link follower{.name = "follower",
+                      .parent = joints[4],
+                      .origin = {.translation = {0.1, 0.2, 0}},
+                      .joint = {.type = JointType::revolute,
+                                .mimic = Mimic{joints[3], -1.5, 0.2},
+                                .rotor_inertia = 0.3},
+                      .inertial = {2, {0.1, 0, 0.3}, glm::dmat3(0.05)}};
+  if (name == "ur5") tree.links.push_back(follower);
   tree.number_coordinates();
 
   const ScratchFolder folder;
   NamedArrays arrays = outputs_of("inverse-dynamics", {tree}, {}, file);
-  for (const char* name : {"q", "v"}) arrays[name] = file.numbers(name);
+  for (const char* array : {"q", "v"}) arrays[array] = file.numbers(array);
   write_npz(folder / "torques.npz", arrays);
   CHECK(relative_error(
             outputs_of("forward-dynamics", {tree}, {}, NpzReader(folder / "torques.npz"))["a"]
