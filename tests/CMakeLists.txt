@@ -7,6 +7,6 @@ target_compile_options(kinescope-tests PRIVATE -O0)
 add_dependencies(kinescope-tests kinescope)
 
 include(Catch)
-catch_discover_tests(kinescope-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 180)
+catch_discover_tests(kinescope-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)

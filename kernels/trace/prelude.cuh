@@ -78,6 +78,8 @@ class Item {
 #pragma unroll
       for (int k = 0; k < Count; ++k) in_own_row<Count>(k) = piece.values[k];
       __syncwarp();
+      // Unrolled, a matrix's writes would be most of the code, and most of the time to compile it.
+      if constexpr (Width > 64) return write_in_a_loop<Width, Count>(arrays[Output] + First);
 #pragma unroll
       for (int k = 0; k < Count; ++k) piece.values[k] = in_address_order<Count>(k);
       __syncwarp();
@@ -89,6 +91,16 @@ class Item {
   }
 
  private:
+  template <int Width, int Count>
+  void write_in_a_loop(Stored* array) const {
+    Stored* rows = array + first_ * Width;
+#pragma unroll 4
+    for (int k = 0; k < Count; ++k) {
+      if (has_turn<Count>(k)) rows[turn<Count, Width>(k)] = Stored(in_address_order<Count>(k));
+    }
+    __syncwarp();
+  }
+
   Size index() const { return first_ + (staged ? min(lane_, rows_ - 1) : lane_); }
 
   Size series() const {

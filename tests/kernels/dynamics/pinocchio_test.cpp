@@ -1,6 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>
+#include <future>
 
 #include "engine/io/npz.hpp"
 #include "engine/robot/coordinates.hpp"
@@ -13,13 +14,13 @@
 namespace kinescope::test {
 namespace {
 
-NamedArrays outputs_of(const char* name, const Subject& subject, const KernelConfig& config,
-                       const NpzReader& file) {
-  const auto kernel = find_kernel(name).prepare(subject, config);
+NamedArrays outputs_of(Kernel& kernel, const NpzReader& file) {
+  const KernelConfig& config = kernel.config();
+  const bool has_wrench = kernel.signature().inputs.back().name == "wrench";
   std::vector<Array> arrays;
   std::vector<const void*> inputs;
-  for (const Port& port : kernel->signature().inputs) {
-    const bool takes_wrench = port.name == "tau" && subject.has_wrench;
+  for (const Port& port : kernel.signature().inputs) {
+    const bool takes_wrench = port.name == "tau" && has_wrench;
     inputs.push_back(arrays
                          .emplace_back(file.numbers(takes_wrench ? "tau_with_wrench" : port.name)
                                            .converted_to(config.precision))
@@ -28,11 +29,11 @@ NamedArrays outputs_of(const char* name, const Subject& subject, const KernelCon
   const size_t count = arrays[0].shape()[0];
   NamedArrays results;
   std::vector<void*> outputs;
-  for (const Port& port : kernel->signature().outputs) {
+  for (const Port& port : kernel.signature().outputs) {
     outputs.push_back(
         (results[port.name] = Array({count * port.width()}, config.precision)).data());
   }
-  kernel->run({inputs, outputs, count});
+  kernel.run({inputs, outputs, count});
   return results;
 }
 
@@ -56,18 +57,20 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
   REQUIRE(joint_names(tree, tree.independent_joints()) == file.texts("joint_names"));
   const int frame = find_link(robot, file.texts("frame")[0]);
 
+  // A humanoid's matrices are slow to compile for a GPU, so all kernels are prepared at once.
+  struct Case {
+    std::future<std::unique_ptr<Kernel>> kernel;
+    std::vector<double> wanted;  ///< If empty, the file's array of each output's name.
+    double tolerance;
+  };
+  std::vector<Case> cases;
   for (const Precision precision : {Precision::f64, Precision::f32}) {
     KernelConfig config{.device = device, .precision = precision};
-    // Each output is compared with the file's array of its name, unless other values are given.
-    const auto check = [&](const char* kernel, const std::vector<double>& given = {},
+    const auto check = [&](const char* kernel, const std::vector<double>& wanted = {},
                            double single_tolerance = 1e-5) {
-      for (const auto& [output, values] :
-           outputs_of(kernel, {tree, frame, config.live_parameters}, config, file)) {
-        CAPTURE(name, kernel, output, to_string(precision));
-        CHECK(relative_error(values.to_doubles(),
-                             given.empty() ? file.numbers(output).to_doubles() : given) <
-              (precision == Precision::f64 ? 1e-9 : single_tolerance));
-      }
+      cases.push_back({std::async(std::launch::async, &KernelEntry::prepare, &find_kernel(kernel),
+                                  Subject{tree, frame, config.live_parameters}, config),
+                       wanted, precision == Precision::f64 ? 1e-9 : single_tolerance});
     };
     check("pose", poses_of(file, {tree.links[frame]}));
     check("link-poses", poses_of(file, tree.links));
@@ -85,6 +88,15 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
     config.live_parameters = true;
     check("inverse-dynamics", file.numbers("tau_with_wrench").to_doubles());
     if (precision == Precision::f64) check("forward-dynamics");
+  }
+  for (Case& one : cases) {
+    const auto kernel = one.kernel.get();
+    for (const auto& [output, values] : outputs_of(*kernel, file)) {
+      CAPTURE(name, kernel->signature().name, output, to_string(kernel->config().precision));
+      CHECK(relative_error(values.to_doubles(),
+                           one.wanted.empty() ? file.numbers(output).to_doubles() : one.wanted) <
+            one.tolerance);
+    }
   }
 }
 
@@ -122,13 +134,13 @@ TEST_CASE("Forward dynamics undoes inverse with rotors, and with a follower belo
   tree.number_coordinates();
 
   const ScratchFolder folder;
-  NamedArrays arrays = outputs_of("inverse-dynamics", {tree}, {}, file);
+  NamedArrays arrays = outputs_of(*find_kernel("inverse-dynamics").prepare({tree}, {}), file);
   for (const char* array : {"q", "v"}) arrays[array] = file.numbers(array);
   write_npz(folder / "torques.npz", arrays);
-  CHECK(relative_error(
-            outputs_of("forward-dynamics", {tree}, {}, NpzReader(folder / "torques.npz"))["a"]
-                .to_doubles(),
-            file.numbers("a").to_doubles()) < 1e-11);
+  CHECK(relative_error(outputs_of(*find_kernel("forward-dynamics").prepare({tree}, {}),
+                                  NpzReader(folder / "torques.npz"))["a"]
+                           .to_doubles(),
+                       file.numbers("a").to_doubles()) < 1e-11);
 }
 
 TEST_CASE("Forward dynamics names a joint that moves no mass") {
