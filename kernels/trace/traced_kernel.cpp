@@ -27,11 +27,11 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());
   const bool is_single = config.precision != Precision::f64;
-  const bool is_long = operations > 300;
+  const bool is_long = operations > 300 && widest <= 64;
   const bool is_small = config.batch <= 8192;
 
   // These rules come from the tuner's winners on an H100.
-  // A long program is up to a quarter faster inside a striding loop.
+  // A long program with short rows is up to a quarter faster inside a striding loop.
   Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128, .grid = is_long ? 32 : 0};
   if (config.layout != Layout::batch_first || config.over_bus || !is_long) return tuning;
   // Rows in cache are read sooner than they are reordered, if they are few or miss each other's
