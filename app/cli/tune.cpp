@@ -32,8 +32,7 @@ void list_winners(const Options& options, const Console& console) {
                     {"batch", winner.batch},
                     {"median_us", 1e6 * winner.trial.seconds},
                     {"tuning", winner.settings_text()}});
-    rows.push_back({key.device, key.kernel, winner.label, key.mode,
-                    std::format("{} to {}", key.least_batch, 4 * key.least_batch - 1),
+    rows.push_back({key.device, key.kernel, winner.label, key.mode, key.batches_text(),
                     microseconds(winner.trial.seconds), winner.settings_text()});
   }
   options.json ? print_json(console, json) : print_table(console, rows);

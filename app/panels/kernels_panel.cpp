@@ -111,7 +111,7 @@ void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
 
 void draw_kernels_panel(Workbench& bench) {
   Lab& lab = bench.lab;
-  const std::optional<Reading> reading = lab.reading();
+  const std::optional<Reading>& reading = lab.reading();
   const Ceilings ceilings = lab.ceilings().value_or(Ceilings{});
   const auto under = [](const char* heading, auto draw) {
     return [=] {

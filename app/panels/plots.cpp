@@ -23,6 +23,8 @@ struct Curve {
   ui::Range limits;
   ui::Range extremes;
   double share = 0;  ///< Of the way from the middle of its limits to either one, at most.
+
+  bool breaks_limits() const { return share > 1 + 1e-6; }
 };
 
 Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size_t stride) {
@@ -56,9 +58,8 @@ Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size
 const Curve& featured(const Workbench& bench, const std::vector<Curve>& curves) {
   return *std::ranges::max_element(curves, {}, [&](const Curve& curve) {
     // A gripper, or a joint at rest, is often at a stop, and that says little.
-    const bool breaks = curve.share > 1 + 1e-6;
     const bool varies = curve.values[0] != curve.values[1];
-    return std::tuple(bench.selected == curve.dial->link, breaks, varies,
+    return std::tuple(bench.selected == curve.dial->link, curve.breaks_limits(), varies,
                       !curve.dial->coordinate.is_length, curve.share);
   });
 }
@@ -86,7 +87,7 @@ void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve
   ImGui::SameLine();
   ui::dim_text(join(units));
   ui::swatch(ui::series_colour(feature.dial->coordinate.index));
-  ImGui::PushStyleColor(ImGuiCol_Text, feature.share > 1 + 1e-6
+  ImGui::PushStyleColor(ImGuiCol_Text, feature.breaks_limits()
                                            ? ui::colour(palette::alarm)
                                            : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   const std::string& joint = feature.dial->coordinate.name;

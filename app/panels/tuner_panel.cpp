@@ -103,10 +103,8 @@ void TunerPanel::draw_winners(Lab& lab) {
     ImGui::PushID(&winner);
     ImGui::TableNextColumn();
     if (ui::button("Forget")) lab.forget(key);
-    for (const std::string& cell :
-         {key.kernel + ' ' + winner.label,
-          std::format("{} to {}", key.least_batch, 4 * key.least_batch - 1), winner.settings_text(),
-          key.mode, key.device}) {
+    for (const std::string& cell : {key.kernel + ' ' + winner.label, key.batches_text(),
+                                    winner.settings_text(), key.mode, key.device}) {
       ImGui::TableNextColumn();
       ui::text(cell);
     }

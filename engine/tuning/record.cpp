@@ -13,9 +13,9 @@ namespace {
 
 std::string subject_of(const KernelEntry& entry, const Subject& subject) {
   if (entry.family == Family::vector) {
-    const Signature signature = entry.signature(subject);
     if (entry.number_name == "exponent") return subject.number == 2 ? "square" : "";
     if (entry.item_axes == 0) return "";
+    const Signature signature = entry.signature(subject);
     return std::format("{} to {}", shape_text(signature.inputs[0].shape),
                        shape_text(signature.outputs[0].shape));
   }
@@ -26,6 +26,10 @@ std::string subject_of(const KernelEntry& entry, const Subject& subject) {
 }
 
 }  // namespace
+
+std::string TuningKey::batches_text() const {
+  return std::format("{} to {}", least_batch, 4 * least_batch - 1);
+}
 
 TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelConfig& config) {
   const bool is_gpu = config.device == Device::cuda;

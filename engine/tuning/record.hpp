@@ -14,6 +14,9 @@ struct TuningKey {
   size_t least_batch = 0;  ///< A power of four. The range runs up to the next.
 
   bool operator==(const TuningKey&) const = default;
+
+  /// "64 to 255".
+  std::string batches_text() const;
 };
 
 TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelConfig& config);
