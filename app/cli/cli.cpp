@@ -88,6 +88,16 @@ void add_samples_option(CLI::App& app, Options& options, const char* help) {
   app.add_option("--samples", options.move.samples, help)->type_name("N")->check(between(0, 1e18));
 }
 
+void add_convention_option(CLI::App& app, Options& options) {
+  add_choice(app, "--convention", options.convention,
+             {{"pinocchio", Convention::pinocchio}, {"mujoco", Convention::mujoco}},
+             "MuJoCo's has quaternions as wxyz, and a base's linear velocity in world axes");
+}
+
+void add_time_step_option(CLI::App& app, Options& options, const char* help) {
+  app.add_option("--dt", options.time_step, help)->type_name("S")->check(between(1e-9, 1e3));
+}
+
 void add_move_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Motion");
   app.add_option("--from", options.from, "Numbers, NAME=VALUE pairs or an SRDF state")
@@ -205,6 +215,8 @@ class Parser {
         ->required();
     add_output(app, "An .npz for its outputs");
     add_samples_option(app, options_, "For each trajectory of a trajectory kernel");
+    add_time_step_option(app, options_, "For step and step-gradient");
+    add_convention_option(app, options_);
     add_robot_options(app, options_);
   }
 
@@ -291,6 +303,7 @@ class Parser {
                {{"batch-first", Layout::batch_first}, {"batch-last", Layout::batch_last}},
                "batch-last is a structure of arrays");
 
+    add_convention_option(app, options_);
     app.add_flag("--live-parameters", options_.live_parameters,
                  "Pass inertias in, as the window does");
 

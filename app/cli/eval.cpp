@@ -28,9 +28,13 @@ void eval(const Options& options, const Console& console) {
   }
 
   const Tree tree = workspace.tree();
-  const Evaluation result = evaluate(entry, {tree, workspace.setup.tool}, NpzReader(options.input),
-                                     options.move.samples, options.compute);
   const bool is_robot = entry.family == Family::robot;
+  const Subject subject{.tree = tree,
+                        .frame = workspace.setup.tool,
+                        .convention = options.convention,
+                        .number = is_robot ? options.time_step : std::nullopt};
+  const Evaluation result =
+      evaluate(entry, subject, NpzReader(options.input), options.move.samples, options.compute);
   write_npz(options.output, result.outputs,
             is_robot ? NamedTexts{{"joint_names", joint_names(tree, tree.independent_joints())}}
                      : NamedTexts{});

@@ -16,7 +16,10 @@ std::vector<std::string> names_of(const std::vector<Port>& ports) {
 }  // namespace
 
 void kernels(const Options& options, const Console& console) {
-  const Tree one_link{.links = {Link{}}};  // Ports have the same names for every robot.
+  // Ports have the same names for every robot.
+  Tree one_link{
+      .links = {{.joint = {.type = JointType::floating}, .inertial = {.mass = 1, .inertia{1}}}}};
+  one_link.number_coordinates();
   Json json = Json::array();
   std::vector<std::vector<std::string>> rows{{"kernel", "in", "out", "gives"}};
   for (const KernelEntry& entry : registry()) {

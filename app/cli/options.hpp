@@ -35,6 +35,8 @@ struct Options {
 
   // Kernels
   std::string operation;
+  Convention convention = Convention::pinocchio;
+  std::optional<double> time_step;
   std::vector<std::string> kernels;
   std::vector<size_t> batches{1024};
   std::vector<size_t> item_shape;

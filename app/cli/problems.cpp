@@ -39,6 +39,7 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
       .robot_name = workspace.robot->name,
       .tree = workspace.tree(),
       .frame = workspace.setup.tool,
+      .convention = options.convention,
       .item_shape = options.item_shape,
       .number = options.number,
       .config = options.compute.config(choose_device(options.compute.device), Precision::f32)};

@@ -1,4 +1,13 @@
-// Times Pinocchio's inverse dynamics on one core. Usage: pinocchio URDF BATCH. Prints JSON.
+// Times Pinocchio on one core. Usage: pinocchio URDF BATCH [--floating].
+// Prints JSON, with the first sample so that results can be checked.
+#include <pinocchio/algorithm/aba-derivatives.hpp>
+#include <pinocchio/algorithm/aba.hpp>
+#include <pinocchio/algorithm/centroidal.hpp>
+#include <pinocchio/algorithm/crba.hpp>
+#include <pinocchio/algorithm/energy.hpp>
+#include <pinocchio/algorithm/joint-configuration.hpp>
+#include <pinocchio/algorithm/regressor.hpp>
+#include <pinocchio/algorithm/rnea-derivatives.hpp>
 #include <pinocchio/algorithm/rnea.hpp>
 #include <pinocchio/parsers/urdf.hpp>
 
@@ -6,29 +15,51 @@
 #include <chrono>
 #include <iostream>
 
-int main(int, char** argv) {
-  pinocchio::Model model;
-  pinocchio::urdf::buildModel(argv[1], model);
-  pinocchio::Data data(model);
+namespace pin = pinocchio;
+
+int main(int argc, char** argv) {
+  pin::Model model;
+  argc > 3 ? pin::urdf::buildModel(argv[1], pin::JointModelFreeFlyer(), model)
+           : pin::urdf::buildModel(argv[1], model);
+  pin::Data data(model);
   const int batch = std::stoi(argv[2]);
-  const Eigen::MatrixXd q = Eigen::MatrixXd::Random(model.nq, batch);
-  const Eigen::MatrixXd v = Eigen::MatrixXd::Random(model.nv, batch);
-  const Eigen::MatrixXd a = Eigen::MatrixXd::Random(model.nv, batch);
-  Eigen::MatrixXd tau(model.nv, batch);
-
-  std::vector<std::chrono::duration<double, std::micro>> times(301);
-  for (auto& time : times) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < batch; ++i) {
-      tau.col(i) = pinocchio::rnea(model, data, q.col(i), v.col(i), a.col(i));
-    }
-    time = std::chrono::steady_clock::now() - start;
-  }
-  std::ranges::sort(times);
-
+  Eigen::MatrixXd qs = Eigen::MatrixXd::Random(model.nq, batch);
+  for (int i = 0; i < batch; ++i) pin::normalize(model, qs.col(i));
+  const Eigen::MatrixXd vs = Eigen::MatrixXd::Random(model.nv, batch);
+  const Eigen::MatrixXd thirds = Eigen::MatrixXd::Random(model.nv, batch);
   const Eigen::IOFormat list(Eigen::FullPrecision, Eigen::DontAlignCols, "", ", ", "", "", "[",
                              "]");
-  std::cout << R"({"kernel_us": )" << times[times.size() / 2].count() << R"(, "q": )"
-            << q.col(0).format(list) << R"(, "v": )" << v.col(0).format(list) << R"(, "a": )"
-            << a.col(0).format(list) << R"(, "tau": )" << tau.col(0).format(list) << "}\n";
+
+  // Results stay in its own workspace, so it is not charged for writing a batch of them.
+  const char* separator = R"({"operations": [)";
+  const auto measure = [&](const char* name, const auto& result, auto compute) {
+    std::vector<std::chrono::duration<double, std::micro>> times(21);
+    for (auto& time : times) {
+      const auto start = std::chrono::steady_clock::now();
+      for (int i = batch - 1; i >= 0; --i) compute(qs.col(i), vs.col(i), thirds.col(i));
+      time = std::chrono::steady_clock::now() - start;
+    }
+    std::ranges::sort(times);
+    std::cout << std::exchange(separator, ", ") << R"({"kernel": ")" << name
+              << R"(", "kernel_us": )" << times[times.size() / 2].count() << R"(, "output": )"
+              << Eigen::MatrixXd(result).reshaped().format(list) << "}";
+  };
+#define CALL(function, ...) \
+  [&](const auto& q, const auto& v, const auto& x) { pin::function(model, data, __VA_ARGS__); }
+  measure("inverse-dynamics", data.tau, CALL(rnea, q, v, x));
+  measure("forward-dynamics", data.ddq, CALL(aba, q, v, x, pin::Convention::WORLD));
+  measure("forward-dynamics", data.ddq, CALL(aba, q, v, x, pin::Convention::LOCAL));
+  measure("gravity", data.g, CALL(computeGeneralizedGravity, q));
+  measure("nonlinear-effects", data.nle, CALL(nonLinearEffects, q, v));
+  measure("mass-matrix", data.M, CALL(crba, q, pin::Convention::WORLD));
+  measure("mass-matrix", data.M, CALL(crba, q, pin::Convention::LOCAL));
+  measure("mass-matrix-inverse", data.Minv, CALL(computeMinverse, q));
+  measure("coriolis", data.C, CALL(computeCoriolisMatrix, q, v));
+  measure("centroidal", data.dAg, CALL(dccrba, q, v));
+  measure("regressor", data.jointTorqueRegressor, CALL(computeJointTorqueRegressor, q, v, x));
+  measure("inverse-dynamics-gradient", data.dtau_dq, CALL(computeRNEADerivatives, q, v, x));
+  measure("forward-dynamics-gradient", data.ddq_dq, CALL(computeABADerivatives, q, v, x));
+
+  std::cout << R"(], "q": )" << qs.col(0).format(list) << R"(, "v": )" << vs.col(0).format(list)
+            << R"(, "third": )" << thirds.col(0).format(list) << "}\n";
 }

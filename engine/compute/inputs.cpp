@@ -51,6 +51,19 @@ void check_shape(const NpzReader& file, const std::string& name, const Array& ar
               name, shape_text(array.shape()), shape_text(wanted));
 }
 
+/// One that the subject already has, from the command line, stands.
+void read_number(const KernelEntry& entry, Subject& subject, const NpzReader& file) {
+  if (subject.number) return;
+  if (entry.family == Family::robot && !file.has(entry.number_name)) {
+    throw Error("{} needs a time step. Give --dt S, or put 'dt' in {}.", entry.name,
+                file.path().string());
+  }
+  const Array number = real_numbers(file, entry.number_name);
+  if (number.size() != 1)
+    throw Error("{}: '{}' must be one number.", file.path().string(), entry.number_name);
+  subject.number = number.to_doubles()[0];
+}
+
 }  // namespace
 
 std::vector<size_t> Inputs::shape_of(const Port& output) const {
@@ -66,7 +79,11 @@ std::vector<size_t> Inputs::shape_of(const Port& output) const {
 }
 
 Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file) {
-  subject.has_wrench = file.has("wrench");
+  if (file.has("wrench")) {
+    subject.wrenches =
+        file.numbers("wrench").shape().size() == 3 ? Wrenches::at_each_link : Wrenches::at_frame;
+  }
+  if (!entry.number_name.empty()) read_number(entry, subject, file);
   const Tree& tree = subject.tree;
   const std::vector<int> joints = joints_in(file, tree);
   Inputs inputs{entry.signature(subject)};
@@ -99,12 +116,7 @@ Inputs read_vector_inputs(const KernelEntry& entry, Subject& subject, const NpzR
     subject.item_shape = {shape.back()};
     inputs.batch.pop_back();
   }
-  if (!entry.number_name.empty()) {
-    const Array number = real_numbers(file, entry.number_name);
-    if (number.size() != 1)
-      throw Error("{}: '{}' must be one number.", file.path().string(), entry.number_name);
-    subject.number = number.to_doubles()[0];
-  }
+  if (!entry.number_name.empty()) read_number(entry, subject, file);
   inputs.signature = entry.signature(subject);
   inputs.arrays.push_back(std::move(x));
   for (const Port& port : std::span(inputs.signature.inputs).subspan(1)) {

@@ -23,12 +23,13 @@ struct Problem {
   std::string robot_name{};
   Tree tree{};
   int frame = 0;
+  Convention convention = Convention::pinocchio;
   std::vector<size_t> item_shape{};
   std::optional<double> number{};
   KernelConfig config{};  ///< Its batch is the problem's size.
   TimingOptions timing{};
 
-  Subject subject() const { return {tree, frame, false, item_shape, number}; }
+  Subject subject() const { return {tree, frame, Wrenches::none, convention, item_shape, number}; }
   Memory memory() const { return timing.memory.value_or(own_memory(config.device)); }
   void set_timing(const TimingOptions& options) {
     timing = options;

@@ -100,6 +100,15 @@ inline Transform operator*(const Transform& outer, const Transform& inner) {
   return {outer.rotation * inner.rotation, outer.rotation * inner.translation + outer.translation};
 }
 
+inline Vec3 operator*(const Transform& transform, const Vec3& point) {
+  return transform.rotation * point + transform.translation;
+}
+
+inline Transform inverse(const Transform& transform) {
+  const Mat3 back = transform.rotation.transposed();
+  return {back, -(back * transform.translation)};
+}
+
 /// A velocity, an acceleration, or a force with its moment.
 struct Spatial {
   Vec3 linear{};
@@ -128,6 +137,29 @@ inline Spatial move_motion(const Transform& transform, const Spatial& motion) {
 inline Spatial move_force(const Transform& transform, const Spatial& force) {
   const Vec3 linear = transform.rotation * force.linear;
   return {linear, transform.rotation * force.angular + cross(transform.translation, linear)};
+}
+
+/// A motion of the outer frame, seen from the inner.
+inline Spatial motion_inside(const Transform& transform, const Spatial& motion) {
+  const Mat3 back = transform.rotation.transposed();
+  return {back * (motion.linear + cross(motion.angular, transform.translation)),
+          back * motion.angular};
+}
+
+/// a + scale b
+inline Vector add_scaled(Vector a, const Scalar& scale, const Vector& b) {
+  for (size_t k = 0; k < a.size(); ++k) a[k] += scale * b[k];
+  return a;
+}
+
+inline Vector scaled(const Scalar& scale, const Vector& a) {
+  return add_scaled(Vector(a.size()), scale, a);
+}
+
+inline Vector joined(std::initializer_list<Vector> parts) {
+  Vector all;
+  for (const Vector& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
 }
 
 // How fast a motion and a force change when they are carried along at `velocity`.

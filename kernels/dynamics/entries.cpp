@@ -1,16 +1,14 @@
 #include "kernels/dynamics/entries.hpp"
 
-#include <algorithm>
-#include <array>
-#include <numbers>
+#include <set>
 
-#include "kernels/dynamics/articulated.hpp"
-#include "kernels/dynamics/inverse_dynamics.hpp"
+#include "kernels/dynamics/displacement.hpp"
 #include "kernels/dynamics/jacobian.hpp"
+#include "kernels/dynamics/joint_space.hpp"
 #include "kernels/dynamics/kinematics.hpp"
-#include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/dynamics/momentum.hpp"
-#include "kernels/dynamics/traced_entry.hpp"
+#include "kernels/dynamics/recording.hpp"
+#include "kernels/dynamics/regressor.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -18,77 +16,9 @@ namespace {
 
 using namespace dynamics;
 
-/// A kernel as it is being recorded. `q` is its first input, and others follow as they are asked
-/// for.
-struct Recording {
-  trace::Function& function;
-  const Subject& subject;
-  Model model;
-  Vector q = function.input(position_port(subject.tree, "q"));
-  Vector zeros = Vector(model.velocity_count);
-
-  Vector rates(const char* name) { return function.input(velocity_port(subject.tree, name)); }
-
-  std::optional<ExternalWrench> wrench() {
-    if (!subject.has_wrench) return std::nullopt;
-    const Vector values = function.input({"wrench", {6}});
-    return ExternalWrench{subject.frame, {Vec3::from(values, 0), Vec3::from(values, 3)}};
-  }
-
-  void give(const char* name, const Vector& values) {
-    function.output(velocity_port(subject.tree, name), values);
-  }
-
-  void give(const char* name, size_t rows, const Matrix& matrix) {
-    function.output({name, {rows, matrix.columns}}, matrix.values);
-  }
-
-  /// For kernels whose code grows as its square or cube.
-  size_t bounded_freedoms() const {
-    constexpr int most = 128;
-    if (model.velocity_count > most) {
-      throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.",
-                  function.name(), most, model.velocity_count);
-    }
-    return model.velocity_count;
-  }
-};
-
-/// Gives `use` a way to apply the mass matrix's inverse. Factors take less work for an arm, and
-/// only they can follow mimic joints.
-template <class Use>
-void with_inverse_mass(const Recording& it, const Use& use) {
-  constexpr size_t most_for_an_arm = 10;
-  const size_t freedoms = it.bounded_freedoms();
-  const MassFactors factors(it.model, it.q);  // It also refuses joints that move no mass.
-  const auto& bodies = it.model.bodies;
-  const bool has_mimic =
-      std::ranges::any_of(bodies, [](const Body& body) { return body.joint.mimic.has_value(); });
-  const bool has_base =
-      std::ranges::any_of(bodies, [](const Body& body) { return body.joint.velocity_count() > 1; });
-  if (has_mimic || (freedoms <= most_for_an_arm && !has_base)) return use(factors);
-  use(ArticulatedInertias(it.model, it.q));
-}
-
-/// Sums about the world's origin lose digits in f32, and an inverse loses more.
-enum class Needs { geometry, inertia, world_inertia, inverse_inertia };
-
-KernelEntry entry(const char* name, const char* summary, Needs needs, void (*record)(Recording&)) {
-  return traced_entry(
-      {.name = name,
-       .summary = summary,
-       .needs_inertia = needs != Needs::geometry,
-       .inverts_mass = needs == Needs::inverse_inertia,
-       .error_growth = std::array{1.0, 1.0, 10.0, 100.0}[static_cast<size_t>(needs)]},
-      [record](trace::Function& function, const Subject& subject, const Vector& parameters) {
-        Recording recording{function, subject, build_model(subject.tree, parameters)};
-        record(recording);
-      });
-}
-
 void record_pose(Recording& it) {
   Vector pose;
-  append_matrix(pose, link_pose(it.model, it.q, it.subject.frame));
+  append_matrix(pose, link_poses(it.model, it.q)[it.subject.frame]);
   it.function.output({"pose", {4, 4}}, pose);
 }
 
@@ -99,49 +29,35 @@ void record_link_poses(Recording& it) {
 }
 
 void record_jacobian(Recording& it) {
-  it.give("J", 6, jacobian(it.model, it.q, it.zeros, it.subject.frame).value);
+  it.give("J", jacobian(it.model, it.q, it.zeros, it.subject.frame).value);
 }
 
 void record_jacobian_rate(Recording& it) {
-  it.give("dJ", 6, jacobian(it.model, it.q, it.rates("v"), it.subject.frame).rate);
+  it.give("dJ", jacobian(it.model, it.q, it.rates("v"), it.subject.frame).rate);
 }
 
 void record_inverse_dynamics(Recording& it) {
   const Vector v = it.rates("v");
   const Vector a = it.rates("a");
-  it.give("tau", inverse_dynamics(it.model, it.q, v, a, it.wrench()));
-}
-
-void record_forward_dynamics(Recording& it) {
-  const Vector v = it.rates("v");
-  Vector spare = it.rates("tau");
-  const Vector bias = inverse_dynamics(it.model, it.q, v, it.zeros, it.wrench());
-  for (size_t k = 0; k < spare.size(); ++k) spare[k] += -bias[k];
-  with_inverse_mass(it, [&](const auto& mass) { it.give("a", mass.solve(spare)); });
+  it.give("tau", inverse_dynamics(it.model, it.q, v, a, it.forces()));
 }
 
 void record_gravity(Recording& it) {
-  it.give("tau", inverse_dynamics(it.model, it.q, it.zeros, it.zeros, it.wrench()));
+  it.give("tau", inverse_dynamics(it.model, it.q, it.zeros, it.zeros, it.forces()));
 }
 
 void record_nonlinear_effects(Recording& it) {
   const Vector v = it.rates("v");
-  it.give("tau", inverse_dynamics(it.model, it.q, v, it.zeros, it.wrench()));
+  it.give("tau", inverse_dynamics(it.model, it.q, v, it.zeros, it.forces()));
 }
 
-void record_mass_matrix(Recording& it) {
-  const size_t rows = it.bounded_freedoms();
-  it.give("M", rows, mass_matrix(it.model, it.q));
-}
-
-void record_inverse_mass_matrix(Recording& it) {
-  with_inverse_mass(
-      it, [&](const auto& mass) { it.give("Minv", it.model.velocity_count, mass.inverse()); });
-}
+void record_mass_matrix(Recording& it) { it.give("M", mass_matrix(it.model, it.q)); }
+void record_inverse_mass_matrix(Recording& it) { it.give("Minv", it.inverse_mass().matrix()); }
 
 void record_coriolis(Recording& it) {
-  const size_t rows = it.bounded_freedoms();
-  it.give("C", rows, coriolis_matrix(it.model, it.q, it.rates("v")));
+  const JointSpace space(it.model, it.q, it.rates("v"), it.zeros);
+  it.give("C", by_columns(it.model, it.freedoms,
+                          [&](const Lane& lane) { return space.coriolis(lane); }));
 }
 
 void record_energy(Recording& it) {
@@ -153,47 +69,165 @@ void record_energy(Recording& it) {
 void record_centroidal(Recording& it) {
   const auto [centre, momentum, momentum_rate] = centroidal(it.model, it.q, it.rates("v"));
   it.function.output({"com", {3}}, {centre.x, centre.y, centre.z});
-  it.give("Ag", 6, momentum);
-  it.give("dAg", 6, momentum_rate);
+  it.give("Ag", momentum);
+  it.give("dAg", momentum_rate);
+}
+
+void record_operational_inertia(Recording& it) {
+  std::set<int> coordinates;
+  for (const Axis& axis : it.model.axes) {
+    if (it.model.carries(axis.body, it.model.links[it.subject.frame].body))
+      coordinates.insert(axis.coordinate);
+  }
+  if (coordinates.size() < 6) {
+    throw Error(
+        "An operational inertia needs a frame that 6 degrees of freedom move, and {} has {}. "
+        "Choose another --frame.",
+        it.subject.tree.links[it.subject.frame].name, coordinates.size());
+  }
+  it.function.output(
+      {.name = "Lambda", .shape = {6, 6}, .has_singularities = true},
+      operational_inertia(it.model, it.inverse_mass(), it.q, it.subject.frame).values);
+}
+
+void record_regressor(Recording& it) {
+  const Vector v = it.rates("v");
+  it.give("Y", regressor(it.model, it.q, v, it.rates("a")));
+}
+
+void record_inverse_dynamics_gradient(Recording& it) {
+  const Vector v = it.rates("v");
+  const Vector a = it.rates("a");
+  const JointSpace space(it.model, it.q, v, a, it.wrenches());
+  const Matrix both = by_columns(it.model, 2 * it.freedoms, [&](const Lane& lane) {
+    return joined({space.torque_by_position(lane), space.torque_by_velocity(lane)});
+  });
+  it.give("dtau_dq", both.some_rows(0, it.freedoms));
+  it.give("dtau_dv", both.some_rows(it.freedoms, it.freedoms));
+}
+
+/// The inputs of forward dynamics, and its answer.
+struct Forward {
+  Recording& it;
+  Vector v = it.rates("v");
+  Vector tau = it.rates("tau");
+  std::vector<ExternalWrench> wrenches = it.wrenches();
+  Vector spare = add_scaled(
+      tau, -1,
+      inverse_dynamics(it.model, it.q, v, it.zeros, body_forces(it.model, it.q, wrenches)));
+  InverseMass mass = it.inverse_mass();
+  Vector a = mass.solve(spare);
+};
+
+/// A column of each derivative of the accelerations: ∂a = −M⁻¹ ∂tau, with tau taken at the answer.
+struct ForwardGradient : Forward {
+  explicit ForwardGradient(Recording& recording) : Forward{recording} {
+    mass.prepare_for_columns();
+  }
+
+  Vector by_position(const Lane& lane) const {
+    return mass.solve(scaled(-1, space.torque_by_position(lane)));
+  }
+  Vector by_velocity(const Lane& lane) const {
+    return mass.solve(scaled(-1, space.torque_by_velocity(lane)));
+  }
+
+  JointSpace space{it.model, it.q, v, a, wrenches};
+};
+
+void record_forward_dynamics(Recording& it) { it.give("a", Forward{it}.a); }
+
+void record_forward_dynamics_gradient(Recording& it) {
+  ForwardGradient forward(it);
+  const Matrix both = by_columns(it.model, 2 * it.freedoms, [&](const Lane& lane) {
+    return joined({forward.by_position(lane), forward.by_velocity(lane)});
+  });
+  it.give("da_dq", both.some_rows(0, it.freedoms));
+  it.give("da_dv", both.some_rows(it.freedoms, it.freedoms));
+  it.give("da_dtau", forward.mass.matrix());
+}
+
+void record_step(Recording& it) {
+  const Forward forward{it};
+  const Scalar dt = it.time_step();
+  const Vector v = add_scaled(forward.v, dt, forward.a);
+  it.give_positions("q", displaced(it.model, it.q, scaled(dt, v)));
+  it.give("v", v);
+}
+
+void record_step_gradient(Recording& it) {
+  const ForwardGradient forward(it);
+  const Scalar dt = it.time_step();
+  const Vector step = scaled(dt, add_scaled(forward.v, dt, forward.a));
+  const auto next_state = [&](const Vector& of_q, const Vector& of_v, const Vector& of_a) {
+    const Vector of_next_v = add_scaled(of_v, dt, of_a);
+    return joined({displacement_change(it.model, step, of_q, scaled(dt, of_next_v)), of_next_v});
+  };
+  const size_t n = it.freedoms;
+  const Matrix all = by_columns(it.model, 6 * n, [&](const Lane& lane) {
+    const Vector unit = it.model.unit(lane);
+    return joined({next_state(unit, it.zeros, forward.by_position(lane)),
+                   next_state(it.zeros, unit, forward.by_velocity(lane)),
+                   next_state(it.zeros, it.zeros, forward.mass.solve(unit))});
+  });
+  Matrix by_state{2 * n, 2 * n};
+  for (size_t row = 0; row < 2 * n; ++row) {
+    for (size_t column = 0; column < 2 * n; ++column)
+      by_state(row, column) = all(column / n * 2 * n + row, column % n);
+  }
+  it.give("A", by_state);
+  it.give("B", all.some_rows(4 * n, 2 * n));
+}
+
+KernelEntry entry(KernelEntry kind, const char* name, const char* summary,
+                  void (*record)(Recording&)) {
+  kind.name = name;
+  kind.summary = summary;
+  return traced_entry(std::move(kind), [record](trace::Function& function, const Subject& subject,
+                                                const Vector& parameters, const Tuning& tuning) {
+    Recording recording(function, subject, parameters, tuning);
+    record(recording);
+  });
 }
 
 }  // namespace
 
-Port position_port(const Tree& tree, std::string name) {
-  return {.name = std::move(name),
-          .shape = {static_cast<size_t>(tree.position_count)},
-          .space = Space::positions,
-          .low = -std::numbers::pi,
-          .high = std::numbers::pi};
-}
-
-Port velocity_port(const Tree& tree, std::string name) {
-  return {.name = std::move(name),
-          .shape = {static_cast<size_t>(tree.velocity_count)},
-          .space = Space::velocities};
-}
-
 std::vector<KernelEntry> dynamics_entries() {
-  using enum Needs;
+  const KernelEntry geometry;
+  const KernelEntry linear{.needs_inertia = true};
+  const KernelEntry square{.needs_inertia = true, .is_square = true, .error_growth = 10};
+  const KernelEntry inverting{.needs_inertia = true, .inverts_mass = true, .error_growth = 100};
+  KernelEntry stepping = inverting;
+  stepping.number_name = "dt";
   return {
-      entry("pose", "One link's frame in the world", geometry, record_pose),
-      entry("link-poses", "Every link's frame in the world", geometry, record_link_poses),
-      entry("jacobian", "One link's velocity for each joint's", geometry, record_jacobian),
-      entry("jacobian-rate", "The Jacobian's rate of change", geometry, record_jacobian_rate),
-      entry("inverse-dynamics", "Joint torques that give the accelerations", inertia,
+      entry(geometry, "pose", "One link's frame in the world", record_pose),
+      entry(geometry, "link-poses", "Every link's frame in the world", record_link_poses),
+      entry(geometry, "jacobian", "One link's velocity for each joint's", record_jacobian),
+      entry(geometry, "jacobian-rate", "The Jacobian's rate of change", record_jacobian_rate),
+      entry(linear, "inverse-dynamics", "Joint torques that give the accelerations",
             record_inverse_dynamics),
-      entry("forward-dynamics", "Accelerations that the torques give", inverse_inertia,
+      entry(inverting, "forward-dynamics", "Accelerations that the torques give",
             record_forward_dynamics),
-      entry("gravity", "Torques that hold the robot still", inertia, record_gravity),
-      entry("nonlinear-effects", "Torques that give no acceleration", inertia,
+      entry(linear, "gravity", "Torques that hold the robot still", record_gravity),
+      entry(linear, "nonlinear-effects", "Torques that give no acceleration",
             record_nonlinear_effects),
-      entry("mass-matrix", "The inertia in joint space", inertia, record_mass_matrix),
-      entry("mass-matrix-inverse", "The mass matrix's inverse", inverse_inertia,
+      entry(square, "mass-matrix", "The inertia in joint space", record_mass_matrix),
+      entry(inverting, "mass-matrix-inverse", "The mass matrix's inverse",
             record_inverse_mass_matrix),
-      entry("coriolis", "The Coriolis and centrifugal matrix", world_inertia, record_coriolis),
-      entry("energy", "Kinetic and potential energy", inertia, record_energy),
-      entry("centroidal", "The centre of mass, the momentum matrix and its rate", world_inertia,
-            record_centroidal),
+      entry(square, "coriolis", "The Coriolis and centrifugal matrix", record_coriolis),
+      entry(linear, "energy", "Kinetic and potential energy", record_energy),
+      entry({.needs_inertia = true, .error_growth = 10}, "centroidal",
+            "The centre of mass, the momentum matrix and its rate", record_centroidal),
+      entry(inverting, "operational-inertia", "The inertia that a wrench on one link meets",
+            record_operational_inertia),
+      entry(square, "inverse-dynamics-gradient", "The torques' derivatives",
+            record_inverse_dynamics_gradient),
+      entry(inverting, "forward-dynamics-gradient", "The accelerations' derivatives",
+            record_forward_dynamics_gradient),
+      entry({.is_square = true, .error_growth = 10}, "regressor",
+            "The torques for each inertial parameter", record_regressor),
+      entry(stepping, "step", "The state after one step of semi-implicit Euler", record_step),
+      entry(stepping, "step-gradient", "That step's derivatives", record_step_gradient),
   };
 }
 

@@ -4,24 +4,37 @@
 
 namespace kinescope::dynamics {
 
+/// A symmetric 3×3 matrix of second moments: ∫ r rᵀ dm, or its rate.
+struct Moments {
+  Scalar xx{}, xy{}, xz{}, yy{}, yz{}, zz{};
+
+  static Moments upper_of(const Mat3& m) { return {m.x.x, m.x.y, m.x.z, m.y.y, m.y.z, m.z.z}; }
+  Mat3 matrix() const { return {{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}; }
+  /// The inertia tensor.
+  Mat3 tensor() const { return {{yy + zz, -xy, -xz}, {-xy, xx + zz, -yz}, {-xz, -yz, xx + yy}}; }
+};
+
 /// Moments of mass about a frame's origin. Unlike the inertia tensor, they turn and shift as the
 /// points of the body do.
 struct Inertia {
   Scalar mass{};
-  Vec3 first{};   ///< ∫ r dm
-  Mat3 second{};  ///< ∫ r rᵀ dm
+  Vec3 first{};  ///< ∫ r dm
+  Moments second{};
+
+  static Inertia of_point(const Scalar& mass, const Vec3& point) {
+    return {mass, mass * point, Moments::upper_of(outer(mass * point, point))};
+  }
 };
 
 inline Inertia operator+(const Inertia& a, const Inertia& b) {
-  return {a.mass + b.mass, a.first + b.first, a.second + b.second};
+  return {a.mass + b.mass, a.first + b.first,
+          Moments::upper_of(a.second.matrix() + b.second.matrix())};
 }
 
 /// The momentum of a velocity.
 inline Spatial operator*(const Inertia& inertia, const Spatial& motion) {
-  const auto& [x, y, z] = inertia.second;
-  const Mat3 tensor{{y.y + z.z, -x.y, -x.z}, {-x.y, x.x + z.z, -y.z}, {-x.z, -y.z, x.x + y.y}};
   return {inertia.mass * motion.linear + cross(motion.angular, inertia.first),
-          tensor * motion.angular + cross(inertia.first, motion.linear)};
+          inertia.second.tensor() * motion.angular + cross(inertia.first, motion.linear)};
 }
 
 /// The same body, seen from the outer frame.
@@ -29,13 +42,15 @@ inline Inertia operator*(const Transform& transform, const Inertia& inertia) {
   const auto& [rotation, shift] = transform;
   const Vec3 turned = rotation * inertia.first;
   const Vec3 first = turned + inertia.mass * shift;
-  Mat3 second = rotation * inertia.second * rotation.transposed() + outer(turned, shift) +
-                outer(shift, first);
-  // Rounding must not make twins of the symmetric entries.
-  second.y.x = second.x.y;
-  second.z.x = second.x.z;
-  second.z.y = second.y.z;
-  return {inertia.mass, first, second};
+  return {inertia.mass, first,
+          Moments::upper_of(rotation * inertia.second.matrix() * rotation.transposed() +
+                            outer(turned, shift) + outer(shift, first))};
+}
+
+/// The force that gives a body a spatial acceleration.
+inline Spatial force_for(const Inertia& inertia, const Spatial& velocity,
+                         const Spatial& acceleration) {
+  return inertia * acceleration + cross_force(velocity, inertia * velocity);
 }
 
 }  // namespace kinescope::dynamics

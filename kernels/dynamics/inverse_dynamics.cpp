@@ -1,6 +1,5 @@
 #include "kernels/dynamics/inverse_dynamics.hpp"
 
-#include "kernels/dynamics/joint.hpp"
 #include "kernels/dynamics/kinematics.hpp"
 
 // The classical form, after Khalil and Dombre (Modeling, Identification and Control of Robots,
@@ -27,28 +26,10 @@ struct Motion {
 /// Newton's and Euler's equations, about the body's origin.
 Spatial force_for(const Inertia& inertia, const Motion& motion) {
   const Mat3 tensor = motion.tensor();
-  const Mat3 spread = tensor * inertia.second;
+  const Mat3 spread = tensor * inertia.second.matrix();
   const Vec3 moment{spread.z.y - spread.y.z, spread.x.z - spread.z.x, spread.y.x - spread.x.y};
   return {inertia.mass * motion.acceleration + tensor * inertia.first,
           moment + cross(inertia.first, motion.acceleration)};
-}
-
-/// Mass on a hinge's axis does not move with the hinge, so the parent can carry it. That leaves
-/// three of each body's ten inertial parameters zero.
-std::vector<Inertia> regrouped_inertias(const Model& model) {
-  std::vector<Inertia> inertias;
-  inertias.reserve(model.bodies.size());
-  for (const Body& body : model.bodies) inertias.push_back(body.inertia);
-  for (size_t i = model.bodies.size() - 1; i > 0; --i) {
-    const Body& body = model.bodies[i];
-    if (!body.joint.is_hinge()) continue;
-    Inertia on_axis;
-    std::swap(on_axis.mass, inertias[i].mass);
-    std::swap(on_axis.first.z, inertias[i].first.z);
-    std::swap(on_axis.second.z.z, inertias[i].second.z.z);
-    inertias[body.parent] = inertias[body.parent] + body.origin * on_axis;
-  }
-  return inertias;
 }
 
 /// Depth-first, so that few values are alive at once.
@@ -57,8 +38,8 @@ struct Recursion {
   const Vector& q;
   const Vector& v;
   const Vector& a;
+  const BodyForces& external;
   std::vector<Inertia> inertias = regrouped_inertias(model);
-  std::vector<Spatial> external = std::vector<Spatial>(model.bodies.size());
   Vector tau = Vector(model.velocity_count);
 
   /// The force that the parent exerts on a body and all beyond it, in the parent's frame.
@@ -81,7 +62,7 @@ struct Recursion {
         .acceleration = inward(parent.acceleration + parent.tensor() * offset) +
                         cross(2 * carried + rate.angular, rate.linear) + change.linear};
 
-    Spatial force = force_for(inertias[index], motion) + external[index];
+    Spatial force = force_for(inertias[index], motion) + -1 * external[index];
     for (const int child : body.children) force = force + drive(child, motion);
     add_joint_force(body.joint, force, tau);
     add_joint_force(body.joint,
@@ -92,23 +73,25 @@ struct Recursion {
   }
 };
 
-/// The force that a body must add to resist a wrench, in the body's frame.
-Spatial resistance(const Model& model, const Vector& q, const ExternalWrench& external) {
-  const Transform& placement = model.links[external.link].placement;
-  const Mat3 from_world = link_pose(model, q, external.link).rotation.transposed();
-  const Vec3 linear = placement.rotation * (from_world * -external.wrench.linear);
-  const Vec3 angular = placement.rotation * (from_world * -external.wrench.angular);
-  return {linear, angular + cross(placement.translation, linear)};
-}
-
 }  // namespace
 
-Vector inverse_dynamics(const Model& model, const Vector& q, const Vector& v, const Vector& a,
-                        const std::optional<ExternalWrench>& external) {
-  Recursion recursion{model, q, v, a};
-  if (external) {
-    recursion.external[model.links[external->link].body] = resistance(model, q, *external);
+BodyForces body_forces(const Model& model, const Vector& q,
+                       const std::vector<ExternalWrench>& wrenches) {
+  if (wrenches.empty()) return {};
+  const std::vector<Transform> poses = body_poses(model, q);
+  BodyForces forces(poses.size());
+  for (const auto& [link, wrench] : wrenches) {
+    const auto& [body, placement] = model.links[link];
+    const Spatial turned = move_force({poses[body].rotation.transposed()}, wrench);
+    forces[body] = forces[body] + move_force({.translation = placement.translation}, turned);
   }
+  return forces;
+}
+
+Vector inverse_dynamics(const Model& model, const Vector& q, const Vector& v, const Vector& a,
+                        BodyForces external) {
+  external.resize(model.bodies.size());
+  Recursion recursion{model, q, v, a, external};
   for (const int root : model.bodies.front().children) {
     recursion.drive(root, {.acceleration = -model.gravity});
   }

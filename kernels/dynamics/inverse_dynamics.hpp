@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "kernels/dynamics/model.hpp"
 
 namespace kinescope::dynamics {
@@ -12,8 +10,14 @@ struct ExternalWrench {
   Spatial wrench;
 };
 
+/// What the surroundings exert on each body, in its own frame. Empty is nothing.
+using BodyForces = std::vector<Spatial>;
+
+BodyForces body_forces(const Model& model, const Vector& q,
+                       const std::vector<ExternalWrench>& wrenches);
+
 /// Joint torques that give accelerations `a` at state (q, v): the recursive Newton-Euler algorithm.
 Vector inverse_dynamics(const Model& model, const Vector& q, const Vector& v, const Vector& a,
-                        const std::optional<ExternalWrench>& external = {});
+                        BodyForces external = {});
 
 }  // namespace kinescope::dynamics

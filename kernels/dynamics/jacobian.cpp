@@ -5,22 +5,22 @@
 namespace kinescope::dynamics {
 
 Jacobian jacobian(const Model& model, const Vector& q, const Vector& v, int link) {
-  const std::vector<BodyState> states = world_state(model, q, v);
+  const size_t freedoms = model.velocity_count;
+  const WorldState state(model, q, v, Vector(freedoms), 0);
   const auto& [carrier, placement] = model.links[link];
-  const Vec3 point = (states[carrier].pose * placement).translation;
+  const Vec3 point = state.bodies[carrier].pose * placement.translation;
   const auto at_point = [&](const Spatial& motion) {
     return move_motion({.translation = -point}, motion);
   };
-  const Vec3 point_velocity = at_point(states[carrier].velocity).linear;
+  const Vec3 point_velocity = at_point(state.bodies[carrier].velocity).linear;
 
-  Jacobian result{Matrix(6, model.velocity_count), Matrix(6, model.velocity_count)};
-  for (int i = carrier; i > 0; i = model.bodies[i].parent) {
-    for (const Axis& axis : states[i].axes) {
-      result.value.add_to_column(axis.coordinate, at_point(axis.motion));
-      result.rate.add_to_column(
-          axis.coordinate,
-          at_point(states[i].rate_of(axis)) + Spatial{cross(axis.motion.angular, point_velocity)});
-    }
+  Jacobian result{{6, freedoms}, {6, freedoms}};
+  for (size_t k = 0; k < model.axes.size(); ++k) {
+    if (!model.carries(model.axes[k].body, carrier)) continue;
+    const AxisState& axis = state.axes[k];
+    const Spatial rate = at_point(axis.rate) + Spatial{cross(axis.motion.angular, point_velocity)};
+    result.value.add_to_column(model.axes[k].coordinate, parts_of(at_point(axis.motion)));
+    result.rate.add_to_column(model.axes[k].coordinate, parts_of(rate));
   }
   return result;
 }

@@ -20,6 +20,8 @@ auto free_axes(const Joint& joint, MaybeConstSpatial& spatial) {
       return Axes{&angular.x, &angular.y, &angular.z};
     case JointType::floating:
       return Axes{&linear.x, &linear.y, &linear.z, &angular.x, &angular.y, &angular.z};
+    case JointType::cartesian:
+      return Axes{&linear.x, &linear.y, &linear.z};
     default:
       return Axes{};
   }
@@ -42,6 +44,8 @@ Transform joint_transform(const Joint& joint, const Vector& q) {
       return {Quaternion::from(q, first).rotation()};
     case JointType::floating:
       return {Quaternion::from(q, first + 3).rotation(), Vec3::from(q, first)};
+    case JointType::cartesian:
+      return {.translation = Vec3::from(q, first)};
     default:
       return {};
   }

@@ -17,6 +17,7 @@ Spatial joint_motion(const Joint& joint, const Vector& v);
 struct Axis {
   int coordinate = 0;
   Spatial motion;
+  int body = 0;  ///< The one that it moves, if it is a model's.
 };
 std::vector<Axis> axes_of(const Joint& joint);
 

@@ -1,25 +1,37 @@
 #include "kernels/dynamics/kinematics.hpp"
 
-#include "kernels/dynamics/joint.hpp"
-
 namespace kinescope::dynamics {
+namespace {
+
+void place_body(const Model& model, const Vector& q, size_t index, std::vector<Transform>& poses) {
+  const Body& body = model.bodies[index];
+  poses[index] = poses[body.parent] * body.origin * joint_transform(body.joint, q);
+}
+
+}  // namespace
+
+std::vector<Transform> body_poses(const Model& model, const Vector& q, int anchor) {
+  std::vector<Transform> poses(model.bodies.size());
+  for (int i = anchor; i > 0; i = model.bodies[i].parent) {
+    const Body& body = model.bodies[i];
+    poses[body.parent] = poses[i] * inverse(joint_transform(body.joint, q)) * inverse(body.origin);
+  }
+  for (int i = 1; i < std::ssize(poses); ++i) {
+    if (!model.carries(i, anchor)) place_body(model, q, i, poses);
+  }
+  return poses;
+}
 
 std::vector<Transform> link_poses(const Model& model, const Vector& q) {
-  std::vector<Transform> bodies{Transform{}};
+  std::vector<Transform> bodies(model.bodies.size());
   std::vector<Transform> links;
+  int placed = 0;
   for (const LinkFrame& link : model.links) {
-    // A body's first link comes before its others, and after its parent's first.
-    if (link.body == std::ssize(bodies)) {
-      const Body& body = model.bodies[link.body];
-      bodies.push_back(bodies[body.parent] * body.origin * joint_transform(body.joint, q));
-    }
+    // Placing a body just before its first link keeps few poses alive.
+    while (placed < link.body) place_body(model, q, ++placed, bodies);
     links.push_back(bodies[link.body] * link.placement);
   }
   return links;
-}
-
-Transform link_pose(const Model& model, const Vector& q, int link) {
-  return link_poses(model, q)[link];  // What the link does not depend on is pruned.
 }
 
 void append_matrix(Vector& values, const Transform& transform) {

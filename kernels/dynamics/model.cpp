@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include <cmath>
+#include <utility>
 
 namespace kinescope::dynamics {
 namespace {
@@ -37,12 +38,34 @@ class ParameterReader {
   Inertia inertia() {
     const Scalar mass = scalar();
     const Vec3 centre = vector();
-    return Transform{.translation = centre} * Inertia{.mass = mass, .second = matrix()};
+    return Transform{.translation = centre} *
+           Inertia{.mass = mass, .second = Moments::upper_of(matrix())};
   }
 
  private:
   Vector::const_iterator next_;
 };
+
+int add_body(Model& model, const Body& body) {
+  const int added = std::ssize(model.bodies);
+  model.bodies.push_back(body);
+  model.bodies[body.parent].children.push_back(added);
+  for (Axis axis : axes_of(body.joint)) {
+    axis.body = added;
+    model.axes.push_back(axis);
+  }
+  return added;
+}
+
+/// Adds a floating body's travel, and leaves its turn.
+void split_off_travel(Model& model, Body& body) {
+  Body travel{.parent = body.parent, .joint = body.joint, .origin = std::exchange(body.origin, {})};
+  travel.joint.type = JointType::cartesian;
+  body.parent = add_body(model, travel);
+  body.joint.type = JointType::spherical;
+  body.joint.q_index += 3;
+  body.joint.v_index += 3;
+}
 
 }  // namespace
 
@@ -78,7 +101,7 @@ std::vector<double> live_parameters(const Tree& tree) {
   return values;
 }
 
-Model build_model(const Tree& tree, const Vector& parameters) {
+Model build_model(const Tree& tree, const Vector& parameters, Convention convention) {
   ParameterReader read(parameters);
   Model model{.bodies = {Body{}},
               .gravity = read.vector(),
@@ -101,13 +124,15 @@ Model build_model(const Tree& tree, const Vector& parameters) {
     const Scalar rotor_inertia = read.scalar();
     if (link.joint.type != JointType::fixed) {
       const glm::dmat3 frame = joint_frame(link.joint);
-      model.bodies.push_back({.parent = body,
-                              .joint = link.joint,
-                              .origin = in_body(placement * Placement{frame}),
-                              .rotor_inertia = rotor_inertia});
-      const int added = std::ssize(model.bodies) - 1;
-      model.bodies[body].children.push_back(added);
-      body = added;
+      Body moved{.parent = body,
+                 .link = static_cast<int>(placements.size()),
+                 .joint = link.joint,
+                 .origin = in_body(placement * Placement{frame}),
+                 .rotor_inertia = link.joint.velocity_count() == 1 ? rotor_inertia : 0};
+      if (convention == Convention::mujoco && link.joint.type == JointType::floating) {
+        split_off_travel(model, moved);
+      }
+      body = add_body(model, moved);
       placement = {glm::transpose(frame)};
     }
     placements.push_back(placement);
@@ -116,6 +141,35 @@ Model build_model(const Tree& tree, const Vector& parameters) {
         model.bodies[body].inertia + model.links.back().placement * inertia;
   }
   return model;
+}
+
+Model constant_model(const Tree& tree) {
+  const std::vector<double> values = live_parameters(tree);
+  return build_model(tree, Vector(values.begin(), values.end()));
+}
+
+Vector Model::unit(const Lane& lane) const {
+  return lane.pick([&](int k) {
+    Vector unit(velocity_count);
+    if (bodies[axes[k].body].joint.independent()) unit[axes[k].coordinate] = 1;
+    return unit;
+  });
+}
+
+std::vector<Inertia> regrouped_inertias(const Model& model) {
+  std::vector<Inertia> inertias;
+  inertias.reserve(model.bodies.size());
+  for (const Body& body : model.bodies) inertias.push_back(body.inertia);
+  for (size_t i = model.bodies.size() - 1; i > 0; --i) {
+    const Body& body = model.bodies[i];
+    if (!body.joint.is_hinge()) continue;
+    Inertia on_axis;
+    std::swap(on_axis.mass, inertias[i].mass);
+    std::swap(on_axis.first.z, inertias[i].first.z);
+    std::swap(on_axis.second.zz, inertias[i].second.zz);
+    inertias[body.parent] = inertias[body.parent] + body.origin * on_axis;
+  }
+  return inertias;
 }
 
 }  // namespace kinescope::dynamics

@@ -22,7 +22,4 @@ struct Centroidal {
 
 Centroidal centroidal(const Model& model, const Vector& q, const Vector& v);
 
-/// n×n, for which Ṁ − 2C is skew-symmetric.
-Matrix coriolis_matrix(const Model& model, const Vector& q, const Vector& v);
-
 }  // namespace kinescope::dynamics

@@ -1,37 +1,78 @@
 #include "kernels/dynamics/traced_entry.hpp"
 
-#include "kernels/dynamics/model.hpp"
-#include "kernels/trace/cuda_source.hpp"
+#include <numbers>
+
+#include "kernels/dynamics/inverse_mass.hpp"
+#include "kernels/runtime/error.hpp"
+#include "kernels/trace/cuda_kernel.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope {
+namespace {
+
+void check_size(const KernelEntry& entry, const Tree& tree) {
+  constexpr int most = 128;
+  if ((entry.inverts_mass || entry.is_square) && tree.velocity_count > most) {
+    throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.", entry.name,
+                most, tree.velocity_count);
+  }
+}
+
+}  // namespace
 
 KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
-  const auto traced = [record, name = entry.name](const Subject& subject, bool is_live) {
-    auto function = std::make_unique<trace::Function>(name);
+  const auto traced = [record, entry](const Subject& subject, const KernelConfig& config) {
+    check_size(entry, subject.tree);
+    if (entry.inverts_mass) dynamics::check_masses(subject.tree);
+    auto function = std::make_unique<trace::Function>(
+        entry.name, config.device == Device::cuda && config.tuning->variant == trace::team);
     const std::vector<double> values = dynamics::live_parameters(subject.tree);
     record(*function, subject,
-           is_live ? function->parameters(values) : trace::Vector(values.begin(), values.end()));
+           config.live_parameters ? function->parameters(values)
+                                  : trace::Vector(values.begin(), values.end()),
+           *config.tuning);
     return function;
   };
+  // A team's form is much the quickest to record.
   entry.signature = [=](const Subject& subject) {
-    return signature_of(lower(*traced(subject, false), Precision::f64));
+    const Tuning tuning{.variant = trace::team, .method = dynamics::usual_method(subject.tree)};
+    return signature_of(
+        lower(*traced(subject, {.device = Device::cuda, .tuning = tuning}), Precision::f64));
   };
-  entry.knobs = trace::knobs;
+  entry.knobs = [inverts = entry.inverts_mass](const KernelConfig& config) {
+    std::vector<Knob> knobs = trace::knobs(config);
+    if (inverts)
+      knobs.push_back(
+          {"method", &Tuning::method, {dynamics::factors, dynamics::aba}, {"factors", "aba"}});
+    return knobs;
+  };
   entry.default_tuning = [signature = entry.signature](const Subject& subject,
                                                        const KernelConfig& config) {
-    return trace::default_tuning(config, [&] { return signature(subject); });
+    Tuning tuning = trace::default_tuning(config, [&] { return signature(subject); });
+    tuning.method = dynamics::usual_method(subject.tree);
+    return tuning;
   };
   entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
-    return emit_cuda(lower(*traced(subject, config.live_parameters), config), config).request;
+    return emit_cuda(lower(*traced(subject, config), config), config).request;
   };
-  entry.build = [=, inverts = entry.inverts_mass](const Subject& subject,
-                                                  const KernelConfig& config) {
-    // Only folded inertias show that a matrix cannot be inverted.
-    if (inverts && config.live_parameters) traced(subject, false);
-    return compile(*traced(subject, config.live_parameters), config);
+  entry.build = [=](const Subject& subject, const KernelConfig& config) {
+    return compile(*traced(subject, config), config);
   };
   return entry;
+}
+
+Port position_port(const Tree& tree, std::string name) {
+  return {.name = std::move(name),
+          .shape = {static_cast<size_t>(tree.position_count)},
+          .space = Space::positions,
+          .low = -std::numbers::pi,
+          .high = std::numbers::pi};
+}
+
+Port velocity_port(const Tree& tree, std::string name) {
+  return {.name = std::move(name),
+          .shape = {static_cast<size_t>(tree.velocity_count)},
+          .space = Space::velocities};
 }
 
 }  // namespace kinescope

@@ -6,10 +6,14 @@
 namespace kinescope {
 
 /// Records one item's work. `parameters` are the tree's, as constants or as uniforms.
-using Recorder =
-    std::function<void(trace::Function&, const Subject&, const trace::Vector& parameters)>;
+using Recorder = std::function<void(trace::Function&, const Subject&,
+                                    const trace::Vector& parameters, const Tuning&)>;
 
 /// Completes an entry for a robot algorithm, which is compiled for each robot.
 KernelEntry traced_entry(KernelEntry entry, const Recorder& record);
+
+/// A port for q, or for v, a or tau.
+Port position_port(const Tree& tree, std::string name);
+Port velocity_port(const Tree& tree, std::string name);
 
 }  // namespace kinescope

@@ -15,13 +15,14 @@ struct JointTraits {
 };
 
 const JointTraits& traits(JointType type) {
-  static constexpr std::array<JointTraits, 7> table{{{"fixed", 0, 0},
+  static constexpr std::array<JointTraits, 8> table{{{"fixed", 0, 0},
                                                      {"revolute", 1, 1},
                                                      {"continuous", 1, 1},
                                                      {"prismatic", 1, 1},
                                                      {"planar", 3, 3},
                                                      {"spherical", 4, 3},
-                                                     {"floating", 7, 6}}};
+                                                     {"floating", 7, 6},
+                                                     {"cartesian", 3, 3}}};
   return table[static_cast<size_t>(type)];
 }
 

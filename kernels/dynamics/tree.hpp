@@ -39,6 +39,15 @@ enum class JointType {
   planar,      ///< q: x, y in the plane normal to the axis, then the angle about it.
   spherical,   ///< q: quaternion xyzw.
   floating,    ///< q: position, then quaternion xyzw.
+  cartesian,   ///< q: position. Only a Model has these: see Convention.
+};
+
+/// How a floating joint's coordinates are written.
+enum class Convention {
+  pinocchio,
+  /// Quaternions are wxyz, and linear velocity is in the parent's axes. That makes a floating joint
+  /// a cartesian one followed by a spherical one, from which all its derivatives follow.
+  mujoco,
 };
 
 std::string_view to_string(JointType type);
@@ -56,8 +65,10 @@ struct Joint {
   glm::dvec3 axis{1, 0, 0};  ///< Unit length, in the child's frame.
   std::optional<Mimic> mimic{};
   double rotor_inertia = 0;  ///< As felt at the joint, gearing included.
-  int q_index = 0;           ///< First position coordinate; the leader's for a follower.
-  int v_index = 0;           ///< First velocity coordinate; the leader's for a follower.
+  double damping = 0;        ///< These two act only in simulation.
+  double friction = 0;
+  int q_index = 0;  ///< First position coordinate; the leader's for a follower.
+  int v_index = 0;  ///< First velocity coordinate; the leader's for a follower.
 
   int position_count() const;
   int velocity_count() const;

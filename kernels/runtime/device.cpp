@@ -42,7 +42,7 @@ GpuInfo probe_gpu(int index) {
                                 properties.pciBusID, properties.pciDeviceID),
           .warp_threads = properties.warpSize,
           .block_threads = properties.maxThreadsPerBlock,
-          .block_shared_bytes = properties.sharedMemPerBlock,
+          .block_shared_bytes = properties.sharedMemPerBlockOptin,
           .reserved_shared_bytes = properties.reservedSharedMemPerBlock,
           .resident_threads = properties.maxThreadsPerMultiProcessor,
           .resident_blocks = properties.maxBlocksPerMultiProcessor,

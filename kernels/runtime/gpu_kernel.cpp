@@ -51,6 +51,10 @@ GpuKernel::GpuKernel(Signature given, const KernelConfig& config, CompileRequest
   cudaKernel_t entry = nullptr;
   CUDA_CHECK(cudaLibraryGetKernel, &entry, library, entry_name(signature().name).c_str());
   function_ = entry;
+  cudaFuncAttributes code{};
+  CUDA_CHECK(cudaFuncGetAttributes, &code, function_);
+  CUDA_CHECK(cudaFuncSetAttribute, function_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+             selected_gpu().block_shared_bytes - code.sharedSizeBytes);
 }
 
 size_t GpuKernel::blocks_for(size_t work, size_t work_a_block) const {
@@ -60,7 +64,7 @@ size_t GpuKernel::blocks_for(size_t work, size_t work_a_block) const {
 }
 
 std::optional<Occupancy> GpuKernel::occupancy(size_t count) const {
-  return find_occupancy(function_, shape_for(count));
+  return occupancy_of(shape_for(count));
 }
 
 void GpuKernel::queue(const Arguments& arguments, const Stream& stream) {

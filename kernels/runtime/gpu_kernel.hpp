@@ -29,6 +29,9 @@ class GpuKernel : public Kernel {
  protected:
   /// Enough blocks to cover the work, or as few as the tuning asks to stride over it.
   size_t blocks_for(size_t work, size_t work_a_block) const;
+  Occupancy occupancy_of(const LaunchShape& shape) const {
+    return find_occupancy(function_, shape);
+  }
 
  private:
   virtual LaunchShape shape_for(size_t count) const = 0;

@@ -11,8 +11,9 @@ namespace kinescope {
 struct Arguments {
   std::span<const void* const> inputs;  ///< In the order of the kernel's ports.
   std::span<void* const> outputs;
-  size_t count = 0;    ///< Items in all.
-  size_t samples = 1;  ///< Items in each series. It divides `count`.
+  size_t count = 0;  ///< Items in all.
+  /// Items in each series, which divides `count`; or the steps of a kernel that repeats.
+  size_t samples = 1;
 
   size_t rows_of(const Port& port) const {
     return port.rows == Rows::one ? 1 : port.rows == Rows::each_series ? count / samples : count;
@@ -24,7 +25,8 @@ struct Signature {
   std::string name;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
-  size_t operations = 0;  ///< Arithmetic instructions an item.
+  size_t operations = 0;  ///< Arithmetic instructions an item, or a step of one.
+  bool repeats = false;   ///< Whether it takes steps, each from the outputs of the one before.
 
   bool has_series() const;
   /// Whether a part of the batch gives the matching part of each output.

@@ -32,7 +32,8 @@ cudaOccDeviceProp limits_of(const GpuInfo& gpu) {
   limits.maxThreadsPerMultiprocessor = gpu.resident_threads;
   limits.regsPerBlock = limits.regsPerMultiprocessor = gpu.registers;
   limits.warpSize = gpu.warp_threads;
-  limits.sharedMemPerBlock = limits.sharedMemPerBlockOptin = gpu.block_shared_bytes;
+  limits.sharedMemPerBlock = 48 << 10;  // Without asking for more, as every kernel here does.
+  limits.sharedMemPerBlockOptin = gpu.block_shared_bytes;
   limits.sharedMemPerMultiprocessor = gpu.shared_bytes;
   limits.reservedSharedMemPerBlock = gpu.reserved_shared_bytes;
   limits.numSms = gpu.multiprocessors;

@@ -28,6 +28,9 @@ struct Port {
   /// Where benchmarks and tests draw this input from.
   double low = -1;
   double high = 1;
+  /// Whether a few random inputs leave this output no correct digits, so that checks judge the
+  /// typical row.
+  bool has_singularities = false;
 
   /// Numbers in one item.
   size_t width() const {

@@ -8,15 +8,19 @@
 
 namespace kinescope {
 
+/// What the `wrench` input holds, in kernels that can take one.
+enum class Wrenches { none, at_frame, at_each_link };
+
 /// What a kernel is compiled for.
 struct Subject {
   const Tree& tree;
-  int frame = 0;            ///< The link that `pose` reports and that a wrench acts on.
-  bool has_wrench = false;  ///< Whether kernels that can take a `wrench` input do.
+  int frame = 0;  ///< The link that `pose` reports and that a wrench acts on.
+  Wrenches wrenches = Wrenches::none;
+  Convention convention = Convention::pinocchio;
 
-  // For vector kernels, each of which has a sample value for what is left out.
-  std::vector<size_t> item_shape{};  ///< Of a row of the input.
-  std::optional<double> number{};    ///< The scalar, exponent or length.
+  // Each kernel that takes one of these has a sample value for it.
+  std::vector<size_t> item_shape{};  ///< Of a row of a vector kernel's input.
+  std::optional<double> number{};    ///< The scalar, exponent, length or time step.
 };
 
 enum class Family { robot, vector };
@@ -30,6 +34,7 @@ struct KernelEntry {
   Family family = Family::robot;
   bool needs_inertia = false;
   bool inverts_mass = false;
+  bool is_square = false;     ///< Whether its work grows as the square of the robot's size.
   double error_growth = 1;    ///< How much more of f32's rounding it may show than a plain kernel.
   std::string number_name{};  ///< What the subject's number is to it, if it takes one.
   size_t item_axes = 0;       ///< The most axes of the subject's item shape that it takes.

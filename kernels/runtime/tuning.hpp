@@ -7,7 +7,7 @@
 
 namespace kinescope {
 
-/// The choices that change a kernel's speed, and never its results.
+/// The choices that change a kernel's speed. Only `variant` and `method` can change its rounding.
 struct Tuning {
   // On a GPU
   int block_x = 128;
@@ -16,6 +16,8 @@ struct Tuning {
   int grid = 0;       ///< Blocks on each multiprocessor, which stride over the work. 0 covers it.
   int registers = 0;  ///< The most that a thread may use. 0 leaves it to the compiler.
   int variant = 0;
+  // On both
+  int method = 0;
   // On the CPU
   int threads = 1;
   int tile = 32;  ///< Items that are worked on together.

@@ -32,6 +32,19 @@ void fill_randomly(std::byte* array, size_t count, const Port& port, Precision p
   stream.synchronize();
 }
 
+/// The median of the rows' errors.
+double typical_error(std::span<const double> values, std::span<const double> reference,
+                     size_t width) {
+  std::vector<double> errors;
+  for (size_t first = 0; first < values.size(); first += width) {
+    const double error =
+        relative_error(values.subspan(first, width), reference.subspan(first, width));
+    errors.push_back(std::isnan(error) ? HUGE_VAL : error);
+  }
+  std::ranges::sort(errors);
+  return errors.empty() ? 0 : errors[(errors.size() - 1) / 2];
+}
+
 double available_host_bytes() {
   std::ifstream info("/proc/meminfo");
   for (std::string word; info >> word && word != "MemAvailable:";) {
@@ -193,9 +206,11 @@ double Workload::error_of(Kernel& kernel) {
   const profiler::Mute mute;
   double worst = 0;
   for (size_t i = 0; i < outputs_.size() && !std::isnan(worst); ++i) {
-    const auto values =
-        fetch(outputs_[i], kernel.signature().outputs[i], kernel.config().output_precision());
-    worst = std::max(relative_error(values, answers_[i]), worst);
+    const Port& port = kernel.signature().outputs[i];
+    const auto values = fetch(outputs_[i], port, kernel.config().output_precision());
+    worst = std::max(port.has_singularities ? typical_error(values, answers_[i], port.width())
+                                            : relative_error(values, answers_[i]),
+                     worst);
   }
   return worst;
 }

@@ -30,7 +30,16 @@ class CpuKernel final : public Kernel {
         has_series_(signature().has_series()),
         uniforms_(program_->prologue.results.size()),
         workers_(tuning().threads) {
-    for (const Port& port : program_->inputs) input_rows_ += port.width();
+    std::vector<size_t> first_rows;
+    for (const Port& port : program_->inputs)
+      first_rows.push_back(std::exchange(input_rows_, input_rows_ + port.width()));
+    for (size_t i = 0, row = 0; i < program_->outputs.size();
+         row += program_->outputs[i++].width()) {
+      if (const auto input = program_->carried_to(i)) {
+        carries_.push_back(
+            {row * tile_, first_rows[*input] * tile_, program_->outputs[i].width() * tile_});
+      }
+    }
     const InstructionSet instructions = config.instructions.value_or(cpu_info().instructions);
     if (instructions > cpu_info().instructions) {
       throw Error("This CPU does not have {}.", to_string(instructions));
@@ -45,17 +54,28 @@ class CpuKernel final : public Kernel {
   }
 
  private:
+  /// Numbers of a tile that go from the results back to the inputs.
+  struct Carry {
+    size_t from;
+    size_t to;
+    size_t count;
+  };
+
   void queue(const Arguments& arguments, const Stream& /*stream*/) override {
     program_.refresh_uniforms(arguments.samples, reinterpret_cast<std::byte*>(uniforms_.data()));
-    workers_.split((arguments.count + tile_ - 1) / tile_, tiles_a_task(),
+    workers_.split((arguments.count + tile_ - 1) / tile_, tiles_a_task(steps_of(arguments)),
                    [&](size_t first, size_t end) { run_tiles(arguments, first, end); });
   }
 
   size_t result_rows() const { return program_->body.results.size(); }
 
+  size_t steps_of(const Arguments& arguments) const {
+    return program_->repeats ? arguments.samples : 1;
+  }
+
   /// Enough work to be worth waking a thread for: about 20 microseconds.
-  size_t tiles_a_task() const {
-    const size_t cycles_an_item = signature().operations / 16 + input_rows_ + result_rows();
+  size_t tiles_a_task(size_t steps) const {
+    const size_t cycles_an_item = steps * signature().operations / 16 + input_rows_ + result_rows();
     return 1 + 80'000 / (cycles_an_item * tile_);
   }
 
@@ -72,7 +92,12 @@ class CpuKernel final : public Kernel {
       const size_t first = tile * tile_;
       const size_t count = std::min(tile_, arguments.count - first);
       gather(arguments, first, count, inputs);
-      compute(inputs, results, count);
+      for (size_t step = 0; step < steps_of(arguments); ++step) {
+        if (program_->repeats) std::fill_n(inputs + sample_slot * tile_, tile_, step);
+        compute(inputs, results, count);
+        for (const auto& [from, to, numbers] : carries_)
+          std::copy_n(results + from, numbers, inputs + to);
+      }
       scatter(arguments, first, count, results);
     }
   }
@@ -181,6 +206,7 @@ class CpuKernel final : public Kernel {
   size_t tile_;
   bool has_series_;
   size_t input_rows_ = sample_slot + 1;
+  std::vector<Carry> carries_;
   std::vector<Real> uniforms_;
   std::optional<MachineCode> code_;
   CpuWorkers workers_;

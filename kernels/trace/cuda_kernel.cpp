@@ -1,7 +1,9 @@
 #include "kernels/trace/cuda_kernel.hpp"
 
+#include "kernels/runtime/error.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
-#include "kernels/trace/cuda_source.hpp"
+#include "kernels/trace/item_source.hpp"
+#include "kernels/trace/team_source.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope::trace {
@@ -13,17 +15,41 @@ class CudaKernel final : public GpuKernel {
       : GpuKernel(signature_of(program), config, source.request,
                   (program.prologue.results.size() + 1) * size_of(program.precision)),
         program_(std::move(program)),
-        shared_bytes_a_thread_(source.shared_bytes_a_thread) {}
+        shared_bytes_an_item_(source.shared_bytes_an_item) {
+    if (tuning().variant == team) size_teams();
+  }
 
   void set_parameters(std::span<const double> parameters) override {
     program_.set_parameters(parameters);
   }
 
  private:
+  /// A multiprocessor's shared memory is split among as many blocks as its registers allow.
+  void size_teams() {
+    const GpuInfo& gpu = selected_gpu();
+    const int threads = tuning().block_x;
+    const int fitting = occupancy_of({1, threads, 1, shared_bytes_an_item_}).resident_blocks;
+    const size_t blocks =
+        std::max(tuning().grid > 0 ? std::min(tuning().grid, fitting) : fitting, 1);
+    const size_t room =
+        std::min(gpu.shared_bytes / blocks - gpu.reserved_shared_bytes, gpu.block_shared_bytes);
+    most_items_a_team_ = std::clamp<size_t>(room / shared_bytes_an_item_, 1, threads);
+    teams_at_once_ = blocks * gpu.multiprocessors;
+  }
+
   LaunchShape shape_for(size_t count) const override {
     const int threads = tuning().block_x;
-    return {blocks_for(count, threads * tuning().items), threads, 1,
-            threads * shared_bytes_a_thread_};
+    if (tuning().variant != team) {
+      return {blocks_for(count, threads * tuning().items), threads, 1,
+              threads * shared_bytes_an_item_};
+    }
+    // The smallest teams that need no more waves than the largest would.
+    const auto enough = [](size_t work, size_t each) {
+      return std::max<size_t>((work + each - 1) / each, 1);
+    };
+    const size_t items =
+        enough(count, teams_at_once_ * enough(count, teams_at_once_ * most_items_a_team_));
+    return {enough(count, items), threads, 1, items * shared_bytes_an_item_};
   }
 
   void write_extras(const Arguments& arguments, std::byte* place) override {
@@ -31,10 +57,28 @@ class CudaKernel final : public GpuKernel {
   }
 
   LiveProgram program_;
-  size_t shared_bytes_a_thread_;
+  size_t shared_bytes_an_item_;
+  size_t most_items_a_team_ = 1;
+  size_t teams_at_once_ = 1;
 };
 
 }  // namespace
+
+CudaSource emit_cuda(const Program& program, const KernelConfig& config) {
+  const Signature signature = signature_of(program);
+  if (config.tuning->variant != team) {
+    if (!program.repeats && signature.operations > most_operations_a_thread) {
+      throw Error("{} operations are too many for threads that work alone. Use variant=team.",
+                  signature.operations);
+    }
+    return emit_item_cuda(program, config);
+  }
+  if (signature.has_series() || program.repeats) {
+    throw Error("{} has no work that a team of threads can share.", program.name);
+  }
+  if (config.tuning->items != 1) throw Error("A team of threads takes only items=1.");
+  return emit_team_cuda(program, config);
+}
 
 std::unique_ptr<Kernel> make_cuda_kernel(Program program, const KernelConfig& config) {
   const CudaSource source = emit_cuda(program, config);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/runtime/port.hpp"
-#include "kernels/trace/scalar.hpp"
+#include "kernels/trace/team.hpp"
 
 namespace kinescope::trace {
 
@@ -17,7 +17,8 @@ inline constexpr int sample_count_slot = 0;
 /// What one item of a kernel computes, recorded by running the algorithm on Scalars.
 class Function {
  public:
-  explicit Function(std::string name) : name_(std::move(name)) {}
+  explicit Function(std::string name, bool has_team = false)
+      : name_(std::move(name)), has_team_(has_team) {}
 
   Vector input(const Port& port);
   void output(const Port& port, const Vector& values);
@@ -26,6 +27,14 @@ class Function {
   Scalar sample() { return {graph_, {.op = Op::input, .slot = sample_slot}}; }
   Scalar sample_count() { return {graph_, {.op = Op::uniform, .slot = sample_count_slot}}; }
 
+  /// What to hand to `spread`. Null unless the function is for a team.
+  Team* team() { return has_team_ ? &team_ : nullptr; }
+  /// Makes a launch run the function once for each sample. Each time, an output replaces the input
+  /// of the same name.
+  void repeat() { repeats_ = true; }
+
+  bool repeats() const { return repeats_; }
+  const Spreads& spreads() const { return team_.spreads(); }
   const std::string& name() const { return name_; }
   const std::vector<Node>& nodes() const { return graph_.nodes(); }
   const std::vector<Port>& inputs() const { return inputs_; }
@@ -36,7 +45,10 @@ class Function {
 
  private:
   std::string name_;
+  bool has_team_;
+  bool repeats_ = false;
   Graph graph_;
+  Team team_{graph_};
   std::vector<Port> inputs_;
   std::vector<Port> outputs_;
   std::vector<int> results_;

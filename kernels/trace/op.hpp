@@ -12,6 +12,8 @@ enum class Op : std::uint8_t {
   constant,
   uniform,  ///< The same for every item of a launch.
   input,    ///< Differs from item to item.
+  term,     ///< Differs from lane to lane of a spread. See team.hpp.
+  yielded,  ///< What one lane of a spread gave.
   neg,
   sqrt,
   sin,
@@ -39,7 +41,7 @@ constexpr int operand_count(Op op) {
 struct Node {
   Op op = Op::constant;
   std::array<int, 3> operands{-1, -1, -1};
-  int slot = 0;      ///< Which uniform or input.
+  int slot = 0;      ///< Which uniform, input, term or yield.
   double value = 0;  ///< A constant's value.
 
   bool operator==(const Node&) const = default;

@@ -14,7 +14,7 @@ std::vector<bool> find_varying(const Listing& listing) {
   std::vector<bool> varying;
   varying.reserve(listing.nodes.size());
   for (const Node& node : listing.nodes) {
-    varying.push_back(node.op == Op::input ||
+    varying.push_back(node.op == Op::input || node.op == Op::term || node.op == Op::yielded ||
                       std::ranges::any_of(operands_of(node), [&](int k) { return varying[k]; }));
   }
   return varying;
@@ -60,13 +60,46 @@ Listing expand_functions(const Listing& listing, Precision precision, bool keep_
   return values.finish();
 }
 
+/// The places in `spreads` that hold the position of a node that the results depend on.
+std::vector<int*> live_ties(const Function& function, Spreads& spreads) {
+  const std::vector<Node>& nodes = function.nodes();
+  std::vector<bool> needed(nodes.size());
+  std::vector<int*> ties;
+  const auto tie = [&](int& position) {
+    needed[position] = true;
+    ties.push_back(&position);
+  };
+  for (const int result : function.results()) needed[result] = true;
+  for (size_t i = nodes.size(); i-- > 0;) {
+    if (!needed[i]) continue;
+    for (const int operand : operands_of(nodes[i])) needed[operand] = true;
+    if (nodes[i].op == Op::yielded) tie(spreads.yields[nodes[i].slot].value);
+    if (nodes[i].op == Op::term) std::ranges::for_each(spreads.terms[nodes[i].slot].values, tie);
+  }
+  return ties;
+}
+
 }  // namespace
 
 Program lower(const Function& function, Precision precision, bool keep_sin_cos) {
-  Program program{function.name(), precision, function.inputs(), function.outputs(),
-                  function.initial_parameters()};
-  split_prologue(prune(function.nodes(), function.results()), program);
+  Program program{function.name(),
+                  precision,
+                  function.inputs(),
+                  function.outputs(),
+                  function.initial_parameters(),
+                  function.repeats(),
+                  function.spreads()};
+  // The passes know nothing of spreads, and see their ties as further results.
+  const std::vector<int*> ties = live_ties(function, program.spreads);
+  std::vector<int> results = function.results();
+  for (const int* tie : ties) results.push_back(*tie);
+
+  split_prologue(prune(function.nodes(), results), program);
   program.body = fuse_multiply_adds(expand_functions(program.body, precision, keep_sin_cos));
+
+  const size_t outputs = function.results().size();
+  for (size_t i = 0; i < ties.size(); ++i) *ties[i] = program.body.results[outputs + i];
+  program.body.results.resize(outputs);
   return program;
 }
 
@@ -83,7 +116,28 @@ std::vector<double> Program::uniforms(size_t samples) const {
 }
 
 int Program::operation_count() const {
-  return std::ranges::count_if(body.nodes, [](const Node& node) { return node.op >= Op::neg; });
+  const std::vector<int> spread_of = spread_of_nodes();
+  int count = 0;
+  for (size_t i = 0; i < body.nodes.size(); ++i) {
+    if (body.nodes[i].op >= Op::neg) count += spread_of[i] < 0 ? 1 : spreads.lanes[spread_of[i]];
+  }
+  return count;
+}
+
+std::vector<int> Program::spread_of_nodes() const {
+  std::vector<int> spread_of;
+  spread_of.reserve(body.nodes.size());
+  for (const Node& node : body.nodes) {
+    int own = node.op == Op::term ? spreads.terms[node.slot].spread : -1;
+    for (const int operand : operands_of(node)) own = std::max(own, spread_of[operand]);
+    spread_of.push_back(own);
+  }
+  return spread_of;
+}
+
+std::optional<size_t> Program::carried_to(size_t output) const {
+  const auto input = std::ranges::find(inputs, outputs[output].name, &Port::name);
+  return repeats && input != inputs.end() ? std::optional(input - inputs.begin()) : std::nullopt;
 }
 
 }  // namespace kinescope::trace

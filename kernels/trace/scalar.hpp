@@ -20,6 +20,11 @@ class Scalar {
   /// The position of a node that holds this number, sign included.
   int node_in(Graph& graph) const;
 
+  /// Whether it is the same constant, or the same recorded number.
+  bool is(const Scalar& other) const {
+    return is_constant() ? other.is(value_) : node_ == other.node_ && negated_ == other.negated_;
+  }
+
   Scalar operator-() const;
   friend Scalar operator+(const Scalar& a, const Scalar& b);
   friend Scalar operator*(const Scalar& a, const Scalar& b);
@@ -59,7 +64,8 @@ inline Scalar max(const Scalar& a, const Scalar& b) { return record(Op::max, a, 
 inline Scalar abs(const Scalar& x) { return max(x, -x); }
 
 inline Scalar if_negative(const Scalar& test, const Scalar& then, const Scalar& otherwise) {
-  return record(Op::select, test, then, otherwise);
+  if (test.is_constant()) return test.constant() < 0 ? then : otherwise;
+  return then.is(otherwise) ? then : record(Op::select, test, then, otherwise);
 }
 
 }  // namespace kinescope::trace

@@ -15,15 +15,21 @@ std::vector<Knob> knobs(const KernelConfig& config) {
     return {threads_knob(config.most_threads()),
             {"tile", &Tuning::tile, {16, 32, 48, 64, 128, 256}}};
   }
-  std::vector<Knob> all{block_x_knob({32, 64, 96, 128, 192, 256, 512, 1024}), items_knob({1, 2}),
-                        grid_knob(), registers_knob({0, 40, 64, 128})};
-  if (config.layout == Layout::batch_first) all.push_back(variant_knob({"staged", "direct"}));
-  return all;
+  Knob variant = variant_knob({"staged", "direct", "team"});
+  if (config.layout != Layout::batch_first) std::erase(variant.values, direct);
+  return {block_x_knob({32, 64, 96, 128, 192, 256, 512, 1024}), items_knob({1, 2}), grid_knob(),
+          registers_knob({0, 40, 64, 128, 168}), variant};
 }
 
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
-  const auto [name, inputs, outputs, operations] = signature();
+  const auto [name, inputs, outputs, operations, repeats] = signature();
+  size_t output_bytes = 0;
+  for (const Port& port : outputs)
+    output_bytes += port.width() * size_of(arithmetic_of(config.precision));
+  const bool can_share = !repeats && inputs[0].rows == Rows::each_item;
+  if (can_share && (output_bytes > most_staged_bytes || operations > most_operations_a_thread))
+    return {.block_x = 64, .variant = team};
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());
   const bool is_single = config.precision != Precision::f64;
@@ -60,7 +66,7 @@ std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config) {
 
 Signature signature_of(const Program& program) {
   return {program.name, program.inputs, program.outputs,
-          static_cast<size_t>(program.operation_count())};
+          static_cast<size_t>(program.operation_count()), program.repeats};
 }
 
 void LiveProgram::set_parameters(std::span<const double> parameters) {

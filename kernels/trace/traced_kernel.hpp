@@ -8,7 +8,13 @@
 
 namespace kinescope::trace {
 
-enum Variant { staged, direct };
+/// In the first two a thread has an item, and batch-first rows pass through shared memory or not.
+enum Variant { staged, direct, team };
+
+/// Outputs up to this size for each item can wait whole in shared memory.
+inline constexpr size_t most_staged_bytes = 800;
+/// Longer code would take minutes to compile.
+inline constexpr size_t most_operations_a_thread = 60'000;
 
 std::vector<Knob> knobs(const KernelConfig& config);
 /// It asks for the signature only on a GPU.

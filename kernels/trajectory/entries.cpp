@@ -2,8 +2,8 @@
 
 #include <format>
 
-#include "kernels/dynamics/entries.hpp"
 #include "kernels/dynamics/traced_entry.hpp"
+#include "kernels/runtime/error.hpp"
 #include "kernels/trajectory/joint_line.hpp"
 
 namespace kinescope {
@@ -14,7 +14,10 @@ KernelEntry trajectory_entry(TimeScaling scaling) {
   return traced_entry(
       {std::format("{}-trajectory", to_string(scaling)),
        std::format("Samples of a line in joint space, with {} time scaling", to_string(scaling))},
-      [scaling](trace::Function& function, const Subject& subject, const Vector& /*parameters*/) {
+      [scaling](trace::Function& function, const Subject& subject, const Vector& /*parameters*/,
+                const Tuning& /*tuning*/) {
+        if (subject.convention != Convention::pinocchio)
+          throw Error("Trajectory kernels have only Pinocchio's convention.");
         const Tree& tree = subject.tree;
         const auto series_input = [&](Port port) {
           port.rows = Rows::each_series;

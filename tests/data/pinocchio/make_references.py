@@ -1,6 +1,7 @@
-"""Writes Pinocchio's poses and torques beside this file, for the tests to compare with.
+"""Writes Pinocchio's results beside this file, for the tests to compare with.
 
 Usage: python make_references.py EXAMPLE_ROBOT_DATA TEST_DATA, with pinocchio 3.9 from conda-forge.
+Run random_trees.py first.
 """
 
 import sys
@@ -14,7 +15,8 @@ import pinocchio as pin
 
 Floats = npt.NDArray[np.float64]
 HERE = Path(__file__).resolve().parent
-STATES = 4
+STATES = 2
+TIME_STEP = 0.05  # Long, so that the turn within a step matters.
 
 
 def joints_below(urdf: ET.Element, link: str) -> Iterator[ET.Element]:
@@ -35,6 +37,7 @@ class Reference:
         (root,) = set(self.links) - children
         joints = [joint for joint in joints_below(urdf, root) if joint.attrib["type"] != "fixed"]
         self.kinds = {"root_joint": "floating"} if floating else {}
+        self.moving = [*self.kinds, *(joint.attrib["name"] for joint in joints)]
         self.followers = {}
         for joint in joints:
             name, kind = joint.attrib["name"], joint.attrib["type"]
@@ -83,6 +86,62 @@ class Reference:
             theirs[end - len(value) : end] = value
         return ours, theirs
 
+    def our_configuration(self, q: Floats) -> Floats:
+        parts = []
+        for name, kind in self.kinds.items():
+            value = q[self.joint(name).idx_q :][: self.joint(name).nq]
+            if kind in ("continuous", "planar"):
+                value = np.append(value[:-2], np.arctan2(value[-1], value[-2]))
+            parts.append(value[3:] if kind == "spherical" else value)
+        return np.concatenate(parts)
+
+    def wrench_gradient(self, q: Floats, frame: int, wrench: Floats) -> Floats:
+        """Of the wrench's torques, by differences of the sixth order."""
+        model, data, step = self.model, self.model.createData(), 1e-2
+
+        def torques(move: Floats) -> Floats:
+            moved = pin.integrate(model, q, move)
+            jacobian = pin.computeFrameJacobian(model, data, moved, frame, pin.LOCAL_WORLD_ALIGNED)
+            return np.array((jacobian @ self.coupling).T @ wrench)
+
+        weights = {1: 45 / 60, 2: -9 / 60, 3: 1 / 60}
+        columns = [
+            sum(w * (torques(k * step * axis) - torques(-k * step * axis)) for k, w in weights.items())
+            for axis in self.coupling.T
+        ]
+        return np.array(columns).T / step
+
+    def derivatives(self, q: Floats, v: Floats, a: Floats) -> dict[str, Floats]:
+        """From the full tree's q, and the reduced v and a."""
+        model, data, coupling = self.model, self.model.createData(), self.coupling
+        state = (model, data, q, coupling @ v, coupling @ a)
+        by_q, by_v, by_a = pin.computeRNEADerivatives(*state)
+        by_q, by_v = coupling.T @ by_q @ coupling, coupling.T @ by_v @ coupling
+        inverse = np.linalg.inv(coupling.T @ (np.triu(by_a) + np.triu(by_a, 1).T) @ coupling)
+
+        next_v = v + TIME_STEP * a
+        move = coupling @ next_v * TIME_STEP
+        of_q, of_move = (np.linalg.pinv(coupling) @ d @ coupling for d in pin.dIntegrate(model, q, move))
+        n = len(v)
+        v_rows = np.eye(n, 3 * n, n) + TIME_STEP * inverse @ np.hstack([-by_q, -by_v, np.eye(n)])
+        rows = np.vstack([of_q @ np.eye(n, 3 * n) + TIME_STEP * of_move @ v_rows, v_rows])
+        return {
+            "dtau_dq": by_q,
+            "dtau_dv": by_v,
+            "da_dq": -inverse @ by_q,
+            "da_dv": -inverse @ by_v,
+            "da_dtau": inverse,
+            "Y": coupling.T @ pin.computeJointTorqueRegressor(*state)[:, self.parameter_order()],
+            "next_q": self.our_configuration(pin.integrate(model, q, move)),
+            "next_v": next_v,
+            "A": rows[:, : 2 * n],
+            "B": rows[:, 2 * n :],
+        }
+
+    def parameter_order(self) -> list[int]:
+        """Pinocchio takes siblings by name, and Kinescope in file order."""
+        return [10 * (self.model.getJointId(name) - 1) + k for name in self.moving for k in range(10)]
+
     def matrices(self, q: Floats, v: Floats, frame: int) -> dict[str, Floats]:
         """From the full tree's state, reduced by the coupling."""
         model, data, coupling = self.model, self.model.createData(), self.coupling
@@ -91,8 +150,11 @@ class Reference:
         pin.computeJointJacobiansTimeVariation(model, data, q, v)
         pin.updateFramePlacements(model, data)
         where = (model, data, frame, pin.LOCAL_WORLD_ALIGNED)
+        jacobian = pin.getFrameJacobian(*where) @ coupling
         return {
-            "J": pin.getFrameJacobian(*where) @ coupling,
+            "J": jacobian,
+            "Lambda": np.linalg.inv(jacobian @ np.linalg.solve(mass, jacobian.T)),
+            "condition": np.array(np.linalg.cond(mass)),
             "dJ": pin.getFrameJacobianTimeVariation(*where) @ coupling,
             "M": mass,
             "Minv": np.linalg.inv(mass),
@@ -116,7 +178,11 @@ class Reference:
         jacobian = pin.computeFrameJacobian(model, data, full_q, frame_id, pin.LOCAL_WORLD_ALIGNED)
         pin.framesForwardKinematics(model, data, full_q)
         poses = [data.oMf[model.getFrameId(link, pin.BODY)].homogeneous for link in self.links]
-        return self.matrices(full_q, coupling @ v, frame_id) | {
+        arrays = self.matrices(full_q, coupling @ v, frame_id) | self.derivatives(full_q, v, a)
+        by_q = arrays["dtau_dq"] - self.wrench_gradient(full_q, frame_id, wrench)
+        return arrays | {
+            "dtau_dq_with_wrench": by_q,
+            "da_dq_with_wrench": -arrays["Minv"] @ by_q,
             "q": q,
             "v": v,
             "a": a,
@@ -146,6 +212,8 @@ def main() -> None:
     write("rover", HERE.parents[2] / "assets/robots/rover.urdf", "tool")
     write("iiwa14", extra / iiwa, "iiwa_link_ee")
     write("g1", extra / "g1_description/g1_29dof_rev_1_0.urdf", "left_wrist_yaw_link", True)
+    for path in sorted(HERE.glob("random_*.urdf")):
+        write(path.stem, path, "link_7", floating=path.stem.endswith("floating"))
 
 
 if __name__ == "__main__":

@@ -2,17 +2,23 @@
 
 #include <algorithm>
 #include <future>
+#include <numbers>
 
 #include "engine/io/npz.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/load_robot.hpp"
+#include "kernels/dynamics/inverse_mass.hpp"
 #include "kernels/runtime/registry.hpp"
+#include "kernels/trace/traced_kernel.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
+
+using Numbers = std::map<std::string, std::vector<double>>;
+constexpr double time_step = 0.05;
 
 NamedArrays outputs_of(Kernel& kernel, const NpzReader& file) {
   const KernelConfig& config = kernel.config();
@@ -56,53 +62,72 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
   const Tree& tree = robot.tree;
   REQUIRE(joint_names(tree, tree.independent_joints()) == file.texts("joint_names"));
   const int frame = find_link(robot, file.texts("frame")[0]);
+  const auto array = [&](const std::string& key) { return file.numbers(key).to_doubles(); };
+  const double inverse_bound = std::max(1e-4, 1e-8 * std::ranges::max(array("condition")));
 
-  // A humanoid's matrices are slow to compile for a GPU, so all kernels are prepared at once.
+  // A humanoid's kernels are slow to compile for a GPU, so all are prepared at once.
   struct Case {
     std::future<std::unique_ptr<Kernel>> kernel;
-    std::vector<double> wanted;  ///< If empty, the file's array of each output's name.
+    Numbers wanted;  ///< Outputs that it leaves out are the file's arrays of their names.
     double tolerance;
   };
   std::vector<Case> cases;
   for (const Precision precision : {Precision::f64, Precision::f32}) {
     KernelConfig config{.device = device, .precision = precision};
-    const auto check = [&](const char* kernel, const std::vector<double>& wanted = {},
-                           double single_tolerance = 1e-5) {
+    Subject subject{.tree = tree, .frame = frame, .number = time_step};
+    const auto check = [&](const char* kernel, double single_tolerance,
+                           const Numbers& wanted = {}) {
       cases.push_back({std::async(std::launch::async, &KernelEntry::prepare, &find_kernel(kernel),
-                                  Subject{tree, frame, config.live_parameters}, config),
+                                  subject, config),
                        wanted, precision == Precision::f64 ? 1e-9 : single_tolerance});
     };
-    check("pose", poses_of(file, {tree.links[frame]}));
-    check("link-poses", poses_of(file, tree.links));
-    check("gravity", file.numbers("gravity").to_doubles());
-    check("nonlinear-effects", file.numbers("nonlinear").to_doubles());
+    check("pose", 1e-5, {{"pose", poses_of(file, {tree.links[frame]})}});
+    check("link-poses", 1e-5, {{"poses", poses_of(file, tree.links)}});
+    check("gravity", 1e-5, {{"tau", array("gravity")}});
+    check("nonlinear-effects", 1e-5, {{"tau", array("nonlinear")}});
     for (const char* kernel :
-         {"inverse-dynamics", "jacobian", "jacobian-rate", "mass-matrix", "energy"})
-      check(kernel);
-    for (const char* kernel : {"coriolis", "centroidal", "mass-matrix-inverse"})
-      check(kernel, {}, 1e-4);
-    // Rounding the torques to f32 already moves a light link's acceleration.
-    check("forward-dynamics", {}, 1e-3);
+         {"inverse-dynamics", "jacobian", "jacobian-rate", "mass-matrix", "energy", "coriolis",
+          "centroidal", "inverse-dynamics-gradient", "regressor"})
+      check(kernel, 1e-5);
+    for (const char* kernel : {"forward-dynamics", "mass-matrix-inverse", "operational-inertia",
+                               "forward-dynamics-gradient", "step-gradient"})
+      check(kernel, inverse_bound);
+    check("step", inverse_bound, {{"q", array("next_q")}, {"v", array("next_v")}});
+    if (precision == Precision::f32) continue;
 
     // With inertias passed in, and a wrench.
     config.live_parameters = true;
-    check("inverse-dynamics", file.numbers("tau_with_wrench").to_doubles());
-    if (precision == Precision::f64) check("forward-dynamics");
+    subject.wrenches = Wrenches::at_frame;
+    check("inverse-dynamics", 0, {{"tau", array("tau_with_wrench")}});
+    check("inverse-dynamics-gradient", 0, {{"dtau_dq", array("dtau_dq_with_wrench")}});
+    check("forward-dynamics-gradient", 0, {{"da_dq", array("da_dq_with_wrench")}});
+    config.tuning = Tuning{.method = dynamics::factors};
+    check("forward-dynamics", 0);
   }
   for (Case& one : cases) {
     const auto kernel = one.kernel.get();
     for (const auto& [output, values] : outputs_of(*kernel, file)) {
       CAPTURE(name, kernel->signature().name, output, to_string(kernel->config().precision));
       CHECK(relative_error(values.to_doubles(),
-                           one.wanted.empty() ? file.numbers(output).to_doubles() : one.wanted) <
+                           one.wanted.contains(output) ? one.wanted[output] : array(output)) <
             one.tolerance);
     }
   }
 }
 
+Robot random_robot(const std::string& name) {
+  return load_robot(fixture("pinocchio/" + name + ".urdf"),
+                    {.floating = name.ends_with("floating"), .visuals = false});
+}
+
 DEVICE_TEST("Gallery robots' kinematics and dynamics match Pinocchio's") {
   const std::string name = GENERATE("panda", "ur5", "go2", "rover");
   check_against_pinocchio(name, load_robot(name, {.visuals = false}), device);
+}
+
+DEVICE_TEST("Random trees' kinematics and dynamics match Pinocchio's") {
+  const std::string name = GENERATE("random_fixed", "random_floating", "random_mimic");
+  check_against_pinocchio(name, random_robot(name), device);
 }
 
 DEVICE_TEST("Talos's kinematics and dynamics match Pinocchio's") {
@@ -117,27 +142,39 @@ DEVICE_TEST("The iiwa14's and G1's kinematics and dynamics match Pinocchio's") {
   check_against_pinocchio("g1", load_robot(g1, {.floating = true, .visuals = false}), device);
 }
 
-TEST_CASE("Forward dynamics undoes inverse with rotors, and with a follower below its leader") {
-  const std::string name = GENERATE("ur5", "go2");
-  const NpzReader file(fixture("pinocchio/" + name + ".npz"));
-  Tree tree = load_robot(name, {.visuals = false}).tree;
-  const std::vector<int> joints = tree.independent_joints();
-  for (const int link : joints) tree.links[link].joint.rotor_inertia = 0.1 * link;
-  const Link follower{.name = "follower",
-                      .parent = joints[4],
-                      .origin = {.translation = {0.1, 0.2, 0}},
-                      .joint = {.type = JointType::revolute,
-                                .mimic = Mimic{joints[3], -1.5, 0.2},
-                                .rotor_inertia = 0.3},
-                      .inertial = {2, {0.1, 0, 0.3}, glm::dmat3(0.05)}};
-  if (name == "ur5") tree.links.push_back(follower);
-  tree.number_coordinates();
+DEVICE_TEST("MuJoCo's convention gives MuJoCo's accelerations, steps and derivatives") {
+  const NpzReader file(fixture("pinocchio/mujoco.npz"));
+  const Robot robot = random_robot("random_floating");
+  const Subject subject{.tree = robot.tree, .convention = Convention::mujoco, .number = time_step};
+  const auto error = [&](const char* kernel, const char* output, const char* wanted) {
+    return relative_error(
+        outputs_of(*find_kernel(kernel).prepare(subject, {.device = device}), file)[output]
+            .to_doubles(),
+        file.numbers(wanted).to_doubles());
+  };
+  // MuJoCo diagonalises inertias to about this accuracy, and takes differences for A.
+  CHECK(error("forward-dynamics", "a", "a") < 1e-6);
+  CHECK(error("inverse-dynamics", "tau", "tau") < 1e-5);
+  CHECK(error("step", "q", "next_q") < 1e-6);
+  CHECK(error("step", "v", "next_v") < 1e-6);
+  CHECK(error("step-gradient", "A", "A") < 1e-6);
+}
+
+TEST_CASE("Forward dynamics undoes inverse with rotors, by either method") {
+  const auto [name, method] = GENERATE(
+      std::pair{"random_mimic", dynamics::factors}, std::pair{"random_fixed", dynamics::aba},
+      std::pair{"random_floating", dynamics::aba}, std::pair{"random_floating", dynamics::factors});
+  const NpzReader file(fixture(std::format("pinocchio/{}.npz", name)));
+  Tree tree = random_robot(name).tree;
+  for (size_t i = 0; i < tree.links.size(); ++i) tree.links[i].joint.rotor_inertia = 0.1 * i;
 
   const ScratchFolder folder;
   NamedArrays arrays = outputs_of(*find_kernel("inverse-dynamics").prepare({tree}, {}), file);
+  CHECK(relative_error(arrays["tau"].to_doubles(), file.numbers("tau").to_doubles()) > 1e-3);
   for (const char* array : {"q", "v"}) arrays[array] = file.numbers(array);
   write_npz(folder / "torques.npz", arrays);
-  CHECK(relative_error(outputs_of(*find_kernel("forward-dynamics").prepare({tree}, {}),
+  CHECK(relative_error(outputs_of(*find_kernel("forward-dynamics")
+                                       .prepare({tree}, {.tuning = Tuning{.method = method}}),
                                   NpzReader(folder / "torques.npz"))["a"]
                            .to_doubles(),
                        file.numbers("a").to_doubles()) < 1e-11);
@@ -145,12 +182,20 @@ TEST_CASE("Forward dynamics undoes inverse with rotors, and with a follower belo
 
 TEST_CASE("Forward dynamics names a joint that moves no mass") {
   Tree tree = load_robot("double-pendulum", {.visuals = false}).tree;
-  const int last = tree.independent_joints().back();
-  for (Link& link : std::span(tree.links).subspan(last)) link.inertial = {};
-  CHECK_THROWS_WITH(find_kernel("forward-dynamics").prepare({tree}, {}),
-                    says(tree.links[last].joint.name));
-  CHECK_THROWS_WITH(find_kernel("forward-dynamics").prepare({tree}, {.live_parameters = true}),
-                    says("no mass"));
+  const std::vector<int> joints = tree.independent_joints();
+  int at_fault = joints[1];
+  SECTION("at the end") {
+    for (Link& link : std::span(tree.links).subspan(joints[1])) link.inertial = {};
+  }
+  SECTION("because the next joint can undo its motion") {
+    at_fault = joints[0];
+    tree.links[joints[0]].inertial = {};
+    tree.links[joints[1]].origin = {};
+  }
+  for (const bool is_live : {false, true}) {
+    CHECK_THROWS_WITH(find_kernel("forward-dynamics").prepare({tree}, {.live_parameters = is_live}),
+                      says("no value: " + tree.links[at_fault].joint.name + "."));
+  }
 }
 
 }  // namespace

@@ -1,0 +1,125 @@
+#include "kernels/dynamics/displacement.hpp"
+
+#include <cmath>
+
+namespace kinescope::dynamics {
+namespace {
+
+/// Stumpff's functions of an angle's square: cos θ, sin θ / θ, (1 − cos θ) / θ² and so on. Near
+/// zero those forms lose their digits, and the series serve.
+std::array<Scalar, 6> stumpff(const Scalar& square) {
+  const Scalar large = max(square, 1);
+  const Scalar angle = sqrt(large);
+  std::array<Scalar, 6> closed{cos(angle), sin(angle) / angle};
+  std::array<Scalar, 6> series;
+  for (int k = 2; k < 6; ++k) closed[k] = (1 / std::tgamma(k - 1) - closed[k - 2]) * (1 / large);
+  for (const int k : {4, 5}) {
+    for (int i = 7; i >= 0; --i) series[k] = 1 / std::tgamma(2 * i + k + 1) - square * series[k];
+  }
+  for (int k = 3; k >= 0; --k) series[k] = 1 / std::tgamma(k + 1) - square * series[k + 2];
+  for (int k = 0; k < 6; ++k) series[k] = if_negative(square - 1, series[k], closed[k]);
+  return series;
+}
+
+struct Screw {
+  Quaternion turn;
+  Vec3 travel;
+};
+
+Screw exponential(const Spatial& step) {
+  const auto& [shift, turn] = step;
+  const Scalar square = dot(turn, turn);
+  const auto half = stumpff(0.25 * square);
+  // The whole angle's second and third functions, from the half angle's.
+  const Scalar second = 0.5 * half[1] * half[1];
+  const Scalar third = 0.25 * (half[2] + half[0] * half[3]);
+  const Vec3 across = cross(turn, shift);
+  return {{(0.5 * half[1]) * turn, half[0]}, shift + second * across + third * cross(turn, across)};
+}
+
+/// The exponential's right Jacobian, as a polynomial in the cross product. Barfoot, State
+/// Estimation for Robotics, section 7.1.5.
+Spatial right_jacobian(const Spatial& step, const Spatial& change) {
+  const auto c = stumpff(dot(step.angular, step.angular));
+  Spatial sum = change;
+  Spatial power = change;
+  for (const Scalar& twice : {4 * c[2] - c[1], 5 * c[3] - c[2], c[3] - 2 * c[4], c[4] - 3 * c[5]}) {
+    power = cross_motion(power, step);
+    sum = sum + (0.5 * twice) * power;
+  }
+  return sum;
+}
+
+/// Adds a travel in the child's axes to a joint's position, and the turn if that is one angle.
+void advance(const Joint& joint, const Vector& q, const Spatial& by, Vector& sum) {
+  const Vec3 travel = joint_transform(joint, q).rotation * by.linear;
+  if (joint.type == JointType::spherical) return;
+  const Vec3 moved =
+      Vec3::from(sum, joint.q_index) +
+      (joint.type == JointType::planar ? Vec3{travel.x, travel.y, by.angular.z} : travel);
+  moved.store(sum, joint.q_index);
+}
+
+int quaternion_index(const Joint& joint) { return joint.q_index + joint.position_count() - 4; }
+
+void store(const Quaternion& quaternion, const Scalar& scale, const Joint& joint, Vector& q) {
+  (scale * quaternion.vector).store(q, quaternion_index(joint));
+  q[quaternion_index(joint) + 3] = scale * quaternion.w;
+}
+
+}  // namespace
+
+Vector displaced(const Model& model, const Vector& q, const Vector& step) {
+  Vector next = q;
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (!joint.independent()) continue;
+    if (joint.velocity_count() == 1) {
+      next[joint.q_index] += step[joint.v_index];
+      continue;
+    }
+    const Spatial motion = joint_motion(joint, step);
+    const auto [turn, travel] = exponential(motion);
+    advance(joint, q, {travel, motion.angular}, next);
+    if (!joint.has_quaternion()) continue;
+    const Quaternion turned = Quaternion::from(q, quaternion_index(joint)) * turn;
+    store(turned, 1 / sqrt(dot(turned.vector, turned.vector) + turned.w * turned.w), joint, next);
+  }
+  return next;
+}
+
+Vector displacement_change(const Model& model, const Vector& step, const Vector& of_q,
+                           const Vector& of_step) {
+  Vector change = add_scaled(of_q, 1, of_step);
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (joint.velocity_count() <= 1) continue;
+    const Spatial motion = joint_motion(joint, step);
+    const auto [turn, travel] = exponential(motion);
+    set_joint_motion(joint,
+                     motion_inside({turn.rotation(), travel}, joint_motion(joint, of_q)) +
+                         right_jacobian(motion, joint_motion(joint, of_step)),
+                     change);
+  }
+  return change;
+}
+
+Vector position_rate(const Model& model, const Vector& q, const Vector& v) {
+  Vector rate(q.size());
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (!joint.independent()) continue;
+    if (joint.velocity_count() == 1) {
+      rate[joint.q_index] = v[joint.v_index];
+      continue;
+    }
+    const Spatial motion = joint_motion(joint, v);
+    advance(joint, q, motion, rate);
+    if (!joint.has_quaternion()) continue;
+    store(Quaternion::from(q, quaternion_index(joint)) * Quaternion{motion.angular, 0}, 0.5, joint,
+          rate);
+  }
+  return rate;
+}
+
+}  // namespace kinescope::dynamics

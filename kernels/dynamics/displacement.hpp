@@ -1,0 +1,19 @@
+#pragma once
+
+#include "kernels/dynamics/model.hpp"
+
+// Moving a configuration. A joint with several coordinates follows a screw, as in Pinocchio.
+namespace kinescope::dynamics {
+
+/// Where the velocity `step`, held for unit time, leads from q. Quaternions come out at unit
+/// length.
+Vector displaced(const Model& model, const Vector& q, const Vector& step);
+
+/// How that answer changes, in its tangent space, for small changes of q and of the step.
+Vector displacement_change(const Model& model, const Vector& step, const Vector& of_q,
+                           const Vector& of_step);
+
+/// The rate of each number of q.
+Vector position_rate(const Model& model, const Vector& q, const Vector& v);
+
+}  // namespace kinescope::dynamics

@@ -1,0 +1,187 @@
+#include "kernels/trace/item_source.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "kernels/runtime/gpu_kernel.hpp"
+#include "kernels/trace/traced_kernel.hpp"
+
+namespace kinescope::trace {
+namespace {
+
+constexpr std::string_view item_prelude =
+#include "kernels/trace/item.cuh.inc"
+    ;
+
+/// Neighbouring numbers of a port that move together.
+struct Piece {
+  int first;
+  int count;
+};
+
+class ItemEmitter {
+ public:
+  ItemEmitter(const Program& program, const KernelConfig& config)
+      : program_(program),
+        config_(config),
+        staged_(config.tuning->variant == staged && config.layout == Layout::batch_first),
+        longest_piece_(staged_ ? 128 / size_of(program.precision) : 1) {
+    for (const Port& port : program.inputs) {
+      for (size_t k = 0; k < port.width(); ++k)
+        inputs_.push_back(std::format("{}[{}]", port.name, k));
+    }
+  }
+
+  CudaSource emit() {
+    code_.begin_kernel(program_);
+    code_.line(
+        "  for_each_item(arguments.call, [&](const Item& item) __attribute__((always_inline)) {{");
+    emit_reads();
+    program_.repeats ? emit_loop() : emit_once();
+    code_.line("  }});");
+    code_.end_kernel();
+    const int pitch = staged_ ? pitch_ : 0;
+    return {gpu_source(config_,
+                       std::format("constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
+                                   "constexpr int stage_pitch = {};\nconstexpr int items = {};\n"
+                                   "constexpr bool strided = {};\n\n{}{}{}",
+                                   config_.layout == Layout::batch_first, staged_, pitch,
+                                   config_.tuning->items, config_.tuning->grid > 0, cuda_prelude,
+                                   item_prelude, code_.text())),
+            pitch * size_of(program_.precision)};
+  }
+
+ private:
+  /// Statements, by the last node that each waits for.
+  using Schedule = std::multimap<int, std::string>;
+
+  /// A staged piece of each row fills at most a cache line, which bounds the shared memory.
+  std::vector<Piece> pieces_of(const Port& port) {
+    std::vector<Piece> pieces;
+    for (int first = 0, width = port.width(); first < width; first += longest_piece_) {
+      pieces.push_back({first, std::min(longest_piece_, width - first)});
+      pitch_ = std::max(pitch_, pieces.back().count | 1);
+    }
+    return pieces;
+  }
+
+  std::string name_of(int position) const {
+    const Node& node = program_.body.nodes[position];
+    return node.op == Op::input ? inputs_[node.slot] : plain_name(program_.body, position);
+  }
+
+  void emit_reads() {
+    // Every read starts before the first trade waits for one.
+    std::string trades;
+    for (size_t i = 0; i < program_.inputs.size(); ++i) {
+      const Port& port = program_.inputs[i];
+      code_.line("  Real {}[{}];", port.name, std::max<size_t>(port.width(), 1));
+      if (port.rows == Rows::each_series) {
+        code_.line("  item.read_series<{}>(arguments.inputs[{}], {});", port.width(), i, port.name);
+        continue;
+      }
+      for (const auto [first, count] : pieces_of(port)) {
+        code_.line("  item.read<{}, {}, {}>(arguments.inputs[{}], {});", port.width(), first, count,
+                   i, port.name);
+        if (staged_) trades += std::format("  item.trade<{}, {}>({});\n", first, count, port.name);
+      }
+    }
+    code_.line("{}", trades);
+  }
+
+  /// Handing a number over as soon as it is known frees its register. Rows of a few cache lines
+  /// wait whole in shared memory, since pieces of them would end inside the lines.
+  Schedule schedule_outputs(const std::function<std::string(size_t)>& result_name) {
+    const std::vector<int>& results = program_.body.results;
+    const bool has_room =
+        staged_ && results.size() * size_of(program_.precision) <= most_staged_bytes;
+    const auto waits_whole = [&](const Port& port) {
+      return has_room && std::cmp_greater(port.width(), longest_piece_);
+    };
+    int region = std::ranges::all_of(program_.outputs, waits_whole) ? 0 : longest_piece_ | 1;
+
+    Schedule schedule;
+    size_t next = 0;
+    for (size_t i = 0; i < program_.outputs.size(); ++i) {
+      const Port& port = program_.outputs[i];
+      const size_t width = port.width();
+      const auto ready = [&](size_t first, size_t count) {
+        return std::ranges::max(std::span(results).subspan(next + first, count));
+      };
+      if (waits_whole(port)) {
+        for (size_t k = 0; k < width; ++k) {
+          schedule.emplace(ready(k, 1), std::format("item.in_own_row<{}, {}>({}) = {};", width,
+                                                    region, k, result_name(next + k)));
+        }
+        schedule.emplace(
+            ready(0, width),
+            std::format("item.flush<{0}, {0}, {1}>(arguments.outputs[{2}]);", width, region, i));
+        pitch_ = std::max(pitch_, region += width | 1);
+      } else {
+        for (const auto [first, count] : pieces_of(port)) {
+          std::string values = result_name(next + first);
+          for (int k = 1; k < count; ++k) values += ", " + result_name(next + first + k);
+          schedule.emplace(ready(first, count),
+                           std::format("item.write(arguments.outputs[{}], Piece<{}, {}, {}>({}));",
+                                       i, width, first, count, values));
+        }
+      }
+      next += width;
+    }
+    return schedule;
+  }
+
+  void emit_body(const Schedule& schedule) {
+    auto next = schedule.begin();
+    for (int i = 0; i < std::ssize(program_.body.nodes); ++i) {
+      if (program_.body.nodes[i].op >= Op::neg) {
+        code_.operation(program_.body, i, [&](int operand) { return name_of(operand); });
+      }
+      for (; next != schedule.end() && next->first == i; ++next) code_.line("  {}", next->second);
+    }
+  }
+
+  void emit_once() {
+    code_.line("  const Real sample = item.sample();");
+    emit_body(schedule_outputs([&](size_t k) { return name_of(program_.body.results[k]); }));
+  }
+
+  void emit_loop() {
+    const std::vector<int>& results = program_.body.results;
+    code_.line("  Real results[{}];\n#pragma unroll 1", results.size());
+    code_.line("  for (unsigned step = 0; step < arguments.call.samples; ++step) {{");
+    code_.line("  const Real sample = step;");
+    emit_body({});
+    for (size_t k = 0; k < results.size(); ++k)
+      code_.line("  results[{}] = {};", k, name_of(results[k]));
+    for (size_t i = 0, next = 0; i < program_.outputs.size();
+         next += program_.outputs[i++].width()) {
+      for (size_t k = 0; program_.carried_to(i) && k < program_.outputs[i].width(); ++k) {
+        code_.line("  {}[{}] = results[{}];", program_.outputs[i].name, k, next + k);
+      }
+    }
+    code_.line("  }}");
+    for (const auto& [ready, statement] :
+         schedule_outputs([](size_t k) { return std::format("results[{}]", k); })) {
+      code_.line("  {}", statement);
+    }
+  }
+
+  const Program& program_;
+  const KernelConfig& config_;
+  bool staged_;
+  int longest_piece_;
+
+  std::vector<std::string> inputs_{"sample"};
+  int pitch_ = 1;
+  CudaText code_;
+};
+
+}  // namespace
+
+CudaSource emit_item_cuda(const Program& program, const KernelConfig& config) {
+  return ItemEmitter(program, config).emit();
+}
+
+}  // namespace kinescope::trace

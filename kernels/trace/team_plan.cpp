@@ -1,0 +1,150 @@
+#include "kernels/trace/team_plan.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace kinescope::trace {
+namespace {
+
+constexpr int loading = -1;
+
+int stage_of_spread(int spread) { return 2 * spread + 1; }
+bool is_shared_by_all(const Node& node) {
+  return node.op == Op::constant || node.op == Op::uniform;
+}
+
+}  // namespace
+
+TeamPlan::TeamPlan(const Program& program)
+    : program_(program),
+      nodes_(program.body.nodes),
+      stages_(2 * program.spreads.lanes.size() + 1),
+      last_use_(nodes_.size(), loading),
+      cells_(nodes_.size(), -1) {
+  assign_stages();
+  find_stores();
+  find_lives();
+  assign_cells();
+}
+
+bool TeamPlan::is_constant(const Spreads::Term& term) const {
+  return std::ranges::all_of(term.values, [&](int k) { return nodes_[k].op == Op::constant; });
+}
+
+/// Each operation runs as early as it can.
+void TeamPlan::assign_stages() {
+  const Spreads& spreads = program_.spreads;
+  for (size_t k = 0; k < spreads.lanes.size(); ++k) {
+    stages_[stage_of_spread(k)].lanes = spreads.lanes[k];
+  }
+  std::map<std::pair<int, int>, size_t> handover_of;
+  for (const Node& node : nodes_) {
+    const int position = std::ssize(stage_of_);
+    int stage = node.op == Op::input ? loading : 0;
+    if (node.op == Op::term) stage = stage_of_spread(spreads.terms[node.slot].spread);
+    if (node.op == Op::yielded) {
+      const auto [spread, value, lane] = spreads.yields[node.slot];
+      stage = stage_of_spread(spread);
+      std::vector<Handover>& handovers = stages_[stage].handovers;
+      // Two of a lane's results can be one value.
+      size_t& index = handover_of.try_emplace({stage, value}, handovers.size()).first->second;
+      if (index < handovers.size() && handovers[index].yielded[lane] >= 0) index = handovers.size();
+      if (index == handovers.size())
+        handovers.push_back({value, std::vector(stages_[stage].lanes, -1)});
+      handovers[index].yielded[lane] = position;
+    }
+    for (const int operand : operands_of(node)) {
+      stage = std::max(stage, stage_of_[operand] + (nodes_[operand].op == Op::yielded ? 1 : 0));
+    }
+    stage_of_.push_back(stage);
+    if (!operands_of(node).empty()) stages_[stage].nodes.push_back(position);
+  }
+}
+
+/// A lane stores a number itself if every lane's goes to just one place, in the same output.
+void TeamPlan::find_stores() {
+  std::vector<std::vector<std::pair<int, int>>> places(nodes_.size());
+  auto result = program_.body.results.begin();
+  for (int output = 0; output < std::ssize(program_.outputs); ++output) {
+    for (size_t k = 0; k < program_.outputs[output].width(); ++k) {
+      places[*result++].emplace_back(output, k);
+    }
+  }
+  for (Stage& stage : stages_) {
+    for (Handover& handover : stage.handovers) {
+      const auto has_one_place = [&](int node) {
+        return node >= 0 && places[node].size() == 1 &&
+               places[node][0].first == places[handover.yielded[0]][0].first;
+      };
+      if (!std::ranges::all_of(handover.yielded, has_one_place)) continue;
+      Store& store = handover.store.emplace(places[handover.yielded[0]][0].first);
+      for (const int node : handover.yielded) {
+        store.places.push_back(places[node][0].second);
+        places[node].clear();
+      }
+    }
+  }
+  result = program_.body.results.begin();
+  for (int output = 0; output < std::ssize(program_.outputs); ++output) {
+    Flush flush{{output}};
+    for (size_t k = 0; k < program_.outputs[output].width(); ++k, ++result) {
+      if (places[*result].empty()) continue;
+      flush.store.places.push_back(k);
+      flush.nodes.push_back(*result);
+    }
+    if (!flush.nodes.empty()) flushes_.push_back(std::move(flush));
+  }
+}
+
+void TeamPlan::use(int node, int stage) {
+  if (last_use_[node] == loading) wanting_cells_.push_back(node);
+  last_use_[node] = std::max(last_use_[node], stage);
+}
+
+void TeamPlan::find_lives() {
+  std::vector<bool> is_read(nodes_.size());
+  std::vector<std::pair<int, int>> looked_up;
+  for (int stage = 0; stage < std::ssize(stages_); ++stage) {
+    const auto read = [&](int position) {
+      const Node& node = nodes_[position];
+      if (node.op != Op::term) {
+        if (stage_of_[position] != stage && !is_shared_by_all(node)) use(position, stage);
+        return;
+      }
+      const Spreads::Term& term = program_.spreads.terms[node.slot];
+      if (is_read[position] || is_constant(term)) return;
+      is_read[position] = true;
+      for (const int value : term.values) looked_up.emplace_back(value, stage);
+    };
+    for (const int node : stages_[stage].nodes)
+      std::ranges::for_each(operands_of(nodes_[node]), read);
+    for (const Handover& handover : stages_[stage].handovers) read(handover.value);
+  }
+  // These come last, so that numbers that every lane reads in turn lie side by side.
+  for (const auto& [node, stage] : looked_up) use(node, stage);
+  for (const Flush& flush : flushes_) {
+    for (const int node : flush.nodes) use(node, std::ssize(stages_));
+  }
+}
+
+/// A cell is free again from the stage after its number's last use.
+void TeamPlan::assign_cells() {
+  std::ranges::stable_sort(wanting_cells_, {}, [&](int node) { return stage_of_[node]; });
+  std::vector<int> busy_until;
+  size_t next = 0;
+  int stage = loading;
+  for (const int node : wanting_cells_) {
+    if (std::exchange(stage, stage_of_[node]) != stage_of_[node]) next = 0;
+    while (next < busy_until.size() && busy_until[next] >= stage) ++next;
+    if (next == busy_until.size()) busy_until.emplace_back();
+    busy_until[next] = last_use_[node];
+    cells_[node] = static_cast<int>(next);
+    if (is_shared_by_all(nodes_[node])) stages_[0].nodes.push_back(node);
+  }
+  // An odd number of 16-byte words lets reads be wide, and still miss each other's banks.
+  const int word = 16 / size_of(program_.precision);
+  pitch_ = ((static_cast<int>(busy_until.size()) + word - 1) / word | 1) * word;
+}
+
+}  // namespace kinescope::trace

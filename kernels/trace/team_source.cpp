@@ -1,0 +1,203 @@
+#include "kernels/trace/team_source.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "kernels/runtime/gpu_kernel.hpp"
+#include "kernels/trace/team_plan.hpp"
+
+namespace kinescope::trace {
+namespace {
+
+constexpr std::string_view team_prelude =
+#include "kernels/trace/team.cuh.inc"
+    ;
+
+/// A number that has a cell is read from it again after about this many operations.
+constexpr int memory_span = 256;
+
+/// Expressions for what differs from lane to lane. Arithmetic serves where it can, else a table.
+class LaneTables {
+ public:
+  std::string index(const std::vector<int>& values) {
+    const int step = values.size() > 1 ? values[1] - values[0] : 0;
+    if (std::ranges::adjacent_find(values, [&](int a, int b) { return b - a != step; }) ==
+        values.end()) {
+      return std::format("{} + {} * int(at.lane)", values[0], step);
+    }
+    return table(std::ranges::max(values) < 1 << 15 ? "short" : "int", values);
+  }
+
+  std::string number(const std::vector<double>& values) {
+    const size_t ones = std::ranges::count(values, 1);
+    if (ones + std::ranges::count(values, 0) < values.size()) return table("Real", values);
+    const auto first = std::ranges::find(values, 1);
+    if (std::all_of(first, first + ones, [](double x) { return x == 1; })) {
+      return std::format("Real(at.lane - {}u < {}u ? 1 : 0)", first - values.begin(), ones);
+    }
+    if (values.size() > 64) return table("Real", values);
+    std::uint64_t bits = 0;
+    for (size_t k = 0; k < values.size(); ++k) bits |= static_cast<std::uint64_t>(values[k]) << k;
+    return std::format("((Size(1) << at.lane & {:#x}ull) != 0 ? Real(1) : Real(0))", bits);
+  }
+
+  const std::string& declarations() const { return declarations_; }
+
+ private:
+  std::string table(std::string_view type, const auto& values) {
+    std::string list;
+    for (const auto value : values) list += std::format("{},", value);
+    const auto [entry, is_new] = numbers_.try_emplace(std::string(type) + list, numbers_.size());
+    if (is_new) {
+      declarations_ +=
+          std::format("__device__ const {} t{}[] = {{{}}};\n", type, entry->second, list);
+    }
+    return std::format("__ldg(t{} + at.lane)", entry->second);
+  }
+
+  std::map<std::string, size_t> numbers_;
+  std::string declarations_;
+};
+
+class TeamEmitter {
+ public:
+  explicit TeamEmitter(const Program& program)
+      : program_(program), body_(program.body), plan_(program), written_at_(body_.nodes.size()) {}
+
+  CudaSource emit(const KernelConfig& config) {
+    code_.begin_kernel(program_);
+    code_.line("  const Team team(arguments.call.count);");
+    emit_loads();
+    for (int stage = 0; stage < std::ssize(plan_.stages()); ++stage) emit_stage(stage);
+    if (!plan_.flushes().empty()) code_.line("  __syncthreads();");
+    for (const auto& [store, nodes] : plan_.flushes()) {
+      code_.line("  team.each<{}, 4>([&](const Place& at) {{", nodes.size());
+      emit_store(store, std::format("at.cells[{}]", cell_index(nodes)));
+      code_.line("  }});");
+    }
+    code_.end_kernel();
+    return {gpu_source(
+                config,
+                std::format("constexpr bool batch_first = {};\nconstexpr int pitch = {};\n{}{}{}{}",
+                            config.layout == Layout::batch_first, plan_.pitch(), cuda_prelude,
+                            team_prelude, tables_.declarations(), code_.text())),
+            plan_.pitch() * size_of(program_.precision)};
+  }
+
+ private:
+  std::string cell_index(std::vector<int> nodes) {
+    for (int& node : nodes) node = plan_.cell_of(node);
+    return tables_.index(nodes);
+  }
+
+  /// Each lane puts `value` in the cell of its own node, if that has one.
+  void emit_keep(const std::vector<int>& nodes, const std::string& value) {
+    const size_t kept = std::ranges::count_if(nodes, [&](int k) { return plan_.cell_of(k) >= 0; });
+    if (kept == nodes.size()) {
+      code_.line("  at.cells[{}] = {};", cell_index(nodes), value);
+    } else if (kept > 0) {
+      code_.line("  if (const int cell = {}; cell >= 0) at.cells[cell] = {};", cell_index(nodes),
+                 value);
+    }
+  }
+
+  void emit_store(const TeamPlan::Store& store, const std::string& value) {
+    code_.line("  *at.in<{}>(arguments.outputs[{}], {}) = Stored({});",
+               program_.outputs[store.output].width(), store.output, tables_.index(store.places),
+               value);
+  }
+
+  void emit_loads() {
+    std::map<int, int> node_of_slot;
+    for (int i = 0; i < std::ssize(body_.nodes); ++i) {
+      if (body_.nodes[i].op == Op::input) node_of_slot[body_.nodes[i].slot] = i;
+    }
+    // One loop takes all the inputs, so that their reads are under way together.
+    const size_t widest = std::ranges::max(program_.inputs, {}, &Port::width).width();
+    if (widest == 0) return;
+    code_.line("  team.each<{}>([&](const Place& at) {{", widest);
+    for (size_t i = 0; i < program_.inputs.size(); ++i) {
+      code_.line(
+          "  const Real x{0} = at.lane < {1} ? load(at.in<{1}>(arguments.inputs[{0}], at.lane)) : "
+          "0;",
+          i, program_.inputs[i].width());
+    }
+    int slot = sample_slot + 1;
+    for (size_t i = 0; i < program_.inputs.size(); ++i) {
+      std::vector<int> nodes(widest, -1);
+      for (size_t k = 0; k < program_.inputs[i].width(); ++k, ++slot) {
+        if (node_of_slot.contains(slot)) nodes[k] = node_of_slot[slot];
+      }
+      emit_keep(nodes, std::format("x{}", i));
+    }
+    code_.line("  }});");
+  }
+
+  std::string term_value(const Spreads::Term& term) {
+    if (!plan_.is_constant(term)) return std::format("at.cells[{}]", cell_index(term.values));
+    std::vector<double> values;
+    values.reserve(term.values.size());
+    for (const int node : term.values) values.push_back(body_.nodes[node].value);
+    return tables_.number(values);
+  }
+
+  /// It declares a term where it is first used.
+  std::string name_of(int position, int stage) {
+    const Node& node = body_.nodes[position];
+    if (node.op == Op::term && declared_.insert(position).second) {
+      code_.line("  const Real r{} = {};", position, term_value(program_.spreads.terms[node.slot]));
+    }
+    const bool is_at_hand =
+        node.op <= Op::uniform || plan_.cell_of(position) < 0 ||
+        (plan_.stage_of(position) == stage && operations_ - written_at_[position] < memory_span);
+    return is_at_hand ? plain_name(body_, position)
+                      : std::format("at.cells[{}]", plan_.cell_of(position));
+  }
+
+  void emit_stage(int stage) {
+    const auto& [lanes, nodes, handovers] = plan_.stages()[stage];
+    if (nodes.empty() && handovers.empty()) return;
+    const auto name = [&](int position) { return name_of(position, stage); };
+    std::multimap<int, const TeamPlan::Handover*> waiting;
+    for (const TeamPlan::Handover& handover : handovers) waiting.emplace(handover.value, &handover);
+    const auto hand_over_until = [&](int position) {
+      for (; !waiting.empty() && waiting.begin()->first <= position;
+           waiting.erase(waiting.begin())) {
+        const auto& [value, yielded, store] = *waiting.begin()->second;
+        if (store) emit_store(*store, name(value));
+        emit_keep(yielded, name(value));
+      }
+    };
+
+    code_.line("  __syncthreads();\n  team.each<{}>([&](const Place& at) {{", lanes);
+    for (const int node : nodes) {
+      if (body_.nodes[node].op >= Op::neg) code_.operation(body_, node, name);
+      written_at_[node] = operations_;
+      if (plan_.cell_of(node) >= 0) {
+        code_.line("  at.cells[{}] = {};", plan_.cell_of(node), plain_name(body_, node));
+      }
+      hand_over_until(node);
+      if (++operations_ % memory_span == 0) code_.line("  forget();");
+    }
+    hand_over_until(std::ssize(body_.nodes));
+    code_.line("  }});");
+  }
+
+  const Program& program_;
+  const Listing& body_;
+  TeamPlan plan_;
+  LaneTables tables_;
+  CudaText code_;
+  std::set<int> declared_;
+  std::vector<int> written_at_;
+  int operations_ = 0;
+};
+
+}  // namespace
+
+CudaSource emit_team_cuda(const Program& program, const KernelConfig& config) {
+  return TeamEmitter(program).emit(config);
+}
+
+}  // namespace kinescope::trace
