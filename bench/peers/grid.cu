@@ -77,6 +77,8 @@ void allow_shared_memory() {
         init_grid_kernel_attr_generalized_gravity<float>,
         init_grid_kernel_attr_nonlinear_effects<float>,
         init_grid_kernel_attr_coriolis_matrix<float>, init_grid_kernel_attr_energy<float>,
+        init_grid_kernel_attr_osc_inertia<float>, init_grid_kernel_attr_frame_jacobian<float>,
+        init_grid_kernel_attr_frame_jacobian_dot<float>,
         init_grid_kernel_attr_cmm_time_variation<float>,
         init_grid_kernel_attr_inverse_dynamics_gradient<float>,
         init_grid_kernel_attr_forward_dynamics_gradient<float>}) {

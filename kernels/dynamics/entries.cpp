@@ -6,6 +6,7 @@
 #include "kernels/dynamics/jacobian.hpp"
 #include "kernels/dynamics/joint_space.hpp"
 #include "kernels/dynamics/kinematics.hpp"
+#include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/dynamics/momentum.hpp"
 #include "kernels/dynamics/recording.hpp"
 #include "kernels/dynamics/regressor.hpp"
@@ -100,7 +101,8 @@ void record_inverse_dynamics_gradient(Recording& it) {
   const Vector a = it.rates("a");
   const JointSpace space(it.model, it.q, v, a, it.wrenches());
   const Matrix both = by_columns(it.model, 2 * it.freedoms, [&](const Lane& lane) {
-    return joined({space.torque_by_position(lane), space.torque_by_velocity(lane)});
+    const auto [by_position, by_velocity] = space.torque_gradient(lane);
+    return joined({by_position, by_velocity});
   });
   it.give("dtau_dq", both.some_rows(0, it.freedoms));
   it.give("dtau_dv", both.some_rows(it.freedoms, it.freedoms));
@@ -125,11 +127,9 @@ struct ForwardGradient : Forward {
     mass.prepare_for_columns();
   }
 
-  Vector by_position(const Lane& lane) const {
-    return mass.solve(scaled(-1, space.torque_by_position(lane)));
-  }
-  Vector by_velocity(const Lane& lane) const {
-    return mass.solve(scaled(-1, space.torque_by_velocity(lane)));
+  JointSpace::Gradient columns(const Lane& lane) const {
+    const auto [by_position, by_velocity] = space.torque_gradient(lane);
+    return {mass.solve(scaled(-1, by_position)), mass.solve(scaled(-1, by_velocity))};
   }
 
   JointSpace space{it.model, it.q, v, a, wrenches};
@@ -140,7 +140,8 @@ void record_forward_dynamics(Recording& it) { it.give("a", Forward{it}.a); }
 void record_forward_dynamics_gradient(Recording& it) {
   ForwardGradient forward(it);
   const Matrix both = by_columns(it.model, 2 * it.freedoms, [&](const Lane& lane) {
-    return joined({forward.by_position(lane), forward.by_velocity(lane)});
+    const auto [by_position, by_velocity] = forward.columns(lane);
+    return joined({by_position, by_velocity});
   });
   it.give("da_dq", both.some_rows(0, it.freedoms));
   it.give("da_dv", both.some_rows(it.freedoms, it.freedoms));
@@ -166,8 +167,8 @@ void record_step_gradient(Recording& it) {
   const size_t n = it.freedoms;
   const Matrix all = by_columns(it.model, 6 * n, [&](const Lane& lane) {
     const Vector unit = it.model.unit(lane);
-    return joined({next_state(unit, it.zeros, forward.by_position(lane)),
-                   next_state(it.zeros, unit, forward.by_velocity(lane)),
+    const auto [by_position, by_velocity] = forward.columns(lane);
+    return joined({next_state(unit, it.zeros, by_position), next_state(it.zeros, unit, by_velocity),
                    next_state(it.zeros, it.zeros, forward.mass.solve(unit))});
   });
   Matrix by_state{2 * n, 2 * n};

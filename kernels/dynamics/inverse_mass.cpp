@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "kernels/dynamics/jacobian.hpp"
-#include "kernels/dynamics/joint_space.hpp"
 #include "kernels/dynamics/kinematics.hpp"
+#include "kernels/dynamics/mass_matrix.hpp"
+#include "kernels/dynamics/world_state.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::dynamics {

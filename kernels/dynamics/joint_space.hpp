@@ -5,7 +5,7 @@
 
 namespace kinescope::dynamics {
 
-/// The n×n matrices of a state, a column at a time: hand these to `by_columns`.
+/// The n×n matrices of a moving robot, a column at a time: hand these to `by_columns`.
 ///
 /// Each entry is one or two dot products of terms that belong to its row's axis and its column's.
 /// See Singh, Russell and Wensing, "Efficient analytical derivatives of rigid-body dynamics using
@@ -15,12 +15,15 @@ class JointSpace {
   JointSpace(const Model& model, const Vector& q, const Vector& v, const Vector& a,
              const std::vector<ExternalWrench>& wrenches = {});
 
-  Vector mass(const Lane& lane) const;
   /// Ṁ − 2C is skew-symmetric.
   Vector coriolis(const Lane& lane) const;
+
   /// The inverse dynamics' derivatives. Those by position are in the tangent space.
-  Vector torque_by_position(const Lane& lane) const;
-  Vector torque_by_velocity(const Lane& lane) const;
+  struct Gradient {
+    Vector by_position;
+    Vector by_velocity;
+  };
+  Gradient torque_gradient(const Lane& lane) const;
 
  private:
   /// What a change at one axis does to the bodies that it carries.
@@ -28,7 +31,7 @@ class JointSpace {
     Spatial acceleration{};
     Vec3 spin{};      ///< Of velocity, which Coriolis forces feel.
     Vec3 turn{};      ///< Of orientation, which external wrenches do not follow.
-    Spatial force{};  ///< What all that asks of the joints that carry the axis.
+    Spatial force{};  ///< What that asks of the joints that carry the axis.
   };
 
   /// How the torque of one axis answers such a change.
@@ -38,23 +41,15 @@ class JointSpace {
     Vec3 to_turn{};
   };
 
-  struct Terms {
-    Answer answer;
-    Change mass;
-    Change coriolis;
-    Change position;
-    Change velocity;
-  };
-
-  static Terms terms_of(const AxisState& axis, const BodyState& parent, const Composite& carried);
-  Vector column(const Lane& lane, Change Terms::* matrix) const;
+  static Change change_of(const Composite& carried, const Spatial& acceleration, const Vec3& spin,
+                          const Vec3& turn = {});
+  Composite carried_by(const Lane& lane) const;
+  std::vector<Vector> columns(const Lane& lane, const std::vector<Change>& changes) const;
 
   const Model& model_;
   WorldState state_;
-  std::vector<Terms> terms_;
+  std::vector<Composite> composites_;
+  std::vector<Answer> answers_;
 };
-
-/// Both triangles.
-Matrix mass_matrix(const Model& model, const Vector& q);
 
 }  // namespace kinescope::dynamics

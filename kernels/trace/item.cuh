@@ -88,7 +88,7 @@ class Item {
   void flush(Stored* array) const {
     __syncwarp();
     Stored* rows = array + first_ * Width;
-    if (Width == Count && rows_ == warp && Size(rows) % sizeof(Four<Stored>) == 0) {
+    if (Width == Count && rows_ * Count % 4 == 0 && Size(rows) % sizeof(Four) == 0) {
       flush_by_fours<Count, Region>(rows);
     } else {
 #pragma unroll 4
@@ -101,22 +101,17 @@ class Item {
   }
 
  private:
-  template <class Number>
-  struct alignas(4 * sizeof(Number) < 16 ? 4 * sizeof(Number) : 16) Four {
-    Number values[4];
-  };
-
   template <int Count, int Region>
   void flush_by_fours(Stored* rows) const {
     const Real* kept = stage() + Region * warp;
 #pragma unroll 7
-    for (unsigned first = 4 * lane_; first < Count * warp; first += 4 * warp) {
-      Four<Stored> four;
+    for (unsigned first = 4 * lane_; first < Count * rows_; first += 4 * warp) {
+      Four four;
 #pragma unroll
       for (unsigned k = 0; k < 4; ++k) {
         four.values[k] = Stored(kept[first + k + (Count % 2 == 0 ? (first + k) / Count : 0)]);
       }
-      *reinterpret_cast<Four<Stored>*>(rows + first) = four;
+      *reinterpret_cast<Four*>(rows + first) = four;
     }
   }
 

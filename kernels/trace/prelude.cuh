@@ -12,4 +12,9 @@ inline double flip_if_odd(double x, double parity) {
   return __hiloint2double(__double2hiint(x) ^ (__double2loint(parity) << 31), __double2loint(x));
 }
 
+/// What one instruction writes.
+struct alignas(sizeof(Stored) < 4 ? 8 : 16) Four {
+  Stored values[4];
+};
+
 extern __shared__ __align__(16) Real shared[];

@@ -8,6 +8,10 @@ struct Place {
   Size item;
   Size count;
 
+  /// Makes the compiler read cells again, where it would keep their numbers in registers and spill
+  /// those to far slower memory. It cannot know that this adds nothing.
+  void forget() { cells += 4 * unsigned(count >> 62); }
+
   template <int Width, class Number>
   Number* in(Number* array, unsigned k) const {
     return array + (batch_first ? item * Width + k : k * count + item);
@@ -22,24 +26,44 @@ class Team {
     const unsigned most = bytes / (pitch * sizeof(Real));
     first_ = Size(blockIdx.x) * most;
     items_ = unsigned(min(count - first_, Size(most)));
+    // Blocks' first warps share one scheduler, so each block starts from a warp of its own.
+    thread_ = (threadIdx.x + warp * (blockIdx.x * 0x9E3779B1 >> 24)) % blockDim.x;
   }
 
   /// Neighbouring threads get places whose numbers lie side by side in the arrays.
   template <unsigned Lanes, int Unroll = 1, class Work>
   __forceinline__ void each(Work work) const {
 #pragma unroll Unroll
-    for (unsigned turn = threadIdx.x; turn < items_ * Lanes; turn += blockDim.x) {
+    for (unsigned turn = thread_; turn < items_ * Lanes; turn += blockDim.x) {
       const unsigned item = batch_first || Lanes == 1 ? turn / Lanes : turn % items_;
       const unsigned lane = batch_first || Lanes == 1 ? turn % Lanes : turn / items_;
       work(Place{shared + item * pitch, lane, first_ + item, count_});
     }
   }
 
+  /// Fills the team's rows of an output from cells, in aligned fours: a write that ends inside a
+  /// sector of the cache costs as much as two.
+  template <unsigned Width, class CellOf>
+  __forceinline__ void flush(Stored* array, CellOf cell_of) const {
+    Stored* rows = array + first_ * Width;
+    const unsigned count = items_ * Width;
+    const auto number = [&](unsigned k) {
+      return Stored(shared[k / Width * pitch + cell_of(k % Width)]);
+    };
+    const unsigned head = min(unsigned(-Size(rows) % 32 / sizeof(Stored)), count);
+    const unsigned tail = count - (count - head) % 4;
+#pragma unroll 2
+    for (unsigned k = head + 4 * threadIdx.x; k < tail; k += 4 * blockDim.x) {
+      *reinterpret_cast<Four*>(rows + k) =
+          Four{{number(k), number(k + 1), number(k + 2), number(k + 3)}};
+    }
+    const unsigned odd = threadIdx.x < head ? threadIdx.x : threadIdx.x - head + tail;
+    if (odd < count) rows[odd] = number(odd);
+  }
+
  private:
   Size count_;
   Size first_;
   unsigned items_;
+  unsigned thread_;
 };
-
-/// Makes the compiler read cells again, where it would keep what it read in a register, and spill.
-inline void forget() { asm volatile("" ::: "memory"); }

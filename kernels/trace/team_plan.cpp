@@ -58,6 +58,7 @@ void TeamPlan::assign_stages() {
       stage = std::max(stage, stage_of_[operand] + (nodes_[operand].op == Op::yielded ? 1 : 0));
     }
     stage_of_.push_back(stage);
+    turns_.push_back(operands_of(node).empty() ? 0 : std::ssize(stages_[stage].nodes));
     if (!operands_of(node).empty()) stages_[stage].nodes.push_back(position);
   }
 }
@@ -105,11 +106,14 @@ void TeamPlan::use(int node, int stage) {
 void TeamPlan::find_lives() {
   std::vector<bool> is_read(nodes_.size());
   std::vector<std::pair<int, int>> looked_up;
-  for (int stage = 0; stage < std::ssize(stages_); ++stage) {
-    const auto read = [&](int position) {
+  // The last stages come first, since the order of their reads matters most.
+  for (int stage = std::ssize(stages_) - 1; stage >= 0; --stage) {
+    const auto read = [&](int position, int turn) {
       const Node& node = nodes_[position];
       if (node.op != Op::term) {
-        if (stage_of_[position] != stage && !is_shared_by_all(node)) use(position, stage);
+        const bool waits =
+            stage_of_[position] != stage || (stages_[stage].lanes == 1 && is_far(position, turn));
+        if (waits && !is_shared_by_all(node)) use(position, stage);
         return;
       }
       const Spreads::Term& term = program_.spreads.terms[node.slot];
@@ -117,9 +121,10 @@ void TeamPlan::find_lives() {
       is_read[position] = true;
       for (const int value : term.values) looked_up.emplace_back(value, stage);
     };
-    for (const int node : stages_[stage].nodes)
-      std::ranges::for_each(operands_of(nodes_[node]), read);
-    for (const Handover& handover : stages_[stage].handovers) read(handover.value);
+    for (const int node : stages_[stage].nodes) {
+      for (const int operand : operands_of(nodes_[node])) read(operand, turns_[node]);
+    }
+    for (const Handover& handover : stages_[stage].handovers) read(handover.value, 0);
   }
   // These come last, so that numbers that every lane reads in turn lie side by side.
   for (const auto& [node, stage] : looked_up) use(node, stage);

@@ -34,6 +34,9 @@ class TeamPlan {
     std::vector<int> nodes;
   };
 
+  /// A number that waits longer than this many operations does so in a cell, not a register.
+  static constexpr int memory_span = 256;
+
   explicit TeamPlan(const Program& program);
 
   /// Between loading and storing.
@@ -42,6 +45,8 @@ class TeamPlan {
   /// -1 if it has none.
   int cell_of(int node) const { return node < 0 ? -1 : cells_[node]; }
   int stage_of(int node) const { return stage_of_[node]; }
+  /// Whether an operation came that long before its stage's operation number `turn`.
+  bool is_far(int node, int turn) const { return turn - turns_[node] > memory_span; }
   /// Cells from one item to the next.
   int pitch() const { return pitch_; }
   /// Whether every lane's value is a constant, so that it needs a table and no cells.
@@ -59,6 +64,7 @@ class TeamPlan {
   std::vector<Stage> stages_;
   std::vector<Flush> flushes_;
   std::vector<int> stage_of_;
+  std::vector<int> turns_;
   std::vector<int> last_use_;
   std::vector<int> wanting_cells_;  ///< In the order of their first use.
   std::vector<int> cells_;

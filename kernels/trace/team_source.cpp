@@ -14,9 +14,6 @@ constexpr std::string_view team_prelude =
 #include "kernels/trace/team.cuh.inc"
     ;
 
-/// A number that has a cell is read from it again after about this many operations.
-constexpr int memory_span = 256;
-
 /// Expressions for what differs from lane to lane. Arithmetic serves where it can, else a table.
 class LaneTables {
  public:
@@ -63,7 +60,7 @@ class LaneTables {
 class TeamEmitter {
  public:
   explicit TeamEmitter(const Program& program)
-      : program_(program), body_(program.body), plan_(program), written_at_(body_.nodes.size()) {}
+      : program_(program), body_(program.body), plan_(program) {}
 
   CudaSource emit(const KernelConfig& config) {
     code_.begin_kernel(program_);
@@ -72,6 +69,13 @@ class TeamEmitter {
     for (int stage = 0; stage < std::ssize(plan_.stages()); ++stage) emit_stage(stage);
     if (!plan_.flushes().empty()) code_.line("  __syncthreads();");
     for (const auto& [store, nodes] : plan_.flushes()) {
+      if (config.layout == Layout::batch_first &&
+          nodes.size() == program_.outputs[store.output].width()) {
+        code_.line("  team.flush<{}>(arguments.outputs[{}], [](unsigned lane) {{", nodes.size(),
+                   store.output);
+        code_.line("  const Place at{{.lane = lane}};\n  return {};\n  }});", cell_index(nodes));
+        continue;
+      }
       code_.line("  team.each<{}, 4>([&](const Place& at) {{", nodes.size());
       emit_store(store, std::format("at.cells[{}]", cell_index(nodes)));
       code_.line("  }});");
@@ -148,9 +152,8 @@ class TeamEmitter {
     if (node.op == Op::term && declared_.insert(position).second) {
       code_.line("  const Real r{} = {};", position, term_value(program_.spreads.terms[node.slot]));
     }
-    const bool is_at_hand =
-        node.op <= Op::uniform || plan_.cell_of(position) < 0 ||
-        (plan_.stage_of(position) == stage && operations_ - written_at_[position] < memory_span);
+    const bool is_at_hand = node.op <= Op::uniform || plan_.cell_of(position) < 0 ||
+                            (plan_.stage_of(position) == stage && !plan_.is_far(position, turn_));
     return is_at_hand ? plain_name(body_, position)
                       : std::format("at.cells[{}]", plan_.cell_of(position));
   }
@@ -170,15 +173,16 @@ class TeamEmitter {
       }
     };
 
-    code_.line("  __syncthreads();\n  team.each<{}>([&](const Place& at) {{", lanes);
-    for (const int node : nodes) {
+    code_.line(
+        "  __syncthreads();\n  team.each<{}>([&](Place at) __attribute__((always_inline)) {{",
+        lanes);
+    for (turn_ = 0; const int node : nodes) {
       if (body_.nodes[node].op >= Op::neg) code_.operation(body_, node, name);
-      written_at_[node] = operations_;
       if (plan_.cell_of(node) >= 0) {
         code_.line("  at.cells[{}] = {};", plan_.cell_of(node), plain_name(body_, node));
       }
       hand_over_until(node);
-      if (++operations_ % memory_span == 0) code_.line("  forget();");
+      if (++turn_ % TeamPlan::memory_span == 0) code_.line("  at.forget();");
     }
     hand_over_until(std::ssize(body_.nodes));
     code_.line("  }});");
@@ -190,8 +194,7 @@ class TeamEmitter {
   LaneTables tables_;
   CudaText code_;
   std::set<int> declared_;
-  std::vector<int> written_at_;
-  int operations_ = 0;
+  int turn_ = 0;  ///< Of the operation that is being written, in its stage.
 };
 
 }  // namespace

@@ -28,8 +28,10 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   for (const Port& port : outputs)
     output_bytes += port.width() * size_of(arithmetic_of(config.precision));
   const bool can_share = !repeats && inputs[0].rows == Rows::each_item;
-  if (can_share && (output_bytes > most_staged_bytes || operations > most_operations_a_thread))
-    return {.block_x = 64, .variant = team};
+  const bool is_hurried = config.batch <= 2048 && (output_bytes > 400 || operations > 4000);
+  if (can_share &&
+      (is_hurried || output_bytes > most_staged_bytes || operations > most_operations_a_thread))
+    return {.block_x = 128, .variant = team};
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());
   const bool is_single = config.precision != Precision::f64;
@@ -39,6 +41,9 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   // These rules come from the tuner's winners on an H100.
   // A long program with short rows is up to a quarter faster inside a striding loop.
   Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128, .grid = is_long ? 32 : 0};
+  // Every GPU gives a block this much shared memory.
+  while (output_bytes <= most_staged_bytes && tuning.block_x * output_bytes > 56 << 10)
+    tuning.block_x /= 2;
   if (config.layout != Layout::batch_first || config.over_bus || !is_long) return tuning;
   // Rows in cache are read sooner than they are reordered, if they are few or miss each other's
   // banks.

@@ -12,7 +12,7 @@ namespace kinescope::trace {
 enum Variant { staged, direct, team };
 
 /// Outputs up to this size for each item can wait whole in shared memory.
-inline constexpr size_t most_staged_bytes = 800;
+inline constexpr size_t most_staged_bytes = 1400;
 /// Longer code would take minutes to compile.
 inline constexpr size_t most_operations_a_thread = 60'000;
 
