@@ -50,13 +50,7 @@ Matrix regressor(const Model& model, const Vector& q, const Vector& v, const Vec
     }
     return column;
   });
-  // Most entries are zero, and a team can then keep the rest until it writes whole cache lines.
-  for (size_t k = 0; k < columns.size(); ++k) {
-    for (const Axis& axis : model.axes) {
-      if (model.carries(axis.body, bodies[k / parameters]))
-        result(axis.coordinate, k) = columns[k][axis.coordinate];
-    }
-  }
+  for (size_t k = 0; k < columns.size(); ++k) result.add_to_column(k, columns[k]);
   return result;
 }
 

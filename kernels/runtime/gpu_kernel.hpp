@@ -29,6 +29,7 @@ class GpuKernel : public Kernel {
  protected:
   /// Enough blocks to cover the work, or as few as the tuning asks to stride over it.
   size_t blocks_for(size_t work, size_t work_a_block) const;
+  size_t multiprocessors() const { return multiprocessors_; }
   Occupancy occupancy_of(const LaunchShape& shape) const {
     return find_occupancy(function_, shape);
   }

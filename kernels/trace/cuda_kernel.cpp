@@ -47,8 +47,10 @@ class CudaKernel final : public GpuKernel {
     const auto enough = [](size_t work, size_t each) {
       return std::max<size_t>((work + each - 1) / each, 1);
     };
-    const size_t items =
+    size_t items =
         enough(count, teams_at_once_ * enough(count, teams_at_once_ * most_items_a_team_));
+    // Past two to a multiprocessor, teams slow each other's serial work more than they gain.
+    items = std::max(items, std::min(enough(count, 2 * multiprocessors()), most_items_a_team_));
     return {enough(count, items), threads, 1, items * shared_bytes_an_item_};
   }
 

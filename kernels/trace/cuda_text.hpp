@@ -2,6 +2,7 @@
 
 #include <format>
 #include <functional>
+#include <set>
 #include <string>
 
 #include "kernels/runtime/compile.hpp"
@@ -16,32 +17,53 @@ struct CudaSource {
   size_t shared_bytes_an_item = 0;
 };
 
-/// What the two CUDA emitters share.
-class CudaText {
- public:
-  template <class... Args>
-  void line(std::format_string<Args...> format, Args&&... args) {
-    std::format_to(std::back_inserter(text_), format, std::forward<Args>(args)...);
-    text_ += '\n';
-  }
-
-  /// Declares an operation's result as r and its position.
-  void operation(const Listing& listing, int position,
-                 const std::function<std::string(int)>& name_of);
-  /// The kernel's heading, and the struct that it takes.
-  void begin_kernel(const Program& program);
-  void end_kernel() { line("  arguments.call.announce();\n}}"); }
-
-  const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-};
-
 /// prelude.cuh
 extern const std::string_view cuda_prelude;
 
-/// Of a constant, a uniform or an operation's result.
-std::string plain_name(const Listing& listing, int position);
+/// A kernel in CUDA C++ whose arithmetic is inline PTX. NVRTC's optimiser would find nothing to
+/// improve in traced code, and take most of the compile time looking. Node 7 is register k7.
+class CudaText {
+ public:
+  /// Writes the kernel's heading, and the struct that it takes.
+  CudaText(const Program& program, const KernelConfig& config);
+
+  template <class... Args>
+  void line(std::format_string<Args...> format, Args&&... args) {
+    end_ptx();
+    text_ += std::format(format, std::forward<Args>(args)...) + '\n';
+  }
+
+  /// `$` stands for the type of the arithmetic: f32 or f64.
+  template <class... Args>
+  void ptx(std::format_string<Args...> format, Args&&... args) {
+    add_ptx(std::format(format, std::forward<Args>(args)...));
+  }
+
+  /// `operand` gives what PTX calls a node.
+  void operation(int position, const std::function<std::string(int)>& operand);
+  /// What PTX calls a constant, a uniform, or a node that is in its register.
+  std::string operand(int position);
+  /// The same for a leaf, which its first use sets to a C++ expression.
+  std::string leaf(int position, const std::function<std::string()>& expression);
+  /// For where leaves' registers have not been set, as in another thread's work.
+  void forget_leaves() { leaves_.clear(); }
+  /// Declares a C++ variable that holds a PTX operand.
+  std::string variable(const std::string& operand);
+
+  /// Ends the kernel.
+  std::string finish();
+
+ private:
+  void add_ptx(std::string_view instruction);
+  void end_ptx();
+
+  const Listing& body_;
+  bool is_single_;
+  bool is_rough_;
+  std::string text_;
+  std::string ptx_;
+  std::set<int> leaves_;
+  int variables_ = 0;
+};
 
 }  // namespace kinescope::trace

@@ -26,7 +26,8 @@ class ItemEmitter {
       : program_(program),
         config_(config),
         staged_(config.tuning->variant == staged && config.layout == Layout::batch_first),
-        longest_piece_(staged_ ? 128 / size_of(program.precision) : 1) {
+        longest_piece_(staged_ ? 128 / size_of(program.precision) : 1),
+        code_(program, config) {
     for (const Port& port : program.inputs) {
       for (size_t k = 0; k < port.width(); ++k)
         inputs_.push_back(std::format("{}[{}]", port.name, k));
@@ -34,13 +35,11 @@ class ItemEmitter {
   }
 
   CudaSource emit() {
-    code_.begin_kernel(program_);
     code_.line(
         "  for_each_item(arguments.call, [&](const Item& item) __attribute__((always_inline)) {{");
     emit_reads();
     program_.repeats ? emit_loop() : emit_once();
     code_.line("  }});");
-    code_.end_kernel();
     const int pitch = staged_ ? pitch_ : 0;
     return {gpu_source(config_,
                        std::format("constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
@@ -48,13 +47,15 @@ class ItemEmitter {
                                    "constexpr bool strided = {};\n\n{}{}{}",
                                    config_.layout == Layout::batch_first, staged_, pitch,
                                    config_.tuning->items, config_.tuning->grid > 0, cuda_prelude,
-                                   item_prelude, code_.text())),
+                                   item_prelude, code_.finish())),
             pitch * size_of(program_.precision)};
   }
 
  private:
-  /// Statements, by the last node that each waits for.
-  using Schedule = std::multimap<int, std::string>;
+  /// Writes a statement, given what C++ calls each result.
+  using Statement = std::function<void(const std::function<std::string(size_t)>&)>;
+  /// By the last node that each waits for.
+  using Schedule = std::multimap<int, Statement>;
 
   /// A staged piece of each row fills at most a cache line, which bounds the shared memory.
   std::vector<Piece> pieces_of(const Port& port) {
@@ -66,10 +67,13 @@ class ItemEmitter {
     return pieces;
   }
 
-  std::string name_of(int position) const {
+  std::string operand(int position) {
     const Node& node = program_.body.nodes[position];
-    return node.op == Op::input ? inputs_[node.slot] : plain_name(program_.body, position);
+    return node.op == Op::input ? code_.leaf(position, [&] { return inputs_[node.slot]; })
+                                : code_.operand(position);
   }
+
+  std::string result(size_t k) { return code_.variable(operand(program_.body.results[k])); }
 
   void emit_reads() {
     // Every read starts before the first trade waits for one.
@@ -92,7 +96,7 @@ class ItemEmitter {
 
   /// Handing a number over as soon as it is known frees its register. Rows of a few cache lines
   /// wait whole in shared memory, since pieces of them would end inside the lines.
-  Schedule schedule_outputs(const std::function<std::string(size_t)>& result_name) {
+  Schedule schedule_outputs() {
     const std::vector<int>& results = program_.body.results;
     const bool has_room =
         staged_ && results.size() * size_of(program_.precision) <= most_staged_bytes;
@@ -111,20 +115,22 @@ class ItemEmitter {
       };
       if (waits_whole(port)) {
         for (size_t k = 0; k < width; ++k) {
-          schedule.emplace(ready(k, 1), std::format("item.in_own_row<{}, {}>({}) = {};", width,
-                                                    region, k, result_name(next + k)));
+          schedule.emplace(ready(k, 1), [=, this](const auto& name) {
+            code_.line("  item.in_own_row<{}, {}>({}) = {};", width, region, k, name(next + k));
+          });
         }
-        schedule.emplace(
-            ready(0, width),
-            std::format("item.flush<{0}, {0}, {1}>(arguments.outputs[{2}]);", width, region, i));
+        schedule.emplace(ready(0, width), [=, this](const auto&) {
+          code_.line("  item.flush<{0}, {0}, {1}>(arguments.outputs[{2}]);", width, region, i);
+        });
         pitch_ = std::max(pitch_, region += width | 1);
       } else {
         for (const auto [first, count] : pieces_of(port)) {
-          std::string values = result_name(next + first);
-          for (int k = 1; k < count; ++k) values += ", " + result_name(next + first + k);
-          schedule.emplace(ready(first, count),
-                           std::format("item.write(arguments.outputs[{}], Piece<{}, {}, {}>({}));",
-                                       i, width, first, count, values));
+          schedule.emplace(ready(first, count), [=, this](const auto& name) {
+            std::string values = name(next + first);
+            for (int k = 1; k < count; ++k) values += ", " + name(next + first + k);
+            code_.line("  item.write(arguments.outputs[{}], Piece<{}, {}, {}>({}));", i, width,
+                       first, count, values);
+          });
         }
       }
       next += width;
@@ -135,26 +141,25 @@ class ItemEmitter {
   void emit_body(const Schedule& schedule) {
     auto next = schedule.begin();
     for (int i = 0; i < std::ssize(program_.body.nodes); ++i) {
-      if (program_.body.nodes[i].op >= Op::neg) {
-        code_.operation(program_.body, i, [&](int operand) { return name_of(operand); });
-      }
-      for (; next != schedule.end() && next->first == i; ++next) code_.line("  {}", next->second);
+      if (program_.body.nodes[i].op >= Op::neg)
+        code_.operation(i, [&](int k) { return operand(k); });
+      for (; next != schedule.end() && next->first == i; ++next)
+        next->second([&](size_t k) { return result(k); });
     }
   }
 
   void emit_once() {
     code_.line("  const Real sample = item.sample();");
-    emit_body(schedule_outputs([&](size_t k) { return name_of(program_.body.results[k]); }));
+    emit_body(schedule_outputs());
   }
 
   void emit_loop() {
-    const std::vector<int>& results = program_.body.results;
-    code_.line("  Real results[{}];\n#pragma unroll 1", results.size());
+    const size_t results = program_.body.results.size();
+    code_.line("  Real results[{}];\n#pragma unroll 1", results);
     code_.line("  for (unsigned step = 0; step < arguments.call.samples; ++step) {{");
     code_.line("  const Real sample = step;");
     emit_body({});
-    for (size_t k = 0; k < results.size(); ++k)
-      code_.line("  results[{}] = {};", k, name_of(results[k]));
+    for (size_t k = 0; k < results; ++k) code_.line("  results[{}] = {};", k, result(k));
     for (size_t i = 0, next = 0; i < program_.outputs.size();
          next += program_.outputs[i++].width()) {
       for (size_t k = 0; program_.carried_to(i) && k < program_.outputs[i].width(); ++k) {
@@ -162,9 +167,8 @@ class ItemEmitter {
       }
     }
     code_.line("  }}");
-    for (const auto& [ready, statement] :
-         schedule_outputs([](size_t k) { return std::format("results[{}]", k); })) {
-      code_.line("  {}", statement);
+    for (const auto& [ready, statement] : schedule_outputs()) {
+      statement([](size_t k) { return std::format("results[{}]", k); });
     }
   }
 

@@ -8,9 +8,13 @@ struct Place {
   Size item;
   Size count;
 
-  /// Makes the compiler read cells again, where it would keep their numbers in registers and spill
-  /// those to far slower memory. It cannot know that this adds nothing.
-  void forget() { cells += 4 * unsigned(count >> 62); }
+  /// Points PTX's `cells` at them. The compiler cannot know that the last term is zero, so after
+  /// each call it reads cells again, where it would keep their numbers in registers and spill
+  /// those.
+  void find_cells(unsigned time) const {
+    const unsigned address = __cvta_generic_to_shared(cells) + 16 * time * unsigned(count >> 62);
+    asm volatile("mov.b32 cells, %0;" ::"r"(address) : "memory");
+  }
 
   template <int Width, class Number>
   Number* in(Number* array, unsigned k) const {

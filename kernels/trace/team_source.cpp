@@ -59,11 +59,11 @@ class LaneTables {
 
 class TeamEmitter {
  public:
-  explicit TeamEmitter(const Program& program)
-      : program_(program), body_(program.body), plan_(program) {}
+  TeamEmitter(const Program& program, const KernelConfig& config)
+      : program_(program), body_(program.body), plan_(program), code_(program, config) {}
 
   CudaSource emit(const KernelConfig& config) {
-    code_.begin_kernel(program_);
+    code_.ptx(".reg .b32 cells; .reg .$ cell<{}>;", plan_.pitch());
     code_.line("  const Team team(arguments.call.count);");
     emit_loads();
     for (int stage = 0; stage < std::ssize(plan_.stages()); ++stage) emit_stage(stage);
@@ -80,12 +80,11 @@ class TeamEmitter {
       emit_store(store, std::format("at.cells[{}]", cell_index(nodes)));
       code_.line("  }});");
     }
-    code_.end_kernel();
     return {gpu_source(
                 config,
                 std::format("constexpr bool batch_first = {};\nconstexpr int pitch = {};\n{}{}{}{}",
                             config.layout == Layout::batch_first, plan_.pitch(), cuda_prelude,
-                            team_prelude, tables_.declarations(), code_.text())),
+                            team_prelude, tables_.declarations(), code_.finish())),
             plan_.pitch() * size_of(program_.precision)};
   }
 
@@ -146,43 +145,65 @@ class TeamEmitter {
     return tables_.number(values);
   }
 
-  /// It declares a term where it is first used.
-  std::string name_of(int position, int stage) {
-    const Node& node = body_.nodes[position];
-    if (node.op == Op::term && declared_.insert(position).second) {
-      code_.line("  const Real r{} = {};", position, term_value(program_.spreads.terms[node.slot]));
+  /// Reads the 16-byte word that holds a cell, as its neighbours are usually wanted next.
+  std::string read_cell(int cell) {
+    const int size = size_of(program_.precision);
+    const int first = cell - cell % (16 / size);
+    if (words_read_.insert(first).second) {
+      std::string names = std::format("cell{}", first);
+      for (int k = 1; k < 16 / size; ++k) names += std::format(", cell{}", first + k);
+      code_.ptx("ld.shared.v{}.$ {{{}}}, [cells + {}];", 16 / size, names, first * size);
     }
+    return std::format("cell{}", cell);
+  }
+
+  void write_cell(int cell, const std::string& value) {
+    const int size = size_of(program_.precision);
+    code_.ptx("st.shared.$ [cells + {}], {};", cell * size, value);
+    words_read_.erase(cell - cell % (16 / size));
+  }
+
+  std::string operand(int position, int stage, int turn) {
+    const Node& node = body_.nodes[position];
+    if (node.op == Op::term)
+      return code_.leaf(position, [&] { return term_value(program_.spreads.terms[node.slot]); });
     const bool is_at_hand = node.op <= Op::uniform || plan_.cell_of(position) < 0 ||
-                            (plan_.stage_of(position) == stage && !plan_.is_far(position, turn_));
-    return is_at_hand ? plain_name(body_, position)
-                      : std::format("at.cells[{}]", plan_.cell_of(position));
+                            (plan_.stage_of(position) == stage && !plan_.is_far(position, turn));
+    return is_at_hand ? code_.operand(position) : read_cell(plan_.cell_of(position));
   }
 
   void emit_stage(int stage) {
     const auto& [lanes, nodes, handovers] = plan_.stages()[stage];
     if (nodes.empty() && handovers.empty()) return;
-    const auto name = [&](int position) { return name_of(position, stage); };
+    int turn = 0;
+    const auto name = [&](int position) { return operand(position, stage, turn); };
+    const auto find_cells = [&] {
+      code_.line("  at.find_cells({});", turn / TeamPlan::memory_span);
+      words_read_.clear();
+    };
     std::multimap<int, const TeamPlan::Handover*> waiting;
     for (const TeamPlan::Handover& handover : handovers) waiting.emplace(handover.value, &handover);
     const auto hand_over_until = [&](int position) {
       for (; !waiting.empty() && waiting.begin()->first <= position;
            waiting.erase(waiting.begin())) {
         const auto& [value, yielded, store] = *waiting.begin()->second;
-        if (store) emit_store(*store, name(value));
-        emit_keep(yielded, name(value));
+        const std::string variable = code_.variable(name(value));
+        if (store) emit_store(*store, variable);
+        emit_keep(yielded, variable);
       }
     };
 
     code_.line(
-        "  __syncthreads();\n  team.each<{}>([&](Place at) __attribute__((always_inline)) {{",
+        "  __syncthreads();\n  team.each<{}>([&](const Place& at) __attribute__((always_inline)) "
+        "{{",
         lanes);
-    for (turn_ = 0; const int node : nodes) {
-      if (body_.nodes[node].op >= Op::neg) code_.operation(body_, node, name);
-      if (plan_.cell_of(node) >= 0) {
-        code_.line("  at.cells[{}] = {};", plan_.cell_of(node), plain_name(body_, node));
-      }
+    code_.forget_leaves();
+    find_cells();
+    for (const int node : nodes) {
+      if (body_.nodes[node].op >= Op::neg) code_.operation(node, name);
+      if (plan_.cell_of(node) >= 0) write_cell(plan_.cell_of(node), code_.operand(node));
       hand_over_until(node);
-      if (++turn_ % TeamPlan::memory_span == 0) code_.line("  at.forget();");
+      if (++turn % TeamPlan::memory_span == 0) find_cells();
     }
     hand_over_until(std::ssize(body_.nodes));
     code_.line("  }});");
@@ -193,14 +214,13 @@ class TeamEmitter {
   TeamPlan plan_;
   LaneTables tables_;
   CudaText code_;
-  std::set<int> declared_;
-  int turn_ = 0;  ///< Of the operation that is being written, in its stage.
+  std::set<int> words_read_;
 };
 
 }  // namespace
 
 CudaSource emit_team_cuda(const Program& program, const KernelConfig& config) {
-  return TeamEmitter(program).emit(config);
+  return TeamEmitter(program, config).emit(config);
 }
 
 }  // namespace kinescope::trace

@@ -28,10 +28,12 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   for (const Port& port : outputs)
     output_bytes += port.width() * size_of(arithmetic_of(config.precision));
   const bool can_share = !repeats && inputs[0].rows == Rows::each_item;
-  const bool is_hurried = config.batch <= 2048 && (output_bytes > 400 || operations > 4000);
+  const bool is_hurried =
+      config.batch <= 2048 && (output_bytes > 400 || (output_bytes > 128 && operations > 4000 &&
+                                                      outputs[0].shape.size() > 1));
   if (can_share &&
       (is_hurried || output_bytes > most_staged_bytes || operations > most_operations_a_thread))
-    return {.block_x = 128, .variant = team};
+    return {.block_x = operations > 50'000 && outputs.size() > 1 ? 128 : 256, .variant = team};
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());
   const bool is_single = config.precision != Precision::f64;
