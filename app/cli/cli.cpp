@@ -81,6 +81,7 @@ void add_robot_options(CLI::App& app, Options& options) {
       ->check(finite);
   app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
       ->type_name("NAME=VALUE,...");
+  app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");
   add_compute_options(app, options);
 }
 
@@ -98,15 +99,47 @@ void add_time_step_option(CLI::App& app, Options& options, const char* help) {
   app.add_option("--dt", options.time_step, help)->type_name("S")->check(between(1e-9, 1e3));
 }
 
-void add_move_options(CLI::App& app, Options& options) {
+void add_simulation_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Simulation");
+  SimulationSetup& setup = options.simulation;
+  std::vector<std::pair<std::string, std::optional<Drive>>> drives;
+  for (const Drive drive :
+       {Drive::passive, Drive::gravity, Drive::pd, Drive::computed_torque, Drive::torques}) {
+    drives.emplace_back(to_string(drive), drive);
+  }
+  add_choice(app, "--drive", options.drive, drives,
+             "pd and computed-torque follow the move from --from to --to");
+  add_choice(app, "--integrator", setup.integrator,
+             {{"euler", Integrator::euler}, {"rk4", Integrator::rk4}}, "Euler is semi-implicit");
+  add_time_step_option(app, options, "Chosen from the robot's inertia, unless given");
+  app.add_option("--stiffness", setup.stiffness, "Scales the position gains")
+      ->check(between(0, 1e6));
+  app.add_option("--damping", setup.damping, "Scales the velocity gains")->check(between(0, 1e6));
+  app.add_flag("--no-limits{false}", setup.has_limits, "Leave out stops and torque limits");
+  app.add_flag("--no-losses{false}", setup.has_losses, "Leave out the URDF's damping and friction");
+  app.add_flag("--no-ground{false}", setup.has_ground, "Let a floating robot fall");
+  app.add_option("--count", setup.count, "Robots in the ensemble")
+      ->type_name("N")
+      ->check(between(1, largest_ensemble));
+  app.add_option("--spread-start", setup.spreads.start, "Standard deviation of each angle")
+      ->type_name("RAD")
+      ->check(between(0, 100));
+  app.add_option("--spread-payload", setup.spreads.payload, "Standard deviation of the payload")
+      ->type_name("KG")
+      ->check(between(0, 1e6));
+  app.add_option("--spread-gain", setup.spreads.gain, "Standard deviation of the gains' logarithm")
+      ->check(between(0, 10));
+}
+
+/// `duration` names the option for the move's own.
+void add_move_options(CLI::App& app, Options& options, const char* duration = "--duration") {
   app.option_defaults()->group("Motion");
   app.add_option("--from", options.from, "Numbers, NAME=VALUE pairs or an SRDF state")
       ->type_name("Q");
   app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
   add_choice(app, "--method", options.move.method,
              {{"quintic", TimeScaling::quintic}, {"cubic", TimeScaling::cubic}}, "Time scaling");
-  app.add_option("--duration", options.move.duration,
-                 "The shortest within the limits, unless given")
+  app.add_option(duration, options.move.duration, "The shortest within the limits, unless given")
       ->type_name("S");
   add_samples_option(app, options, "100 a second, unless given");
   app.add_option("--speed", options.move.speed, "Scales velocity, acceleration and jerk limits")
@@ -135,6 +168,7 @@ class Parser {
     add_reports();
     add_eval();
     add_trajectory();
+    add_simulate();
     add_screenshot();
     add_bench();
     add_tune();
@@ -214,8 +248,9 @@ class Parser {
         ->type_name("FILE")
         ->required();
     add_output(app, "An .npz for its outputs");
-    add_samples_option(app, options_, "For each trajectory of a trajectory kernel");
-    add_time_step_option(app, options_, "For step and step-gradient");
+    add_samples_option(app, options_,
+                       "For each trajectory of a trajectory kernel, or a rollout's steps");
+    add_time_step_option(app, options_, "For step, step-gradient and rollout");
     add_convention_option(app, options_);
     add_robot_options(app, options_);
   }
@@ -227,6 +262,23 @@ class Parser {
     app.add_flag("--ignore-limits", options_.ignore_limits, "Export it even if it breaks a limit");
     add_move_options(app, options_);
     app.get_option("--to")->required();
+  }
+
+  void add_simulate() {
+    CLI::App& app =
+        add_command("simulate", simulate, "Simulate one robot or an ensemble, and export it");
+    add_robot(app)->required();
+    add_output(app, "A .csv or .npz");
+    app.add_option("--duration", options_.duration, "That of the torques, unless given")
+        ->type_name("S");
+    app.add_option("--substeps", options_.substeps, "Steps from one row to the next")
+        ->type_name("N")
+        ->check(between(1, 1e9));
+    app.add_option("--torques", options_.input, "A trajectory whose efforts drive it")
+        ->type_name("FILE");
+    add_simulation_options(app, options_);
+    add_move_options(app, options_, "--move-duration");
+    app.remove_option(app.get_option("--samples"));
   }
 
   void add_screenshot() {

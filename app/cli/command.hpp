@@ -13,6 +13,7 @@ void open_window(const Options& options, const Console& console);
 void inspect(const Options& options, const Console& console);
 void eval(const Options& options, const Console& console);
 void trajectory(const Options& options, const Console& console);
+void simulate(const Options& options, const Console& console);
 void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);
 void kernels(const Options& options, const Console& console);

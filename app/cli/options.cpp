@@ -27,10 +27,23 @@ std::map<int, double> parse_rotor_inertias(const Tree& tree, std::string_view te
   return inertias;
 }
 
+std::map<int, double> parse_link_masses(const Robot& robot, std::string_view text) {
+  std::map<int, double> masses;
+  for (const std::string_view pair : split(text, ",")) {
+    const size_t equals = pair.rfind('=');
+    const std::optional<double> mass = parse_number(pair.substr(equals + 1));
+    if (!mass || *mass < 0 || *mass > 1e6)
+      throw Error("--mass: '{}' is not LINK=KG, with a mass from 0 to 1e6.", pair);
+    masses[find_link(robot, trim(pair.substr(0, equals)))] = *mass;
+  }
+  return masses;
+}
+
 void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
   if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
   setup.payload = options.payload;
   setup.rotor_inertias = parse_rotor_inertias(robot.tree, options.rotor_inertia);
+  setup.link_masses = parse_link_masses(robot, options.link_mass);
   if (const auto& g = options.gravity; !g.empty()) setup.gravity = {g[0], g[1], g[2]};
   const auto& base = options.base;
   if (base.size() % 3 != 0) throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
@@ -68,6 +81,9 @@ Workspace workspace_from(const Options& options, bool with_visuals) {
       options.robot.empty() ? demo_workspace(load) : Workspace(load_robot(options.robot, load));
   apply_move(options, workspace);
   apply_setup(options, *workspace.robot, workspace.setup);
+  workspace.simulation = options.simulation;
+  workspace.simulation.step = options.time_step;
+  workspace.simulation.drive = options.drive.value_or(Drive::pd);
   return workspace;
 }
 

@@ -25,6 +25,7 @@ struct Options {
   std::vector<double> gravity;
   std::vector<double> base;
   std::string rotor_inertia;
+  std::string link_mass;
 
   // Move
   std::optional<std::string> from;
@@ -32,6 +33,13 @@ struct Options {
   std::string group;
   Move move;
   bool ignore_limits = false;
+
+  // Simulation
+  SimulationSetup simulation;
+  std::optional<Drive> drive;
+  std::optional<double> duration;
+  std::optional<size_t> substeps;
+  std::string demo;
 
   // Kernels
   std::string operation;

@@ -29,13 +29,15 @@ Measurement benchmark(const Problem& problem, const std::stop_token& stop) {
   workload.stream().synchronize();
   const double first_launch = profiler::now() - start;
   check_stop();
-  Measurement measured{.first_result = preparing + first_launch,
-                       .batch = config.batch,
-                       .bytes = kernel->bytes_moved(workload.arguments()),
-                       .operations = kernel->signature().operations,
-                       .error = workload.error_of(*kernel),
-                       .tuning = kernel->tuning(),
-                       .occupancy = kernel->occupancy(config.batch)};
+  Measurement measured{
+      .first_result = preparing + first_launch,
+      .batch = config.batch,
+      .bytes = kernel->bytes_moved(workload.arguments()),
+      .operations = kernel->signature().operations *
+                    (kernel->signature().repeats ? workload.arguments().samples : 1),
+      .error = workload.error_of(*kernel),
+      .tuning = kernel->tuning(),
+      .occupancy = kernel->occupancy(config.batch)};
   if (const std::string complaint =
           complaint_about(measured.error, problem.entry->tolerance(kernel->config()));
       !complaint.empty()) {

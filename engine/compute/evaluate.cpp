@@ -55,6 +55,14 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
   const bool has_series = inputs.signature.has_series();
   if (has_series) inputs.batch.push_back(series_length(file, samples, inputs.arrays.back()));
   const size_t count = byte_count(inputs.batch, 1);
+  size_t length = has_series ? inputs.batch[1] : 1;
+  if (inputs.signature.repeats) {
+    if (!samples || *samples < 1 || *samples > most_samples) {
+      throw Error("{} needs --samples N, its steps, from 1 to {}.", entry.name, most_samples);
+    }
+    length = *samples;
+    inputs.signature.operations *= length;
+  }
 
   Evaluation result{.config = config_for(entry, inputs, count, options), .count = count};
   std::vector<const void*> given;
@@ -70,8 +78,7 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
     output.is_complex = inputs.arrays[0].is_complex;
     outputs.push_back(output.data());
   }
-  entry.prepare(subject, result.config)
-      ->run({given, outputs, count, has_series ? inputs.batch[1] : 1});
+  entry.prepare(subject, result.config)->run({given, outputs, count, length});
   if (is_robot) check_finite(file, result.outputs);
   return result;
 }

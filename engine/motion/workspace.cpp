@@ -34,6 +34,11 @@ Tree Workspace::tree() const {
   Tree tree = robot->tree;
   tree.gravity = setup.gravity;
   tree.links.front().origin = {rotation_from_rpy(setup.base_rpy), setup.base_position};
+  for (const auto& [link, mass] : setup.link_masses) {
+    Inertial& inertial = tree.links[link].inertial;
+    if (inertial.mass > 0) inertial.inertia *= mass / inertial.mass;
+    inertial.mass = mass;
+  }
   tree.links[setup.tool].inertial = loaded(tree.links[setup.tool].inertial, setup.payload);
   for (const auto& [link, inertia] : setup.rotor_inertias)
     tree.links[link].joint.rotor_inertia = inertia;

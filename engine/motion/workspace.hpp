@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/robot/load_robot.hpp"
+#include "engine/simulation/setup.hpp"
 #include "kernels/trajectory/time_scaling.hpp"
 
 namespace kinescope {
@@ -16,6 +17,7 @@ struct Setup {
   glm::dvec3 base_position{0};
   glm::dvec3 base_rpy{0};
   std::map<int, double> rotor_inertias{};  ///< By link.
+  std::map<int, double> link_masses{};     ///< A link's inertia changes in proportion.
 
   bool operator==(const Setup&) const = default;
 };
@@ -38,6 +40,7 @@ struct Workspace {
   std::shared_ptr<const Robot> robot;
   Setup setup;
   Move move;
+  SimulationSetup simulation;
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);

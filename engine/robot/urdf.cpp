@@ -107,6 +107,11 @@ class Reader {
     const urdf::Joint& joint = *given.parent_joint;
     link.origin = placement_of(joint.parent_to_joint_origin_transform);
     link.joint = {.name = joint.name, .type = type_of(joint, elements.joint)};
+    if (joint.dynamics) {
+      // A negative one would drive the joint. Files write -1 for none.
+      link.joint.damping = std::max(joint.dynamics->damping, 0.0);
+      link.joint.friction = std::max(joint.dynamics->friction, 0.0);
+    }
     if (link.joint.type == JointType::fixed || link.joint.has_quaternion()) return link;
     const glm::dvec3 axis(joint.axis.x, joint.axis.y, joint.axis.z);
     if (glm::length(axis) < 1e-12) {

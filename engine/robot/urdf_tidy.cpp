@@ -20,7 +20,8 @@ struct NumericElement {
   bool required = false;  ///< Whether the element must have each attribute.
 };
 
-constexpr std::array<NumericElement, 13> numeric_elements{{
+constexpr std::array<NumericElement, 14> numeric_elements{{
+    {"dynamics", "damping friction", 1},
     {"origin", "xyz rpy", 3},
     {"origin", "quat_xyzw", 4},
     {"axis", "xyz", 3},
@@ -204,9 +205,9 @@ class Tidier {
     set(joint, "type", is_spherical ? "floating" : type);
     set(joint, "spherical", is_spherical ? "true" : "false");
 
-    for (const char* unused : {"calibration", "dynamics"}) remove_all(joint, unused);
+    remove_all(joint, "calibration");
     if (type == "fixed") {
-      for (const char* unused : {"axis", "limit", "safety_controller", "mimic"})
+      for (const char* unused : {"axis", "limit", "safety_controller", "mimic", "dynamics"})
         remove_all(joint, unused);
     } else if (!joint.child("limit")) {
       joint.append_child("limit");
@@ -214,6 +215,7 @@ class Tidier {
     tidy_children(joint);
     for (const char* bound : {"effort", "velocity"})
       set_if_absent(joint.child("limit"), bound, "0");
+    set_if_absent(joint.child("dynamics"), "damping", "0");
     set_if_absent(joint.child("safety_controller"), "k_velocity", "0");
     set_if_absent(joint.child("safety_controller"), "soft_lower_limit", "-1e300");
     set_if_absent(joint.child("safety_controller"), "soft_upper_limit", "1e300");

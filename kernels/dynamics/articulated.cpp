@@ -5,72 +5,32 @@
 #include <utility>
 
 namespace kinescope::dynamics {
-namespace {
 
-using Six = std::array<Scalar, 6>;
-using Symmetric = std::array<Six, 6>;
-
-Six six_of(const Spatial& spatial) { return std::bit_cast<Six>(spatial); }
-Spatial spatial_of(const Six& parts) { return std::bit_cast<Spatial>(parts); }
-
-template <class Entry>
-Symmetric symmetric(const Entry& entry) {
-  Symmetric matrix;
-  for (size_t i = 0; i < 6; ++i) {
-    for (size_t j = 0; j <= i; ++j) matrix[i][j] = matrix[j][i] = entry(i, j);
-  }
-  return matrix;
-}
-
-Symmetric matrix_of(const Inertia& inertia) {
-  return symmetric([&](size_t i, size_t j) {
-    Six unit;
-    unit[j] = 1;
-    return six_of(inertia * spatial_of(unit))[i];
-  });
-}
-
-Symmetric operator+(const Symmetric& a, const Symmetric& b) {
-  return symmetric([&](size_t i, size_t j) { return a[i][j] + b[i][j]; });
-}
-
-/// Seen from the outer frame: its columns move as forces do, and then its rows.
-Symmetric moved(const Transform& transform, Symmetric matrix) {
-  for (int side = 0; side < 2; ++side) {
-    const Symmetric before = matrix;
-    for (size_t j = 0; j < 6; ++j) {
-      const Six column = six_of(move_force(transform, spatial_of(before[j])));
-      for (size_t i = 0; i < 6; ++i) matrix[i][j] = column[i];
-    }
-  }
-  return symmetric([&](size_t i, size_t j) { return matrix[i][j]; });
-}
-
-}  // namespace
-
-ArticulatedInertias::ArticulatedInertias(const Model& model, const Vector& q)
+ArticulatedInertias::ArticulatedInertias(const Model& model, const Vector& q,
+                                         const AddedInertia& added)
     : model_(model), steps_(model.bodies.size()) {
-  std::vector<Symmetric> inertias(model.bodies.size());
+  std::vector<SpatialMatrix> inertias = added.on_bodies;
   for (size_t index = model.bodies.size() - 1; index > 0; --index) {
     const Body& body = model.bodies[index];
     Step& step = steps_[index] = {body.origin, joint_transform(body.joint, q)};
-    Symmetric inertia = inertias[index] + matrix_of(body.inertia);
+    SpatialMatrix inertia = inertias[index] + SpatialMatrix::of(body.inertia);
     for (const Axis& axis : axes_of(body.joint)) {
       const Six unit = six_of(axis.motion);
       const size_t k =
           std::ranges::find_if(unit, [](const Scalar& part) { return part.is(1); }) - unit.begin();
-      const Six column = inertia[k];
-      const Scalar inverse = 1 / (column[k] + body.rotor_inertia);
+      const Six column = inertia.rows[k];
+      const Scalar rotor = body.rotor_inertia + added.on_coordinates[axis.coordinate];
+      const Scalar inverse = 1 / (column[k] + rotor);
       Six ratios = six_of(inverse * spatial_of(column));
-      ratios[k] = 1 - body.rotor_inertia * inverse;
+      ratios[k] = 1 - rotor * inverse;
       // Along the freed axis only the rotor resists, which written so is exactly zero without one.
-      inertia = symmetric([&](size_t i, size_t j) {
-        if (i == k || j == k) return body.rotor_inertia * ratios[i + j - k];
-        return inertia[i][j] - ratios[i] * column[j];
+      inertia = SpatialMatrix::symmetric([&](size_t i, size_t j) {
+        if (i == k || j == k) return rotor * ratios[i + j - k];
+        return inertia.rows[i][j] - ratios[i] * column[j];
       });
       step.pivots.push_back({axis, spatial_of(ratios), inverse});
     }
-    inertias[body.parent] = inertias[body.parent] + moved(step.origin, moved(step.joint, inertia));
+    inertias[body.parent] = inertias[body.parent] + step.origin * (step.joint * inertia);
   }
 }
 

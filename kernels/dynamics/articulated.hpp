@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/dynamics/matrix.hpp"
+#include "kernels/dynamics/spatial_matrix.hpp"
 
 namespace kinescope::dynamics {
 
@@ -9,7 +9,7 @@ namespace kinescope::dynamics {
 /// accurate than Factors for a heavy robot on a light base.
 class ArticulatedInertias {
  public:
-  ArticulatedInertias(const Model& model, const Vector& q);
+  ArticulatedInertias(const Model& model, const Vector& q, const AddedInertia& added);
 
   /// M⁻¹ forces
   Vector solve(Vector forces) const;

@@ -104,6 +104,28 @@ Vector displacement_change(const Model& model, const Vector& step, const Vector&
   return change;
 }
 
+Vector step_toward(const Model& model, const Vector& q, const Vector& goal) {
+  Vector step(model.velocity_count);
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (!joint.independent()) continue;
+    if (joint.velocity_count() == 1) {
+      step[joint.v_index] = goal[joint.q_index] - q[joint.q_index];
+      continue;
+    }
+    const Transform gap = inverse(joint_transform(joint, q)) * joint_transform(joint, goal);
+    Vec3 turn{0, 0, goal[joint.q_index + 2] - q[joint.q_index + 2]};
+    if (joint.has_quaternion()) {
+      const int first = quaternion_index(joint);
+      const Quaternion between =
+          Quaternion::from(q, first).conjugate() * Quaternion::from(goal, first);
+      turn = if_negative(between.w, -2, 2) * between.vector;
+    }
+    set_joint_motion(joint, {gap.translation, turn}, step);
+  }
+  return step;
+}
+
 Vector position_rate(const Model& model, const Vector& q, const Vector& v) {
   Vector rate(q.size());
   for (const Body& body : model.bodies) {

@@ -13,6 +13,9 @@ Vector displaced(const Model& model, const Vector& q, const Vector& step);
 Vector displacement_change(const Model& model, const Vector& step, const Vector& of_q,
                            const Vector& of_step);
 
+/// A step that leads from q toward `goal`: right to first order, and zero only there.
+Vector step_toward(const Model& model, const Vector& q, const Vector& goal);
+
 /// The rate of each number of q.
 Vector position_rate(const Model& model, const Vector& q, const Vector& v);
 

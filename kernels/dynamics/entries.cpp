@@ -23,6 +23,11 @@ void record_pose(Recording& it) {
   it.function.output({"pose", {4, 4}}, pose);
 }
 
+void record_position(Recording& it) {
+  const auto [x, y, z] = link_poses(it.model, it.q)[it.subject.frame].translation;
+  it.function.output({"position", {3}}, {x, y, z});
+}
+
 void record_link_poses(Recording& it) {
   Vector poses;
   for (const Transform& pose : link_poses(it.model, it.q)) append_matrix(poses, pose);
@@ -150,7 +155,7 @@ void record_forward_dynamics_gradient(Recording& it) {
 
 void record_step(Recording& it) {
   const Forward forward{it};
-  const Scalar dt = it.time_step();
+  const Scalar dt = it.function.parameters(std::array{it.time_step()})[0];
   const Vector v = add_scaled(forward.v, dt, forward.a);
   it.give_positions("q", displaced(it.model, it.q, scaled(dt, v)));
   it.give("v", v);
@@ -158,7 +163,7 @@ void record_step(Recording& it) {
 
 void record_step_gradient(Recording& it) {
   const ForwardGradient forward(it);
-  const Scalar dt = it.time_step();
+  const Scalar dt = it.function.parameters(std::array{it.time_step()})[0];
   const Vector step = scaled(dt, add_scaled(forward.v, dt, forward.a));
   const auto next_state = [&](const Vector& of_q, const Vector& of_v, const Vector& of_a) {
     const Vector of_next_v = add_scaled(of_v, dt, of_a);
@@ -202,6 +207,7 @@ std::vector<KernelEntry> dynamics_entries() {
   stepping.number_name = "dt";
   return {
       entry(geometry, "pose", "One link's frame in the world", record_pose),
+      entry(geometry, "position", "One link's origin in the world", record_position),
       entry(geometry, "link-poses", "Every link's frame in the world", record_link_poses),
       entry(geometry, "jacobian", "One link's velocity for each joint's", record_jacobian),
       entry(geometry, "jacobian-rate", "The Jacobian's rate of change", record_jacobian_rate),

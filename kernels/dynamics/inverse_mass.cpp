@@ -14,12 +14,12 @@ namespace kinescope::dynamics {
 namespace {
 
 std::variant<Factors, ArticulatedInertias> way_for(const Model& model, const Vector& q,
-                                                   Method method) {
-  if (method == factors) return Factors(mass_matrix(model, q));
+                                                   Method method, const AddedInertia& added) {
+  if (method == factors) return Factors(mass_matrix(model, q, added));
   if (std::cmp_not_equal(model.axes.size(), model.velocity_count)) {
     throw Error("ABA cannot follow mimic joints. Use method=factors.");
   }
-  return ArticulatedInertias(model, q);
+  return ArticulatedInertias(model, q, added);
 }
 
 }  // namespace
@@ -61,8 +61,9 @@ void check_masses(const Tree& tree) {
       massless);
 }
 
-InverseMass::InverseMass(const Model& model, const Vector& q, Method method)
-    : model_(model), q_(q), way_(way_for(model, q, method)) {}
+InverseMass::InverseMass(const Model& model, const Vector& q, Method method,
+                         const AddedInertia& added)
+    : model_(model), q_(q), way_(way_for(model, q, method, added)) {}
 
 Vector InverseMass::solve(Vector forces) const {
   return std::visit([&](const auto& way) { return way.solve(std::move(forces)); }, way_);

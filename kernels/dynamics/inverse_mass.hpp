@@ -19,7 +19,9 @@ void check_masses(const Tree& tree);
 class InverseMass {
  public:
   /// Throws Error for ABA on a robot with mimic joints.
-  InverseMass(const Model& model, const Vector& q, Method method);
+  InverseMass(const Model& model, const Vector& q, Method method, const AddedInertia& added);
+  InverseMass(const Model& model, const Vector& q, Method method)
+      : InverseMass(model, q, method, AddedInertia(model)) {}
 
   /// M⁻¹ forces
   Vector solve(Vector forces) const;

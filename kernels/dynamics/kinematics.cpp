@@ -22,6 +22,17 @@ std::vector<Transform> body_poses(const Model& model, const Vector& q, int ancho
   return poses;
 }
 
+std::vector<Spatial> body_velocities(const Model& model, const Vector& q, const Vector& v) {
+  std::vector<Spatial> velocities(model.bodies.size());
+  for (size_t i = 1; i < velocities.size(); ++i) {
+    const Body& body = model.bodies[i];
+    velocities[i] = motion_inside(joint_transform(body.joint, q),
+                                  motion_inside(body.origin, velocities[body.parent])) +
+                    joint_motion(body.joint, v);
+  }
+  return velocities;
+}
+
 std::vector<Transform> link_poses(const Model& model, const Vector& q) {
   std::vector<Transform> bodies(model.bodies.size());
   std::vector<Transform> links;

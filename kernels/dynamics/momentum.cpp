@@ -1,22 +1,20 @@
 #include "kernels/dynamics/momentum.hpp"
 
 #include "kernels/dynamics/composites.hpp"
+#include "kernels/dynamics/kinematics.hpp"
 
 namespace kinescope::dynamics {
 
 Energy energy(const Model& model, const Vector& q, const Vector& v) {
-  const WorldState state(model, q, v, Vector(v.size()), 0);
-  std::vector<Spatial> velocities(model.bodies.size());
+  const std::vector<Transform> poses = body_poses(model, q);
+  const std::vector<Spatial> velocities = body_velocities(model, q, v);
   Energy sum;
   for (size_t i = 1; i < velocities.size(); ++i) {
     const Body& body = model.bodies[i];
     const Spatial rate = joint_motion(body.joint, v);
-    const Spatial& velocity = velocities[i] =
-        motion_inside(joint_transform(body.joint, q),
-                      motion_inside(body.origin, velocities[body.parent])) +
-        rate;
+    const Spatial& velocity = velocities[i];
     sum.kinetic += dot(velocity, body.inertia * velocity) + body.rotor_inertia * dot(rate, rate);
-    sum.potential += -dot(model.gravity, (state.bodies[i].pose * body.inertia).first);
+    sum.potential += -dot(model.gravity, (poses[i] * body.inertia).first);
   }
   return {0.5 * sum.kinetic, sum.potential};
 }

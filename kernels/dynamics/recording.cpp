@@ -32,11 +32,11 @@ std::vector<ExternalWrench> Recording::wrenches() {
   return all;
 }
 
-Scalar Recording::time_step() {
+double Recording::time_step() const {
   const double step = subject.number.value_or(0.001);
   if (!(step > 0 && step <= 1e6))
     throw Error("dt is {}, and must be a positive number of seconds.", step);
-  return function.parameters(std::array{step})[0];
+  return step;
 }
 
 void Recording::give_positions(const char* name, Vector values) {

@@ -17,7 +17,8 @@ class Recording {
   /// Those that the subject has.
   std::vector<ExternalWrench> wrenches();
   BodyForces forces() { return body_forces(model, q, wrenches()); }
-  Scalar time_step();
+  /// Throws Error unless it is positive.
+  double time_step() const;
   InverseMass inverse_mass() const { return {model, q, method}; }
 
   void give_positions(const char* name, Vector values);

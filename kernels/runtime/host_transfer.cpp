@@ -65,9 +65,9 @@ void HostTransfer::run(Kernel& kernel, const Arguments& arguments) {
   if (kernel.config().layout != Layout::batch_first) {
     throw Error("Only batch-first arrays can be copied from pageable memory.");
   }
-  const size_t series_bytes =
-      kernel.bytes_held({.count = arguments.samples, .samples = arguments.samples});
-  const size_t step = std::max<size_t>(chunk_bytes / (series_bytes + 1), 1) * arguments.samples;
+  const size_t series = kernel.signature().has_series() ? arguments.samples : 1;
+  const size_t series_bytes = kernel.bytes_held({.count = series, .samples = series});
+  const size_t step = std::max<size_t>(chunk_bytes / (series_bytes + 1), 1) * series;
   if (arguments.count <= step || !kernel.signature().is_divisible()) {
     Chunk& only = chunks_[0];
     only.stage(kernel, arguments, 0, arguments.count);

@@ -5,6 +5,7 @@
 #include "kernels/dynamics/entries.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
+#include "kernels/simulation/rollout.hpp"
 #include "kernels/trajectory/entries.hpp"
 #include "kernels/vector/entries.hpp"
 
@@ -55,6 +56,7 @@ double KernelEntry::tolerance(const KernelConfig& config) const {
 const std::vector<KernelEntry>& registry() {
   static const std::vector<KernelEntry> entries = [] {
     std::vector<KernelEntry> all = dynamics_entries();
+    all.push_back(rollout_entry());
     all.push_back(trajectory_entry(TimeScaling::cubic));
     all.push_back(trajectory_entry(TimeScaling::quintic));
     std::ranges::move(vector_entries(), std::back_inserter(all));

@@ -15,6 +15,7 @@ namespace kinescope {
 namespace {
 
 constexpr size_t usual_series = 1024;
+constexpr size_t usual_steps = 100;
 
 /// A prime number of random values, repeated. They stay well clear of the port's bounds.
 void fill_randomly(std::byte* array, size_t count, const Port& port, Precision precision,
@@ -84,6 +85,7 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
     if (count < 2) throw Error("A trajectory needs a batch of at least 2 samples.");
     arguments_.samples = count % usual_series == 0 ? usual_series : count;
   }
+  if (signature.repeats) arguments_.samples = usual_steps;
   check_room(like, arguments_, memory);
   choose_windows(signature);
 
@@ -118,14 +120,16 @@ void Workload::choose_windows(const Signature& signature) {
   const auto [inputs, outputs, count, samples] = arguments_;
   const size_t widest =
       std::max({signature.inputs[0].width(), signature.outputs[0].width(), size_t{1}});
+  const size_t series = signature.has_series() ? samples : 1;
   window_items_ = signature.has_series() ? samples : std::clamp<size_t>(16384 / widest, 1, 256);
+  if (signature.repeats) window_items_ = 8;  // The reference takes every step too.
   if (count <= windows * window_items_) {
     window_items_ = count;
     window_starts_ = {0};
     return;
   }
   for (size_t i = 0; i < windows; ++i) {
-    window_starts_.push_back((count - window_items_) / samples * i / (windows - 1) * samples);
+    window_starts_.push_back((count - window_items_) / series * i / (windows - 1) * series);
   }
 }
 

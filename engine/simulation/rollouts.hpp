@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/compute/compute_options.hpp"
+#include "engine/simulation/scenario.hpp"
+#include "engine/simulation/torque_file.hpp"
+
+namespace kinescope {
+
+struct RolloutRequest {
+  double duration = 1;
+  /// Steps from one row to the next. Unless it is given, one robot has a row for each step, and an
+  /// ensemble only as many as keep the file small.
+  std::optional<size_t> substeps{};
+  std::optional<TorqueSequence> torques{};  ///< For Drive::torques.
+  unsigned seed = 0;
+};
+
+struct RolloutReport {
+  Device device = Device::cpu;
+  Precision precision = Precision::f64;
+  double step = 0;  ///< Shortened, if need be, so that whole steps fill the duration.
+  size_t steps = 0;
+  size_t rows = 0;
+  size_t diverged = 0;
+  double stepping_seconds = 0;
+  std::vector<std::string> violations{};  ///< By the first robot.
+};
+
+/// Simulates, and writes a trajectory's .csv or .npz. Throws Error, and writes nothing, if the
+/// first robot diverges. Others that do are held where they were, and flagged.
+RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenario,
+                              const RolloutRequest& request, const ComputeOptions& options);
+
+}  // namespace kinescope

@@ -1,0 +1,197 @@
+#include "engine/simulation/scenario.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/io/text.hpp"
+#include "engine/robot/summary.hpp"
+#include "kernels/dynamics/inverse_mass.hpp"
+#include "kernels/dynamics/mass_matrix.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr double standard_gravity = 9.81;
+/// Of the default gains, in rad/s.
+constexpr double bandwidth = 40;
+/// How far a robot's weight presses its soles into the ground, in metres.
+constexpr double sinking = 0.001;
+
+constexpr double stand_in_rotor = 1e-3;
+
+/// Returns the links of the hinges and sliders that carry nothing, their followers' loads included.
+std::vector<int> give_empty_joints_rotors(Tree& tree) {
+  std::vector<bool> is_loaded(tree.velocity_count);
+  for (const Link& link : tree.links) {
+    const bool has_inertia = link.inertial.mass > 0 || link.inertial.inertia != glm::dmat3(0);
+    if (link.joint.velocity_count() == 1 && link.joint.rotor_inertia > 0)
+      is_loaded[link.joint.v_index] = true;
+    for (const Link* above = &link; has_inertia && above->parent >= 0;
+         above = &tree.links[above->parent]) {
+      if (above->joint.velocity_count() == 1) is_loaded[above->joint.v_index] = true;
+    }
+  }
+  std::vector<int> empty = tree.independent_joints();
+  std::erase_if(empty, [&](int link) {
+    const Joint& joint = tree.links[link].joint;
+    return joint.velocity_count() > 1 || is_loaded[joint.v_index];
+  });
+  for (const int link : empty) tree.links[link].joint.rotor_inertia = stand_in_rotor;
+  return empty;
+}
+
+/// What the defaults follow from. It leaves out the payload and changed masses, so that changing
+/// those shows their effect, and not that of other gains.
+struct Build {
+  std::vector<double> locked_inertia;  ///< At each joint, with the others locked.
+  std::vector<double> free_inertia;
+  std::vector<double> carried_mass;
+  double mass = 0;  ///< That moves.
+  double size = 0;
+  double height = 0;  ///< Of the centre of mass, over the lowest link.
+};
+
+Build measure(Workspace workspace) {
+  workspace.setup = {.rotor_inertias = workspace.setup.rotor_inertias};
+  Tree tree = workspace.tree();
+  give_empty_joints_rotors(tree);
+  const std::vector<double>& home = workspace.robot->home;
+  const dynamics::Model model = dynamics::constant_model(tree);
+  const dynamics::Matrix mass = mass_matrix(model, {home.begin(), home.end()});
+  const dynamics::Matrix inverse = dynamics::Factors(mass).inverse();
+  Build build{.carried_mass = std::vector<double>(mass.rows)};
+  for (size_t k = 0; k < mass.rows; ++k) {
+    build.locked_inertia.push_back(mass(k, k).constant());
+    const double free = 1 / inverse(k, k).constant();
+    // Home may be where two axes line up with no mass between them.
+    build.free_inertia.push_back(free > 0 ? free : 1e-6 * mass(k, k).constant());
+  }
+
+  const std::vector<double> poses = link_poses_at(tree, home);
+  Bounds bounds;
+  double moment = 0;
+  for (size_t link = 0; link < tree.links.size(); ++link) {
+    const glm::dvec3 origin(poses[16 * link + 3], poses[16 * link + 7], poses[16 * link + 11]);
+    const int body = model.links[link].body;
+    const double own = body > 0 ? tree.links[link].inertial.mass : 0;
+    bounds.include(origin);
+    build.mass += own;
+    moment += own * origin.z;
+    for (const dynamics::Axis& axis : model.axes) {
+      if (model.carries(axis.body, body)) build.carried_mass[axis.coordinate] += own;
+    }
+  }
+  build.size = std::max(glm::distance(bounds.low, bounds.high), 0.1);
+  build.height = build.mass > 0 ? moment / build.mass - bounds.low.z : 0;
+  return build;
+}
+
+/// A millisecond, or less if a part can swing under its weight within 300 of them.
+double usual_step(const Build& build) {
+  double quickest = 0;
+  for (size_t k = 0; k < build.locked_inertia.size(); ++k) {
+    const double gyration = std::sqrt(build.locked_inertia[k] / build.carried_mass[k]);
+    quickest = std::max(quickest, std::sqrt(standard_gravity / gyration));
+  }
+  for (const double step : {1e-3, 5e-4, 2.5e-4}) {
+    if (step * quickest <= 0.025) return step;
+  }
+  return 2e-4;
+}
+
+/// Whether each coordinate lies between the base and a sole.
+std::vector<bool> find_legs(const Tree& tree, const Footing& footing) {
+  std::vector<bool> bears(tree.velocity_count);
+  for (const int sole : footing.sole_links) {
+    for (int link = sole; link >= 0; link = tree.links[link].parent) {
+      const Joint& joint = tree.links[link].joint;
+      std::fill_n(bears.begin() + joint.v_index, joint.velocity_count(), true);
+    }
+  }
+  return bears;
+}
+
+void choose_gains(const Build& build, const std::vector<bool>& legs, const SimulationSetup& setup,
+                  RolloutControls& controls) {
+  // Below its weight times its height, a leg's stiffness could not keep the robot from toppling.
+  const double standing = 6 * build.mass * standard_gravity * build.height;
+  for (size_t k = 0; k < legs.size(); ++k) {
+    double stiffness = bandwidth * bandwidth;
+    if (setup.drive == Drive::pd)
+      stiffness = std::max(stiffness * build.locked_inertia[k], legs[k] ? standing : 0);
+    controls.stiffness.push_back(setup.stiffness * stiffness);
+    controls.damping.push_back(setup.damping * stiffness * 2 / bandwidth);
+  }
+}
+
+/// Returns how far it raised the floating joints.
+double lift_clear(const Tree& tree, const Footing& footing, std::vector<double>& q) {
+  const double lift = std::max(-clearance(tree, footing, q), 0.0);
+  const std::vector<double> poses = link_poses_at(tree, tree.neutral_configuration());
+  for (size_t link = 0; link < tree.links.size(); ++link) {
+    const Joint& joint = tree.links[link].joint;
+    // The third row of its pose at zero is the world's z in the joint's axes.
+    for (int k = 0; joint.type == JointType::floating && k < 3; ++k)
+      q[joint.q_index + k] += lift * poses[16 * link + 8 + k];
+  }
+  return lift;
+}
+
+}  // namespace
+
+Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing)
+    : workspace(of), tree(of.tree()), start(line.start) {
+  const Robot& robot = *of.robot;
+  const SimulationSetup& setup = of.simulation;
+  if (tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  if (!robot.has_inertia)
+    throw Error("{} cannot be simulated with no masses. Give its links <inertial> elements.",
+                robot.name);
+  if (const std::vector<int> empty = give_empty_joints_rotors(tree); !empty.empty()) {
+    notes.push_back(std::format(
+        "These joints move no mass, so each is given a rotor inertia of {:g}, which moves no "
+        "other: {}.",
+        stand_in_rotor, join(empty, [&](int link) { return tree.links[link].joint.name; })));
+  }
+  dynamics::check_masses(tree);
+
+  form = {.drive = setup.drive,
+          .integrator = setup.integrator,
+          .scaling = line.method,
+          .has_losses = setup.has_losses,
+          .is_ensemble = true};
+  double strongest = 0;
+  for (const Limits& limits : robot.limits) {
+    if (setup.has_limits) form.bounds.push_back({limits.lower, limits.upper, limits.effort});
+    if (limits.effort < unlimited) strongest = std::max(strongest, limits.effort);
+  }
+  if (setup.has_ground) {
+    form.contacts = footing.points;
+    if (const double lift = lift_clear(tree, footing, start); lift > 0) {
+      notes.push_back(
+          std::format("The robot starts {:.3g} m higher, to be clear of the ground.", lift));
+    }
+  }
+
+  const Build build = measure(of);
+  const double weight = build.mass * standard_gravity;
+  const double step = setup.step.value_or(usual_step(build));
+  controls = {
+      .step = step,
+      .start = line.start,
+      .goal = line.goal,
+      .duration = line.duration,
+      .free_inertia = build.free_inertia,
+      // The strongest load creeps into a stop at 0.01 rad/s, and the heaviest link stops in a step.
+      .stop_damping = (strongest + 10 * weight * build.size) / 0.01 +
+                      100 * std::ranges::max(build.free_inertia) / step,
+      .contact_stiffness = weight / sinking / std::max<size_t>(footing.sole_links.size(), 1),
+      .pull_stiffness = 100 * build.mass};
+  choose_gains(build, find_legs(tree, footing), setup, controls);
+}
+
+}  // namespace kinescope

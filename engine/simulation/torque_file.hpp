@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "kernels/dynamics/tree.hpp"
+
+namespace kinescope {
+
+/// Torques that each hold from their time until the next.
+struct TorqueSequence {
+  std::vector<double> times;             ///< Rising, from zero.
+  std::vector<std::vector<double>> tau;  ///< For each time.
+  std::vector<std::string> left_out;     ///< Coordinates that the file lacks, which get none.
+};
+
+/// From a trajectory's .csv or .npz. Throws Error, naming the place and the cause.
+TorqueSequence read_torques(const std::filesystem::path& path, const Tree& tree);
+
+}  // namespace kinescope

@@ -1,0 +1,140 @@
+#include "kernels/simulation/rollout.hpp"
+
+#include <numbers>
+
+#include "kernels/dynamics/displacement.hpp"
+#include "kernels/dynamics/recording.hpp"
+#include "kernels/runtime/error.hpp"
+#include "kernels/simulation/plant.hpp"
+
+namespace kinescope {
+namespace {
+
+using namespace dynamics;
+
+struct Phase {
+  Vector q;
+  Vector v;
+};
+
+/// Velocities first, and then positions by the new velocities.
+Phase step_by_euler(const Model& model, const Phase& now, const Vector& a, const Scalar& h) {
+  Vector v = add_scaled(now.v, h, a);
+  Vector turns = v;
+  Vector travels(v.size());
+  // A base's linear velocity is in axes that turn. Stepped in those, its speed would grow as it
+  // spun.
+  const auto is_base = [](const Joint& joint) {
+    return joint.type == JointType::floating || joint.type == JointType::planar;
+  };
+  for (const Body& body : model.bodies) {
+    if (!is_base(body.joint)) continue;
+    const Spatial before = joint_motion(body.joint, now.v);
+    const Spatial after = joint_motion(body.joint, v);
+    set_joint_motion(body.joint, {after.linear + h * cross(before.angular, before.linear)},
+                     travels);
+    set_joint_motion(body.joint, {.angular = after.angular}, turns);
+  }
+  const Vector q = displaced(model, add_scaled(now.q, h, position_rate(model, now.q, travels)),
+                             scaled(h, turns));
+  for (const Body& body : model.bodies) {
+    if (!is_base(body.joint)) continue;
+    const Vec3 travel =
+        joint_transform(body.joint, now.q).rotation * joint_motion(body.joint, travels).linear;
+    set_joint_motion(body.joint,
+                     {joint_transform(body.joint, q).rotation.transposed() * travel,
+                      joint_motion(body.joint, v).angular},
+                     v);
+  }
+  return {q, v};
+}
+
+/// Quaternions are stepped as four plain numbers, which keeps the order, and then normalised.
+Phase step_by_rk4(const Plant& plant, const Phase& now, const Vector& a, const Scalar& time) {
+  const Model& model = plant.actual;
+  const Scalar& h = plant.controls.step;
+  const auto moved = [](const Phase& from, const Scalar& by, const Phase& rate) {
+    return Phase{add_scaled(from.q, by, rate.q), add_scaled(from.v, by, rate.v)};
+  };
+  Phase rate{position_rate(model, now.q, now.v), a};
+  Phase sum = rate;
+  for (const auto& [share, weight] : {std::pair{0.5, 2}, {0.5, 2}, {1.0, 1}}) {
+    const auto [q, v] = moved(now, share * h, rate);
+    rate = {position_rate(model, q, v), plant.respond(q, v, time + share * h).a};
+    sum = moved(sum, weight, rate);
+  }
+  const auto [q, v] = moved(now, h * (1.0 / 6), sum);
+  return {displaced(model, q, Vector(v.size())), v};
+}
+
+/// Negative unless a joint turns half a turn in a step, or a speed is absurd or no number.
+Scalar wildness(const Model& model, const Vector& v, const Scalar& h) {
+  Scalar turning;
+  Scalar sliding;
+  for (const Axis& axis : model.axes) {
+    const Scalar& speed = v[axis.coordinate];
+    (dot(axis.motion.linear, axis.motion.linear).is(0) ? turning : sliding) += speed * speed;
+  }
+  return turning * (h * h) + 1e-12 * sliding - std::numbers::pi * std::numbers::pi;
+}
+
+void record_rollout(const RolloutForm& form, Recording& it) {
+  trace::Function& function = it.function;
+  const Tree& tree = it.subject.tree;
+  function.repeat();
+  const Phase now{it.q, it.rates("v")};
+  const Vector torques = form.drive == Drive::torques ? it.rates("tau") : it.zeros;
+  const auto own = [&](const char* name, double usual) {
+    return form.is_ensemble ? function.input({name})[0] : usual;
+  };
+  const Scalar payload = own("payload", 0);
+  const Scalar gain = own("gain", 1);
+  const Scalar was_diverged = own("diverged", 0);
+
+  const Controls controls(it.model,
+                          function.parameters(rollout_parameters(tree, {.step = it.time_step()})));
+  Model actual = it.model;
+  const auto& [carrier, placement] = actual.links[it.subject.frame];
+  actual.bodies[carrier].inertia =
+      actual.bodies[carrier].inertia + Inertia::of_point(payload, placement.translation);
+  const Plant plant{tree, form, controls, it.model, actual, it.method, gain, torques};
+
+  const Scalar time = controls.time + function.sample() * controls.step;
+  const auto [a, tau] = plant.respond(now.q, now.v, time);
+  const Phase next = form.integrator == Integrator::euler
+                         ? step_by_euler(actual, now, a, controls.step)
+                         : step_by_rk4(plant, now, a, time);
+  const Scalar trouble = wildness(actual, next.v, controls.step) + 10 * was_diverged;
+  const auto give = [&](Port port, Vector values, const Vector& otherwise) {
+    for (size_t k = 0; k < values.size(); ++k)
+      values[k] = if_negative(trouble, values[k], otherwise[k]);
+    port.has_singularities = true;  // Chaos does to a few rollouts what a singularity does.
+    function.output(port, values);
+  };
+  give(position_port(tree, "q"), next.q, now.q);
+  give(velocity_port(tree, "v"), next.v, now.v);
+  give({"diverged"}, {0}, {1});
+  give(velocity_port(tree, "a"), a, it.zeros);
+  give(velocity_port(tree, "effort"), tau, it.zeros);
+}
+
+}  // namespace
+
+KernelEntry rollout_entry(const RolloutForm& form) {
+  return traced_entry(
+      {.name = "rollout",
+       .summary = "The state after many steps, with the joints' damping and friction",
+       .needs_inertia = true,
+       .inverts_mass = true,
+       .error_growth = 100,
+       .number_name = "dt"},
+      [form](trace::Function& function, const Subject& subject, const Vector& parameters,
+             const Tuning& tuning) {
+        if (subject.convention != Convention::pinocchio)
+          throw Error("rollout has only Pinocchio's convention.");
+        Recording recording(function, subject, parameters, tuning);
+        record_rollout(form, recording);
+      });
+}
+
+}  // namespace kinescope
