@@ -49,10 +49,24 @@ Interface::Contexts::~Contexts() {
 
 Interface::Interface(Workbench& bench)
     : bench_(bench),
-      side_tabs_{{"Move", [this] { draw_move_panel(bench_, exporter_); }},
+      // The first two choose what the view, the timeline and the plots show.
+      side_tabs_{{"Move",
+                  [this] {
+                    bench_.simulator.is_shown = false;
+                    draw_move_panel(bench_, exporter_);
+                  }},
+                 {"Dynamics",
+                  [this] {
+                    bench_.simulator.is_shown = true;
+                    dynamics_.draw(bench_, viewport_.robots_drawn());
+                  }},
                  {"Robot", [this] { draw_robot_panel(bench_); }},
                  {"Setup", [this] { draw_setup_panel(bench_); }}},
-      lower_tabs_{{"Plots", [this] { plots_.draw(bench_); }},
+      lower_tabs_{{"Plots",
+                   [this] {
+                     bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
+                   }},
+                  {"Matrices", [this] { matrices_.draw(bench_); }},
                   {"Kernels", [this] { draw_kernels_panel(bench_); }},
                   {"Tuner", [this] { tuner_.draw(bench_); }},
                   {"Profiler", [this] { profiler_.draw(bench_); }},
@@ -71,7 +85,7 @@ void Interface::show_tab(std::string_view name) {
     for (const Tab& tab : *tabs) {
       known += std::format("{}{}", known.empty() ? "" : ", ", tab.name);
       if (strcasecmp(tab.name, std::string(name).c_str()) != 0) continue;
-      wanted_tab_ = &tab;
+      wanted_tabs_.push_back(&tab);
       return;
     }
   }
@@ -81,7 +95,7 @@ void Interface::show_tab(std::string_view name) {
 void Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
   if (!ImGui::BeginTabBar(name, ImGuiTabBarFlags_DrawSelectedOverline)) return;
   for (const Tab& tab : tabs) {
-    if (!ui::begin_tab(tab.name, &tab == wanted_tab_)) continue;
+    if (!ui::begin_tab(tab.name, std::ranges::count(wanted_tabs_, &tab) > 0)) continue;
 
     const profiler::Range range(profiler::Domain::interface, tab.name);
     ImGui::BeginChild(tab.name);
@@ -142,6 +156,7 @@ void Interface::run_frame(const std::function<void()>& bind) {
 
 void Interface::update() {
   bench_.advance(ImGui::GetIO().DeltaTime);
+  if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
@@ -159,7 +174,7 @@ void Interface::update() {
   ImGui::End();
   ImGui::Render();
 
-  wanted_tab_ = nullptr;
+  wanted_tabs_.clear();
   // A whole drag is one undo step.
   if (!ImGui::IsAnyItemActive()) bench_.commit();
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "app/panels/dynamics_panel.hpp"
+#include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
+#include "app/panels/matrices_panel.hpp"
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
 #include "app/panels/profiler_panel.hpp"
@@ -52,6 +55,9 @@ class Interface {
   MenuBar menu_bar_;
   ExportDialog exporter_;
   Plots plots_;
+  DynamicsPanel dynamics_;
+  DynamicsPlots dynamics_plots_;
+  MatricesPanel matrices_;
   TunerPanel tuner_;
   ProfilerPanel profiler_;
   GpuPanel gpu_;
@@ -59,7 +65,7 @@ class Interface {
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;
   float lower_share_ = 0.39F;  ///< Of the height.
-  const Tab* wanted_tab_ = nullptr;
+  std::vector<const Tab*> wanted_tabs_;
   float side_ems_ = 24;
   float scale_ = 0;
   double frame_seconds_ = 0;

@@ -28,6 +28,7 @@ Image Offscreen::capture() {
   // ImGui takes a few frames to size tables and to switch tabs, and a tab may start a job.
   for (int i = 0; i < 6; ++i) {
     bench_.jobs.wait(bench_.messages);
+    bench_.simulator.wait();
     frame();
   }
   return target_.read();

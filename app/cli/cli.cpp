@@ -172,7 +172,7 @@ class Parser {
     add_screenshot();
     add_bench();
     add_tune();
-    add_move_options(app_, options_);
+    add_window_options(app_);
   }
 
   int run(std::vector<std::string> arguments, const Console& console) {
@@ -289,14 +289,32 @@ class Parser {
     add_size_option(app, options_);
     app.add_option("--scale", options_.scale, "Of text and controls, as on a HiDPI display")
         ->check(between(0.5, 4));
-    app.add_option("--tab", options_.tab, "The tab to bring forward")->type_name("NAME");
+    app.add_option("--tab", options_.tabs, "The tabs to bring forward")
+        ->type_name("NAME,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     app.add_option("--frames", options_.frames,
                    "Play this many first; --json gives their median time")
         ->check(between(0, 1e6));
     app.add_option("--time", options_.time, "The timeline's place")
         ->type_name("S")
         ->check(between(0, most_duration));
+    add_window_options(app);
+  }
+
+  void add_window_options(CLI::App& app) {
+    add_simulation_options(app, options_);
     add_move_options(app, options_);
+    CLI::Option* demo = app.add_option("--demo", options_.demo, "chaos, payload or drop")
+                            ->type_name("NAME")
+                            ->group("Simulation");
+    // A demo is a whole workspace.
+    for (CLI::Option* other : app.get_options()) {
+      const std::string& group = other->get_group();
+      const bool is_workspace = group == "Simulation" || group == "Motion" || group == "Robot" ||
+                                other->get_name() == "ROBOT";
+      if (is_workspace && other != demo && other->get_name() != "--count") demo->excludes(other);
+    }
   }
 
   void add_bench() {

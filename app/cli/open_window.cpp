@@ -10,7 +10,7 @@ void run_offscreen(Options options, const Console& console) {
   console.err << "There is no display, so this runs offscreen.\n";
   options.output = folder / "screenshot.png";
   screenshot(options, console);
-  if (!options.robot.empty() && !options.to) return;
+  if (!options.demo.empty() || (!options.robot.empty() && !options.to)) return;
   options.output = folder / "trajectory.csv";
   trajectory(options, console);
 }
@@ -23,6 +23,7 @@ void open_window(const Options& options, const Console& console) {
   settings.state_folder = state_folder();
   Workbench bench(workspace_from(options, true), settings);
   if (!options.robot.empty()) bench.remember(options.robot);
+  if (!options.demo.empty()) bench.play_simulation();
   run_window(bench, {options.size[0], options.size[1]});
   bench.lab.cancel();
   // An export that is still running must not fail unheard.

@@ -75,6 +75,11 @@ void apply_move(const Options& options, Workspace& workspace) {
 }  // namespace
 
 Workspace workspace_from(const Options& options, bool with_visuals) {
+  if (!options.demo.empty()) {
+    Workspace workspace = find_demo(options.demo).make();
+    if (options.simulation.count > 1) workspace.simulation.count = options.simulation.count;
+    return workspace;
+  }
   LoadOptions load = options.load;
   load.visuals = with_visuals;
   Workspace workspace =

@@ -63,7 +63,7 @@ struct Options {
   std::vector<int> size{1600, 1000};
   float scale = 1;
   int frames = 0;
-  std::string tab;
+  std::vector<std::string> tabs;
   std::optional<double> time;
 };
 

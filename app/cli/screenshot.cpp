@@ -10,14 +10,20 @@
 namespace kinescope::cli {
 namespace {
 
-/// The median, with the move playing.
+/// The median, with the move or the simulation playing.
 double time_frames(Workbench& bench, Offscreen& screen, int count) {
-  bench.jobs.wait(bench.messages);
   std::vector<double> times(count);
   bench.playback.seek(0);
   bench.playback.toggle();
-  const double step = bench.timed().line.duration / times.size();
-  std::ranges::generate(times, [&] { return screen.frame(step); });
+  bench.simulator.play(true);
+  const double step =
+      bench.simulator.is_shown ? 1.0 / 60 : bench.timed().line.duration / times.size();
+  std::ranges::generate(times, [&] {
+    const double start = profiler::now();
+    screen.frame(step);
+    bench.simulator.wait();
+    return profiler::now() - start;
+  });
   return spread_of(times).median;
 }
 
@@ -31,11 +37,27 @@ void screenshot(const Options& options, const Console& console) {
   print_remarks(console, "warning", bench.robot().warnings);
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
-  if (!options.tab.empty()) screen.interface().show_tab(options.tab);
+  if (!options.demo.empty()) bench.play_simulation();
+  for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);
+  bench.simulator.play(false);
+  for (int i = 0; i < 3; ++i) {  // Tabs take a few frames to come forward.
+    bench.jobs.wait(bench.messages);
+    screen.step();
+  }
+  if (bench.simulator.is_shown) {
+    bench.simulator.run_to(0);
+    screen.step();  // It frames the start.
+  }
 
   const double frame_seconds = options.frames > 0 ? time_frames(bench, screen, options.frames) : 0;
   constexpr double mid_move = 0.55;
   bench.playback.seek(options.time ? *options.time / bench.timed().line.duration : mid_move);
+  if (bench.simulator.is_shown) {
+    constexpr double longest = 600;
+    if (options.time > longest)
+      throw Error("A screenshot simulates up to {} s, not {}.", longest, *options.time);
+    bench.simulator.run_to(options.time.value_or(2));
+  }
   write_png(options.output, screen.capture());
 
   if (options.json) {

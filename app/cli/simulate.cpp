@@ -14,9 +14,8 @@ namespace {
 
 Workspace workspace_for(const Options& options) {
   Workspace workspace = workspace_from(options, false);
-  const auto floats = [](const Link& link) { return link.joint.type == JointType::floating; };
   // The meshes are what touches the ground.
-  if (workspace.simulation.has_ground && std::ranges::any_of(workspace.robot->tree.links, floats)) {
+  if (workspace.simulation.has_ground && workspace.robot->tree.floats()) {
     workspace = workspace_from(options, true);
   }
   const Drive usual = !options.input.empty() ? Drive::torques

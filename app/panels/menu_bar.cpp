@@ -27,15 +27,16 @@ void draw_gallery(Workbench& bench) {
 }
 
 void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 10> controls{{
+  constexpr std::array<std::array<const char*, 2>, 11> controls{{
       {"Drag", "Orbit"},
+      {"Drag a simulated link", "Pull it"},
       {"Right-drag, Shift-drag", "Pan"},
       {"Wheel", "Zoom"},
       {"Click", "Select a link"},
       {"F, double-click", "Frame the selection, or the move"},
       {"Space", "Play or pause"},
       {"Left, Right", "Step one sample"},
-      {"Home, End", "Go to the start or the goal"},
+      {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
       {"Drop a file", "Open a URDF or a limits file"},
   }};

@@ -2,10 +2,32 @@
 
 #include <format>
 
+#include "app/ui/formats.hpp"
 #include "app/view/palette.hpp"
 
 namespace kinescope {
 namespace {
+
+void draw_simulation_remarks(const Simulator& simulator) {
+  const ImVec4 alarm = ui::colour(palette::alarm);
+  if (!simulator.problem().empty()) return ui::coloured_text(alarm, simulator.problem());
+  if (simulator.is_delayed())
+    ui::coloured_text(ui::colour(palette::accent), "Preparing the simulation…");
+  if (simulator.now() == nullptr) return;
+  const Moment& moment = *simulator.now()->moment;
+  const size_t count = simulator.now()->crowd->count();
+  if (moment.diverged > 0) {
+    ui::coloured_text(
+        alarm, std::format("{} diverged and stopped. Shorten the time step or lower the gains, "
+                           "then rewind or reset.",
+                           count == 1 ? "It"
+                                      : std::format("{} of {}", ui::count_text(moment.diverged),
+                                                    ui::count_text(count))));
+  } else if (moment.time == 0) {
+    ui::dim_text("Press Space to play, or drag a link to pull it.");
+  }
+  for (const std::string& note : moment.scenario->notes) ui::dim_text(note);
+}
 
 void draw_caption(const Workbench& bench, const ui::Area& view) {
   // The backdrop's size is known only once the text that goes over it has been drawn.
@@ -21,10 +43,14 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   if (bench.selected) {
     ui::coloured_text(ui::colour(palette::accent), bench.robot().tree.links[*bench.selected].name);
   }
-  if (const Line& line = bench.timed().line; line.start == line.goal && !bench.dials().empty()) {
-    ui::dim_text("Drag a goal slider to make a move.");
+  if (bench.simulator.is_shown) {
+    draw_simulation_remarks(bench.simulator);
+  } else {
+    const Line& line = bench.timed().line;
+    if (line.start == line.goal && !bench.dials().empty())
+      ui::dim_text("Drag a goal slider to make a move.");
+    draw_remarks(bench.timed());
   }
-  draw_remarks(bench.timed());
   ImGui::PopTextWrapPos();
   ImGui::EndGroup();
   list.ChannelsSetCurrent(0);

@@ -64,6 +64,13 @@ void draw_setup_panel(Workbench& bench) {
               position_format(bench, false));
   draw_vector("Gravity", setup.gravity, 1, "%.3f");
 
+  if (!setup.link_masses.empty()) {
+    ui::heading("Changed masses");
+    for (const auto& [link, mass] : setup.link_masses)
+      ui::fact(std::format("{:.3f} kg", mass), links[link]);
+    if (ui::button("Restore the URDF's")) setup.link_masses.clear();
+  }
+
   ui::heading("Rotor inertia at each joint");
   draw_rotors(bench);
 }

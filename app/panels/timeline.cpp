@@ -43,23 +43,54 @@ bool icon_button(const char* name, Icon icon) {
   return pressed;
 }
 
+/// Returns the way to step, or zero.
+int draw_transport(bool& playing) {
+  int way = 0;
+  if (icon_button("Step back", Icon::back) || ui::key_pressed(ImGuiKey_LeftArrow, 0, true))
+    way = -1;
+  if (icon_button("Play", playing ? Icon::pause : Icon::play) || ui::key_pressed(ImGuiKey_Space))
+    playing = !playing;
+  if (icon_button("Step forward", Icon::forward) || ui::key_pressed(ImGuiKey_RightArrow, 0, true))
+    way = 1;
+  return way;
+}
+
+void draw_simulation_timeline(Simulator& simulator) {
+  bool playing = simulator.playing();
+  const int way = draw_transport(playing);
+  simulator.play(playing);
+  if (way != 0) way < 0 ? simulator.step_back() : simulator.step_forward();
+  if (ui::key_pressed(ImGuiKey_End)) simulator.seek(most_duration);
+
+  const Tape& tape = simulator.tape();
+  const auto time_of = [](const Instant& instant) { return instant.moment->time; };
+  const ui::Range range =
+      tape.empty() ? ui::Range{0, 0}
+                   : ui::Range{time_of(tape.instants().front()), time_of(tape.instants().back())};
+  double time = tape.empty() ? 0 : time_of(tape.now());
+  ImGui::SetNextItemWidth(-ui::em(11));
+  if (ui::slider("Time", time, range, "%.3f s")) simulator.seek(time);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ui::em(6));
+  if (ui::slider("Playing speed", simulator.speed, {0.01, 10}, "%.2g×",
+                 ImGuiSliderFlags_Logarithmic)) {
+    simulator.speed = std::clamp(simulator.speed, 1e-3, 1e3);
+  }
+  ui::tooltip("Simulated seconds in a real one.");
+  ImGui::SameLine();
+  if (ui::button("Reset", true, -FLT_MIN) || ui::key_pressed(ImGuiKey_Home)) simulator.reset();
+}
+
 }  // namespace
 
 void draw_timeline(Workbench& bench) {
+  if (bench.simulator.is_shown) return draw_simulation_timeline(bench.simulator);
   Playback& playback = bench.playback;
   const double steps = bench.timed().samples - 1;
-  const auto step = [&](int count) {
-    playback.seek((std::round(playback.progress() * steps) + count) / steps);
-  };
-  if (icon_button("Step back", Icon::back) || ui::key_pressed(ImGuiKey_LeftArrow, 0, true))
-    step(-1);
-  if (icon_button("Play", playback.playing() ? Icon::pause : Icon::play) ||
-      ui::key_pressed(ImGuiKey_Space)) {
-    playback.toggle();
-  }
-  if (icon_button("Step forward", Icon::forward) || ui::key_pressed(ImGuiKey_RightArrow, 0, true)) {
-    step(1);
-  }
+  bool playing = playback.playing();
+  const int way = draw_transport(playing);
+  if (playing != playback.playing()) playback.toggle();
+  if (way != 0) playback.seek((std::round(playback.progress() * steps) + way) / steps);
   if (ui::key_pressed(ImGuiKey_Home)) playback.seek(0);
   if (ui::key_pressed(ImGuiKey_End)) playback.seek(1);
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "app/ui/widgets.hpp"
 #include "app/view/renderer.hpp"
 #include "app/workbench/workbench.hpp"
 
 namespace kinescope {
 
-/// The 3D view, and the mouse's hold on its camera.
+/// The 3D view, and the mouse's hold on its camera and on a simulated robot.
 class Viewport {
  public:
   void draw(Workbench& bench);
@@ -15,14 +16,19 @@ class Viewport {
   Layers& layers() { return shot_.layers; }
   const Camera& camera() const { return shot_.camera; }
   DrawPath path() const { return renderer_.path(); }
+  size_t robots_drawn() const { return renderer_.robots_drawn(); }
 
  private:
-  void handle_input(Workbench& bench, glm::vec2 pixels_a_point);
+  void handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
+  void handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
+  void frame(const Workbench& bench, float aspect);
 
   Renderer renderer_;
   Shot shot_;
   std::filesystem::path framed_robot_;
+  std::vector<double> framed_start_;  ///< Of the simulation. Empty if the move was framed.
   bool wants_framing_ = false;
+  std::optional<Pull> grip_;  ///< Where the mouse went down on a simulated robot.
 };
 
 }  // namespace kinescope

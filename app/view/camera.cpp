@@ -15,9 +15,11 @@ void Camera::orbit(glm::vec2 drag) {
   elevation = std::clamp(elevation + radians_a_height * drag.y, -steepest, steepest);
 }
 
-void Camera::pan(glm::vec2 drag) {
-  const float height = 2 * distance * std::tan(field_of_view / 2);
-  target += glm::vec3(-drag.x, drag.y, 0) * height * glm::mat3(view());
+void Camera::pan(glm::vec2 drag) { target -= shift_at(target, drag); }
+
+glm::vec3 Camera::shift_at(glm::vec3 point, glm::vec2 drag) const {
+  const float height = -2 * (view() * glm::vec4(point, 1)).z * std::tan(field_of_view / 2);
+  return glm::vec3(drag.x, -drag.y, 0) * height * glm::mat3(view());
 }
 
 void Camera::zoom(float wheel_steps) {

@@ -24,6 +24,8 @@ struct Camera {
   void orbit(glm::vec2 drag);
   /// Moves the target so that it follows the pointer.
   void pan(glm::vec2 drag);
+  /// How far a point must move to follow the pointer.
+  glm::vec3 shift_at(glm::vec3 point, glm::vec2 drag) const;
   void zoom(float wheel_steps);
   /// Fits the sphere in a view of that width over height.
   void frame(const Sphere& sphere, float aspect);

@@ -1,36 +1,21 @@
 #include "app/view/pose_buffer.hpp"
 
 namespace kinescope {
-namespace {
 
-constexpr size_t row_count = PoseBuffer::goal_row + 1;
+PoseBuffer::PoseBuffer(const Layout& layout)
+    : layout_(layout),
+      row_bytes_(layout.links * sizeof(glm::mat4)),
+      buffer_(bytes_of(layout.rows), layout.device) {}
 
-size_t row_bytes_of(const Preview& preview) {
-  return preview.workspace().robot->tree.links.size() * sizeof(glm::mat4);
+size_t PoseBuffer::bytes_of(size_t rows) const {
+  return rows * row_bytes_ + (rows == layout_.rows ? layout_.points * sizeof(glm::vec3) : 0);
 }
 
-}  // namespace
-
-PoseBuffer::PoseBuffer(const Preview& preview)
-    : row_bytes_(row_bytes_of(preview)),
-      device_(preview.stream().device()),
-      gpu_(device_ == Device::cuda ? selected_gpu().index : 0),
-      buffer_(row_count * row_bytes_, device_) {}
-
-bool PoseBuffer::suits(const Preview& preview) const {
-  return row_bytes_ == row_bytes_of(preview) && device_ == preview.stream().device() &&
-         (device_ == Device::cpu || gpu_ == selected_gpu().index);
-}
-
-void PoseBuffer::update(Preview& preview, double progress) {
-  const bool is_edited = revision_ != preview.revision();
-  if (!is_edited && progress == progress_) return;
-  buffer_.write((is_edited ? row_count : 1) * row_bytes_, preview.stream(), [&](std::byte* rows) {
-    preview.queue_poses_at(progress, reinterpret_cast<float*>(rows));
-    if (is_edited) preview.queue_sample_poses(reinterpret_cast<float*>(rows + row_bytes_));
+void PoseBuffer::write(size_t rows, const Stream& stream,
+                       const std::function<void(const std::function<float*(size_t)>&)>& queue) {
+  buffer_.write(bytes_of(rows), stream, [&](std::byte* first) {
+    queue([&](size_t row) { return reinterpret_cast<float*>(first + row * row_bytes_); });
   });
-  revision_ = preview.revision();
-  progress_ = progress;
 }
 
 void PoseBuffer::feed(GLuint first_attribute, size_t row, int link) const {
@@ -39,6 +24,11 @@ void PoseBuffer::feed(GLuint first_attribute, size_t row, int link) const {
   for (GLuint k = 0; k < 3; ++k) {
     gl::feed_attribute(first_attribute + k, 4, row_bytes_, matrix + k * sizeof(glm::vec4), true);
   }
+}
+
+void PoseBuffer::feed_points(GLuint attribute) const {
+  glBindBuffer(GL_ARRAY_BUFFER, buffer_.name());
+  gl::feed_attribute(attribute, 3, sizeof(glm::vec3), layout_.rows * row_bytes_);
 }
 
 }  // namespace kinescope

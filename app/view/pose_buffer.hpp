@@ -1,38 +1,44 @@
 #pragma once
 
 #include "app/view/shared_buffer.hpp"
-#include "engine/motion/preview.hpp"
 
 namespace kinescope {
 
-/// Every link's pose, in rows: the playhead's, then one for each of a preview's samples. Meshes,
-/// ghosts and the trail all read it as vertex attributes.
+/// Every link's pose, in rows, and then points. Meshes, ghosts, trails and clouds all read it as
+/// vertex attributes.
 class PoseBuffer {
  public:
-  static constexpr size_t playhead_row = 0;
-  static constexpr size_t start_row = 1;
-  static constexpr size_t goal_row = Preview::sample_count;
+  struct Layout {
+    size_t links = 0;
+    size_t rows = 0;
+    size_t points = 0;
+    Device device = Device::cpu;
+    int gpu = device == Device::cuda ? selected_gpu().index : 0;
 
-  explicit PoseBuffer(const Preview& preview);
+    bool operator==(const Layout&) const = default;
+  };
 
-  /// Whether it was made for as many links on the same device.
-  bool suits(const Preview& preview) const;
-  /// Runs the kernels for whichever rows are out of date.
-  void update(Preview& preview, double progress);
+  explicit PoseBuffer(const Layout& layout);
+
+  const Layout& layout() const { return layout_; }
+  /// Has `queue` put kernels on the stream that fill the first rows, and with the last row the
+  /// points. It gets a way to find where a row begins. The points begin after the last.
+  void write(size_t rows, const Stream& stream,
+             const std::function<void(const std::function<float*(size_t)>&)>& queue);
 
   /// Feeds three attributes of the bound vertex array with the rows of a link's 3×4 matrix.
   /// Instances step through the buffer's rows.
   void feed(GLuint first_attribute, size_t row, int link) const;
+  void feed_points(GLuint attribute) const;
 
   DrawPath path() const { return buffer_.path(); }
 
  private:
+  size_t bytes_of(size_t rows) const;
+
+  Layout layout_;
   size_t row_bytes_;
-  Device device_;
-  int gpu_;
   SharedBuffer buffer_;
-  std::uint64_t revision_ = 0;
-  double progress_ = 0;
 };
 
 }  // namespace kinescope

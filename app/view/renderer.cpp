@@ -10,6 +10,11 @@
 namespace kinescope {
 namespace {
 
+// The rows of a move's poses: the playhead's, then one for each of the preview's samples.
+constexpr size_t playhead_row = 0;
+constexpr size_t start_row = 1;
+constexpr size_t goal_row = Preview::sample_count;
+
 Sphere sphere_around(const Bounds& bounds) {
   return {(bounds.low + bounds.high) / 2.0,
           static_cast<float>(std::max(glm::distance(bounds.low, bounds.high) / 2, 0.01)),
@@ -54,7 +59,9 @@ void Renderer::follow(const Preview& preview) {
     meshes_.emplace(*robot_, is_software_ ? 0.004F : 0);
     floor_setup_.reset();
   }
-  if (!poses_ || !poses_->suits(preview)) poses_.emplace(preview);
+  const PoseBuffer::Layout layout{robot_->tree.links.size(), goal_row + 1, 0,
+                                  preview.stream().device()};
+  if (!poses_ || poses_->layout() != layout) poses_.emplace(layout);
   measure(preview);
   shot_.reset();
 }
@@ -73,13 +80,45 @@ void Renderer::measure(const Preview& preview) {
   floor_ = std::min(0.0, (home.empty() ? bounds : home).low.z);
 }
 
-Sphere Renderer::extent_of_link(const Preview& preview, double progress, int link) const {
-  const auto poses = link_poses_at(preview.workspace().tree(), preview.configuration_at(progress));
+Sphere Renderer::extent_of_link(std::span<const double> link_poses, int link) const {
   Bounds bounds;
-  meshes_->enclose(poses, bounds, link);
+  meshes_->enclose(link_poses, bounds, link);
   if (!bounds.empty()) return sphere_around(bounds);
-  const double* pose = &poses[16 * link];
-  return {{pose[3], pose[7], pose[11]}, extent_.radius / 5, 0};
+  return {placement_in(link_poses, link).translation, extent_.radius / 5, 0};
+}
+
+Sphere Renderer::extent_of(const Moment& moment) const {
+  const Scenario& scenario = *moment.scenario;
+  const std::vector<double> link_poses = link_poses_at(scenario.tree, moment.first.q);
+  Bounds bounds;
+  meshes_->enclose(link_poses, bounds);
+  if (bounds.empty()) return extent_;
+  if (!scenario.form.contacts.empty() && bounds.low.z < 3 * extent_.radius) bounds.low.z = 0;
+  if (scenario.tree.floats()) return sphere_around(bounds);
+  for (const std::vector<double>* q : {&scenario.start, &scenario.controls.goal, &robot_->home}) {
+    meshes_->enclose(link_poses_at(scenario.tree, *q), bounds);
+  }
+  return sphere_around(bounds);
+}
+
+void Renderer::place(Preview& preview) {
+  lit_extent_ = wide_extent_ = extent_;
+  if (is_simulated()) {
+    crowd_.show(shot_->simulated, *meshes_);
+    lit_extent_ = wide_extent_ = extent_of(*shot_->simulated.moment);
+    spacing_ = shot_->is_side_by_side ? 2 * extent_.radius : 0;
+    wide_extent_.radius =
+        std::max(1.3F * extent_.radius, spacing_ * std::sqrt(1.F * crowd_.drawn()) / 5);
+    return;
+  }
+  crowd_.clear();
+  const auto before = std::exchange(posed_for_, {preview.revision(), shot_->progress});
+  const bool is_edited = before.first != preview.revision();
+  if (before == posed_for_) return;
+  poses_->write(is_edited ? goal_row + 1 : 1, preview.stream(), [&](const auto& row) {
+    preview.queue_poses_at(shot_->progress, row(playhead_row));
+    if (is_edited) preview.queue_sample_poses(row(start_row));
+  });
 }
 
 GLuint Renderer::draw(Preview& preview, const Shot& shot) {
@@ -89,7 +128,7 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   is_draft_ = is_software_ && !is_still;
   std::optional<RenderTarget>& target = is_draft_ ? draft_target_ : target_;
   if (!target || target->size() != shot.size) target.emplace(shot.size, is_draft_ ? 0 : 8);
-  poses_->update(preview, shot.progress);
+  place(preview);
 
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
@@ -97,29 +136,42 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   target->bind();
   glClearColor(palette::sky.r, palette::sky.g, palette::sky.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  draw_robot(preview, true);
-  draw_ground();
-  const int tool = preview.workspace().setup.tool;
-  if (shot.layers.trail && moves(preview, tool)) draw_trail(preview);
-
-  glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  draw_robot(preview, false);
-  if (shot.layers.ghosts && shot.progress > 0) {
-    draw_ghost(preview, PoseBuffer::start_row, palette::start);
-  }
-  if (shot.layers.ghosts && shot.progress < 1) {
-    draw_ghost(preview, PoseBuffer::goal_row, palette::goal);
-  }
+  is_simulated() ? draw_simulation(preview) : draw_move(preview);
   glDisable(GL_BLEND);
 
   glDisable(GL_DEPTH_TEST);
-  if (shot.selected || shot.layers.trail) draw_axes(shot.selected.value_or(tool));
+  if (shot.selected || shot.layers.trail)
+    draw_axes(shot.selected.value_or(preview.workspace().setup.tool));
   target->resolve();
   return target->texture();
 }
 
-std::optional<int> Renderer::pick(glm::ivec2 pixel) {
+void Renderer::draw_move(const Preview& preview) const {
+  draw_robot(preview, true);
+  draw_ground();
+  if (shot_->layers.trail && moves(preview, preview.workspace().setup.tool)) draw_trail(preview);
+
+  glEnable(GL_BLEND);
+  draw_robot(preview, false);
+  if (shot_->layers.ghosts && shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
+  if (shot_->layers.ghosts && shot_->progress < 1) draw_ghost(preview, goal_row, palette::goal);
+}
+
+void Renderer::draw_simulation(const Preview& preview) const {
+  crowd_.draw_robots(*meshes_, view_projection(), light_direction(), spacing_);
+  draw_ground();
+  // The first robot would be lost among others in the same place.
+  if (spacing_ == 0 && crowd_.drawn() > 1) glClear(GL_DEPTH_BUFFER_BIT);
+  draw_robot(preview, true);
+
+  glEnable(GL_BLEND);
+  draw_robot(preview, false);
+  glDisable(GL_DEPTH_TEST);
+  if (shot_->has_cloud && spacing_ == 0) crowd_.draw_cloud(view_projection(), shot_->pixel_scale);
+}
+
+std::optional<Hit> Renderer::pick(glm::ivec2 pixel) {
   if (!shot_) return std::nullopt;
   const RenderTarget one_pixel({1, 1}, 0);
   const glm::vec2 centre(pixel.x + 0.5, shot_->size.y - pixel.y - 0.5);
@@ -132,14 +184,18 @@ std::optional<int> Renderer::pick(glm::ivec2 pixel) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   for (const auto& part : meshes_->parts()) {
     flat_.set("colour", glm::vec4(part.link % 256, part.link / 256, 0, 255) / 255.F);
-    part.draw(*poses_, PoseBuffer::playhead_row);
+    part.draw(poses(), playhead_row);
   }
+  glm::vec3 place(centre, 0);
+  glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &place.z);
   const auto rgba = one_pixel.read().rgba;
-  return rgba[3] == 0 ? std::nullopt : std::optional(rgba[0] + 256 * rgba[1]);
+  if (rgba[3] == 0) return std::nullopt;
+  return Hit{rgba[0] + 256 * rgba[1],
+             glm::unProject(place, glm::mat4(1), view_projection(), glm::ivec4(0, 0, shot_->size))};
 }
 
 glm::mat4 Renderer::view_projection() const {
-  return shot_->camera.view_projection(1.F * shot_->size.x / shot_->size.y, extent_);
+  return shot_->camera.view_projection(1.F * shot_->size.x / shot_->size.y, wide_extent_);
 }
 
 /// From over the viewer's left shoulder, so that no side of the robot is the dark one.
@@ -149,9 +205,9 @@ glm::vec3 Renderer::light_direction() const {
 }
 
 glm::mat4 Renderer::light_projection() const {
-  const float reach = 1.15F * extent_.radius;
+  const float reach = 1.15F * lit_extent_.radius;
   return glm::ortho(-reach, reach, -reach, reach, -reach, reach) *
-         glm::lookAt(extent_.centre, extent_.centre - light_direction(), {0, 0, 1});
+         glm::lookAt(lit_extent_.centre, lit_extent_.centre - light_direction(), {0, 0, 1});
 }
 
 void Renderer::use(const gl::Program& program) const {
@@ -171,7 +227,7 @@ void Renderer::draw_shadow_map() const {
   flat_.use();
   flat_.set("view_projection", light_projection());
   for (const auto& part : meshes_->parts()) {
-    if (part.colour.a > 0.5F) part.draw(*poses_, PoseBuffer::playhead_row);
+    if (part.colour.a > 0.5F) part.draw(poses(), playhead_row);
   }
   glActiveTexture(GL_TEXTURE1);
   glBindTexture(GL_TEXTURE_2D, shadow_map_.texture());
@@ -184,19 +240,23 @@ void Renderer::draw_robot(const Preview& preview, bool opaque) const {
     if ((part.colour.a == 1) != opaque || part.colour.a == 0) continue;
     glm::vec4 tint(0);
     if (part.link == shot_->selected) tint = {glm::vec3(palette::accent), 0.7F};
-    if (is_alarmed(preview, part.link)) tint = {glm::vec3(palette::alarm), 0.85F};
+    if (!is_simulated() && is_alarmed(preview, part.link))
+      tint = {glm::vec3(palette::alarm), 0.85F};
     lit_.set("colour", part.colour);
     lit_.set("tint", tint);
     lit_.set("is_textured", part.texture != 0 ? 1 : 0);
     glBindTexture(GL_TEXTURE_2D, part.texture);
-    part.draw(*poses_, PoseBuffer::playhead_row);
+    part.draw(poses(), playhead_row);
   }
 }
 
 void Renderer::draw_ground() const {
-  if (shot_->camera.eye().z < floor_) return;
+  const bool is_solid = is_simulated() && !shot_->simulated.moment->scenario->form.contacts.empty();
+  const float floor = is_solid ? 0 : floor_;
+  if (shot_->camera.eye().z < floor) return;
   use(ground_);
-  ground_.set("centre", glm::vec3(extent_.centre.x, extent_.centre.y, floor_));
+  ground_.set("reach", 5 * wide_extent_.radius);
+  ground_.set("centre", glm::vec3(wide_extent_.centre.x, wide_extent_.centre.y, floor));
   ground_.set("sky", palette::sky);
   ground_.set("has_grid", shot_->layers.grid ? 1 : 0);
   ground_.set("spacing", std::pow(10.F, std::round(std::log10(extent_.radius / 6))));
@@ -222,8 +282,8 @@ void Renderer::draw_trail(const Preview& preview) const {
   const glm::vec4 colour = preview.timed().violations.empty() ? palette::accent : palette::alarm;
   const auto draw_segments = [&](size_t first, size_t count, float width) {
     line_.set("half_width", glm::vec2(width * shot_->pixel_scale) / glm::vec2(shot_->size));
-    poses_->feed(0, PoseBuffer::start_row + first, tool);
-    poses_->feed(3, PoseBuffer::start_row + first + 1, tool);
+    poses_->feed(0, start_row + first, tool);
+    poses_->feed(3, start_row + first + 1, tool);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
   };
   use(line_);
@@ -240,8 +300,8 @@ void Renderer::draw_axes(int link) const {
   use(line_);
   line_.set("half_width", glm::vec2(2 * shot_->pixel_scale) / glm::vec2(shot_->size));
   glBindVertexArray(line_array_);
-  poses_->feed(0, PoseBuffer::playhead_row, link);
-  poses_->feed(3, PoseBuffer::playhead_row, link);
+  poses().feed(0, playhead_row, link);
+  poses().feed(3, playhead_row, link);
   for (int axis = 0; axis < 3; ++axis) {
     const glm::vec3 direction = glm::mat3(1)[axis];
     line_.set("reach", direction * shot_->camera.distance / 45.F);

@@ -3,8 +3,9 @@
 #include <optional>
 
 #include "app/view/camera.hpp"
+#include "app/view/crowd_view.hpp"
 #include "app/view/render_target.hpp"
-#include "app/view/robot_meshes.hpp"
+#include "engine/motion/preview.hpp"
 
 namespace kinescope {
 
@@ -25,11 +26,20 @@ struct Shot {
   double progress = 0;
   std::optional<int> selected;
   Layers layers;
+  Instant simulated;  ///< If it has a moment, that is drawn in place of the move.
+  bool has_cloud = false;
+  bool is_side_by_side = false;
 
   bool operator==(const Shot&) const = default;
 };
 
-/// Draws a preview in 3D.
+/// Where a pixel shows the robot.
+struct Hit {
+  int link = 0;
+  glm::vec3 point;
+};
+
+/// Draws a preview, or a simulation of it, in 3D.
 class Renderer {
  public:
   Renderer();
@@ -38,17 +48,27 @@ class Renderer {
   void follow(const Preview& preview);
   /// A texture of the picture, which is redrawn only if it would differ.
   GLuint draw(Preview& preview, const Shot& shot);
-  /// The link at a pixel of the last picture, counted from its top left.
-  std::optional<int> pick(glm::ivec2 pixel);
+  /// For a pixel of the last picture, counted from its top left.
+  std::optional<Hit> pick(glm::ivec2 pixel);
+  /// Of the last picture.
+  glm::mat4 view_projection() const;
 
   /// Holds the whole move.
   const Sphere& extent() const { return extent_; }
-  Sphere extent_of_link(const Preview& preview, double progress, int link) const;
-  DrawPath path() const { return poses_->path(); }
+  /// Holds where a simulated robot is, and where it is likely to go.
+  Sphere extent_of(const Moment& moment) const;
+  Sphere extent_of_link(std::span<const double> link_poses, int link) const;
+  DrawPath path() const { return poses().path(); }
+  /// How many of an ensemble's robots the last picture had.
+  size_t robots_drawn() const { return crowd_.drawn(); }
 
  private:
   void measure(const Preview& preview);
-  glm::mat4 view_projection() const;
+  bool is_simulated() const { return shot_ && shot_->simulated.moment; }
+  const PoseBuffer& poses() const { return is_simulated() ? crowd_.poses() : *poses_; }
+  void place(Preview& preview);
+  void draw_move(const Preview& preview) const;
+  void draw_simulation(const Preview& preview) const;
   glm::vec3 light_direction() const;
   glm::mat4 light_projection() const;
   void use(const gl::Program& program) const;
@@ -75,7 +95,12 @@ class Renderer {
   std::shared_ptr<const Robot> robot_;
   std::optional<RobotMeshes> meshes_;
   std::optional<PoseBuffer> poses_;
+  std::pair<std::uint64_t, double> posed_for_;  ///< A preview's revision, and the progress.
+  CrowdView crowd_;
   Sphere extent_;
+  Sphere lit_extent_;   ///< What casts shadows.
+  Sphere wide_extent_;  ///< What the ground lies under.
+  float spacing_ = 0;   ///< Of robots that stand side by side.
   float floor_ = 0;
   std::optional<Setup> floor_setup_;
   std::uint64_t revision_ = 0;

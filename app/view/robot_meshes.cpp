@@ -46,9 +46,7 @@ void upload_texture(GLuint texture, const Image& image) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-}  // namespace
-
-RobotMeshes::RobotMeshes(const Robot& robot, float detail) {
+std::vector<Shape> shapes_of(const Robot& robot, float detail) {
   std::vector<Shape> shapes = robot.visuals.empty() ? stick_figure(robot.tree) : robot.visuals;
   if (detail > 0) {
     tbb::parallel_for_each(shapes, [detail](Shape& shape) {
@@ -56,6 +54,15 @@ RobotMeshes::RobotMeshes(const Robot& robot, float detail) {
       shape = simplified(std::move(shape), detail * glm::distance(bounds.low, bounds.high));
     });
   }
+  return shapes;
+}
+
+}  // namespace
+
+RobotMeshes::RobotMeshes(const Robot& robot, float detail)
+    : RobotMeshes(shapes_of(robot, detail)) {}
+
+RobotMeshes::RobotMeshes(const std::vector<Shape>& shapes) {
   for (const Shape& shape : shapes) {
     if (!shape.indices.empty()) upload(shape);
   }
@@ -83,10 +90,10 @@ void RobotMeshes::upload(const Shape& shape) {
   glBindVertexArray(0);
 }
 
-void RobotMeshes::Part::draw(const PoseBuffer& poses, size_t row) const {
+void RobotMeshes::Part::draw(const PoseBuffer& poses, size_t first_row, size_t rows) const {
   glBindVertexArray(array);
-  poses.feed(3, row, link);
-  glDrawElements(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, nullptr);
+  poses.feed(3, first_row, link);
+  glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, nullptr, rows);
 }
 
 void RobotMeshes::enclose(std::span<const double> link_poses, Bounds& bounds,

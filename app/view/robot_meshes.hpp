@@ -20,11 +20,12 @@ class RobotMeshes {
     gl::Buffer vertices;
     gl::Buffer indices;
 
-    void draw(const PoseBuffer& poses, size_t row) const;
+    void draw(const PoseBuffer& poses, size_t first_row, size_t rows = 1) const;
   };
 
   /// `detail` is the error allowed in simplifying a shape, as a share of its size.
   RobotMeshes(const Robot& robot, float detail);
+  explicit RobotMeshes(const std::vector<Shape>& shapes);
 
   /// Opaque ones first.
   const std::vector<Part>& parts() const { return parts_; }

@@ -14,6 +14,15 @@ inline constexpr std::string_view ground_vertex =
 inline constexpr std::string_view line_vertex =
 #include "shaders/line.vert.inc"
     ;
+inline constexpr std::string_view crowd_vertex =
+#include "shaders/crowd.vert.inc"
+    ;
+inline constexpr std::string_view point_vertex =
+#include "shaders/point.vert.inc"
+    ;
+inline constexpr std::string_view crowd =
+#include "shaders/crowd.frag.inc"
+    ;
 inline constexpr std::string_view light =
 #include "shaders/light.glsl.inc"
     ;

@@ -3,6 +3,7 @@
 #include "engine/io/files.hpp"
 #include "engine/motion/export.hpp"
 #include "engine/robot/limits_file.hpp"
+#include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -29,6 +30,8 @@ Workbench::Workbench(const Workspace& first, WorkbenchOptions options)
       random(options.seed),
       options_(std::move(options)),
       history_(first) {
+  if (first.simulation.drive == Drive::torques)
+    throw Error("Only `kinescope simulate` takes torques from a file.");
   if (options_.compute.device == Device::cuda) choose_device(Device::cuda);
   lab.experiment.precision = options_.compute.precision.value_or(Precision::f32);
   lab.experiment.fast_math = options_.compute.fast_math;
@@ -57,6 +60,7 @@ void Workbench::adopt(std::shared_ptr<Preview> preview) {
   workspace = preview_->workspace();
   dials_ = dials_of(robot(), workspace.moving_joints());
   selected.reset();
+  simulator.pull.reset();
   start_gpu();
 }
 
@@ -95,6 +99,7 @@ void Workbench::use_gpu(std::optional<int> index) {
   fallback_reason_.clear();
   preview_ = cpu_preview(workspace);
   lab.reset();
+  simulator.release();
   if (index) select_gpu(*index);
   start_gpu();
 }
@@ -123,7 +128,8 @@ void Workbench::advance(double seconds) {
   messages.advance(seconds);
   jobs.poll(messages);
   refresh();
-  playback.advance(seconds, timed().line.duration);
+  if (!simulator.is_shown) playback.advance(seconds, timed().line.duration);
+  simulator.advance(seconds);
 }
 
 void Workbench::refresh() {
@@ -134,10 +140,11 @@ void Workbench::refresh() {
   } catch (const Error& error) {
     // After a fault, CUDA is unusable until the program restarts.
     if (device() == Device::cpu) throw;
-    lab.reset();
     messages.report(std::format("Kernels now run on the CPU. {}", error.what()));
     fallback_reason_ = error.what();
     preview_ = cpu_preview(workspace);
+    lab.reset();
+    simulator.release();
   }
   dials_ = dials_of(robot(), workspace.moving_joints());
 }
@@ -176,6 +183,35 @@ void Workbench::open(const std::string& path_or_name) {
     };
   };
   jobs.start(std::format("Opening {}", path.filename().string()), work);
+}
+
+void Workbench::open_demo(const Demo& demo) {
+  jobs.start("Opening a demo",
+             [this, demo, request = ++opens_, config = scene_config(Device::cpu)] {
+               return [this, request, loaded = std::make_shared<Preview>(demo.make(), config)] {
+                 if (request != opens_) return;
+                 commit();
+                 adopt(loaded);
+                 play_simulation();
+               };
+             });
+}
+
+void Workbench::play_simulation() {
+  wants_simulation = true;
+  simulator.overlays.side_by_side = robot().tree.floats();
+  simulator.reset();
+  simulator.play(true);
+}
+
+void Workbench::export_rollouts_to(const fs::path& path, double duration) {
+  ComputeOptions compute = options_.compute;
+  if (compute.precision == Precision::f16) compute.precision = Precision::f32;
+  write(path, [of = workspace, line = timed().line, compute,
+               request = RolloutRequest{.duration = duration, .seed = options_.seed}](
+                  const fs::path& file) {
+    export_rollouts(file, {of, line, find_footing(*of.robot)}, request, compute);
+  });
 }
 
 void Workbench::remember(const fs::path& path_or_name) {

@@ -3,11 +3,13 @@
 #include "app/workbench/jobs.hpp"
 #include "app/workbench/lab.hpp"
 #include "app/workbench/playback.hpp"
+#include "app/workbench/simulator.hpp"
 #include "engine/compute/compute_options.hpp"
 #include "engine/io/recent_files.hpp"
 #include "engine/motion/history.hpp"
 #include "engine/motion/preview.hpp"
 #include "engine/robot/dial.hpp"
+#include "engine/simulation/demos.hpp"
 
 namespace kinescope {
 
@@ -34,6 +36,8 @@ class Workbench {
   RecentFiles recent;
   std::mt19937 random;
   Lab lab{*this};
+  Simulator simulator{*this};
+  bool wants_simulation = false;  ///< Whether its tab is to come forward.
 
   const Robot& robot() const { return *workspace.robot; }
   Preview& preview() const { return *preview_; }
@@ -47,7 +51,9 @@ class Workbench {
   const std::string& fallback_reason() const { return fallback_reason_; }
 
   /// Whether there is more to show even if the user does nothing.
-  bool is_changing() const { return playback.playing() || jobs.busy(); }
+  bool is_changing() const {
+    return (simulator.is_shown ? simulator.is_changing() : playback.playing()) || jobs.busy();
+  }
   /// Lets time pass: finishes jobs, and moves the playhead.
   void advance(double seconds);
   /// Recomputes the preview if the workspace has changed.
@@ -68,12 +74,17 @@ class Workbench {
 
   /// Loads a URDF, a gallery robot or a limits file on a worker. A failure changes nothing.
   void open(const std::string& path_or_name);
+  void open_demo(const Demo& demo);
+  /// Brings the simulation forward, and plays it from its start.
+  void play_simulation();
   /// Puts the open robot on the recent list, as it was asked for.
   void remember(const std::filesystem::path& path_or_name);
   /// Has `writer` make a file on a worker, and tells the user how that went.
   void write(const std::filesystem::path& path,
              std::function<void(const std::filesystem::path&)> writer);
   void export_to(const std::filesystem::path& path, bool ignore_limits);
+  /// Simulates the workspace afresh for that long, and writes it.
+  void export_rollouts_to(const std::filesystem::path& path, double duration);
 
  private:
   std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;

@@ -196,10 +196,9 @@ class Timing {
       timed_.notes.push_back(std::format("The payload of {:g} kg is at {}.", setup_.payload,
                                          robot_.tree.links[setup_.tool].name));
     }
-    const auto floats = [](const Link& link) { return link.joint.type == JointType::floating; };
     if (!robot_.has_inertia) {
       timed_.notes.emplace_back("Torques are unknown and unchecked: the model has no inertias.");
-    } else if (std::ranges::any_of(robot_.tree.links, floats)) {
+    } else if (robot_.tree.floats()) {
       timed_.notes.emplace_back(
           "Torques are for a suspended robot: no contacts are given, so the base carries it.");
     }

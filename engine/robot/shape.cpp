@@ -92,6 +92,25 @@ void transform_shape(Shape& shape, const glm::dmat4& transform) {
   if (determinant == 0) compute_normals(shape);
 }
 
+Shape coarsened(Shape shape, size_t triangles) {
+  for (Vertex& vertex : shape.vertices) vertex = {.position = vertex.position};
+  share_equal_vertices(shape);
+  auto& [link, vertices, indices, colour, texture] = shape;
+  const size_t wanted = std::min(3 * triangles, indices.size());
+  indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(),
+                                  &vertices[0].position.x, vertices.size(), sizeof(Vertex), wanted,
+                                  0.1F, meshopt_SimplifyPrune));
+  // That keeps the shape better, but stops short on a mesh of many loose or tangled parts.
+  if (indices.size() > wanted * 3 / 2) {
+    indices.resize(meshopt_simplifySloppy(indices.data(), indices.data(), indices.size(),
+                                          &vertices[0].position.x, vertices.size(), sizeof(Vertex),
+                                          wanted * 3 / 2, 1));
+  }
+  meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), vertices.size());
+  share_equal_vertices(shape);
+  return shape;
+}
+
 Shape simplified(Shape shape, float tolerance) {
   // Creases and unused texture coordinates would be seams, which the simplifier keeps.
   for (Vertex& vertex : shape.vertices) {

@@ -38,4 +38,7 @@ void transform_shape(Shape& shape, const glm::dmat4& transform);
 /// With as few triangles as stay within `tolerance` metres of the surface.
 Shape simplified(Shape shape, float tolerance);
 
+/// With about that many triangles, whatever it does to the surface, and with no normals.
+Shape coarsened(Shape shape, size_t triangles);
+
 }  // namespace kinescope

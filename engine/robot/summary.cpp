@@ -31,15 +31,15 @@ Bounds visual_bounds(const Robot& robot, std::span<const double> link_poses) {
 
 std::vector<double> link_poses_at(const Tree& tree, std::span<const double> q) {
   using namespace dynamics;
-  // Traced arithmetic on constants is done at once.
-  const std::vector<double> parameters = live_parameters(tree);
-  const Model model = build_model(tree, {parameters.begin(), parameters.end()});
   Vector matrices;
-  for (const Transform& pose : link_poses(model, {q.begin(), q.end()}))
+  for (const Transform& pose : link_poses(constant_model(tree), {q.begin(), q.end()}))
     append_matrix(matrices, pose);
-  std::vector<double> values(matrices.size());
-  std::ranges::transform(matrices, values.begin(), &Scalar::constant);
-  return values;
+  return constants_of(matrices);
+}
+
+Placement placement_in(std::span<const double> link_poses, int link) {
+  const glm::dmat4 pose = glm::transpose(glm::make_mat4(&link_poses[size_t{16} * link]));
+  return {glm::dmat3(pose), pose[3]};
 }
 
 }  // namespace kinescope

@@ -21,5 +21,7 @@ Bounds visual_bounds(const Robot& robot, std::span<const double> link_poses);
 
 /// Each link's pose at q, for a caller that needs it once and has no kernel.
 std::vector<double> link_poses_at(const Tree& tree, std::span<const double> q);
+/// One of those poses.
+Placement placement_in(std::span<const double> link_poses, int link);
 
 }  // namespace kinescope

@@ -165,8 +165,7 @@ class Reader {
   }
 
   void free_base() {
-    const auto floats = [](const Link& link) { return link.joint.type == JointType::floating; };
-    if (std::ranges::any_of(links(), floats)) return;
+    if (robot_.tree.floats()) return;
     std::string name = "root_joint";
     while (robot_.tree.find_joint(name)) name += '_';
     links().front().joint = {.name = name, .type = JointType::floating};

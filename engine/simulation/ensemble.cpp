@@ -88,13 +88,6 @@ Ensemble::Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed)
   reset();
 }
 
-bool Ensemble::suits(const Scenario& scenario) const {
-  const Workspace& own = scenario_.workspace;
-  const Workspace& other = scenario.workspace;
-  return scenario.form == scenario_.form && other.robot == own.robot &&
-         other.setup.tool == own.setup.tool && other.simulation.count == count();
-}
-
 void Ensemble::adjust(const Scenario& scenario) {
   const auto differences = [](const Workspace& of) {
     return std::tuple(of.simulation.spreads, of.setup.payload);

@@ -23,8 +23,7 @@ class Ensemble {
   /// `live_parameters`, `adjust` can change masses and gravity too.
   Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed);
 
-  /// Whether `adjust` can take it: it needs no other kernel, and as many robots.
-  bool suits(const Scenario& scenario) const;
+  /// The robot, its tool, the count and the kernel's form must be as they were.
   void adjust(const Scenario& scenario);
   void set_pull(const std::optional<Pull>& pull) { scenario_.controls.pull = pull; }
   /// For Drive::torques. Every robot gets the same.

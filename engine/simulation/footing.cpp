@@ -1,7 +1,6 @@
 #include "engine/simulation/footing.hpp"
 
 #include <glm/geometric.hpp>
-#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -17,7 +16,7 @@ struct Candidate {
 };
 
 glm::dvec3 in_world(std::span<const double> poses, const LinkPoint& own) {
-  return glm::dvec4(own.point, 1) * glm::make_mat4(&poses[16 * size_t{1} * own.link]);
+  return placement_in(poses, own.link) * own.point;
 }
 
 /// By the link that moves them, for all that a floating joint carries.

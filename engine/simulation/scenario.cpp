@@ -8,6 +8,7 @@
 
 #include "engine/io/text.hpp"
 #include "engine/robot/summary.hpp"
+#include "kernels/dynamics/inverse_dynamics.hpp"
 #include "kernels/dynamics/inverse_mass.hpp"
 #include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/runtime/error.hpp"
@@ -75,7 +76,7 @@ Build measure(Workspace workspace) {
   Bounds bounds;
   double moment = 0;
   for (size_t link = 0; link < tree.links.size(); ++link) {
-    const glm::dvec3 origin(poses[16 * link + 3], poses[16 * link + 7], poses[16 * link + 11]);
+    const glm::dvec3 origin = placement_in(poses, link).translation;
     const int body = model.links[link].body;
     const double own = body > 0 ? tree.links[link].inertial.mass : 0;
     bounds.include(origin);
@@ -128,15 +129,32 @@ void choose_gains(const Build& build, const std::vector<bool>& legs, const Simul
   }
 }
 
+std::vector<std::string> too_weak(const Scenario& scenario) {
+  const auto& [workspace, tree, form, controls, start, notes] = scenario;
+  if (form.drive == Drive::passive || form.drive == Drive::torques || form.bounds.empty())
+    return {};
+  const dynamics::Vector zeros(tree.velocity_count);
+  const dynamics::Vector tau =
+      inverse_dynamics(dynamics::constant_model(tree), {start.begin(), start.end()}, zeros, zeros);
+  std::vector<std::string> names;
+  for (const int link : tree.independent_joints()) {
+    const Joint& joint = tree.links[link].joint;
+    if (std::abs(tau[joint.v_index].constant()) > form.bounds[joint.v_index].effort)
+      names.push_back(joint.name);
+  }
+  return names;
+}
+
 /// Returns how far it raised the floating joints.
 double lift_clear(const Tree& tree, const Footing& footing, std::vector<double>& q) {
   const double lift = std::max(-clearance(tree, footing, q), 0.0);
   const std::vector<double> poses = link_poses_at(tree, tree.neutral_configuration());
   for (size_t link = 0; link < tree.links.size(); ++link) {
     const Joint& joint = tree.links[link].joint;
-    // The third row of its pose at zero is the world's z in the joint's axes.
+    const glm::dvec3 up =
+        glm::dvec3(0, 0, 1) * placement_in(poses, link).rotation;  // In the joint's axes.
     for (int k = 0; joint.type == JointType::floating && k < 3; ++k)
-      q[joint.q_index + k] += lift * poses[16 * link + 8 + k];
+      q[joint.q_index + k] += lift * up[k];
   }
   return lift;
 }
@@ -175,6 +193,11 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
       notes.push_back(
           std::format("The robot starts {:.3g} m higher, to be clear of the ground.", lift));
     }
+  }
+
+  if (const std::vector<std::string> weak = too_weak(*this); !weak.empty()) {
+    notes.push_back(
+        std::format("These motors' limits cannot hold the start against gravity: {}.", join(weak)));
   }
 
   const Build build = measure(of);

@@ -86,6 +86,11 @@ std::vector<int> Tree::children(int link) const {
   return links_where(links, [&](const Link& other) { return other.parent == link; });
 }
 
+bool Tree::floats() const {
+  return std::ranges::any_of(
+      links, [](const Link& link) { return link.joint.type == JointType::floating; });
+}
+
 std::vector<double> Tree::neutral_configuration() const {
   std::vector<double> q(position_count);
   for (const int link : independent_joints()) {

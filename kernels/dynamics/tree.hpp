@@ -19,6 +19,9 @@ struct Placement {
 };
 
 Placement operator*(const Placement& outer, const Placement& inner);
+inline glm::dvec3 operator*(const Placement& placement, const glm::dvec3& point) {
+  return placement.rotation * point + placement.translation;
+}
 
 /// A rotation by URDF's fixed-axis roll, pitch and yaw.
 glm::dmat3 rotation_from_rpy(const glm::dvec3& roll_pitch_yaw);
@@ -105,6 +108,7 @@ struct Tree {
   /// Links whose joints are independent, in the order of q.
   std::vector<int> independent_joints() const;
   std::vector<int> children(int link) const;
+  bool floats() const;
   /// All zeros, and identity quaternions.
   std::vector<double> neutral_configuration() const;
 };

@@ -40,6 +40,14 @@ class Scalar {
 
 using Vector = std::vector<Scalar>;
 
+/// They must be constants.
+inline std::vector<double> constants_of(const Vector& numbers) {
+  std::vector<double> values;
+  values.reserve(numbers.size());
+  for (const Scalar& number : numbers) values.push_back(number.constant());
+  return values;
+}
+
 /// Records `op` as written, unless all its operands are constants.
 Scalar record(Op op, const Scalar& a, const Scalar& b = 0, const Scalar& c = 0);
 

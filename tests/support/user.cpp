@@ -91,6 +91,7 @@ void User::set(std::string_view name, const std::string& text) {
 void User::wait() {
   for (int i = 0; i < 4; ++i) {
     bench.jobs.wait(bench.messages);
+    bench.simulator.wait();
     screen.step();
   }
 }

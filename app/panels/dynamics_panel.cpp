@@ -1,0 +1,172 @@
+#include "app/panels/dynamics_panel.hpp"
+
+#include <format>
+
+#include "app/panels/units.hpp"
+#include "app/ui/formats.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace kinescope {
+namespace {
+
+float label_width() { return ui::em(5.8F); }
+
+/// A labelled slider. A typed number may pass its top.
+bool slide(const char* name, double& value, ui::Range range, const char* format,
+           ImGuiSliderFlags flags = 0) {
+  ui::label(name, label_width());
+  const bool is_edited = ui::slider(name, value, range, format, flags);
+  if (is_edited) value = std::max(value, std::min(range.low, 0.0));
+  return is_edited;
+}
+
+void draw_toggles(std::initializer_list<std::pair<const char*, bool*>> toggles, int columns) {
+  if (!ImGui::BeginTable(toggles.begin()->first, columns, ImGuiTableFlags_SizingStretchSame))
+    return;
+  for (const auto& [name, value] : toggles) {
+    ImGui::TableNextColumn();
+    ui::checkbox(name, *value);
+  }
+  ImGui::EndTable();
+}
+
+void draw_demos(Workbench& bench) {
+  ui::label("Demos", label_width());
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x + gap) / demos().size() - gap;
+  for (const Demo& demo : demos()) {
+    if (&demo != demos().data()) ImGui::SameLine(0, gap);
+    std::string name = demo.name;
+    name[0] = std::toupper(name[0]);
+    ImGui::PushID("demo");
+    if (ImGui::Button(name.c_str(), {width, 0})) bench.open_demo(demo);
+    ImGui::PopID();
+    ui::mark(name + " demo");
+    ui::tooltip(demo.summary);
+  }
+}
+
+void draw_drive(Workbench& bench) {
+  SimulationSetup& setup = bench.workspace.simulation;
+  ui::pick("Drive", setup.drive,
+           std::array{Drive::passive, Drive::gravity, Drive::pd, Drive::computed_torque},
+           [](Drive drive) {
+             return std::array{"Passive", "Gravity compensation", "PD",
+                               "Computed torque"}[static_cast<size_t>(drive)];
+           });
+  ui::tooltip("PD and computed torque follow the move of the Move tab, and then hold its goal.");
+  ImGui::BeginDisabled(setup.drive != Drive::pd && setup.drive != Drive::computed_torque);
+  slide("Stiffness", setup.stiffness, {0.01, 100}, "%.3g×", ImGuiSliderFlags_Logarithmic);
+  slide("Damping", setup.damping, {0.01, 100}, "%.3g×", ImGuiSliderFlags_Logarithmic);
+  ImGui::EndDisabled();
+  ui::pick("Integrator", setup.integrator, std::array{Integrator::euler, Integrator::rk4},
+           [](Integrator one) { return one == Integrator::euler ? "Semi-implicit Euler" : "RK4"; });
+
+  const Instant* now = bench.simulator.now();
+  double milliseconds =
+      1e3 * setup.step.value_or(now != nullptr ? now->moment->scenario->controls.step : 1e-3);
+  ui::label("Time step", label_width());
+  ImGui::SetNextItemWidth(-ui::em(4.6F));
+  if (ui::slider("Time step", milliseconds, {0.01, 50}, "%.3g ms", ImGuiSliderFlags_Logarithmic)) {
+    setup.step = std::clamp(milliseconds / 1e3, 1e-7, 1.0);
+  }
+  ImGui::SameLine();
+  if (bool is_auto = !setup.step; ui::checkbox("Auto", is_auto))
+    setup.step = is_auto ? std::nullopt : std::optional(milliseconds / 1e3);
+}
+
+void draw_world(Workbench& bench) {
+  Setup& setup = bench.workspace.setup;
+  if (double down = -setup.gravity.z + 0.0; slide("Gravity", down, {-10, 30}, "%.2f m/s²"))
+    setup.gravity.z = -down;
+  slide("Payload", setup.payload, {0, 10}, "%.2f kg");
+
+  const int link = bench.selected.value_or(0);
+  const double own = bench.robot().tree.links[link].inertial.mass;
+  double mass = setup.link_masses.contains(link) ? setup.link_masses[link] : own;
+  ImGui::BeginDisabled(!bench.selected);
+  if (slide("Link mass", mass, {0.1 * own, std::max(5 * own, 1.0)},
+            bench.selected ? "%.3f kg" : "Click a link")) {
+    setup.link_masses[link] = mass;
+  }
+  ImGui::EndDisabled();
+
+  SimulationSetup& simulation = bench.workspace.simulation;
+  draw_toggles({{"Limits", &simulation.has_limits},
+                {"Friction", &simulation.has_losses},
+                {"Ground", &simulation.has_ground}},
+               3);
+}
+
+void draw_ensemble(Workbench& bench, size_t drawn) {
+  SimulationSetup& setup = bench.workspace.simulation;
+  std::vector<size_t> counts{setup.count};
+  for (size_t count = 1; count <= largest_ensemble; count *= 4) {
+    if (count != setup.count) counts.push_back(count);
+  }
+  std::ranges::sort(counts);
+  ui::pick("Robots", setup.count, counts, ui::count_text);
+  ImGui::BeginDisabled(setup.count == 1);
+  const Unit angle = shown_unit(bench, Quantity::position, false);
+  if (double spread = angle.scale * setup.spreads.start;
+      slide("Start ±", spread, {0, angle.scale}, bench.degrees ? "%.3f°" : "%.4f rad",
+            ImGuiSliderFlags_Logarithmic)) {
+    setup.spreads.start = std::min(spread / angle.scale, 100.0);
+  }
+  ui::tooltip("Each of these is a standard deviation.");
+  slide("Payload ±", setup.spreads.payload, {0, 3}, "%.2f kg");
+  if (double percent = 100 * setup.spreads.gain; slide("Gains ±", percent, {0, 100}, "%.0f%%"))
+    setup.spreads.gain = std::min(percent / 100, 10.0);
+  ImGui::EndDisabled();
+
+  const Instant* now = bench.simulator.now();
+  if (now == nullptr || now->moment->time == 0) return;
+  ImGui::PushTextWrapPos();
+  ui::dim_text(std::format(
+      "{:.4g} million steps a second on the {}{}.", bench.simulator.steps_a_second() / 1e6,
+      now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
+      drawn < now->crowd->count() ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
+  ImGui::PopTextWrapPos();
+}
+
+}  // namespace
+
+void DynamicsPanel::draw_export(Workbench& bench) {
+  const Instant* now = bench.simulator.now();
+  if (ui::button("Export rollouts…", now != nullptr, -FLT_MIN)) {
+    export_duration_ = std::max(std::ceil(now->moment->time), 1.0);
+    dialog_.show(bench.robot().path.stem().string() + "_rollout.npz");
+  }
+  const auto draw_duration = [&] {
+    ui::dim_text("Simulated afresh from the start, with the present settings and no pull.");
+    ui::label("Duration", label_width());
+    ui::number("Rollout duration", export_duration_, {1e-3, 1e4}, 0.05F, "%.3f s");
+    return true;
+  };
+  if (const auto path = dialog_.draw(draw_duration))
+    bench.export_rollouts_to(*path, export_duration_);
+}
+
+void DynamicsPanel::draw(Workbench& bench, size_t robots_drawn) {
+  draw_demos(bench);
+  ui::heading("Control");
+  draw_drive(bench);
+  ui::heading("World");
+  draw_world(bench);
+  ui::heading("Ensemble");
+  draw_ensemble(bench, robots_drawn);
+  ui::heading("Show");
+  Overlays& shown = bench.simulator.overlays;
+  draw_toggles({{"Centres of mass", &shown.centres},
+                {"Inertias", &shown.inertias},
+                {"Joint axes", &shown.axes},
+                {"Torques", &shown.torques},
+                {"Velocity ellipsoid", &shown.velocity_ellipsoid},
+                {"Force ellipsoid", &shown.force_ellipsoid},
+                {"Tool cloud", &shown.cloud},
+                {"Side by side", &shown.side_by_side}},
+               2);
+  draw_export(bench);
+}
+
+}  // namespace kinescope
