@@ -121,9 +121,13 @@ void draw_ensemble(Workbench& bench, size_t drawn) {
 
   const Instant* now = bench.simulator.now();
   if (now == nullptr || now->moment->time == 0) return;
+  const double rate = bench.simulator.steps_a_second();
   ImGui::PushTextWrapPos();
   ui::dim_text(std::format(
-      "{:.4g} million steps a second on the {}{}.", bench.simulator.steps_a_second() / 1e6,
+      "{} steps a second on the {}{}.",
+      rate < 1e6   ? std::format("{:.3g} thousand", rate / 1e3)
+      : rate < 1e9 ? std::format("{:.3g} million", rate / 1e6)
+                   : std::format("{:.3g} billion", rate / 1e9),
       now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
       drawn < now->crowd->count() ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
   ImGui::PopTextWrapPos();

@@ -60,8 +60,8 @@ class Chart {
     const auto curves = values_of(lines);
     const auto edges = values_of(bands);
     const double margin = std::max(0.07 * (range.high - range.low), 1e-3);
-    ImPlot::SetupAxesLimits(span_.low, span_.high, range.low - margin, range.high + margin,
-                            ImPlotCond_Always);
+    ImPlot::SetupAxesLimits(span_.low, span_.high + 0.06 * window_seconds, range.low - margin,
+                            range.high + margin, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(ImAxis_X1, "%.4g s");
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < bands.size(); k += 2) {
@@ -185,7 +185,7 @@ void draw_energy(const Chart& chart) {
 void draw_momentum(const Chart& chart, int& index) {
   choose("Momentum", index, {"linear", "angular"});
   const auto along = [&](const char* name, int axis) {
-    return Series{name, ui::colour({0.35F + 0.6F * glm::mat3(1)[axis], 1}),
+    return Series{name, ui::colour({0.5F + 0.45F * glm::mat3(1)[axis], 1}),
                   [&, axis](const Moment& moment) {
                     return (index == 0 ? moment.balance.linear_momentum
                                        : moment.balance.angular_momentum)[axis];
@@ -215,7 +215,7 @@ void DynamicsPlots::draw(Workbench& bench) {
   }
   const Chart chart(bench.simulator);
   ui::columns({{1, [&] { draw_position(bench, chart, position_); }},
-               {1.15F, [&] { draw_torque(tree, chart, torque_); }},
+               {1.3F, [&] { draw_torque(tree, chart, torque_); }},
                {0.9F, [&] { draw_energy(chart); }},
                {0.95F, [&] { draw_momentum(chart, momentum_); }}});
 }

@@ -66,15 +66,15 @@ void draw_map(const Grid& grid, const char* title, const char* help,
   const glm::vec2 corner = cursor();
   const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
   for (size_t k = 0; k < values.size(); ++k) {
-    // The square root keeps a wrist's small entries visible beside a shoulder's.
-    const float strength = largest > 1e-12 ? std::sqrt(std::abs(values[k]) / largest) : 0;
+    // The cube root keeps a wrist's small entries visible beside a shoulder's.
+    const float strength = largest > 1e-12 ? std::cbrt(std::abs(values[k]) / largest) : 0;
     const glm::vec4 ink = glm::mix(glm::vec4(0.15F, 0.165F, 0.2F, 1),
                                    values[k] < 0 ? palette::accent : palette::goal, strength);
     const glm::vec2 low = corner + grid.cell * glm::vec2(k % n, k / n);
     const glm::vec2 high = low + (grid.cell > 6 ? grid.cell - 1 : grid.cell);
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y},
                                               ImGui::GetColorU32(ui::colour(ink)));
-    if (grid.cell < ui::em(1.9F) || strength < 0.03F) continue;
+    if (grid.cell < ui::em(1.7F) || std::abs(values[k]) < 0.005) continue;
     const int decimals = std::abs(values[k]) < 0.995 ? 2 : std::abs(values[k]) < 9.95 ? 1 : 0;
     grid.write((low + high) / 2.F, 0.5F,
                strength > 0.6F ? IM_COL32_BLACK : ImGui::GetColorU32(ImGuiCol_Text),

@@ -24,8 +24,8 @@ Workspace payload() {
   Workspace workspace = demo_workspace();
   workspace.setup.payload = 1.5;
   workspace.simulation = {.drive = Drive::computed_torque,
-                          .stiffness = 0.08,
-                          .damping = 0.28,
+                          .stiffness = 0.012,
+                          .damping = 0.11,
                           .count = robots,
                           .spreads = {.payload = 0.6}};
   return workspace;

@@ -160,6 +160,28 @@ DEVICE_TEST("MuJoCo's convention gives MuJoCo's accelerations, steps and derivat
   CHECK(error("step-gradient", "A", "A") < 1e-6);
 }
 
+TEST_CASE("A wrench for each link acts as one wrench does") {
+  const NpzReader file(fixture("pinocchio/random_floating.npz"));
+  const Robot robot = random_robot("random_floating");
+  const size_t links = robot.tree.links.size();
+  const std::vector<double> one = file.numbers("wrench").to_doubles();
+  std::vector<double> all(one.size() * links);
+  for (size_t k = 0; k < one.size(); ++k)
+    all[(k / 6 * links + find_link(robot, "link_7")) * 6 + k % 6] = one[k];
+  NamedArrays arrays;
+  for (const char* name : {"q", "v", "a"}) arrays[name] = file.numbers(name);
+  arrays["wrench"] = Array({one.size() / 6, links, 6}, all);
+  const ScratchFolder folder;
+  write_npz(folder / "in.npz", arrays);
+  for (const auto& [kernel, output] :
+       {std::pair{"inverse-dynamics", "tau"}, {"inverse-dynamics-gradient", "dtau_dq"}}) {
+    succeed({"eval", robot.path, kernel, "--floating", "--in", folder / "in.npz", "-o",
+             folder / "out.npz"});
+    CHECK(relative_error(NpzReader(folder / "out.npz").numbers(output).to_doubles(),
+                         file.numbers(std::string(output) + "_with_wrench").to_doubles()) < 1e-9);
+  }
+}
+
 TEST_CASE("Forward dynamics undoes inverse with rotors, by either method") {
   const auto [name, method] = GENERATE(
       std::pair{"random_mimic", dynamics::factors}, std::pair{"random_fixed", dynamics::aba},
