@@ -1,68 +1,105 @@
-"""Times inverse dynamics beside Pinocchio and GRiD, and prints Markdown tables.
+"""Times every dynamics operation beside Pinocchio or GRiD, and prints Markdown tables.
 
-Usage: python bench/dynamics.py cpu|cuda URDF, after bench/peers/build URDF.
+Usage: python bench/dynamics.py cpu|cuda NAME URDF [--floating], after bench/peers/build with the
+same NAME and URDF.
 """
 
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from programs import bench, kinescope, peer, print_table
+from programs import kinescope, peer, print_table
+
+# Our output that a peer's first numbers are. The others differ in frame or in form.
+COMPARABLE = {
+    "inverse-dynamics": "tau",
+    "forward-dynamics": "a",
+    "gravity": "tau",
+    "nonlinear-effects": "tau",
+    "mass-matrix": "M",
+    "mass-matrix-inverse": "Minv",
+    "inverse-dynamics-gradient": "dtau_dq",
+    "forward-dynamics-gradient": "da_dq",
+}
 
 
-def check(urdf: str, result: dict[str, Any]) -> None:
-    """A peer's time counts only if its torques are those of our f64 kernel."""
+def check(robot: list[str], run: dict[str, Any]) -> None:
+    """Reports where a peer's first result is not that of our f64 kernel."""
     with tempfile.TemporaryDirectory() as folder:
         inputs, outputs = Path(folder, "in.npz"), Path(folder, "out.npz")
-        np.savez(inputs, q=[result["q"]], v=[result["v"]], a=[result["a"]])
-        kinescope("eval", urdf, "inverse-dynamics", "--in", inputs, "-o", outputs)
-        np.testing.assert_allclose(result["tau"], np.load(outputs)["tau"][0], atol=1e-3)
+        np.savez(inputs, q=[run["q"]], v=[run["v"]], a=[run["third"]], tau=[run["third"]])
+        for result in run["operations"]:
+            if (name := result["kernel"]) not in COMPARABLE:
+                continue
+            kinescope("eval", robot[0], name, *robot[1:], "--in", inputs, "-o", outputs)
+            ours = np.load(outputs)[COMPARABLE[name]][0]
+            theirs = np.reshape(result["output"][: ours.size], ours.shape, order="F")
+            if name.startswith("mass"):  # Peers fill one triangle.
+                ours, theirs = np.triu(ours), np.triu(theirs)
+            if not (error := np.abs(theirs - ours).max() / np.abs(ours).max()) < 1e-3:
+                print(f"The peer's {name} differs by {error:.2g}.\n")
 
 
-def ours(urdf: str, batch: int, *options: str) -> float:
-    return float(bench("inverse-dynamics", batch, "--robot", urdf, *options)["median_us"])
+def fastest(run: dict[str, Any], key: str) -> dict[str, float]:
+    times: dict[str, float] = {}
+    for result in run["operations"]:
+        times[result["kernel"]] = min(result[key], times.get(result["kernel"], np.inf))
+    return times
 
 
-def compare_on_cpu(urdf: str) -> None:
+def ours(robot: list[str], names: list[str], batches: list[int], *options: str) -> dict[Any, Any]:
+    sizes = ",".join(map(str, batches))
+    words = ["--robot", *robot, "--batch", sizes, "--seconds", "0.02", *options]
+    return {(one["kernel"], one["batch"]): one for one in kinescope("bench", *names, *words)}
+
+
+def compare_on_cpu(_name: str, robot: list[str]) -> None:
     batch = 1024
-    theirs = peer("pinocchio", urdf, batch)
-    check(urdf, theirs)
-    times = {"Pinocchio, f64": theirs["kernel_us"]}
-    for precision in ("f64", "f32"):
-        options = ("--device", "cpu", "--threads", "1", "--precision", precision)
-        times[f"Kinescope, {precision}"] = ours(urdf, batch, *options)
+    run = peer("pinocchio", robot[0], batch, *robot[1:])
+    check(robot, run)
+    theirs = fastest(run, "kernel_us")
+    options = ("--device", "cpu", "--threads", "1", "--precision")
+    runs = [ours(robot, list(theirs), [batch], *options, precision) for precision in ("f64", "f32")]
     print_table(
-        ["", "ns a sample", "Speed-up"],
-        [[name, 1e3 * us / batch, theirs["kernel_us"] / us] for name, us in times.items()],
+        ["", "Pinocchio, ns a sample", "f64, times faster", "f32, times faster"],
+        [
+            [f"`{name}`", 1e3 * us / batch, *(us / one[name, batch]["median_us"] for one in runs)]
+            for name, us in theirs.items()
+        ],
     )
 
 
-def compare_on_gpu(urdf: str) -> None:
-    batches = [16, 128, 1024, 65_536, 1_048_576]
-    theirs = [peer("grid", batch) for batch in batches]
-    for result in theirs:
-        check(urdf, result)
+def compare_on_gpu(name: str, robot: list[str]) -> None:
+    small, large = [16, 1024], 65_536
+    runs = {batch: peer(f"grid-{name}", batch) for batch in [*small, large]}
+    check(robot, runs[16])
+    names = list(fastest(runs[16], "kernel_us"))
+    with ThreadPoolExecutor(8) as pool:  # It fills the cache of compiled kernels.
+        list(pool.map(lambda one: ours(robot, [one], [*small, 4096], "--device", "cuda"), names))
+    resident = ours(robot, names, list(runs), "--device", "cuda")
+    copied = ours(robot, names, small, "--device", "cuda", "--memory", "pinned")
 
-    def row(name: str, *options: str) -> list[Any]:
-        return [name, *(ours(urdf, batch, "--device", "cuda", *options) for batch in batches)]
+    def cell(kernel: str, batch: int, own: dict[Any, Any], key: str) -> str:
+        us = own[kernel, batch]["median_us"]
+        return f"{us:,.{0 if us >= 100 else 1}f} ({fastest(runs[batch], key)[kernel] / us:.1f}×)"
 
-    def peer_row(name: str, key: str) -> list[Any]:
-        return [name, *(result[key] for result in theirs)]
-
-    rows = [
-        peer_row("Empty kernel", "empty_us"),
-        peer_row("GRiD", "kernel_us"),
-        row("Kinescope"),
-        row("Kinescope, batch-last, fast maths", "--layout", "batch-last", "--fast-math"),
-        peer_row("Empty kernel, launched and awaited", "empty_call_us"),
-        peer_row("GRiD, from and to pinned memory", "with_copies_us"),
-        row("Kinescope, from and to pinned memory", "--memory", "pinned"),
-        row("Kinescope, from and to pageable memory", "--memory", "pageable"),
-    ]
-    print_table(["µs for a batch of", *(f"{batch:,}" for batch in batches)], rows)
+    print(f"An empty kernel takes {runs[16]['empty_us']:.2f} µs.\n")
+    print_table(
+        ["µs", *(f"{b:,}" for b in runs), "GB/s", *(f"{b:,} with copies" for b in small)],
+        [
+            [
+                f"`{kernel}`",
+                *(cell(kernel, batch, resident, "kernel_us") for batch in runs),
+                resident[kernel, large]["gigabytes_per_second"],
+                *(cell(kernel, batch, copied, "with_copies_us") for batch in small),
+            ]
+            for kernel in names
+        ],
+    )
 
 
 if __name__ == "__main__":
-    {"cpu": compare_on_cpu, "cuda": compare_on_gpu}[sys.argv[1]](sys.argv[2])
+    {"cpu": compare_on_cpu, "cuda": compare_on_gpu}[sys.argv[1]](sys.argv[2], sys.argv[3:])

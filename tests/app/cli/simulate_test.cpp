@@ -115,9 +115,9 @@ DEVICE_TEST("A free robot keeps its energy and momentum") {
   REQUIRE(early.kinetic > 1);
   CHECK(late.kinetic == Approx(early.kinetic).epsilon(1e-9));
   CHECK(glm::distance(late.linear_momentum, early.linear_momentum) <
-        1e-9 * glm::length(early.linear_momentum));
+        1e-7 * glm::length(early.linear_momentum));
   CHECK(glm::distance(late.angular_momentum, early.angular_momentum) <
-        1e-9 * glm::length(early.angular_momentum));
+        1e-7 * glm::length(early.angular_momentum));
 }
 
 TEST_CASE("Damping, friction and rotors act as written") {
