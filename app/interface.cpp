@@ -58,7 +58,7 @@ Interface::Interface(Workbench& bench)
                  {"Dynamics",
                   [this] {
                     bench_.simulator.is_shown = true;
-                    dynamics_.draw(bench_, viewport_.robots_drawn());
+                    draw_dynamics_panel(bench_, exporter_, viewport_.robots_drawn());
                   }},
                  {"Robot", [this] { draw_robot_panel(bench_); }},
                  {"Setup", [this] { draw_setup_panel(bench_); }}},

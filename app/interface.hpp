@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/panels/dynamics_panel.hpp"
 #include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
 #include "app/panels/matrices_panel.hpp"
@@ -55,7 +54,6 @@ class Interface {
   MenuBar menu_bar_;
   ExportDialog exporter_;
   Plots plots_;
-  DynamicsPanel dynamics_;
   DynamicsPlots dynamics_plots_;
   MatricesPanel matrices_;
   TunerPanel tuner_;

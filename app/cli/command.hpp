@@ -29,6 +29,8 @@ Json problem_json(const Problem& problem);
 std::string problem_heading(const Problem& problem);
 void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause);
 
+void warn_of_divergence(const Console& console, size_t diverged, size_t robots);
+
 void print_json(const Console& console, const Json& json);
 /// Each on a line of standard error, after "warning: " or "note: ".
 void print_remarks(const Console& console, std::string_view kind,

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <ostream>
 
 #include "app/cli/command.hpp"
@@ -22,6 +23,9 @@ void eval(const Options& options, const Console& console) {
   }
   const Workspace workspace = workspace_from(options, false);
   print_remarks(console, "warning", workspace.robot->warnings);
+  if (entry.needs_inertia && workspace.robot->tree.velocity_count == 0) {
+    throw Error("{} has no joints that move. --floating frees its base.", workspace.robot->name);
+  }
   if (entry.needs_inertia && !workspace.robot->has_inertia) {
     throw Error("{}: {} needs masses. Give its links <inertial> elements.",
                 workspace.robot->path.string(), entry.name);
@@ -38,6 +42,10 @@ void eval(const Options& options, const Console& console) {
   write_npz(options.output, result.outputs,
             is_robot ? NamedTexts{{"joint_names", joint_names(tree, tree.independent_joints())}}
                      : NamedTexts{});
+
+  if (const auto flags = result.outputs.find("diverged"); flags != result.outputs.end()) {
+    warn_of_divergence(console, std::ranges::count(flags->second.to_doubles(), 1), result.count);
+  }
 
   const std::string_view device = to_string(result.config.device);
   const std::string_view precision = to_string(result.config.output_precision());

@@ -23,9 +23,10 @@ void open_window(const Options& options, const Console& console) {
   settings.state_folder = state_folder();
   Workbench bench(workspace_from(options, true), settings);
   if (!options.robot.empty()) bench.remember(options.robot);
-  if (bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
+  if (options.drive || bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
   run_window(bench, {options.size[0], options.size[1]});
   bench.lab.cancel();
+  bench.cancel_rollouts();
   // An export that is still running must not fail unheard.
   bench.messages.shown.clear();
   bench.jobs.wait(bench.messages);

@@ -37,7 +37,7 @@ void screenshot(const Options& options, const Console& console) {
   print_remarks(console, "warning", bench.robot().warnings);
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
-  if (bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
+  if (options.drive || bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
   for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);
   bench.simulator.play(false);
   for (int i = 0; i < 3; ++i) {  // Tabs take a few frames to come forward.

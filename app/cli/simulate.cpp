@@ -6,6 +6,7 @@
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/timed_move.hpp"
+#include "engine/robot/coordinates.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -15,61 +16,95 @@ namespace {
 Workspace workspace_for(const Options& options) {
   Workspace workspace = workspace_from(options, false);
   // The meshes are what touches the ground.
-  if (workspace.simulation.has_ground && workspace.robot->tree.floats()) {
+  if (workspace.simulation.has_ground && workspace.robot->tree.floats())
     workspace = workspace_from(options, true);
-  }
-  const Drive usual = !options.input.empty() ? Drive::torques
-                      : options.to           ? Drive::pd
-                                             : Drive::passive;
-  const Drive drive = workspace.simulation.drive = options.drive.value_or(usual);
-  if ((drive == Drive::torques) == options.input.empty())
+  SimulationSetup& setup = workspace.simulation;
+  setup.drive = options.drive.value_or(!options.input.empty() ? Drive::torques
+                                       : options.to           ? Drive::pd
+                                                              : Drive::passive);
+  if ((setup.drive == Drive::torques) == options.input.empty())
     throw Error("--torques FILE and --drive torques go together.");
-  if (options.to && drive != Drive::pd && drive != Drive::computed_torque) {
+  if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
     throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
+  }
+  if (setup.count == 1 && setup.spreads != Spreads{})
+    throw Error("A spread needs --count N: the first robot has none.");
+  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
+    throw Error("{}: the rollout would replace the torques. Give another name.",
+                options.output.string());
   }
   return workspace;
 }
 
-Line line_of(const Workspace& workspace, const ComputeOptions& options) {
+TimedMove timed_move_of(const Workspace& workspace, const ComputeOptions& options) {
   MotionKernels kernels(workspace, options.config(Device::cpu));
   Survey survey(kernels.stream());
-  return time_move(workspace, kernels, survey).line;
+  return time_move(workspace, kernels, survey);
+}
+
+void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
+               std::vector<std::string>& notes) {
+  for (const Violation& violation : timed.violations)
+    notes.push_back("The move breaks a limit. " + violation.text);
+  if (timed.line.duration > duration) {
+    notes.push_back(std::format("The move takes {:.4g} s, so the simulation ends before it does.",
+                                timed.line.duration));
+  }
+  for (const Link& link : workspace.robot->tree.links) {
+    const auto start = timed.line.start.begin() + link.joint.q_index;
+    if (link.joint.type == JointType::floating &&
+        !std::equal(start, start + 7, timed.line.goal.begin() + link.joint.q_index)) {
+      notes.push_back(
+          std::format("{} has no motor, so it does not follow the move.", link.joint.name));
+    }
+  }
+}
+
+/// A step that is longer than a row would pass over it.
+void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
+                 std::vector<std::string>& notes) {
+  double shortest = unlimited;
+  for (size_t row = 1; row < torques.times.size(); ++row)
+    shortest = std::min(shortest, torques.times[row] - torques.times[row - 1]);
+  if (shortest > 0.99 * scenario.controls.step) return;
+  if (!scenario.workspace.simulation.step)
+    scenario.controls.step = std::max(shortest, scenario.controls.step / 100);
+  if (shortest < scenario.controls.step) {
+    notes.push_back(std::format(
+        "Some rows of torques last only {:.3g} s, and a step may pass over them. Lower --dt.",
+        shortest));
+  }
 }
 
 }  // namespace
 
 void simulate(const Options& options, const Console& console) {
-  const Workspace workspace = workspace_for(options);
-  print_remarks(console, "warning", workspace.robot->warnings);
-  const Scenario scenario(workspace, line_of(workspace, options.compute),
-                          find_footing(*workspace.robot));
-  std::vector<std::string> notes = scenario.notes;
-
+  Workspace workspace = workspace_for(options);
+  const Robot& robot = *workspace.robot;
+  print_remarks(console, "warning", robot.warnings);
   RolloutRequest request{.substeps = options.substeps, .seed = options.seed};
-  if (!options.input.empty()) {
-    if (std::error_code absent;
-        std::filesystem::equivalent(options.input, options.output, absent)) {
-      throw Error("{}: the rollout would replace the torques. Give another name.",
-                  options.output.string());
-    }
-    const TorqueSequence& torques =
-        request.torques.emplace(read_torques(options.input, scenario.tree));
-    if (!torques.left_out.empty())
-      notes.push_back(std::format("These get no torque: {}.", join(torques.left_out)));
-  }
-  if (!options.duration && (!request.torques || request.torques->times.size() < 2))
+  std::optional<TorqueSequence>& torques = request.torques;
+  if (!options.input.empty()) torques = read_torques(options.input, robot.tree);
+  if (torques && !options.from)
+    workspace.move.start = workspace.move.goal =
+        posed(robot.tree, robot.home, {.values = torques->start});
+  if (!options.duration && (!torques || torques->times.size() < 2))
     throw Error("Give --duration S.");
-  request.duration = options.duration ? *options.duration : request.torques->times.back();
+  request.duration = options.duration ? *options.duration : torques->times.back();
+
+  const TimedMove timed = timed_move_of(workspace, options.compute);
+  Scenario scenario(workspace, timed.line, find_footing(robot));
+  std::vector<std::string> notes = scenario.notes;
+  if (options.to) note_move(workspace, timed, request.duration, notes);
+  if (torques) fit_step_to(*torques, scenario, notes);
+  if (torques && !torques->left_out.empty())
+    notes.push_back(std::format("These get no torque: {}.", join(torques->left_out)));
   print_remarks(console, "note", notes);
 
   const RolloutReport report = export_rollouts(options.output, scenario, request, options.compute);
   const size_t robots = workspace.simulation.count;
   print_remarks(console, "warning", report.violations);
-  if (report.diverged > 0) {
-    print_remarks(console, "warning",
-                  {std::format("{} of {} robots diverged and were stopped. 'diverged' flags them.",
-                               report.diverged, robots)});
-  }
+  warn_of_divergence(console, report.diverged, robots);
   if (options.json) {
     return print_json(console,
                       {{"output", options.output.string()},
@@ -90,6 +125,13 @@ void simulate(const Options& options, const Console& console) {
                              options.output.string(), report.rows,
                              robots > 1 ? std::format(" of {} robots", robots) : "",
                              request.duration, report.step);
+}
+
+void warn_of_divergence(const Console& console, size_t diverged, size_t robots) {
+  if (diverged == 0) return;
+  print_remarks(console, "warning",
+                {std::format("{} of {} robots diverged and were stopped. 'diverged' flags them.",
+                             diverged, robots)});
 }
 
 }  // namespace kinescope::cli

@@ -1,7 +1,6 @@
-#include "app/panels/dynamics_panel.hpp"
-
 #include <format>
 
+#include "app/panels/panels.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
@@ -20,9 +19,8 @@ bool slide(const char* name, double& value, ui::Range range, const char* format,
   return is_edited;
 }
 
-void draw_toggles(std::initializer_list<std::pair<const char*, bool*>> toggles, int columns) {
-  if (!ImGui::BeginTable(toggles.begin()->first, columns, ImGuiTableFlags_SizingStretchSame))
-    return;
+void draw_toggles(std::initializer_list<std::pair<const char*, bool*>> toggles) {
+  if (!ImGui::BeginTable("toggles", 2, ImGuiTableFlags_SizingStretchSame)) return;
   for (const auto& [name, value] : toggles) {
     ImGui::TableNextColumn();
     ui::checkbox(name, *value);
@@ -56,8 +54,8 @@ void draw_drive(Workbench& bench) {
            });
   ui::tooltip("PD and computed torque follow the move of the Move tab, and then hold its goal.");
   ImGui::BeginDisabled(setup.drive != Drive::pd && setup.drive != Drive::computed_torque);
-  slide("Stiffness", setup.stiffness, {0.01, 100}, "%.3g×", ImGuiSliderFlags_Logarithmic);
-  slide("Damping", setup.damping, {0.01, 100}, "%.3g×", ImGuiSliderFlags_Logarithmic);
+  slide("Stiffness", setup.stiffness, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
+  slide("Damping", setup.damping, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
   ImGui::EndDisabled();
   ui::pick("Integrator", setup.integrator, std::array{Integrator::euler, Integrator::rk4},
            [](Integrator one) { return one == Integrator::euler ? "Semi-implicit Euler" : "RK4"; });
@@ -67,7 +65,7 @@ void draw_drive(Workbench& bench) {
       1e3 * setup.step.value_or(now != nullptr ? now->moment->scenario->controls.step : 1e-3);
   ui::label("Time step", label_width());
   ImGui::SetNextItemWidth(-ui::em(4.6F));
-  if (ui::slider("Time step", milliseconds, {0.01, 50}, "%.3g ms", ImGuiSliderFlags_Logarithmic)) {
+  if (ui::slider("Time step", milliseconds, {0.01, 50}, "%.4g ms", ImGuiSliderFlags_Logarithmic)) {
     setup.step = std::clamp(milliseconds / 1e3, 1e-7, 1.0);
   }
   ImGui::SameLine();
@@ -92,13 +90,17 @@ void draw_world(Workbench& bench) {
   ImGui::EndDisabled();
 
   SimulationSetup& simulation = bench.workspace.simulation;
-  draw_toggles({{"Limits", &simulation.has_limits},
-                {"Friction", &simulation.has_losses},
-                {"Ground", &simulation.has_ground}},
-               3);
+  ui::checkbox("Limits", simulation.has_limits);
+  ui::tooltip("Stops, and motors that saturate.");
+  ImGui::SameLine(0, ui::em(1.5F));
+  ui::checkbox("Losses", simulation.has_losses);
+  ui::tooltip("The URDF's damping and friction.");
+  if (!bench.robot().tree.floats()) return;
+  ImGui::SameLine(0, ui::em(1.5F));
+  ui::checkbox("Ground", simulation.has_ground);
 }
 
-void draw_ensemble(Workbench& bench, size_t drawn) {
+void draw_ensemble(Workbench& bench) {
   SimulationSetup& setup = bench.workspace.simulation;
   std::vector<size_t> counts{setup.count};
   for (size_t count = 1; count <= largest_ensemble; count *= 4) {
@@ -118,47 +120,45 @@ void draw_ensemble(Workbench& bench, size_t drawn) {
   if (double percent = 100 * setup.spreads.gain; slide("Gains ±", percent, {0, 100}, "%.0f%%"))
     setup.spreads.gain = std::min(percent / 100, 10.0);
   ImGui::EndDisabled();
+}
 
-  const Instant* now = bench.simulator.now();
-  if (now == nullptr || now->moment->time == 0) return;
-  const double rate = bench.simulator.steps_a_second();
-  ImGui::PushTextWrapPos();
-  ui::dim_text(std::format(
-      "{} steps a second on the {}{}.",
-      rate < 1e6   ? std::format("{:.3g} thousand", rate / 1e3)
-      : rate < 1e9 ? std::format("{:.3g} million", rate / 1e6)
-                   : std::format("{:.3g} billion", rate / 1e9),
-      now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
-      drawn < now->crowd->count() ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
-  ImGui::PopTextWrapPos();
+/// One line, whatever it says, so that nothing below it moves.
+void draw_rate(const Simulator& simulator, size_t drawn) {
+  const Instant* now = simulator.now();
+  if (now == nullptr || now->moment->time == 0) return ui::text("");
+  const double rate = simulator.steps_a_second();
+  const size_t count = now->crowd->count();
+  const auto [scale, word] = rate < 1e6   ? std::pair{1e3, "thousand"}
+                             : rate < 1e9 ? std::pair{1e6, "million"}
+                                          : std::pair{1e9, "billion"};
+  ui::dim_text(std::format("{:.3g} {} steps/s on the {}{}", rate / scale, word,
+                           now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
+                           drawn < count ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
+  ui::tooltip(std::format("That allows at most {:.3g} times real speed.",
+                          rate / count * now->moment->scenario->controls.step));
+}
+
+void draw_export(Workbench& bench, ExportDialog& exporter) {
+  if (const std::optional<double> share = bench.rollouts_progress()) {
+    ImGui::ProgressBar(*share, {-ui::em(5), 0});
+    ImGui::SameLine();
+    if (ui::button("Stop", true, -FLT_MIN)) bench.cancel_rollouts();
+  } else if (ui::button("Export rollouts…", bench.simulator.now() != nullptr, -FLT_MIN)) {
+    exporter.show(bench);
+  }
 }
 
 }  // namespace
 
-void DynamicsPanel::draw_export(Workbench& bench) {
-  const Instant* now = bench.simulator.now();
-  if (ui::button("Export rollouts…", now != nullptr, -FLT_MIN)) {
-    export_duration_ = std::max(std::ceil(now->moment->time), 1.0);
-    dialog_.show(bench.robot().path.stem().string() + "_rollout.npz");
-  }
-  const auto draw_duration = [&] {
-    ui::dim_text("Simulated afresh from the start, with the present settings and no pull.");
-    ui::label("Duration", label_width());
-    ui::number("Rollout duration", export_duration_, {1e-3, 1e4}, 0.05F, "%.3f s");
-    return true;
-  };
-  if (const auto path = dialog_.draw(draw_duration))
-    bench.export_rollouts_to(*path, export_duration_);
-}
-
-void DynamicsPanel::draw(Workbench& bench, size_t robots_drawn) {
+void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn) {
   draw_demos(bench);
   ui::heading("Control");
   draw_drive(bench);
   ui::heading("World");
   draw_world(bench);
   ui::heading("Ensemble");
-  draw_ensemble(bench, robots_drawn);
+  draw_ensemble(bench);
+  draw_rate(bench.simulator, robots_drawn);
   ui::heading("Show");
   Overlays& shown = bench.simulator.overlays;
   draw_toggles({{"Centres of mass", &shown.centres},
@@ -168,9 +168,8 @@ void DynamicsPanel::draw(Workbench& bench, size_t robots_drawn) {
                 {"Velocity ellipsoid", &shown.velocity_ellipsoid},
                 {"Force ellipsoid", &shown.force_ellipsoid},
                 {"Tool cloud", &shown.cloud},
-                {"Side by side", &shown.side_by_side}},
-               2);
-  draw_export(bench);
+                {"Side by side", &shown.side_by_side}});
+  draw_export(bench, exporter);
 }
 
 }  // namespace kinescope

@@ -3,6 +3,7 @@
 #include <implot.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
@@ -12,7 +13,7 @@
 namespace kinescope {
 namespace {
 
-constexpr double window_seconds = 5;
+constexpr double longest_window = 5;
 
 struct Series {
   const char* name;
@@ -26,8 +27,11 @@ class Chart {
   explicit Chart(Simulator& simulator) : simulator_(simulator) {
     const Tape& tape = simulator.tape();
     const double now = tape.now().moment->time;
-    const double end = std::max(
-        std::min(tape.instants().back().moment->time, now + window_seconds / 2), window_seconds);
+    const double last = tape.instants().back().moment->time;
+    // It widens in a few jumps, so that a slow simulation is not a sliver.
+    double window_seconds = longest_window;
+    while (window_seconds > std::max(5 * last, 0.05)) window_seconds /= 5;
+    const double end = std::max(std::min(last, now + window_seconds / 2), window_seconds);
     span_ = {end - window_seconds, end};
     for (const Instant& instant : tape.instants()) {
       const double time = instant.moment->time;
@@ -59,9 +63,10 @@ class Chart {
     };
     const auto curves = values_of(lines);
     const auto edges = values_of(bands);
-    const double margin = std::max(0.07 * (range.high - range.low), 1e-3);
-    ImPlot::SetupAxesLimits(span_.low, span_.high + 0.06 * window_seconds, range.low - margin,
-                            range.high + margin, ImPlotCond_Always);
+    const double margin =
+        std::max({0.07 * (range.high - range.low), 2e-3 * std::abs(range.high), 1e-3});
+    ImPlot::SetupAxesLimits(span_.low, span_.high + 0.06 * (span_.high - span_.low),
+                            range.low - margin, range.high + margin, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(ImAxis_X1, "%.4g s");
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < bands.size(); k += 2) {
@@ -83,7 +88,7 @@ class Chart {
  private:
   static void draw_legend(const std::vector<Series>& lines, const std::string& unit) {
     ImGui::PushFont(nullptr, 0.85F * ImGui::GetStyle().FontSizeBase);
-    ui::dim_text(unit);
+    ui::dim_text(unit.empty() ? "" : unit + ":");
     for (const Series& series : lines) {
       ImGui::SameLine(0, ui::em(0.5F));
       if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(series.name).x) ImGui::NewLine();
@@ -148,8 +153,7 @@ void draw_position(const Workbench& bench, const Chart& chart, int& index) {
     return Series{name, ui::colour(palette::accent, opacity),
                   [&, k](const Moment& moment) { return unit.scale * moment.spread[index][k]; }};
   };
-  chart.draw("Position", unit.name,
-             {percentile("median, in 50% and 90%", 2, 1), {"first", white, own}},
+  chart.draw("Position", unit.name, {percentile("median", 2, 1), {"first robot", white, own}},
              {percentile("", 0, 0.18F), percentile("", 4, 0), percentile("", 1, 0.28F),
               percentile("", 3, 0)});
 }
@@ -204,7 +208,12 @@ void DynamicsPlots::draw(Workbench& bench) {
       position_ > tree.position_count + 2 || torque_ >= tree.velocity_count) {
     // The tool's height, or a floating base's, and a joint that is likely to bear weight.
     position_ = tree.floats() ? 2 : tree.position_count + 2;
-    torque_ = std::min(tree.floats() ? 8 : 1, tree.velocity_count - 1);
+    const auto burden = [&](int k) {
+      const double effort = bench.robot().limits[k].effort;
+      return tree.floats() ? (effort < unlimited ? effort : 0)
+                           : std::abs(bench.simulator.now()->moment->balance.gravity[k]);
+    };
+    torque_ = std::ranges::max(std::views::iota(0, tree.velocity_count), {}, burden);
   }
   if (std::exchange(followed_, bench.selected) != bench.selected && bench.selected) {
     int link = *bench.selected;

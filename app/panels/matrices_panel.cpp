@@ -67,7 +67,7 @@ void draw_map(const Grid& grid, const char* title, const char* help,
   const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
   for (size_t k = 0; k < values.size(); ++k) {
     // The cube root keeps a wrist's small entries visible beside a shoulder's.
-    const float strength = largest > 1e-12 ? std::cbrt(std::abs(values[k]) / largest) : 0;
+    const float strength = std::cbrt(std::abs(values[k]) / std::max(largest, 1e-3));
     const glm::vec4 ink = glm::mix(glm::vec4(0.15F, 0.165F, 0.2F, 1),
                                    values[k] < 0 ? palette::accent : palette::goal, strength);
     const glm::vec2 low = corner + grid.cell * glm::vec2(k % n, k / n);
@@ -102,12 +102,17 @@ void MatricesPanel::draw(const Workbench& bench) {
   const Tree& tree = bench.robot().tree;
   const size_t n = tree.velocity_count;
   if (!bench.robot().has_inertia) return ui::dim_text("The model has no inertias that move.");
-  if (n > 128) return ui::dim_text("Matrices are shown for up to 128 degrees of freedom.");
+  if (n > most_freedoms)
+    return ui::dim_text(
+        std::format("Matrices are shown for up to {} degrees of freedom.", most_freedoms));
   const RobotState state = state_of(bench);
   const bool is_edited =
       std::exchange(revision_, bench.preview().revision()) != bench.preview().revision();
-  if (std::exchange(state_, state) != state || is_edited)
-    matrices_ = joint_matrices(bench.workspace.tree(), state);
+  if (std::exchange(state_, state) != state || is_edited) {
+    const Instant* now = bench.simulator.now();
+    matrices_ = joint_matrices(
+        now != nullptr ? now->moment->scenario->tree : bench.workspace.tree(), state);
+  }
 
   const std::vector<Coordinate> coordinates = velocity_coordinates(tree, tree.independent_joints());
   const ImVec2 room = ImGui::GetContentRegionAvail();

@@ -58,7 +58,8 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
   }
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
   ImGui::Separator();
-  if (ui::menu_item("Export trajectory…", "Ctrl+E")) exporter.show(bench);
+  if (ui::menu_item(bench.simulator.is_shown ? "Export rollouts…" : "Export trajectory…", "Ctrl+E"))
+    exporter.show(bench);
   ImGui::Separator();
   if (ui::menu_item("Quit", "Ctrl+Q")) bench.wants_to_quit = true;
 }

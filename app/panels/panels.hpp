@@ -8,6 +8,8 @@ namespace kinescope {
 
 /// Start and goal sliders, and the move's timing.
 void draw_move_panel(Workbench& bench, ExportDialog& exporter);
+/// The simulation's drive, world, ensemble and overlays.
+void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn);
 /// The robot's facts, warnings and link tree.
 void draw_robot_panel(Workbench& bench);
 /// Tool, payload, mounting, gravity and rotors.

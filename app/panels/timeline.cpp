@@ -68,13 +68,14 @@ void draw_simulation_timeline(Simulator& simulator) {
       tape.empty() ? ui::Range{0, 0}
                    : ui::Range{time_of(tape.instants().front()), time_of(tape.instants().back())};
   double time = tape.empty() ? 0 : time_of(tape.now());
-  ImGui::SetNextItemWidth(-ui::em(11));
+  const float speed_width = std::min(ui::em(6), ImGui::GetContentRegionAvail().x / 5);
+  ImGui::SetNextItemWidth(-speed_width - ui::em(4.6F));
   if (ui::slider("Time", time, range, "%.3f s")) simulator.seek(time);
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(ui::em(6));
+  ImGui::SetNextItemWidth(speed_width);
   if (ui::slider("Playing speed", simulator.speed, {0.01, 10}, "%.2g×",
                  ImGuiSliderFlags_Logarithmic)) {
-    simulator.speed = std::clamp(simulator.speed, 1e-3, 1e3);
+    simulator.speed = std::clamp(simulator.speed, 1e-3, 99.0);
   }
   ui::tooltip("Simulated seconds in a real one.");
   ImGui::SameLine();

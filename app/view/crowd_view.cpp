@@ -9,7 +9,8 @@ namespace kinescope {
 
 CrowdView::CrowdView()
     : robots_({shaders::crowd_vertex}, {shaders::crowd}),
-      cloud_({shaders::point_vertex}, {shaders::flat}) {}
+      cloud_({shaders::point_vertex}, {shaders::flat}),
+      layer_program_({shaders::layer_vertex}, {shaders::layer}) {}
 
 void CrowdView::show(const Instant& instant, const RobotMeshes& own) {
   if (instant == shown_) return;
@@ -21,7 +22,7 @@ void CrowdView::show(const Instant& instant, const RobotMeshes& own) {
     size_t triangles = 1;
     for (const RobotMeshes::Part& part : (coarse_ ? *coarse_ : own).parts())
       triangles += part.index_count / 3;
-    const size_t affordable = (is_software_ ? 30'000 : 5'000'000) / triangles;
+    const size_t affordable = (is_software_ ? 30'000 : 3'600'000) / triangles;
     poses_.emplace(PoseBuffer::Layout{
         tree.links.size(), std::clamp<size_t>(affordable, 1, std::min<size_t>(crowd.count(), 4096)),
         std::min<size_t>(crowd.count(), is_software_ ? 8192 : SIZE_MAX), crowd.stream().device()});
@@ -54,9 +55,38 @@ void CrowdView::draw_robots(const RobotMeshes& own, const glm::mat4& view_projec
     while (link >= 0 && links[link].joint.type == JointType::fixed) link = links[link].parent;
     return link >= 0;
   };
+  glDepthFunc(GL_LESS);  // Robots often coincide.
+  glEnable(GL_CULL_FACE);
   for (const RobotMeshes::Part& part : (coarse_ ? *coarse_ : own).parts()) {
     if (drawn() > 1 && (spacing > 0 || moves(part.link))) part.draw(*poses_, 1, drawn() - 1);
   }
+  glDisable(GL_CULL_FACE);
+  glDepthFunc(GL_LEQUAL);
+}
+
+/// Robots in one place cover the same pixels thousands of times. So they get a layer of their own,
+/// with one sample for each pixel, and with fewer pixels the more of them there are.
+void CrowdView::draw_heap(const RobotMeshes& own, const glm::mat4& view_projection,
+                          glm::vec3 to_light, const RenderTarget& target) {
+  const float pixels = 1.F * target.size().x * target.size().y * drawn();
+  const float most = getenv("KS_PIX") ? atof(getenv("KS_PIX")) : 1e9F;
+  const glm::ivec2 size =
+      glm::max(glm::vec2(target.size()) * std::min(std::sqrt(most / pixels), 1.F), 1.F);
+  if (!layer_ || layer_->size() != size) layer_.emplace(size, 0);
+  layer_->bind();
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  draw_robots(own, view_projection, to_light, 0);
+
+  target.bind();
+  glDisable(GL_DEPTH_TEST);
+  glEnable(GL_BLEND);
+  layer_program_.use();
+  glBindTexture(GL_TEXTURE_2D, layer_->texture());
+  glBindVertexArray(layer_array_);
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  glDisable(GL_BLEND);
+  glEnable(GL_DEPTH_TEST);
 }
 
 void CrowdView::draw_cloud(const glm::mat4& view_projection, float pixel_scale) const {

@@ -137,7 +137,7 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   glClearColor(palette::sky.r, palette::sky.g, palette::sky.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  is_simulated() ? draw_simulation(preview) : draw_move(preview);
+  is_simulated() ? draw_simulation(preview, *target) : draw_move(preview);
   glDisable(GL_BLEND);
 
   glDisable(GL_DEPTH_TEST);
@@ -158,11 +158,12 @@ void Renderer::draw_move(const Preview& preview) const {
   if (shot_->layers.ghosts && shot_->progress < 1) draw_ghost(preview, goal_row, palette::goal);
 }
 
-void Renderer::draw_simulation(const Preview& preview) const {
-  crowd_.draw_robots(*meshes_, view_projection(), light_direction(), spacing_);
+void Renderer::draw_simulation(const Preview& preview, const RenderTarget& target) {
+  if (spacing_ > 0) crowd_.draw_robots(*meshes_, view_projection(), light_direction(), spacing_);
   draw_ground();
-  // The first robot would be lost among others in the same place.
-  if (spacing_ == 0 && crowd_.drawn() > 1) glClear(GL_DEPTH_BUFFER_BIT);
+  // Under the first robot, which would be lost among them.
+  if (spacing_ == 0 && crowd_.drawn() > 1)
+    crowd_.draw_heap(*meshes_, view_projection(), light_direction(), target);
   draw_robot(preview, true);
 
   glEnable(GL_BLEND);

@@ -68,7 +68,7 @@ class Renderer {
   const PoseBuffer& poses() const { return is_simulated() ? crowd_.poses() : *poses_; }
   void place(Preview& preview);
   void draw_move(const Preview& preview) const;
-  void draw_simulation(const Preview& preview) const;
+  void draw_simulation(const Preview& preview, const RenderTarget& target);
   glm::vec3 light_direction() const;
   glm::mat4 light_projection() const;
   void use(const gl::Program& program) const;

@@ -20,6 +20,12 @@ inline constexpr std::string_view crowd_vertex =
 inline constexpr std::string_view point_vertex =
 #include "shaders/point.vert.inc"
     ;
+inline constexpr std::string_view layer_vertex =
+#include "shaders/layer.vert.inc"
+    ;
+inline constexpr std::string_view layer =
+#include "shaders/layer.frag.inc"
+    ;
 inline constexpr std::string_view crowd =
 #include "shaders/crowd.frag.inc"
     ;

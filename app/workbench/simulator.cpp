@@ -19,8 +19,10 @@ bool Simulator::must_restart() const {
     const SimulationSetup& setup = of.simulation;
     return std::tie(of.robot, of.move.start, setup.count, setup.spreads.start, setup.has_ground);
   };
-  return !asked_ || tape_.empty() || beginning(*asked_) != beginning(bench_.workspace) ||
-         device_ != config().device;
+  if (!asked_ || tape_.empty() || device_ != config().device) return true;
+  // Later moments are a record, which other edits leave alone.
+  return tape_.now().moment->time == 0 ? *asked_ != bench_.workspace
+                                       : beginning(*asked_) != beginning(bench_.workspace);
 }
 
 const Instant* Simulator::now() const {
@@ -56,14 +58,15 @@ void Simulator::advance(double seconds) {
     collect();
   if (!is_shown) return;
 
-  const double step = tape_.empty() ? 1 : tape_.now().moment->scenario->controls.step;
+  const double step = bench_.workspace.simulation.step.value_or(
+      tape_.empty() ? 1 : tape_.now().moment->scenario->controls.step);
   owed_ = playing_ ? std::min(owed_ + speed * seconds, std::max(speed * most_owed, step)) : 0;
   const bool awaits_gpu = bench_.is_changing_device() && config().precision == Precision::f32;
   if (slice_.valid() || awaits_gpu) return;
   const bool is_edited = asked_ != bench_.workspace;
   if (!problem_.empty() && !is_edited) return;
   const size_t steps = std::exchange(steps_asked_, 0) + static_cast<size_t>(owed_ / step + 1e-6);
-  if (steps > 0 || is_edited || must_restart()) start(steps);
+  if (steps > 0 || must_restart()) start(steps);
 }
 
 void Simulator::start(size_t steps) {
@@ -92,7 +95,7 @@ void Simulator::collect() {
     if (is_unwanted_) return;
     owed_ =
         tape_.empty() ? 0 : std::max(owed_ - (next.moment->time - tape_.now().moment->time), 0.0);
-    if (next.moment->diverged == next.crowd->count()) playing_ = false;
+    if (next.moment->has_first_diverged) playing_ = false;
     tape_.add(std::move(next));
   } catch (const std::exception& error) {
     problem_ = error.what();

@@ -207,11 +207,37 @@ void Workbench::play_simulation() {
 void Workbench::export_rollouts_to(const fs::path& path, double duration) {
   ComputeOptions compute = options_.compute;
   if (compute.precision == Precision::f16) compute.precision = Precision::f32;
-  write(path, [of = workspace, line = timed().line, compute,
-               request = RolloutRequest{.duration = duration, .seed = options_.seed}](
-                  const fs::path& file) {
-    export_rollouts(file, {of, line, find_footing(*of.robot)}, request, compute);
+  const auto progress = std::make_shared<Progress>();
+  rollouts_ = progress;
+  const auto report_progress = [progress, path](double share) {
+    if (progress->is_cancelled)
+      throw Error("The export was stopped, so {} was not written.", path.string());
+    progress->share = share;
+  };
+  const RolloutRequest request{
+      .duration = duration, .seed = options_.seed, .report_progress = report_progress};
+  jobs.start("Simulating rollouts", [this, path, request, compute, of = workspace,
+                                     line = timed().line] {
+    return [this, path,
+            report = export_rollouts(path, {of, line, find_footing(*of.robot)}, request, compute)] {
+      messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.rows));
+      if (report.diverged > 0)
+        messages.report(
+            std::format("{} robots diverged. 'diverged' flags them in the file.", report.diverged));
+      if (!report.violations.empty())
+        messages.tell(report.violations[0] +
+                      (report.violations.size() > 1 ? " It breaks other limits too." : ""));
+    };
   });
+}
+
+std::optional<double> Workbench::rollouts_progress() const {
+  const auto progress = rollouts_.lock();
+  return progress ? std::optional(progress->share.load()) : std::nullopt;
+}
+
+void Workbench::cancel_rollouts() {
+  if (const auto progress = rollouts_.lock()) progress->is_cancelled = true;
 }
 
 void Workbench::remember(const fs::path& path_or_name) {

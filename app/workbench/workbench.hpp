@@ -85,6 +85,9 @@ class Workbench {
   void export_to(const std::filesystem::path& path, bool ignore_limits);
   /// Simulates the workspace afresh for that long, and writes it.
   void export_rollouts_to(const std::filesystem::path& path, double duration);
+  /// The share of that which is done, while it runs.
+  std::optional<double> rollouts_progress() const;
+  void cancel_rollouts();
 
  private:
   std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;
@@ -94,7 +97,13 @@ class Workbench {
   void prepare_scene(Device device);
   void tell_of_warnings();
 
+  struct Progress {
+    std::atomic<double> share = 0;
+    std::atomic<bool> is_cancelled = false;
+  };
+
   WorkbenchOptions options_;
+  std::weak_ptr<Progress> rollouts_;  ///< The job owns it.
   History history_;
   std::shared_ptr<Preview> preview_;
   std::vector<Dial> dials_;

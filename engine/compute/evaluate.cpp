@@ -34,13 +34,13 @@ KernelConfig config_for(const KernelEntry& entry, const Inputs& inputs, size_t c
   return config;
 }
 
-void check_finite(const NpzReader& file, const NamedArrays& outputs) {
+void check_finite(const KernelEntry& entry, const NpzReader& file, const NamedArrays& outputs) {
   for (const auto& [name, array] : outputs) {
     if (const auto row = first_bad_row(array)) {
       throw Error(
-          "{}: row {} gives no finite '{}'. Look there for NaN, a huge number or a zero "
+          "{}: row {} gives no finite '{}'. Look there for {}NaN, a huge number or a zero "
           "quaternion.",
-          file.path().string(), *row, name);
+          file.path().string(), *row, name, entry.inverts_mass ? "a singular pose, " : "");
     }
   }
 }
@@ -79,7 +79,7 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
     outputs.push_back(output.data());
   }
   entry.prepare(subject, result.config)->run({given, outputs, count, length});
-  if (is_robot) check_finite(file, result.outputs);
+  if (is_robot) check_finite(entry, file, result.outputs);
   return result;
 }
 

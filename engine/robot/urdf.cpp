@@ -84,7 +84,10 @@ class Reader {
       if (joint.velocity_count() == 1)
         narrow_limits(robot_.limits[joint.v_index], read_limits(i), joint);
     }
-    for (int i = 1; i < std::ssize(links()); ++i) check_follower(i);
+    for (int i = 1; i < std::ssize(links()); ++i) {
+      check_follower(i);
+      read_losses(i);
+    }
     if (options_.visuals) load_visuals(*model_, options_.package_paths, robot_);
     return std::move(robot_);
   }
@@ -107,11 +110,6 @@ class Reader {
     const urdf::Joint& joint = *given.parent_joint;
     link.origin = placement_of(joint.parent_to_joint_origin_transform);
     link.joint = {.name = joint.name, .type = type_of(joint, elements.joint)};
-    if (joint.dynamics) {
-      // A negative one would drive the joint. Files write -1 for none.
-      link.joint.damping = std::max(joint.dynamics->damping, 0.0);
-      link.joint.friction = std::max(joint.dynamics->friction, 0.0);
-    }
     if (link.joint.type == JointType::fixed || link.joint.has_quaternion()) return link;
     const glm::dvec3 axis(joint.axis.x, joint.axis.y, joint.axis.z);
     if (glm::length(axis) < 1e-12) {
@@ -162,6 +160,15 @@ class Reader {
                                   high + joint.mimic->offset > own.upper + slack)) {
       warn(link, "its range contradicts that of the joint that it mimics, and is not kept.");
     }
+  }
+
+  void read_losses(int link) {
+    const auto& given = source(link).dynamics;
+    if (!given) return;
+    if (given->damping < 0 || given->friction < 0)
+      warn(link, "its negative damping or friction is taken as none.");
+    links()[link].joint.damping = std::max(given->damping, 0.0);
+    links()[link].joint.friction = std::max(given->friction, 0.0);
   }
 
   void free_base() {

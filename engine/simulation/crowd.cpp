@@ -1,7 +1,11 @@
 #include "engine/simulation/crowd.hpp"
 
+#include <glm/geometric.hpp>
+
+#include <algorithm>
 #include <array>
 
+#include "engine/robot/summary.hpp"
 #include "kernels/dynamics/model.hpp"
 
 namespace kinescope {
@@ -15,9 +19,18 @@ std::vector<Shape> coarse_shapes(const Robot& robot) {
       whole.indices.push_back(whole.vertices.size() + index);
     whole.vertices.insert(whole.vertices.end(), visual.vertices.begin(), visual.vertices.end());
   }
+  std::vector<double> sizes;
+  for (const auto& [link, whole] : links) {
+    Bounds bounds;
+    for (const Vertex& vertex : whole.vertices) bounds.include(vertex.position);
+    sizes.push_back(glm::distance(bounds.low, bounds.high));
+  }
   std::vector<Shape> shapes;
   shapes.reserve(links.size());
-  for (auto& [link, whole] : links) shapes.push_back(coarsened(std::move(whole), 100));
+  for (auto& [link, whole] : links) {
+    shapes.push_back(
+        coarsened(std::move(whole), 8 + 84 * sizes[shapes.size()] / std::ranges::max(sizes)));
+  }
   return shapes;
 }
 

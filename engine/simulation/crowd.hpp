@@ -17,7 +17,8 @@ class Crowd {
 
   const Stream& stream() const { return stream_; }
   size_t count() const { return count_; }
-  /// One for each link that can be seen, of a hundred triangles or so. None for a single robot.
+  /// One for each link that can be seen, of under a hundred triangles or so. None for a single
+  /// robot.
   const std::vector<Shape>& shapes() const { return shapes_; }
 
  private:

@@ -84,6 +84,14 @@ Footing find_footing(const Robot& robot) {
       take_corners(sole, 0);
       footing.sole_links.insert(footing.sole_links.end(), taken.size(), link);
     }
+    // A robot of few bodies can afford to follow their curves. These ways lie on a golden spiral.
+    for (int k = 0, ways = bodies.size() <= 5 ? 120 / bodies.size() : 0; k < ways; ++k) {
+      const double z = (2 * k + 1.0) / ways - 1;
+      const double level = std::sqrt(1 - z * z);
+      take(farthest(
+          all,
+          glm::dvec3(level * std::cos(2.39996 * k), level * std::sin(2.39996 * k), z) / extent));
+    }
     if (robot.tree.links[link].joint.type == JointType::floating ||
         glm::length(extent) > 0.3 * size) {
       for (const double up : {-1, 1}) take_corners(all, up);

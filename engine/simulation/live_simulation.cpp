@@ -94,7 +94,8 @@ Moment LiveSimulation::observe() {
       .time = ensemble_->time(),
       .first = {first_row(seen.q), first_row(seen.v), first_row(seen.a), first_row(seen.tau)},
       .tool = {tool[0], tool[1], tool[2]},
-      .diverged = ensemble_->count_diverged()};
+      .diverged = ensemble_->count_diverged(),
+      .has_first_diverged = first_row(seen.diverged)[0] > 0};
   moment.balance = balance_of(scenario_->tree, moment.first);
   for (const Array* rows : {&seen.q, &tools}) add_percentiles(*rows, moment.spread);
   return moment;

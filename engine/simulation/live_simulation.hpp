@@ -18,6 +18,7 @@ struct Moment {
   /// Of each number of q, and then of the tool's x, y and z, among the first `sampled_robots`.
   std::vector<Percentiles> spread;
   size_t diverged = 0;
+  bool has_first_diverged = false;
 };
 
 inline constexpr size_t sampled_robots = 2048;

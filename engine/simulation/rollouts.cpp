@@ -18,8 +18,6 @@ namespace {
 constexpr double most_steps = 1e9;
 constexpr double most_numbers = 5e8;
 constexpr double usual_numbers = 2e7;
-/// A step's number in a launch is counted in f32.
-constexpr size_t most_steps_a_launch = 10'000;
 
 size_t divided_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
@@ -100,11 +98,17 @@ class Stepper {
   Stepper(Ensemble& ensemble, const std::optional<TorqueSequence>& torques)
       : ensemble_(ensemble), torques_(torques) {}
 
-  void advance_to(size_t last) {
+  /// `report` is told of the steps so far.
+  void advance_to(size_t last, const std::function<void(size_t)>& report) {
+    // A launch is kept to a fraction of a second, and to steps that f32 can count.
+    const size_t work = ensemble_.stream().device() == Device::cuda ? 2'000'000'000 : 50'000'000;
+    const size_t most = std::clamp<size_t>(
+        work / ensemble_.count() / ensemble_.scenario().tree.velocity_count, 1, 10'000);
     for (size_t change = feed(); step_ < last; change = feed()) {
-      const size_t steps = std::min(std::min(last, change) - step_, most_steps_a_launch);
+      const size_t steps = std::min(std::min(last, change) - step_, most);
       ensemble_.advance(steps);
-      step_ += steps;
+      ensemble_.stream().synchronize();
+      report(step_ += steps);
     }
   }
 
@@ -114,7 +118,7 @@ class Stepper {
     if (!torques_) return SIZE_MAX;
     const auto first_step = [&](size_t row) -> size_t {
       if (row == torques_->times.size()) return SIZE_MAX;
-      return std::min(std::ceil(torques_->times[row] / ensemble_.scenario().controls.step - 1e-6),
+      return std::min(std::round(torques_->times[row] / ensemble_.scenario().controls.step),
                       2 * most_steps);
     };
     const size_t before = next_row_;
@@ -174,8 +178,9 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
   for (size_t row = 0; row < rows; ++row) {
     const size_t step = std::min(row * substeps, steps);
     const double began = profiler::now();
-    stepper.advance_to(step);
-    ensemble.stream().synchronize();
+    stepper.advance_to(step, [&](size_t done) {
+      if (request.report_progress) request.report_progress(1.0 * done / steps);
+    });
     report.stepping_seconds += profiler::now() - began;
     const double time = step == steps ? request.duration : request.duration * step / steps;
     log.add(time, ensemble.observe(robots));

@@ -13,6 +13,8 @@ struct RolloutRequest {
   std::optional<size_t> substeps{};
   std::optional<TorqueSequence> torques{};  ///< For Drive::torques.
   unsigned seed = 0;
+  /// Told of the share that is done, about every second or sooner. It may throw, to stop the run.
+  std::function<void(double)> report_progress{};
 };
 
 struct RolloutReport {

@@ -1,108 +1,22 @@
 #include "engine/simulation/scenario.hpp"
 
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
-
 #include <algorithm>
 #include <cmath>
 
 #include "engine/io/text.hpp"
 #include "engine/robot/summary.hpp"
+#include "engine/simulation/build.hpp"
 #include "kernels/dynamics/inverse_dynamics.hpp"
 #include "kernels/dynamics/inverse_mass.hpp"
-#include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 namespace {
 
-constexpr double standard_gravity = 9.81;
 /// Of the default gains, in rad/s.
 constexpr double bandwidth = 40;
 /// How far a robot's weight presses its soles into the ground, in metres.
 constexpr double sinking = 0.001;
-
-constexpr double stand_in_rotor = 1e-3;
-
-/// Returns the links of the hinges and sliders that carry nothing, their followers' loads included.
-std::vector<int> give_empty_joints_rotors(Tree& tree) {
-  std::vector<bool> is_loaded(tree.velocity_count);
-  for (const Link& link : tree.links) {
-    const bool has_inertia = link.inertial.mass > 0 || link.inertial.inertia != glm::dmat3(0);
-    if (link.joint.velocity_count() == 1 && link.joint.rotor_inertia > 0)
-      is_loaded[link.joint.v_index] = true;
-    for (const Link* above = &link; has_inertia && above->parent >= 0;
-         above = &tree.links[above->parent]) {
-      if (above->joint.velocity_count() == 1) is_loaded[above->joint.v_index] = true;
-    }
-  }
-  std::vector<int> empty = tree.independent_joints();
-  std::erase_if(empty, [&](int link) {
-    const Joint& joint = tree.links[link].joint;
-    return joint.velocity_count() > 1 || is_loaded[joint.v_index];
-  });
-  for (const int link : empty) tree.links[link].joint.rotor_inertia = stand_in_rotor;
-  return empty;
-}
-
-/// What the defaults follow from. It leaves out the payload and changed masses, so that changing
-/// those shows their effect, and not that of other gains.
-struct Build {
-  std::vector<double> locked_inertia;  ///< At each joint, with the others locked.
-  std::vector<double> free_inertia;
-  std::vector<double> carried_mass;
-  double mass = 0;  ///< That moves.
-  double size = 0;
-  double height = 0;  ///< Of the centre of mass, over the lowest link.
-};
-
-Build measure(Workspace workspace) {
-  workspace.setup = {.rotor_inertias = workspace.setup.rotor_inertias};
-  Tree tree = workspace.tree();
-  give_empty_joints_rotors(tree);
-  const std::vector<double>& home = workspace.robot->home;
-  const dynamics::Model model = dynamics::constant_model(tree);
-  const dynamics::Matrix mass = mass_matrix(model, {home.begin(), home.end()});
-  const dynamics::Matrix inverse = dynamics::Factors(mass).inverse();
-  Build build{.carried_mass = std::vector<double>(mass.rows)};
-  for (size_t k = 0; k < mass.rows; ++k) {
-    build.locked_inertia.push_back(mass(k, k).constant());
-    const double free = 1 / inverse(k, k).constant();
-    // Home may be where two axes line up with no mass between them.
-    build.free_inertia.push_back(free > 0 ? free : 1e-6 * mass(k, k).constant());
-  }
-
-  const std::vector<double> poses = link_poses_at(tree, home);
-  Bounds bounds;
-  double moment = 0;
-  for (size_t link = 0; link < tree.links.size(); ++link) {
-    const glm::dvec3 origin = placement_in(poses, link).translation;
-    const int body = model.links[link].body;
-    const double own = body > 0 ? tree.links[link].inertial.mass : 0;
-    bounds.include(origin);
-    build.mass += own;
-    moment += own * origin.z;
-    for (const dynamics::Axis& axis : model.axes) {
-      if (model.carries(axis.body, body)) build.carried_mass[axis.coordinate] += own;
-    }
-  }
-  build.size = std::max(glm::distance(bounds.low, bounds.high), 0.1);
-  build.height = build.mass > 0 ? moment / build.mass - bounds.low.z : 0;
-  return build;
-}
-
-/// A millisecond, or less if a part can swing under its weight within 300 of them.
-double usual_step(const Build& build) {
-  double quickest = 0;
-  for (size_t k = 0; k < build.locked_inertia.size(); ++k) {
-    const double gyration = std::sqrt(build.locked_inertia[k] / build.carried_mass[k]);
-    quickest = std::max(quickest, std::sqrt(standard_gravity / gyration));
-  }
-  for (const double step : {1e-3, 5e-4, 2.5e-4}) {
-    if (step * quickest <= 0.025) return step;
-  }
-  return 2e-4;
-}
 
 /// Whether each coordinate lies between the base and a sole.
 std::vector<bool> find_legs(const Tree& tree, const Footing& footing) {
@@ -166,6 +80,10 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
   const Robot& robot = *of.robot;
   const SimulationSetup& setup = of.simulation;
   if (tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  if (tree.velocity_count > most_freedoms) {
+    throw Error("Robots of up to {} degrees of freedom can be simulated, and {} has {}.",
+                most_freedoms, robot.name, tree.velocity_count);
+  }
   if (!robot.has_inertia)
     throw Error("{} cannot be simulated with no masses. Give its links <inertial> elements.",
                 robot.name);
@@ -200,9 +118,12 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
         std::format("These motors' limits cannot hold the start against gravity: {}.", join(weak)));
   }
 
-  const Build build = measure(of);
+  const Build build(of);
+  const double stickiest = std::ranges::max(tree.links, {}, [](const Link& link) {
+                             return link.joint.friction;
+                           }).joint.friction;
   const double weight = build.mass * standard_gravity;
-  const double step = setup.step.value_or(usual_step(build));
+  const double step = setup.step.value_or(build.step);
   controls = {
       .step = step,
       .start = line.start,
@@ -213,7 +134,9 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
       .stop_damping = (strongest + 10 * weight * build.size) / 0.01 +
                       100 * std::ranges::max(build.free_inertia) / step,
       .contact_stiffness = weight / sinking / std::max<size_t>(footing.sole_links.size(), 1),
-      .pull_stiffness = 100 * build.mass};
+      // A pull must outdo both the robot's weight and its joints' friction.
+      .pull_stiffness =
+          100 * build.mass + (setup.has_losses ? 50 * stickiest / (build.size * build.size) : 0)};
   choose_gains(build, find_legs(tree, footing), setup, controls);
 }
 

@@ -6,10 +6,6 @@
 namespace kinescope {
 
 void Tape::add(Instant instant) {
-  if (!empty() && instant.moment->time == now().moment->time) {
-    instants_[place_] = std::move(instant);
-    return;
-  }
   instants_.resize(empty() ? 0 : place_ + 1);
   instants_.push_back(std::move(instant));
   if (instants_.size() > most_moments) instants_.pop_front();

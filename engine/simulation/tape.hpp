@@ -18,7 +18,7 @@ class Tape {
   size_t place() const { return place_; }
 
   void clear() { *this = {}; }
-  /// One of the same time replaces the place's. A later one replaces all that follows the place.
+  /// It replaces all that follows the place.
   void add(Instant instant);
   void seek(double time);
   /// To the next state that is kept, one way or the other. False if there is none.

@@ -18,6 +18,7 @@ namespace fs = std::filesystem;
 struct Columns {
   std::vector<double> times;
   std::map<int, std::vector<double>> tau;  ///< By coordinate.
+  std::map<int, double> start;
 
   void add(const fs::path& path, const Coordinate& coordinate, std::vector<double> values) {
     if (!tau.emplace(coordinate.index, std::move(values)).second) {
@@ -26,22 +27,31 @@ struct Columns {
   }
 };
 
-Columns read_csv(const fs::path& path, const std::vector<Coordinate>& coordinates) {
+Columns read_csv(const fs::path& path, const Tree& tree) {
+  const std::vector<Coordinate> coordinates = velocity_coordinates(tree, tree.independent_joints());
+  const std::vector<Coordinate> positions = position_coordinates(tree, tree.independent_joints());
+  std::optional<std::string> unknown;
   const CsvTable table(path, "time");
   Columns columns{table.numbers(table.key_column())};
   for (size_t k = 0; k < table.heading().size(); ++k) {
     std::string_view name = table.heading()[k];
     if (name.starts_with('\'')) name.remove_prefix(1);  // See csv_text.
+    const auto position = std::ranges::find(
+        positions, name, [](const Coordinate& one) { return one.name + "/position"; });
+    if (position != positions.end() && !columns.times.empty())
+      columns.start[position->index] = table.numbers(k)[0];
     const bool is_other = name.ends_with("/position") || name.ends_with("/velocity") ||
                           name.ends_with("/acceleration");
     if (k == table.key_column() || is_other || name.empty()) continue;
     if (name.ends_with("/effort")) name.remove_suffix(7);
     const auto found = std::ranges::find(coordinates, name, &Coordinate::name);
-    if (found == coordinates.end()) {
-      throw Error("{}: the column '{}' is not NAME or NAME/effort for one of: {}.", path.string(),
-                  table.heading()[k], join(coordinates, &Coordinate::name));
-    }
-    columns.add(path, *found, table.numbers(k));
+    if (found == coordinates.end()) unknown = table.heading()[k];
+    if (found != coordinates.end()) columns.add(path, *found, table.numbers(k));
+  }
+  // Another column is harmless, unless it may be a missing joint's under a misspelt name.
+  if (unknown && columns.tau.size() < coordinates.size()) {
+    throw Error("{}: the column '{}' is not NAME or NAME/effort for one of: {}.", path.string(),
+                *unknown, join(coordinates, &Coordinate::name));
   }
   return columns;
 }
@@ -71,6 +81,12 @@ Columns read_npz(const fs::path& path, const Tree& tree) {
     columns.add(path, coordinate, {next, next + shape[0]});
     next += shape[0];
   }
+  const std::vector<Coordinate> positions = position_coordinates(tree, joints);
+  const Array q = file.has("q") ? file.numbers("q") : Array();
+  if (shape[0] > 0 && q.shape() == std::vector{shape[0], positions.size()}) {
+    const std::vector<double> rows = q.to_doubles();
+    for (size_t k = 0; k < positions.size(); ++k) columns.start[positions[k].index] = rows[k];
+  }
   return columns;
 }
 
@@ -79,11 +95,11 @@ Columns read_npz(const fs::path& path, const Tree& tree) {
 TorqueSequence read_torques(const fs::path& path, const Tree& tree) {
   const std::vector<Coordinate> coordinates = velocity_coordinates(tree, tree.independent_joints());
   const Columns columns =
-      extension_of(path) == ".npz" ? read_npz(path, tree) : read_csv(path, coordinates);
+      extension_of(path) == ".npz" ? read_npz(path, tree) : read_csv(path, tree);
   if (columns.times.empty() || columns.tau.empty()) {
     throw Error("{}: it holds no torques. Give rows of time and NAME/effort.", path.string());
   }
-  TorqueSequence sequence;
+  TorqueSequence sequence{.start = columns.start};
   for (size_t row = 0; row < columns.times.size(); ++row) {
     const double time = columns.times[row];
     if (!std::isfinite(time) || (row > 0 && time <= columns.times[row - 1])) {

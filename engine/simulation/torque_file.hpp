@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "kernels/dynamics/tree.hpp"
 
@@ -10,7 +11,8 @@ namespace kinescope {
 struct TorqueSequence {
   std::vector<double> times;             ///< Rising, from zero.
   std::vector<std::vector<double>> tau;  ///< For each time.
-  std::vector<std::string> left_out;     ///< Coordinates that the file lacks, which get none.
+  std::map<int, double> start;  ///< The first row's positions, if it has any, by index into q.
+  std::vector<std::string> left_out;  ///< Coordinates that the file lacks, which get none.
 };
 
 /// From a trajectory's .csv or .npz. Throws Error, naming the place and the cause.

@@ -36,12 +36,18 @@ ArticulatedInertias::ArticulatedInertias(const Model& model, const Vector& q,
 
 void ArticulatedInertias::share_frame(const std::vector<Transform>& poses) {
   if (std::exchange(shares_frame_, true)) return;
-  for (size_t i = 1; i < steps_.size(); ++i) {
-    steps_[i].origin = steps_[i].joint = {};
-    for (Pivot& pivot : steps_[i].pivots) {
-      pivot.axis.motion = move_motion(poses[i], pivot.axis.motion);
-      pivot.ratios = move_force(poses[i], pivot.ratios);
-    }
+  std::vector<Pivot*> pivots;
+  for (Step& step : steps_) {
+    step.origin = step.joint = {};
+    for (Pivot& pivot : step.pivots) pivots.push_back(&pivot);
+  }
+  const std::vector<Spatial> ratios = spread(model_.team, pivots.size(), [&](const Lane& lane) {
+    return move_force(lane.pick([&](int k) { return poses[model_.axes[k].body]; }),
+                      lane.pick([&](int k) { return pivots[k]->ratios; }));
+  });
+  for (size_t k = 0; k < pivots.size(); ++k) {
+    pivots[k]->axis.motion = move_motion(poses[model_.axes[k].body], pivots[k]->axis.motion);
+    pivots[k]->ratios = ratios[k];
   }
 }
 

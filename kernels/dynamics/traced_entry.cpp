@@ -11,10 +11,9 @@ namespace kinescope {
 namespace {
 
 void check_size(const KernelEntry& entry, const Tree& tree) {
-  constexpr int most = 128;
-  if ((entry.inverts_mass || entry.is_square) && tree.velocity_count > most) {
+  if ((entry.inverts_mass || entry.is_square) && tree.velocity_count > most_freedoms) {
     throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.", entry.name,
-                most, tree.velocity_count);
+                most_freedoms, tree.velocity_count);
   }
 }
 

@@ -67,7 +67,24 @@ std::optional<Occupancy> GpuKernel::occupancy(size_t count) const {
   return occupancy_of(shape_for(count));
 }
 
+bool GpuKernel::should_relay(const Arguments& arguments) const {
+  return config().over_bus && scatters() && bytes_held(arguments) > 1 << 20;
+}
+
 void GpuKernel::queue(const Arguments& arguments, const Stream& stream) {
+  if (!should_relay(arguments)) return queue_in_place(arguments, stream);
+  std::vector<Buffer> relays;
+  std::vector<void*> outputs(arguments.outputs.size());
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i] =
+        relays.emplace_back(Memory::device, arguments.count * output_row_bytes(i), stream).data();
+  }
+  queue_in_place({arguments.inputs, outputs, arguments.count, arguments.samples}, stream);
+  for (size_t i = 0; i < outputs.size(); ++i)
+    stream.copy(arguments.outputs[i], outputs[i], relays[i].size());
+}
+
+void GpuKernel::queue_in_place(const Arguments& arguments, const Stream& stream) {
   auto word = argument_.begin();
   const auto put = [&](const void* pointer) { *word++ = reinterpret_cast<std::uint64_t>(pointer); };
   *word++ = arguments.count;
@@ -86,7 +103,7 @@ void GpuKernel::queue(const Arguments& arguments, const Stream& stream) {
 /// A small launch's own word that it is done comes microseconds before the driver's.
 void GpuKernel::call(const Arguments& arguments, const Stream& stream) {
   const size_t blocks = shape_for(arguments.count).blocks;
-  if (blocks > most_watched_blocks) {
+  if (blocks > most_watched_blocks || should_relay(arguments)) {
     launch(arguments, stream);
     return stream.synchronize();
   }

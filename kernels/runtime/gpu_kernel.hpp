@@ -37,7 +37,11 @@ class GpuKernel : public Kernel {
  private:
   virtual LaunchShape shape_for(size_t count) const = 0;
   virtual void write_extras(const Arguments& arguments, std::byte* place) = 0;
+  /// Whether it writes its outputs in small scattered pieces, which cross a bus slowly.
+  virtual bool scatters() const { return false; }
+  bool should_relay(const Arguments& arguments) const;
   void queue(const Arguments& arguments, const Stream& stream) final;
+  void queue_in_place(const Arguments& arguments, const Stream& stream);
 
   size_t multiprocessors_;
   std::shared_ptr<CUlib_st> library_;

@@ -23,6 +23,9 @@ struct Subject {
   std::optional<double> number{};    ///< The scalar, exponent, length or time step.
 };
 
+/// For kernels whose code grows as the square or the cube of a robot's size.
+inline constexpr int most_freedoms = 128;
+
 enum class Family { robot, vector };
 
 struct KernelEntry {

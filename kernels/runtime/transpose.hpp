@@ -1,64 +1,78 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
+#include <utility>
+
+#include "kernels/runtime/device.hpp"
 
 namespace kinescope {
 
-/// Swaps the axes of a square that is one 16-byte register wide.
-template <class From, class To>
-void transpose_square(const From* from, size_t from_pitch, To* to, size_t to_pitch) {
-  constexpr size_t side = 16 / sizeof(From);
-  using Row [[gnu::vector_size(16)]] = From;
+/// Swaps the axes of a square that is one register wide, by interleaving its halves over and over.
+template <class From, class To, size_t... K>
+[[gnu::always_inline]] inline void transpose_square(const From* from, size_t from_pitch, To* to,
+                                                    size_t to_pitch,
+                                                    std::index_sequence<K...> /*columns*/) {
+  constexpr size_t side = sizeof...(K);
+  using Row [[gnu::vector_size(side * sizeof(From))]] = From;
   using Converted [[gnu::vector_size(side * sizeof(To))]] = To;
-  const auto load = [&](size_t i) {
+  struct Held {
     Row row;
-    std::memcpy(&row, from + i * from_pitch, sizeof row);
-    return row;
   };
-  const auto store = [&](size_t i, Row column) {
-    const auto converted = __builtin_convertvector(column, Converted);
-    std::memcpy(to + i * to_pitch, &converted, sizeof converted);
-  };
-
-  const Row a = load(0);
-  const Row b = load(1);
-  if constexpr (side == 2) {
-    store(0, __builtin_shufflevector(a, b, 0, 2));
-    store(1, __builtin_shufflevector(a, b, 1, 3));
-  } else {
-    const Row c = load(2);
-    const Row d = load(3);
-    const Row ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-    const Row cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const Row ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    const Row cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    store(0, __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5));
-    store(1, __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7));
-    store(2, __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5));
-    store(3, __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7));
+  std::array<Held, side> rows;
+  (std::memcpy(&rows[K].row, from + K * from_pitch, sizeof(Row)), ...);
+#pragma GCC unroll 4
+  for (size_t done = 1; done < side; done *= 2) {
+    const std::array<Held, side> before = rows;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < side / 2; ++i) {
+      const Row& a = before[i].row;
+      const Row& b = before[i + side / 2].row;
+      rows[2 * i].row = __builtin_shufflevector(a, b, (K / 2 + K % 2 * side)...);
+      rows[2 * i + 1].row = __builtin_shufflevector(a, b, (side / 2 + K / 2 + K % 2 * side)...);
+    }
   }
+#pragma GCC unroll 16
+  for (size_t i = 0; i < side; ++i) {
+    const auto converted = __builtin_convertvector(rows[i].row, Converted);
+    std::memcpy(to + i * to_pitch, &converted, sizeof converted);
+  }
+}
+
+/// The last square of each axis overlaps the one before it.
+template <size_t Side, class From, class To>
+[[gnu::always_inline]] inline void transpose_by_squares(const From* from, size_t from_pitch, To* to,
+                                                        size_t to_pitch, size_t rows,
+                                                        size_t columns) {
+  for (size_t j = 0; j < columns; j += Side) {
+    const size_t column = std::min(j, columns - Side);
+    for (size_t i = 0; i < rows; i += Side) {
+      const size_t row = std::min(i, rows - Side);
+      transpose_square(from + row * from_pitch + column, from_pitch, to + column * to_pitch + row,
+                       to_pitch, std::make_index_sequence<Side>());
+    }
+  }
+}
+
+template <class From, class To>
+[[gnu::target("avx512f")]] void transpose_by_lines(const From* from, size_t from_pitch, To* to,
+                                                   size_t to_pitch, size_t rows, size_t columns) {
+  transpose_by_squares<64 / sizeof(From)>(from, from_pitch, to, to_pitch, rows, columns);
 }
 
 /// to[column][row] = from[row][column]. A pitch is the distance between rows, in numbers.
 template <class From, class To>
 void transpose(const From* from, size_t from_pitch, To* to, size_t to_pitch, size_t rows,
                size_t columns) {
-  constexpr size_t side = 16 / sizeof(From);
-  if constexpr (side == 2 || side == 4) {
-    if (rows >= side && columns >= side) {
-      // The last square of each axis overlaps the one before it.
-      for (size_t i = 0; i < rows; i += side) {
-        const size_t row = std::min(i, rows - side);
-        for (size_t j = 0; j < columns; j += side) {
-          const size_t column = std::min(j, columns - side);
-          transpose_square(from + row * from_pitch + column, from_pitch,
-                           to + column * to_pitch + row, to_pitch);
-        }
-      }
-      return;
+  if constexpr (sizeof(From) == 4 || sizeof(From) == 8) {
+    const size_t shorter = std::min(rows, columns) * sizeof(From);
+    if (shorter >= 64 && cpu_info().instructions == InstructionSet::avx512) {
+      return transpose_by_lines(from, from_pitch, to, to_pitch, rows, columns);
     }
+    if (shorter >= 16)
+      return transpose_by_squares<16 / sizeof(From)>(from, from_pitch, to, to_pitch, rows, columns);
   }
   for (size_t row = 0; row < rows; ++row) {
     for (size_t column = 0; column < columns; ++column) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/dynamics/displacement.hpp"
+#include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/simulation/surroundings.hpp"
 #include "kernels/trajectory/joint_line.hpp"
 
@@ -28,17 +29,24 @@ Vector only_motors(const Model& model, Vector values) {
   return values;
 }
 
-/// Each coordinate's damping, and its friction as the damping that it comes to at this speed.
-Vector losses(const Model& model, const Vector& v) {
-  Vector damping(v.size());
-  for (const Body& body : model.bodies) {
-    const Joint& joint = body.joint;
-    const double gear = std::abs(joint.multiplier());
-    for (int k = joint.v_index; k < joint.v_index + joint.velocity_count(); ++k) {
-      damping[k] += gear * gear * joint.damping + gear * joint.friction / max(abs(v[k]), creep);
-    }
+/// Of one coordinate, with its followers'.
+struct Losses {
+  double damping = 0;
+  double friction = 0;
+
+  /// The damping that both come to at a speed.
+  Scalar at(const Scalar& speed) const { return damping + friction / max(speed, creep); }
+};
+
+std::vector<Losses> losses_of(const Plant& plant) {
+  std::vector<Losses> losses(plant.actual.velocity_count);
+  for (const Axis& axis : plant.actual.axes) {
+    const Joint& joint = plant.actual.bodies[axis.body].joint;
+    const double gear = plant.form.has_losses ? std::abs(joint.multiplier()) : 0;
+    losses[axis.coordinate].damping += gear * gear * joint.damping;
+    losses[axis.coordinate].friction += gear * joint.friction;
   }
-  return damping;
+  return losses;
 }
 
 Effort command(const Plant& plant, const Vector& q, const Vector& v, const Scalar& time) {
@@ -67,8 +75,8 @@ Effort command(const Plant& plant, const Vector& q, const Vector& v, const Scala
                               only_motors(model, wanted.a));
   Vector tau = inverse_dynamics(model, q, v, a);
   // It makes up for the losses of the motion that it wants.
-  const Vector expected = plant.form.has_losses ? losses(model, wanted.v) : zeros;
-  for (size_t k = 0; k < v.size(); ++k) tau[k] += expected[k] * wanted.v[k];
+  const std::vector<Losses> losses = losses_of(plant);
+  for (size_t k = 0; k < v.size(); ++k) tau[k] += losses[k].at(abs(wanted.v[k])) * wanted.v[k];
   return {only_motors(model, tau)};
 }
 
@@ -104,10 +112,13 @@ void add_stops(const Plant& plant, const Vector& q, const Vector& v, Vector& spa
     const Scalar to_lower = position - std::max(bounds.lower, -1e20);
     const Scalar way = if_negative(to_upper - to_lower, 1, -1);
     const Scalar reaching = min(to_upper, to_lower) * (1 / h);
-    const Scalar allowed = max(reaching, max(0.2 * reaching, -most_return));
+    const Scalar allowed = max(reaching, max(0.4 * reaching, -most_return));
     const Scalar speed = way * v[k];
     const Scalar gained = way * spare[k] * h / (controls.free_inertia[k] + added[k]);
-    const Scalar damping = if_negative(allowed - speed - gained, controls.stop_damping, 0);
+    // That forecast ignores the other joints, so it may engage a stop but not release one. A joint
+    // that is past a stop is released only when it leaves much faster than it is being pushed.
+    const Scalar damping =
+        if_negative(min(allowed, 2 * allowed) - speed - max(gained, 0), controls.stop_damping, 0);
     spare[k] += damping * way * (min(allowed, max(speed, 0)) - speed);
     added[k] += h * damping;
   }
@@ -118,9 +129,9 @@ void add_stops(const Plant& plant, const Vector& q, const Vector& v, Vector& spa
 Plant::Response Plant::respond(const Vector& q, const Vector& v, const Scalar& time) const {
   Effort motors = command(*this, q, v, time);
   saturate(form.bounds, motors);
-  const Vector lost = form.has_losses ? losses(actual, v) : Vector(v.size());
   AddedInertia added(actual);
-  const BodyForces external = feel_surroundings(actual, form, controls, q, v, added);
+  const BodyForces external =
+      feel_surroundings(actual, form, controls, q, v, body_forces(actual, q, wrenches), added);
   Vector spare =
       add_scaled(motors.tau, -1, inverse_dynamics(actual, q, v, Vector(v.size()), external));
 
@@ -129,9 +140,16 @@ Plant::Response Plant::respond(const Vector& q, const Vector& v, const Scalar& t
     // RK4 keeps its order by taking explicitly as much damping as it is stable with.
     return max(controls.step * damping - 0.5 * controls.free_inertia[k], 0);
   };
+  const std::vector<Losses> losses = losses_of(*this);
+  const Matrix mass = mass_matrix(actual, q);  // Only joints with friction keep any of it.
   for (size_t k = 0; k < v.size(); ++k) {
-    spare[k] += -lost[k] * v[k];
-    added.on_coordinates[k] = implicit_inertia(k, lost[k] + motors.slope[k]);
+    // Friction is taken at the speed that the step would end with if the other joints were locked.
+    const Scalar reach =
+        controls.step / (mass(k, k) + controls.step * (losses[k].damping + motors.slope[k]));
+    const Scalar lost = losses[k].at(abs(v[k] + reach * (spare[k] - losses[k].damping * v[k])) -
+                                     reach * losses[k].friction);
+    spare[k] += -lost * v[k];
+    added.on_coordinates[k] = implicit_inertia(k, lost + motors.slope[k]);
   }
   if (!form.bounds.empty()) add_stops(*this, q, v, spare, added.on_coordinates);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/inverse_dynamics.hpp"
 #include "kernels/dynamics/inverse_mass.hpp"
 #include "kernels/simulation/controls.hpp"
 #include "kernels/simulation/rollout.hpp"
@@ -16,6 +17,7 @@ struct Plant {
   Method method;
   Scalar gain;
   Vector given_torques;
+  std::vector<ExternalWrench> wrenches;
 
   struct Response {
     Vector a;

@@ -67,15 +67,21 @@ Phase step_by_rk4(const Plant& plant, const Phase& now, const Vector& a, const S
   return {displaced(model, q, Vector(v.size())), v};
 }
 
-/// Negative unless a joint turns half a turn in a step, or a speed is absurd or no number.
-Scalar wildness(const Model& model, const Vector& v, const Scalar& h) {
+/// Negative unless joints turn half a turn in a step, or half a radian more than in the last, or a
+/// speed is absurd or no number.
+Scalar wildness(const Model& model, const Vector& before, const Vector& v, const Scalar& h) {
   Scalar turning;
+  Scalar surging;
   Scalar sliding;
   for (const Axis& axis : model.axes) {
     const Scalar& speed = v[axis.coordinate];
-    (dot(axis.motion.linear, axis.motion.linear).is(0) ? turning : sliding) += speed * speed;
+    const Scalar gain = speed - before[axis.coordinate];
+    const bool turns = dot(axis.motion.linear, axis.motion.linear).is(0);
+    (turns ? turning : sliding) += speed * speed;
+    if (turns) surging += gain * gain;
   }
-  return turning * (h * h) + 1e-12 * sliding - std::numbers::pi * std::numbers::pi;
+  return (turning * (1 / (std::numbers::pi * std::numbers::pi)) + 4 * surging) * (h * h) +
+         1e-12 * sliding - 1;
 }
 
 void record_rollout(const RolloutForm& form, Recording& it) {
@@ -97,14 +103,15 @@ void record_rollout(const RolloutForm& form, Recording& it) {
   const auto& [carrier, placement] = actual.links[it.subject.frame];
   actual.bodies[carrier].inertia =
       actual.bodies[carrier].inertia + Inertia::of_point(payload, placement.translation);
-  const Plant plant{tree, form, controls, it.model, actual, it.method, gain, torques};
+  const Plant plant{tree,      form, controls, it.model,     actual,
+                    it.method, gain, torques,  it.wrenches()};
 
   const Scalar time = controls.time + function.sample() * controls.step;
   const auto [a, tau] = plant.respond(now.q, now.v, time);
   const Phase next = form.integrator == Integrator::euler
                          ? step_by_euler(actual, now, a, controls.step)
                          : step_by_rk4(plant, now, a, time);
-  const Scalar trouble = wildness(actual, next.v, controls.step) + 10 * was_diverged;
+  const Scalar trouble = wildness(actual, now.v, next.v, controls.step) + 2 * was_diverged;
   const auto give = [&](Port port, Vector values, const Vector& otherwise) {
     for (size_t k = 0; k < values.size(); ++k)
       values[k] = if_negative(trouble, values[k], otherwise[k]);
@@ -126,7 +133,7 @@ KernelEntry rollout_entry(const RolloutForm& form) {
        .summary = "The state after many steps, with the joints' damping and friction",
        .needs_inertia = true,
        .inverts_mass = true,
-       .error_growth = 100,
+       .error_growth = 1000,
        .number_name = "dt"},
       [form](trace::Function& function, const Subject& subject, const Vector& parameters,
              const Tuning& tuning) {

@@ -8,7 +8,7 @@ namespace {
 /// The ground pushes nothing away faster than this, in m/s.
 constexpr double most_rebound = 0.2;
 /// Below this speed, friction acts as a damper.
-constexpr double creep = 0.002;
+constexpr double creep = 5e-4;
 /// A pull's damping for each unit of its stiffness, in seconds.
 constexpr double pull_lag = 0.08;
 
@@ -62,10 +62,11 @@ void pull(const Touched& body, const Scalar& stiffness, const Controls& controls
 }  // namespace
 
 BodyForces feel_surroundings(const Model& model, const RolloutForm& form, const Controls& controls,
-                             const Vector& q, const Vector& v, AddedInertia& added) {
+                             const Vector& q, const Vector& v, BodyForces forces,
+                             AddedInertia& added) {
   const std::vector<Transform> poses = body_poses(model, q);
   const std::vector<Spatial> velocities = body_velocities(model, q, v);
-  BodyForces forces(poses.size());
+  forces.resize(poses.size());
   const auto body = [&](size_t i) {
     return Touched{poses[i], velocities[i], forces[i], added.on_bodies[i]};
   };

@@ -7,9 +7,10 @@
 
 namespace kinescope::dynamics {
 
-/// The forces of the ground and of a pull. Both are stiff, so they are stepped implicitly, which
-/// adds to `added`.
+/// Adds the ground's and a pull's to `forces`. Both are stiff, so they are stepped implicitly,
+/// which adds to `added`.
 BodyForces feel_surroundings(const Model& model, const RolloutForm& form, const Controls& controls,
-                             const Vector& q, const Vector& v, AddedInertia& added);
+                             const Vector& q, const Vector& v, BodyForces forces,
+                             AddedInertia& added);
 
 }  // namespace kinescope::dynamics

@@ -54,6 +54,10 @@ class CudaKernel final : public GpuKernel {
     return {enough(count, items), threads, 1, items * shared_bytes_an_item_};
   }
 
+  bool scatters() const override {
+    return tuning().variant == team && !program_->spreads.lanes.empty();
+  }
+
   void write_extras(const Arguments& arguments, std::byte* place) override {
     program_.refresh_uniforms(arguments.samples, place);
   }

@@ -9,6 +9,20 @@
 #include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope::trace {
+namespace {
+
+/// A team is for what one thread cannot hold, and for small batches of matrices, where it ends
+/// sooner.
+bool wants_team(const Signature& signature, size_t output_bytes, const KernelConfig& config) {
+  if (signature.repeats || signature.has_series()) return false;
+  if (output_bytes > most_staged_bytes || signature.operations > most_operations_a_thread)
+    return true;
+  const bool is_heavy =
+      output_bytes > 400 || (signature.outputs[0].shape.size() > 1 && signature.operations > 4000);
+  return is_heavy && config.batch <= (config.over_bus ? 128 : 2048);
+}
+
+}  // namespace
 
 std::vector<Knob> knobs(const KernelConfig& config) {
   if (config.device == Device::cpu) {
@@ -23,17 +37,16 @@ std::vector<Knob> knobs(const KernelConfig& config) {
 
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
-  const auto [name, inputs, outputs, operations, repeats] = signature();
+  const Signature known = signature();
+  const auto& [name, inputs, outputs, operations, repeats] = known;
   size_t output_bytes = 0;
   for (const Port& port : outputs)
     output_bytes += port.width() * size_of(arithmetic_of(config.precision));
-  const bool can_share = !repeats && inputs[0].rows == Rows::each_item;
-  const bool is_hurried =
-      config.batch <= 2048 && (output_bytes > 400 || (output_bytes > 128 && operations > 4000 &&
-                                                      outputs[0].shape.size() > 1));
-  if (can_share &&
-      (is_hurried || output_bytes > most_staged_bytes || operations > most_operations_a_thread))
+  if (wants_team(known, output_bytes, config)) {
+    // Long programs take many registers, and a multiprocessor must still hold two blocks.
     return {.block_x = operations > 50'000 && outputs.size() > 1 ? 128 : 256, .variant = team};
+  }
+
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());
   const bool is_single = config.precision != Precision::f64;

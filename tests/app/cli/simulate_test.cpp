@@ -130,7 +130,7 @@ TEST_CASE("Damping, friction and rotors act as written") {
   };
   CHECK(speed(R"(<dynamics damping="0.5"/>)", {"--integrator", "rk4"}) ==
         Approx(4 * (1 - std::exp(-2))).epsilon(1e-9));
-  CHECK(speed(R"(<dynamics friction="0.5"/>)", {}) == Approx(1.5 / 0.25).epsilon(0.01));
+  CHECK(speed(R"(<dynamics friction="0.5"/>)", {}) == Approx(1.5 / 0.25));
   CHECK(speed(R"(<dynamics friction="3"/>)", {}) < 1e-4);
   CHECK(speed(R"(<dynamics friction="3"/>)", {"--no-losses", "--rotor-inertia", "pivot=0.75"}) ==
         Approx(2));
@@ -180,10 +180,36 @@ DEVICE_TEST("Each drive does its job") {
   CHECK(sag("1") / sag("2") == Approx(2).epsilon(0.05));
 }
 
+TEST_CASE("PD holds an arm far from a home where its joints carry little") {
+  const std::string iiwa =
+      optional_data("drake_models/iiwa_description/urdf/iiwa14_primitive_collision.urdf");
+  CHECK(relative_error(Run(iiwa, {"--to", "1,1,1,1,1,1,1", "--duration", "6"}).row("q", -1),
+                       std::vector(7, 1.0)) < 0.04);
+}
+
+TEST_CASE("Stops hold along a chain that whips, unless it is long enough to diverge") {
+  const int links = GENERATE(10, 30);
+  std::string urdf = R"(<robot name="chain"><link name="0"/>)";
+  for (int i = 1; i <= links; ++i) {
+    urdf += std::format(
+        R"(<link name="{0}"><inertial><origin xyz="0 0 -0.05"/><mass value="0.2"/><inertia ixx="2e-4" iyy="2e-4" izz="1e-4"/></inertial></link>
+      <joint name="j{0}" type="revolute"><parent link="{1}"/><child link="{0}"/><origin xyz="0 0 -0.1"/><axis xyz="0 1 0"/><limit lower="-0.3" upper="0.3"/></joint>)",
+        i, i - 1);
+  }
+  const ScratchFolder folder;
+  const std::string chain = folder.write("chain.urdf", urdf + "</robot>");
+  const Words sideways{"--gravity", "9.81,0,0", "--duration", "3"};
+  if (links == 10) CHECK(largest(Run(chain, sideways).all("q")) < 0.33);
+  if (links == 30)
+    CHECK_THAT(refusal(Words{"simulate", chain, "-o", folder / "out.csv"} + sideways),
+               says("diverged"));
+}
+
 TEST_CASE("An exported trajectory's torques make its motion") {
   const ScratchFolder folder;
   const std::string file = folder / GENERATE("move.csv", "move.npz");
-  succeed({"trajectory", "double-pendulum", "--to", "0.8,-0.5", "--samples", "5001", "-o", file});
+  succeed({"trajectory", "double-pendulum", "--from", "0.1,0.2", "--to", "0.8,-0.5", "--samples",
+           "5001", "-o", file});
   CHECK(relative_error(
             Run("double-pendulum", {"--torques", file, "--dt", "1e-4", "--integrator", "rk4"})
                 .row("q", -1),
