@@ -16,13 +16,13 @@ void draw_simulation_remarks(const Simulator& simulator) {
   if (simulator.now() == nullptr) return;
   const Moment& moment = *simulator.now()->moment;
   const size_t count = simulator.now()->crowd->count();
-  if (moment.diverged > 0) {
-    ui::coloured_text(
-        alarm, std::format("{} diverged and stopped. Shorten the time step or lower the gains, "
-                           "then rewind or reset.",
-                           count == 1 ? "It"
-                                      : std::format("{} of {}", ui::count_text(moment.diverged),
-                                                    ui::count_text(count))));
+  if (moment.has_first_diverged) {
+    ui::coloured_text(alarm, std::format("{} diverged and stopped. Choose a shorter time step or "
+                                         "milder settings, then rewind or reset.",
+                                         count == 1 ? "It" : "The first robot"));
+  } else if (moment.diverged > 0) {
+    ui::coloured_text(alarm, std::format("{} of {} diverged, and stay where they stopped.",
+                                         ui::count_text(moment.diverged), ui::count_text(count)));
   } else if (moment.time == 0) {
     ui::dim_text("Press Space to play, or drag a link to pull it.");
   }

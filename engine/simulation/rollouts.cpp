@@ -186,8 +186,8 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
     log.add(time, ensemble.observe(robots));
     if (log.diverged()[0] > 0) {
       throw Error(
-          "The simulation diverged by {:.4g} s, so {} was not written. Try a --dt under {:g}, or "
-          "lower gains or torques.",
+          "The simulation diverged by {:.4g} s, so {} was not written. Try a time step (--dt) "
+          "under {:g} s, or milder settings.",
           time, path.string(), report.step);
     }
   }

@@ -19,7 +19,7 @@ bool wants_team(const Signature& signature, size_t output_bytes, const KernelCon
     return true;
   const bool is_heavy =
       output_bytes > 400 || (signature.outputs[0].shape.size() > 1 && signature.operations > 4000);
-  return is_heavy && config.batch <= (config.over_bus ? 128 : 2048);
+  return is_heavy && config.batch <= (config.over_bus && output_bytes < 800 ? 128 : 2048);
 }
 
 }  // namespace
@@ -43,8 +43,10 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   for (const Port& port : outputs)
     output_bytes += port.width() * size_of(arithmetic_of(config.precision));
   if (wants_team(known, output_bytes, config)) {
-    // Long programs take many registers, and a multiprocessor must still hold two blocks.
-    return {.block_x = operations > 50'000 && outputs.size() > 1 ? 128 : 256, .variant = team};
+    // Writing wants many threads. Arithmetic wants many blocks, as far as registers allow with no
+    // spills.
+    if (operations < 5 * output_bytes) return {.block_x = 256, .variant = team};
+    return {.block_x = 128, .registers = outputs.size() == 1 ? 168 : 0, .variant = team};
   }
 
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),

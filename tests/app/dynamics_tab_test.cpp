@@ -137,8 +137,9 @@ DEVICE_TEST("A demo's ensemble spreads, is drawn, and exports as the command lin
 
   user.click("Robots");
   user.click("4");
-  user.click("Export rollouts…");
+  user.press(ImGuiKey_E, ImGuiMod_Ctrl);
   user.enter(folder / "window.npz");
+
   succeed({"simulate", "double-pendulum", "--from", "2.6,0.6", "--integrator", "rk4", "--count",
            "4", "--spread-start", "0.001", "--duration", "1", "-o", folder / "command.npz"});
   CHECK(NpzReader(folder / "window.npz").numbers("q").to_doubles() ==

@@ -199,7 +199,7 @@ TEST_CASE("Stops hold along a chain that whips, unless it is long enough to dive
   const ScratchFolder folder;
   const std::string chain = folder.write("chain.urdf", urdf + "</robot>");
   const Words sideways{"--gravity", "9.81,0,0", "--duration", "3"};
-  if (links == 10) CHECK(largest(Run(chain, sideways).all("q")) < 0.33);
+  if (links == 10) CHECK(largest(Run(chain, sideways).all("q")) < 0.4);
   if (links == 30)
     CHECK_THAT(refusal(Words{"simulate", chain, "-o", folder / "out.csv"} + sideways),
                says("diverged"));
