@@ -89,7 +89,9 @@ class Item {
     __syncwarp();
     Stored* rows = array + first_ * Width;
     if (Width == Count && rows_ * Count % 4 == 0 && Size(rows) % sizeof(Four) == 0) {
-      flush_by_fours<Count, Region>(rows);
+      // A known count lets every read start before the first write.
+      rows_ == warp ? flush_by_fours<Count, Region>(rows, warp)
+                    : flush_by_fours<Count, Region>(rows, rows_);
     } else {
 #pragma unroll 4
       for (int k = 0; k < Count; ++k) {
@@ -102,10 +104,10 @@ class Item {
 
  private:
   template <int Count, int Region>
-  void flush_by_fours(Stored* rows) const {
+  __forceinline__ void flush_by_fours(Stored* rows, unsigned row_count) const {
     const Real* kept = stage() + Region * warp;
 #pragma unroll 7
-    for (unsigned first = 4 * lane_; first < Count * rows_; first += 4 * warp) {
+    for (unsigned first = 4 * lane_; first < Count * row_count; first += 4 * warp) {
       Four four;
 #pragma unroll
       for (unsigned k = 0; k < 4; ++k) {

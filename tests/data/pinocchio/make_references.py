@@ -106,7 +106,10 @@ class Reference:
 
         weights = {1: 45 / 60, 2: -9 / 60, 3: 1 / 60}
         columns = [
-            sum(w * (torques(k * step * axis) - torques(-k * step * axis)) for k, w in weights.items())
+            sum(
+                w * (torques(k * step * axis) - torques(-k * step * axis))
+                for k, w in weights.items()
+            )
             for axis in self.coupling.T
         ]
         return np.array(columns).T / step
@@ -121,7 +124,9 @@ class Reference:
 
         next_v = v + TIME_STEP * a
         move = coupling @ next_v * TIME_STEP
-        of_q, of_move = (np.linalg.pinv(coupling) @ d @ coupling for d in pin.dIntegrate(model, q, move))
+        of_q, of_move = (
+            np.linalg.pinv(coupling) @ d @ coupling for d in pin.dIntegrate(model, q, move)
+        )
         n = len(v)
         v_rows = np.eye(n, 3 * n, n) + TIME_STEP * inverse @ np.hstack([-by_q, -by_v, np.eye(n)])
         rows = np.vstack([of_q @ np.eye(n, 3 * n) + TIME_STEP * of_move @ v_rows, v_rows])
@@ -140,7 +145,9 @@ class Reference:
 
     def parameter_order(self) -> list[int]:
         """Pinocchio takes siblings by name, and Kinescope in file order."""
-        return [10 * (self.model.getJointId(name) - 1) + k for name in self.moving for k in range(10)]
+        return [
+            10 * (self.model.getJointId(name) - 1) + k for name in self.moving for k in range(10)
+        ]
 
     def matrices(self, q: Floats, v: Floats, frame: int) -> dict[str, Floats]:
         """From the full tree's state, reduced by the coupling."""

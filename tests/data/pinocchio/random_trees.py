@@ -21,9 +21,10 @@ def write(name: str, seed: int, links: int, kinds: list[str]) -> None:
     for i in range(links):
         x, y, z = random.uniform(0.01, 0.05, 3)
         lines.append(
-            f'  <link name="link_{i}"><inertial>{origin()}<mass value="{random.uniform(1, 3):.3f}"/>'
-            f'<inertia ixx="{y + z:.4f}" iyy="{x + z:.4f}" izz="{x + y:.4f}" ixy="0" ixz="0" iyz="0"/>'
-            "</inertial></link>"
+            f'  <link name="link_{i}"><inertial>{origin()}'
+            f'<mass value="{random.uniform(1, 3):.3f}"/>'
+            f'<inertia ixx="{y + z:.4f}" iyy="{x + z:.4f}" izz="{x + y:.4f}" '
+            'ixy="0" ixz="0" iyz="0"/></inertial></link>'
         )
         if i == 0:
             continue
