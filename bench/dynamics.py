@@ -1,9 +1,10 @@
 """Times every dynamics operation beside Pinocchio or GRiD, and prints Markdown tables.
 
 Usage: python bench/dynamics.py cpu|cuda NAME URDF [--floating], after bench/peers/build with the
-same NAME and URDF.
+same NAME and URDF. GRiD faults on a floating G1 at a batch of 65,536, so set LARGE_BATCH for that.
 """
 
+import os
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -73,7 +74,7 @@ def compare_on_cpu(_name: str, robot: list[str]) -> None:
 
 
 def compare_on_gpu(name: str, robot: list[str]) -> None:
-    small, large = [16, 1024], 65_536
+    small, large = [16, 1024], int(os.environ.get("LARGE_BATCH", "65536"))
     runs = {batch: peer(f"grid-{name}", batch) for batch in [*small, large]}
     check(robot, runs[16])
     names = list(fastest(runs[16], "kernel_us"))

@@ -69,7 +69,7 @@ void CrowdView::draw_robots(const RobotMeshes& own, const glm::mat4& view_projec
 void CrowdView::draw_heap(const RobotMeshes& own, const glm::mat4& view_projection,
                           glm::vec3 to_light, const RenderTarget& target) {
   const float pixels = 1.F * target.size().x * target.size().y * drawn();
-  constexpr float most = 2e9F;
+  constexpr float most = 1.2e9F;
   const glm::ivec2 size =
       glm::max(glm::vec2(target.size()) * std::min(std::sqrt(most / pixels), 1.F), 1.F);
   if (!layer_ || layer_->size() != size) layer_.emplace(size, 0);

@@ -127,7 +127,7 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   // Multisampling triples the time that a CPU takes, so there it waits until nothing moves.
   is_draft_ = is_software_ && !is_still;
   std::optional<RenderTarget>& target = is_draft_ ? draft_target_ : target_;
-  if (!target || target->size() != shot.size) target.emplace(shot.size, is_draft_ ? 0 : 8);
+  if (!target || target->size() != shot.size) target.emplace(shot.size, is_draft_ ? 0 : 4);
   place(preview);
 
   glEnable(GL_DEPTH_TEST);

@@ -19,7 +19,7 @@ void survey_inertias(const Robot& robot, const Model& model, Build& build) {
   constexpr int poses = 12;
   build.locked_inertia.assign(model.velocity_count, 0);
   build.free_inertia.assign(model.velocity_count, unlimited);
-  std::mt19937 random(poses);
+  std::mt19937 random(model.velocity_count);  // The same poses each time.
   Vector q(robot.home.begin(), robot.home.end());
   for (int pose = 0; pose < poses; ++pose) {
     const Matrix mass = mass_matrix(model, q);

@@ -57,11 +57,14 @@ class ItemEmitter {
   /// By the last node that each waits for.
   using Schedule = std::multimap<int, Statement>;
 
-  /// A staged piece of each row fills at most a cache line, which bounds the shared memory.
+  /// A staged piece of each row fills about a cache line, which bounds the shared memory. A row
+  /// that is a little longer is left whole, as its pieces would read each line twice.
   std::vector<Piece> pieces_of(const Port& port) {
+    const int width = port.width();
+    const int longest = staged_ && 2 * width <= 3 * longest_piece_ ? width : longest_piece_;
     std::vector<Piece> pieces;
-    for (int first = 0, width = port.width(); first < width; first += longest_piece_) {
-      pieces.push_back({first, std::min(longest_piece_, width - first)});
+    for (int first = 0; first < width; first += longest) {
+      pieces.push_back({first, std::min(longest, width - first)});
       pitch_ = std::max(pitch_, pieces.back().count | 1);
     }
     return pieces;

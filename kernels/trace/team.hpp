@@ -53,6 +53,8 @@ template <class Value>
 std::span<Scalar> numbers_of(Value& value) {
   if constexpr (std::is_same_v<Value, Vector>) {
     return value;
+  } else if constexpr (std::is_same_v<Value, Scalar>) {
+    return {&value, 1};
   } else {
     static_assert(std::is_trivially_copyable_v<Value> && sizeof(Value) % sizeof(Scalar) == 0);
     return {reinterpret_cast<Scalar*>(&value), sizeof(Value) / sizeof(Scalar)};
