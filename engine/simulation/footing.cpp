@@ -93,7 +93,7 @@ Footing find_footing(const Robot& robot) {
           glm::dvec3(level * std::cos(2.39996 * k), level * std::sin(2.39996 * k), z) / extent));
     }
     if (robot.tree.links[link].joint.type == JointType::floating ||
-        glm::length(extent) > 0.3 * size) {
+        glm::length(extent) > 0.4 * size) {
       for (const double up : {-1, 1}) take_corners(all, up);
     } else if (stands || glm::length(extent) > 0.08 * size) {
       const auto opposite = [&](const Candidate& from) {

@@ -37,7 +37,8 @@ void touch_ground(const Touched& body, const Vec3& point, const Controls& contro
   const Vec3 slip = velocity - rise * up;
   const Scalar spring = controls.contact_stiffness * max(-(body.pose * point).z, 0);
   const Scalar load = spring * max(1 - rise * (1 / most_rebound), 0);
-  const Scalar drag = controls.ground_friction * load / sqrt(dot(slip, slip) + creep * creep);
+  // Most points bear no load, and a GPU divides a zero slowly.
+  const Scalar drag = controls.ground_friction * load * (1 / sqrt(dot(slip, slip) + creep * creep));
 
   // The point resists along the ground with one damper, and into it with another.
   const Scalar along = controls.step * drag;

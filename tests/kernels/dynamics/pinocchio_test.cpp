@@ -160,6 +160,30 @@ DEVICE_TEST("MuJoCo's convention gives MuJoCo's accelerations, steps and derivat
   CHECK(error("step-gradient", "A", "A") < 1e-6);
 }
 
+TEST_CASE("eval takes a step's length from --dt or from the file, in MuJoCo's convention too") {
+  const NpzReader file(fixture("pinocchio/mujoco.npz"));
+  const ScratchFolder folder;
+  std::vector<std::string> words{"eval",         fixture("pinocchio/random_floating.urdf"),
+                                 "step",         "--floating",
+                                 "--convention", "mujoco",
+                                 "--in",         folder / "in.npz",
+                                 "-o",           folder / "out.npz"};
+  NamedArrays arrays;
+  for (const char* name : {"q", "v", "tau"}) arrays[name] = file.numbers(name);
+  write_npz(folder / "in.npz", arrays);
+  CHECK_THAT(refusal(words), says("--dt"));
+
+  if (GENERATE(true, false)) {
+    arrays["dt"] = Array({}, std::array{time_step});
+    write_npz(folder / "in.npz", arrays);
+  } else {
+    words.insert(words.end(), {"--dt", "0.05"});
+  }
+  succeed(words);
+  CHECK(relative_error(NpzReader(folder / "out.npz").numbers("q").to_doubles(),
+                       file.numbers("next_q").to_doubles()) < 1e-6);
+}
+
 TEST_CASE("A wrench for each link acts as one wrench does") {
   const NpzReader file(fixture("pinocchio/random_floating.npz"));
   const Robot robot = random_robot("random_floating");
