@@ -27,7 +27,7 @@ Workspace workspace_for(const Options& options) {
   if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
     throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
   }
-  if (setup.count == 1 && setup.spreads != Spreads{})
+  if (setup.count == 1 && setup.spreads != Deviations{})
     throw Error("A spread needs --count N: the first robot has none.");
   if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
     throw Error("{}: the rollout would replace the torques. Give another name.",
@@ -61,14 +61,16 @@ void note_move(const Workspace& workspace, const TimedMove& timed, double durati
 }
 
 /// A step that is longer than a row would pass over it.
-void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
+void fit_step_to(const TorqueSequence& torques, const Line& line, Scenario& scenario,
                  std::vector<std::string>& notes) {
   double shortest = unlimited;
   for (size_t row = 1; row < torques.times.size(); ++row)
     shortest = std::min(shortest, torques.times[row] - torques.times[row - 1]);
   if (shortest > 0.99 * scenario.controls.step) return;
-  if (!scenario.workspace.simulation.step)
-    scenario.controls.step = std::max(shortest, scenario.controls.step / 100);
+  if (Workspace workspace = scenario.workspace; !workspace.simulation.step) {
+    workspace.simulation.step = std::max(shortest, scenario.controls.step / 100);
+    scenario = {workspace, line, find_footing(*workspace.robot)};
+  }
   if (shortest < scenario.controls.step) {
     notes.push_back(std::format(
         "Some rows of torques last only {:.3g} s, and a step may pass over them. Lower --dt.",
@@ -96,7 +98,7 @@ void simulate(const Options& options, const Console& console) {
   Scenario scenario(workspace, timed.line, find_footing(robot));
   std::vector<std::string> notes = scenario.notes;
   if (options.to) note_move(workspace, timed, request.duration, notes);
-  if (torques) fit_step_to(*torques, scenario, notes);
+  if (torques) fit_step_to(*torques, timed.line, scenario, notes);
   if (torques && !torques->left_out.empty())
     notes.push_back(std::format("These get no torque: {}.", join(torques->left_out)));
   print_remarks(console, "note", notes);

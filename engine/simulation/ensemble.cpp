@@ -98,7 +98,7 @@ void Ensemble::adjust(const Scenario& scenario) {
 }
 
 void Ensemble::deal_differences() {
-  const Spreads& spreads = scenario_.workspace.simulation.spreads;
+  const Deviations& spreads = scenario_.workspace.simulation.spreads;
   const double nominal = scenario_.workspace.setup.payload;
   payloads_.assign(count(), nominal);
   gains_.assign(count(), 1);

@@ -9,12 +9,12 @@
 namespace kinescope {
 
 /// Standard deviations among an ensemble's robots. The first robot has none.
-struct Spreads {
+struct Deviations {
   double start = 0;    ///< Of each angle, in radians. Lengths get a tenth of it, in metres.
   double payload = 0;  ///< In kg. No payload falls below zero.
   double gain = 0;     ///< Of the logarithm of a factor on all the gains.
 
-  bool operator==(const Spreads&) const = default;
+  bool operator==(const Deviations&) const = default;
 };
 
 /// How the user wants a robot simulated. It starts at rest, at the start of the workspace's move.
@@ -28,7 +28,7 @@ struct SimulationSetup {
   bool has_losses = true;  ///< The URDF's damping and friction.
   bool has_ground = true;  ///< For a floating robot.
   size_t count = 1;
-  Spreads spreads{};
+  Deviations spreads{};
 
   bool operator==(const SimulationSetup&) const = default;
 };

@@ -99,6 +99,10 @@ TorqueSequence read_torques(const fs::path& path, const Tree& tree) {
   if (columns.times.empty() || columns.tau.empty()) {
     throw Error("{}: it holds no torques. Give rows of time and NAME/effort.", path.string());
   }
+  if (!std::ranges::all_of(columns.start,
+                           [](const auto& entry) { return std::isfinite(entry.second); })) {
+    throw Error("{}: the first row of 'q' holds NaN or an infinity.", path.string());
+  }
   TorqueSequence sequence{.start = columns.start};
   for (size_t row = 0; row < columns.times.size(); ++row) {
     const double time = columns.times[row];

@@ -76,9 +76,10 @@ Scalar wildness(const Model& model, const Vector& before, const Vector& v, const
   for (const Axis& axis : model.axes) {
     const Scalar& speed = v[axis.coordinate];
     const Scalar gain = speed - before[axis.coordinate];
-    const bool turns = dot(axis.motion.linear, axis.motion.linear).is(0);
-    (turns ? turning : sliding) += speed * speed;
-    if (turns) surging += gain * gain;
+    const Scalar gearing = dot(axis.motion.angular, axis.motion.angular);
+    turning += gearing * speed * speed;
+    surging += gearing * gain * gain;
+    sliding += dot(axis.motion.linear, axis.motion.linear) * speed * speed;
   }
   return (turning * (1 / (std::numbers::pi * std::numbers::pi)) + 4 * surging) * (h * h) +
          1e-12 * sliding - 1;

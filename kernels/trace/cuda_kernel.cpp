@@ -88,6 +88,12 @@ CudaSource emit_cuda(const Program& program, const KernelConfig& config) {
 
 std::unique_ptr<Kernel> make_cuda_kernel(Program program, const KernelConfig& config) {
   const CudaSource source = emit_cuda(program, config);
+  if (const size_t room = selected_gpu().block_shared_bytes; source.shared_bytes_an_item > room) {
+    throw Error(
+        "For this robot {} needs {} bytes of shared memory, and the GPU has {}. Use f32, or the "
+        "CPU.",
+        program.name, source.shared_bytes_an_item, room);
+  }
   return std::make_unique<CudaKernel>(std::move(program), config, source);
 }
 

@@ -63,19 +63,20 @@ std::span<Scalar> numbers_of(Value& value) {
 
 struct Lane {
   Team* team;
-  int index;  ///< With a team it stands for every lane, and this is how many there are.
+  int count;
+  int index = 0;  ///< With a team it has none, and stands for every lane.
 
   /// get(lane)
   template <class Get>
   auto pick(const Get& get) const {
     if (team == nullptr) return get(index);
     std::vector<decltype(get(0))> rows;
-    rows.reserve(index);
-    for (int lane = 0; lane < index; ++lane) rows.push_back(get(lane));
+    rows.reserve(count);
+    for (int lane = 0; lane < count; ++lane) rows.push_back(get(lane));
     auto picked = rows[0];
-    Vector column(index);
+    Vector column(count);
     for (size_t k = 0; k < numbers_of(picked).size(); ++k) {
-      for (int lane = 0; lane < index; ++lane) column[lane] = numbers_of(rows[lane])[k];
+      for (int lane = 0; lane < count; ++lane) column[lane] = numbers_of(rows[lane])[k];
       numbers_of(picked)[k] = team->term(column);
     }
     return picked;
@@ -99,7 +100,7 @@ auto spread(Team* team, size_t count, const Work& work) {
   const int lanes = static_cast<int>(count);
   std::vector<decltype(work(Lane{}))> results;
   if (team == nullptr || lanes < 2) {
-    for (int lane = 0; lane < lanes; ++lane) results.push_back(work(Lane{nullptr, lane}));
+    for (int lane = 0; lane < lanes; ++lane) results.push_back(work(Lane{nullptr, lanes, lane}));
     return results;
   }
   team->begin(lanes);

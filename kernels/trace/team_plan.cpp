@@ -21,6 +21,7 @@ TeamPlan::TeamPlan(const Program& program)
       nodes_(program.body.nodes),
       stages_(2 * program.spreads.lanes.size() + 1),
       last_use_(nodes_.size(), loading),
+      last_turn_(nodes_.size()),
       cells_(nodes_.size(), -1) {
   assign_stages();
   find_stores();
@@ -63,7 +64,7 @@ void TeamPlan::assign_stages() {
   }
 }
 
-/// A lane stores a number itself if every lane's goes to just one place, in the same output.
+/// Lanes store a number themselves if most lanes' go to just one place, in the same output.
 void TeamPlan::find_stores() {
   std::vector<std::vector<std::pair<int, int>>> places(nodes_.size());
   auto result = program_.body.results.begin();
@@ -74,15 +75,17 @@ void TeamPlan::find_stores() {
   }
   for (Stage& stage : stages_) {
     for (Handover& handover : stage.handovers) {
-      const auto has_one_place = [&](int node) {
-        return node >= 0 && places[node].size() == 1 &&
-               places[node][0].first == places[handover.yielded[0]][0].first;
+      const auto only_output = [&](int node) {
+        return node >= 0 && places[node].size() == 1 ? places[node][0].first : -1;
       };
-      if (!std::ranges::all_of(handover.yielded, has_one_place)) continue;
-      Store& store = handover.store.emplace(places[handover.yielded[0]][0].first);
+      const int output = only_output(std::ranges::max(handover.yielded, {}, only_output));
+      if (output < 0 ||
+          2 * std::ranges::count(handover.yielded, output, only_output) <= stage.lanes)
+        continue;
+      Store& store = handover.store.emplace(output);
       for (const int node : handover.yielded) {
-        store.places.push_back(places[node][0].second);
-        places[node].clear();
+        store.places.push_back(only_output(node) == output ? places[node][0].second : -1);
+        if (store.places.back() >= 0) places[node].clear();
       }
     }
   }
@@ -114,6 +117,7 @@ void TeamPlan::find_lives() {
         const bool waits =
             stage_of_[position] != stage || (stages_[stage].lanes == 1 && is_far(position, turn));
         if (waits && !is_shared_by_all(node)) use(position, stage);
+        if (stage_of_[position] == stage) last_turn_[position] = turn;
         return;
       }
       const Spreads::Term& term = program_.spreads.terms[node.slot];
@@ -133,18 +137,31 @@ void TeamPlan::find_lives() {
   }
 }
 
-/// A cell is free again from the stage after its number's last use.
+/// A cell is free again from the stage after its number's last use. Numbers that only wait within
+/// their stage come last, in the order of their turns, and take cells over from each other.
 void TeamPlan::assign_cells() {
-  std::ranges::stable_sort(wanting_cells_, {}, [&](int node) { return stage_of_[node]; });
+  const auto is_local = [&](int node) { return last_use_[node] == stage_of_[node]; };
+  std::ranges::stable_sort(wanting_cells_, {}, [&](int node) {
+    return std::pair(stage_of_[node], is_local(node) ? turns_[node] : -1);
+  });
+  std::multimap<int, int> local_cells;  // By the last turn that reads each.
   std::vector<int> busy_until;
   size_t next = 0;
   int stage = loading;
   for (const int node : wanting_cells_) {
-    if (std::exchange(stage, stage_of_[node]) != stage_of_[node]) next = 0;
-    while (next < busy_until.size() && busy_until[next] >= stage) ++next;
-    if (next == busy_until.size()) busy_until.emplace_back();
-    busy_until[next] = last_use_[node];
-    cells_[node] = static_cast<int>(next);
+    if (std::exchange(stage, stage_of_[node]) != stage_of_[node]) {
+      next = 0;
+      local_cells.clear();
+    }
+    if (!local_cells.empty() && local_cells.begin()->first < turns_[node]) {
+      cells_[node] = local_cells.extract(local_cells.begin()).mapped();
+    } else {
+      while (next < busy_until.size() && busy_until[next] >= stage) ++next;
+      if (next == busy_until.size()) busy_until.emplace_back();
+      busy_until[next] = last_use_[node];
+      cells_[node] = static_cast<int>(next);
+    }
+    if (is_local(node)) local_cells.emplace(last_turn_[node], cells_[node]);
     if (is_shared_by_all(nodes_[node])) stages_[0].nodes.push_back(node);
   }
   // An odd number of 16-byte words lets reads be wide, and still miss each other's banks.

@@ -12,7 +12,7 @@ class TeamPlan {
   /// One number for each lane, on its way to an output.
   struct Store {
     int output;
-    std::vector<int> places;  ///< In an item's row, for each lane.
+    std::vector<int> places;  ///< In an item's row, for each lane, or -1.
   };
 
   /// What a spread's lanes each give, and where it goes.
@@ -66,6 +66,7 @@ class TeamPlan {
   std::vector<int> stage_of_;
   std::vector<int> turns_;
   std::vector<int> last_use_;
+  std::vector<int> last_turn_;      ///< In its own stage.
   std::vector<int> wanting_cells_;  ///< In the order of their first use.
   std::vector<int> cells_;
   int pitch_ = 0;

@@ -44,7 +44,8 @@ class LaneTables {
  private:
   std::string table(std::string_view type, const auto& values) {
     std::string list;
-    for (const auto value : values) list += std::format("{},", value);
+    for (const auto value : values)
+      list += std::format("{:#},", value);  // A double keeps its point.
     const auto [entry, is_new] = numbers_.try_emplace(std::string(type) + list, numbers_.size());
     if (is_new) {
       declarations_ +=
@@ -106,9 +107,10 @@ class TeamEmitter {
   }
 
   void emit_store(const TeamPlan::Store& store, const std::string& value) {
-    code_.line("  *at.in<{}>(arguments.outputs[{}], {}) = Stored({});",
-               program_.outputs[store.output].width(), store.output, tables_.index(store.places),
-               value);
+    code_.line(
+        "  if (const int place = {}; {}) *at.in<{}>(arguments.outputs[{}], place) = Stored({});",
+        tables_.index(store.places), std::ranges::min(store.places) < 0 ? "place >= 0" : "true",
+        program_.outputs[store.output].width(), store.output, value);
   }
 
   void emit_loads() {

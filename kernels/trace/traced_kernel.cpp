@@ -15,7 +15,8 @@ namespace {
 /// sooner.
 bool wants_team(const Signature& signature, size_t output_bytes, const KernelConfig& config) {
   if (signature.repeats || signature.has_series()) return false;
-  if (output_bytes > most_staged_bytes || signature.operations > most_operations_a_thread)
+  // The signature is for folded inertias, and live ones take more operations.
+  if (output_bytes > most_staged_bytes || 2 * signature.operations > most_operations_a_thread)
     return true;
   const bool is_heavy =
       output_bytes > 400 || (signature.outputs[0].shape.size() > 1 && signature.operations > 4000);
@@ -58,8 +59,11 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   // These rules come from the tuner's winners on an H100.
   // A long program with short rows is up to a quarter faster inside a striding loop.
   Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128, .grid = is_long ? 32 : 0};
-  // Every GPU gives a block this much shared memory.
-  while (output_bytes <= most_staged_bytes && tuning.block_x * output_bytes > 56 << 10)
+  // Every GPU gives a block 64 KiB. Rows are padded, and narrow outputs pass through a line of
+  // their own.
+  const bool has_narrow = std::ranges::min(outputs, {}, &Port::width).width() <= 32;
+  const size_t staged_bytes = output_bytes + 8 * outputs.size() + (has_narrow ? 136 : 0);
+  while (output_bytes <= most_staged_bytes && tuning.block_x * staged_bytes > 64 << 10)
     tuning.block_x /= 2;
   if (config.layout != Layout::batch_first || config.over_bus || !is_long) return tuning;
   // Rows in cache are read sooner than they are reordered, if they are few or miss each other's

@@ -7,7 +7,7 @@ namespace {
 
 Instant instant_at(double time, size_t bytes) {
   return {std::make_shared<Moment>(Moment{.time = time}),
-          std::make_shared<Snapshot>(time, Buffer(Memory::pageable, bytes))};
+          std::make_shared<Snapshot>(time, Buffer(Memory::pageable, bytes), Buffer(), Buffer())};
 }
 
 TEST_CASE("A tape keeps evenly spread states within its budget, and rewinds to them") {

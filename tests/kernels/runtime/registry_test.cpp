@@ -108,6 +108,23 @@ TEST_CASE("A team gives the same bits for every block size, in either layout", "
   CHECK(*errors.begin() < entry.tolerance(config));
 }
 
+TEST_CASE("A long chain with a follower fits a GPU's shared memory", "[gpu]") {
+  const KernelConfig config{.device = available(Device::cuda)};
+  Tree tree{.links = {Link{}}};
+  for (int i = 0; i < 65; ++i) {
+    tree.links.push_back({.parent = i,
+                          .origin = {.translation = {0.02, 0, 0.1}},
+                          .joint = {.type = JointType::revolute, .axis = glm::dmat3(1)[i % 3]},
+                          .inertial = {1, {0, 0.01, 0.05}, glm::dmat3(0.01)}});
+  }
+  tree.links.back().joint.mimic = Mimic{3, 0.5};
+  tree.number_coordinates();
+  const KernelEntry& entry = find_kernel(GENERATE("forward-dynamics", "coriolis"));
+  const auto kernel = entry.prepare({tree}, config);
+  CHECK(kernel->tuning().variant == trace::team);
+  CHECK(Workload(*kernel, *entry.reference({tree}), 100, Memory::device).error_of(*kernel) < 1e-9);
+}
+
 TEST_CASE("Host arrays pass through the GPU, whole or in chunks", "[gpu]") {
   const Robot robot = load_robot("panda", {.visuals = false});
   const Subject subject{robot.tree, robot.tool};
