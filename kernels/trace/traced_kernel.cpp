@@ -46,7 +46,10 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   if (wants_team(known, output_bytes, config)) {
     // Writing wants many threads. Arithmetic wants many blocks, as far as registers allow with no
     // spills.
-    if (operations < 5 * output_bytes) return {.block_x = 256, .variant = team};
+    if (operations < 5 * output_bytes)
+      return {.block_x = 256,
+              .registers = config.precision == Precision::f64 ? 0 : 64,
+              .variant = team};
     return {.block_x = 128, .registers = outputs.size() == 1 ? 168 : 0, .variant = team};
   }
 

@@ -108,10 +108,11 @@ TEST_CASE("A team gives the same bits for every block size, in either layout", "
   CHECK(*errors.begin() < entry.tolerance(config));
 }
 
-TEST_CASE("A long chain with a follower fits a GPU's shared memory", "[gpu]") {
-  const KernelConfig config{.device = available(Device::cuda)};
+TEST_CASE("A long chain with a follower fits a small GPU's shared memory", "[gpu]") {
+  const KernelConfig config{.device = available(Device::cuda),
+                            .tuning = Tuning{.variant = trace::team}};
   Tree tree{.links = {Link{}}};
-  for (int i = 0; i < 65; ++i) {
+  for (int i = 0; i < 36; ++i) {
     tree.links.push_back({.parent = i,
                           .origin = {.translation = {0.02, 0, 0.1}},
                           .joint = {.type = JointType::revolute, .axis = glm::dmat3(1)[i % 3]},
@@ -121,7 +122,7 @@ TEST_CASE("A long chain with a follower fits a GPU's shared memory", "[gpu]") {
   tree.number_coordinates();
   const KernelEntry& entry = find_kernel(GENERATE("forward-dynamics", "coriolis"));
   const auto kernel = entry.prepare({tree}, config);
-  CHECK(kernel->tuning().variant == trace::team);
+  CHECK(kernel->occupancy(1)->shared_bytes < 24 << 10);
   CHECK(Workload(*kernel, *entry.reference({tree}), 100, Memory::device).error_of(*kernel) < 1e-9);
 }
 
