@@ -138,7 +138,7 @@ void add_move_options(CLI::App& app, Options& options, const char* duration = "-
       ->type_name("Q");
   app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
   add_choice(app, "--method", options.move.method,
-             {{"quintic", TimeScaling::quintic}, {"cubic", TimeScaling::cubic}}, "Time scaling");
+             {{"quintic", Pacing::quintic}, {"cubic", Pacing::cubic}}, "Time scaling");
   app.add_option(duration, options.move.duration, "The shortest within the limits, unless given")
       ->type_name("S");
   add_samples_option(app, options, "100 a second, unless given");
@@ -259,7 +259,7 @@ class Parser {
     CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
     add_robot(app)->required();
     add_output(app, "A .csv or .npz");
-    app.add_flag("--ignore-limits", options_.ignore_limits, "Export it even if it breaks a limit");
+    app.add_flag("--ignore-limits", options_.exporting.ignore_limits, "Export it even if it breaks a limit");
     add_move_options(app, options_);
     app.get_option("--to")->required();
   }

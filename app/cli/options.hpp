@@ -2,6 +2,7 @@
 
 #include "app/workbench/workbench.hpp"
 #include "engine/compute/compute_options.hpp"
+#include "engine/motion/export_options.hpp"
 #include "engine/motion/workspace.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/tuning/tuner.hpp"
@@ -32,7 +33,12 @@ struct Options {
   std::optional<std::string> to;
   std::string group;
   Move move;
-  bool ignore_limits = false;
+  std::vector<std::string> steps;  ///< The waypoints, as "via Q", "line Q" and "pause S".
+  ExportOptions exporting;
+
+  // Inverse kinematics
+  std::optional<size_t> seeds;
+  bool position_only = false;
 
   // Simulation
   SimulationSetup simulation;

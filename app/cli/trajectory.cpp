@@ -18,7 +18,7 @@ void trajectory(const Options& options, const Console& console) {
   Survey survey(kernels.stream());
   const TimedMove timed = time_move(workspace, kernels, survey);
   print_remarks(console, "note", timed.notes);
-  export_trajectory(options.output, workspace, timed, kernels, options.ignore_limits);
+  export_trajectory(options.output, workspace, timed, kernels, options.exporting.ignore_limits);
 
   std::vector<std::string> violations(timed.violations.size());
   std::ranges::transform(timed.violations, violations.begin(), &Violation::text);

@@ -139,8 +139,8 @@ void draw_timing(Workbench& bench) {
   const TimedMove& timed = bench.timed();
   static const std::array<std::string, 2> methods{"Quintic", "Cubic"};
   ui::label("Method");
-  if (int index = move.method == TimeScaling::cubic; ui::choice("Method", index, methods)) {
-    move.method = index == 1 ? TimeScaling::cubic : TimeScaling::quintic;
+  if (int index = move.method == Pacing::cubic; ui::choice("Method", index, methods)) {
+    move.method = pacings[index];
   }
   ui::label("Speed");
   if (double percent = 100 * move.speed;

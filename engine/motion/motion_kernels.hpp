@@ -4,6 +4,7 @@
 #include "kernels/runtime/kernel.hpp"
 #include "kernels/runtime/mirror.hpp"
 #include "kernels/runtime/timer.hpp"
+#include "kernels/trajectory/time_scaling.hpp"
 
 namespace kinescope {
 

@@ -43,7 +43,9 @@ class Timing {
         moving_(workspace.moving_joints()),
         coordinates_(velocity_coordinates(robot_.tree, robot_.tree.independent_joints())),
         survey_(survey),
-        timed_{.line = {move_.start, move_.goal, move_.method}} {}
+        timed_{
+            .line = {move_.start, move_.goal,
+                     move_.method == Pacing::cubic ? TimeScaling::cubic : TimeScaling::quintic}} {}
 
   TimedMove run(MotionKernels& kernels) {
     hold_other_joints();

@@ -26,6 +26,7 @@ struct TimedMove {
   std::vector<Violation> violations;
   std::vector<std::string> notes;
 
+  double duration() const { return line.duration; }
   /// Whether one of the joint's coordinates breaks a limit: of that quantity, or of any.
   bool violates(const Joint& joint, std::optional<Quantity> quantity = {}) const;
 };

@@ -45,6 +45,13 @@ Tree Workspace::tree() const {
   return tree;
 }
 
+std::vector<Limits> Workspace::limits() const {
+  std::vector<Limits> all = robot->limits;
+  for (const auto& [place, value] : setup.limits)
+    all[place.first].*limit_kinds[place.second].member = value;
+  return all;
+}
+
 std::vector<int> Workspace::moving_joints() const { return joints_of(*robot, move.group); }
 
 void Workspace::choose_group(std::optional<int> group) {

@@ -3,9 +3,10 @@
 #include <memory>
 #include <optional>
 
+#include "engine/motion/log.hpp"
+#include "engine/motion/move.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/simulation/setup.hpp"
-#include "kernels/trajectory/time_scaling.hpp"
 
 namespace kinescope {
 
@@ -19,20 +20,10 @@ struct Setup {
   std::map<int, double> rotor_inertias{};  ///< By link.
   std::map<int, double> link_masses{};     ///< A link's inertia changes in proportion.
 
+  /// In place of the robot's, by velocity coordinate and place in `limit_kinds`.
+  std::map<std::pair<int, int>, double> limits{};
+
   bool operator==(const Setup&) const = default;
-};
-
-/// A rest-to-rest line in joint space, as the user asks for it.
-struct Move {
-  std::vector<double> start;
-  std::vector<double> goal;
-  TimeScaling method = TimeScaling::quintic;
-  std::optional<double> duration{};  ///< The shortest that keeps the limits, unless given.
-  std::optional<size_t> samples{};   ///< About 100 a second, unless given.
-  double speed = 1;                  ///< The share of each velocity, acceleration and jerk limit.
-  std::optional<int> group{};        ///< Into Robot::groups. None moves every joint.
-
-  bool operator==(const Move&) const = default;
 };
 
 /// All that the user has set up. It is one plain value, so undoing is keeping copies.
@@ -41,6 +32,7 @@ struct Workspace {
   Setup setup;
   Move move;
   SimulationSetup simulation;
+  std::shared_ptr<const Log> log;  ///< If there is one, it is shown and exported, not the move.
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);
@@ -48,6 +40,8 @@ struct Workspace {
 
   /// The robot's tree with the setup applied.
   Tree tree() const;
+  /// The robot's, with the setup applied.
+  std::vector<Limits> limits() const;
   /// Links whose joints move and are exported.
   std::vector<int> moving_joints() const;
   /// The tool follows the group, unless the user has chosen another.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 
 #include "kernels/dynamics/tree.hpp"
@@ -19,6 +20,19 @@ struct Limits {
 
   bool operator==(const Limits&) const = default;
 };
+
+/// One of those numbers.
+struct LimitKind {
+  std::string_view name;
+  double Limits::* member;
+};
+
+inline constexpr std::array<LimitKind, 6> limit_kinds{{{"lower", &Limits::lower},
+                                                       {"upper", &Limits::upper},
+                                                       {"velocity", &Limits::velocity},
+                                                       {"acceleration", &Limits::acceleration},
+                                                       {"jerk", &Limits::jerk},
+                                                       {"effort", &Limits::effort}}};
 
 /// A velocity, acceleration, jerk or effort as files write it: zero, -1 and 1e16 all mean none.
 double rate_limit(double written);

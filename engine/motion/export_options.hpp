@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+namespace kinescope {
+
+/// Which samples of a motion are written, and how.
+struct ExportOptions {
+  std::optional<double> rate{};   ///< Samples a second, in place of the motion's own samples.
+  std::optional<double> begin{};  ///< These two are in seconds from the motion's start.
+  std::optional<double> end{};
+  bool with_efforts = false;  ///< In a JointTrajectory, where a controller would apply them.
+  bool ignore_limits = false;
+};
+
+}  // namespace kinescope
