@@ -37,7 +37,8 @@ target_link_libraries(kinescope_engine
   PUBLIC kinescope_kernels pugixml::pugixml
   PRIVATE libzip::zip assimp::assimp urdfdom::urdfdom_model console_bridge::console_bridge
           yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json PNG::PNG
-          libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb)
+          libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer TBB::tbb
+          libyaml::yaml zlib::z zstd::zstd)
 
 add_layer(kinescope_app app)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/timed_move.hpp"
+#include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
@@ -14,7 +15,7 @@ namespace kinescope::cli {
 namespace {
 
 Workspace workspace_for(const Options& options) {
-  Workspace workspace = workspace_from(options, false);
+  Workspace workspace = workspace_from(options, needs_visuals(options.output));
   // The meshes are what touches the ground.
   if (workspace.simulation.has_ground && workspace.robot->tree.floats())
     workspace = workspace_from(options, true);
@@ -106,6 +107,7 @@ void simulate(const Options& options, const Console& console) {
   const RolloutReport report = export_rollouts(options.output, scenario, request, options.compute);
   const size_t robots = workspace.simulation.count;
   print_remarks(console, "warning", report.violations);
+  print_remarks(console, "warning", report.warnings);
   warn_of_divergence(console, report.diverged, robots);
   if (options.json) {
     return print_json(console,

@@ -4,8 +4,10 @@
 #include <turbojpeg.h>
 
 #include <memory>
+#include <ostream>
 
 #include "engine/io/files.hpp"
+#include "engine/io/png.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -51,16 +53,21 @@ Image decode_image(std::span<const char> bytes) {
   return is_jpeg ? decode_jpeg(bytes) : decode_png(bytes);
 }
 
+std::string encode_png(const Image& image) {
+  png_image png{.version = PNG_IMAGE_VERSION,
+                .width = static_cast<png_uint_32>(image.width),
+                .height = static_cast<png_uint_32>(image.height),
+                .format = PNG_FORMAT_RGBA};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgba.data(), 0, nullptr) == 0)
+    throw Error("{}", png.message);
+  bytes.resize(size);
+  return bytes;
+}
+
 void write_png(const std::filesystem::path& path, const Image& image) {
-  replace_file(path, [&](const std::filesystem::path& temporary) {
-    png_image png{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(image.width),
-                  .height = static_cast<png_uint_32>(image.height),
-                  .format = PNG_FORMAT_RGBA};
-    if (png_image_write_to_file(&png, temporary.c_str(), 0, image.rgba.data(), 0, nullptr) == 0) {
-      throw Error("{}", png.message);
-    }
-  });
+  write_file(path, [&](std::ostream& stream) { stream << encode_png(image); });
 }
 
 }  // namespace kinescope

@@ -73,6 +73,10 @@ NpyHeader read_header(Member& member) {
   return parse_npy_header(member.take_text(length).substr(0, 1024));
 }
 
+Buffer read_data(const NpyHeader& header, Member& member) {
+  return member.take(byte_count(header.shape, header.element_bytes()));
+}
+
 /// The bytes must outlive the archive.
 void add_member(zip* archive, const std::string& name, std::string& head, const Array& body = {}) {
   const std::array<zip_buffer_fragment_t, 2> fragments{
@@ -113,17 +117,26 @@ auto NpzReader::read(const std::string& name, Decode decode) const {
   }
   try {
     Member member(archive_.get(), name + ".npy");
-    const NpyHeader header = read_header(member);
-    return decode(header, member.take(byte_count(header.shape, header.element_bytes())));
+    return decode(read_header(member), member);
   } catch (const Error& error) {
     throw Error("{}: cannot read '{}': {}.", path_.string(), name, error.what());
   }
 }
 
-Array NpzReader::numbers(const std::string& name) const { return read(name, decode_npy_numbers); }
+std::vector<size_t> NpzReader::shape(const std::string& name) const {
+  return read(name, [](const NpyHeader& header, Member&) { return header.shape; });
+}
+
+Array NpzReader::numbers(const std::string& name) const {
+  return read(name, [](const NpyHeader& header, Member& member) {
+    return decode_npy_numbers(header, read_data(header, member));
+  });
+}
 
 std::vector<std::string> NpzReader::texts(const std::string& name) const {
-  return read(name, decode_npy_texts);
+  return read(name, [](const NpyHeader& header, Member& member) {
+    return decode_npy_texts(header, read_data(header, member));
+  });
 }
 
 void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts& texts) {

@@ -20,6 +20,8 @@ class NpzReader {
   const std::vector<std::string>& names() const { return names_; }
   bool has(std::string_view name) const;
 
+  /// It reads none of the array's data.
+  std::vector<size_t> shape(const std::string& name) const;
   Array numbers(const std::string& name) const;
   std::vector<std::string> texts(const std::string& name) const;
 

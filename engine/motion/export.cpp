@@ -45,7 +45,7 @@ void export_trajectory(const fs::path& path, const Workspace& workspace, const T
   kernels.sample(timed.line, timed.samples, samples);
   if (!robot.has_inertia)
     std::ranges::fill(samples.tau.host(), std::numeric_limits<double>::quiet_NaN());
-  write_trajectory(path, robot.tree, workspace.moving_joints(),
+  write_trajectory(path, workspace, workspace.moving_joints(),
                    {sample_times(timed.line.duration, timed.samples), samples.q.host(),
                     samples.v.host(), samples.a.host(), samples.tau.host()});
 }

@@ -1,68 +1,47 @@
 #include "engine/motion/trajectory_file.hpp"
 
-#include "engine/io/csv.hpp"
+#include "engine/formats/complete_log.hpp"
+#include "engine/formats/format.hpp"
 #include "engine/io/files.hpp"
-#include "engine/io/npz.hpp"
-#include "engine/robot/coordinates.hpp"
+#include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
-namespace {
 
 namespace fs = std::filesystem;
 
-void write_as_csv(const fs::path& path, const Tree& tree, const std::vector<int>& joints,
-                  const Trajectory& trajectory) {
-  const auto& [time, q, v, a, tau] = trajectory;
-  std::vector<CsvColumn> columns{{"time", time.data(), 1}};
-  const auto add = [&](std::span<const double> rows, const std::vector<Coordinate>& coordinates,
-                       const char* kind) {
-    for (const Coordinate& coordinate : coordinates) {
-      columns.push_back({std::format("{}/{}", coordinate.name, kind), &rows[coordinate.index],
-                         rows.size() / time.size()});
-    }
-  };
-  for (const int& link : joints) {
-    const auto velocities = velocity_coordinates(tree, {&link, 1});
-    add(q, position_coordinates(tree, {&link, 1}), "position");
-    add(v, velocities, "velocity");
-    add(a, velocities, "acceleration");
-    add(tau, velocities, "effort");
-  }
-  write_csv(path, columns, time.size());
+std::vector<std::string> trajectory_extensions() { return formats::extensions(false); }
+std::vector<std::string> log_extensions() { return formats::extensions(true); }
+
+bool needs_visuals(const fs::path& path) {
+  const formats::Format* format = formats::find_format(path);
+  return format != nullptr && format->has_meshes;
 }
 
-}  // namespace
-
 void check_trajectory_path(const fs::path& path) {
-  if (extension_of(path) != ".csv" && extension_of(path) != ".npz") {
-    throw Error("{}: its extension chooses the format. Use .csv or .npz.", path.string());
+  if (formats::find_format(path) == nullptr) {
+    throw Error("{}: its extension chooses the format. Use one of: {}.", path.string(),
+                join(trajectory_extensions()));
   }
   check_folder_of(path);
 }
 
-void write_trajectory(const fs::path& path, const Tree& tree, const std::vector<int>& joints,
-                      const Trajectory& trajectory, NamedArrays further) {
-  if (extension_of(path) == ".csv") return write_as_csv(path, tree, joints, trajectory);
+std::vector<std::string> write_trajectory(const fs::path& path, const Workspace& workspace,
+                                          const std::vector<int>& joints,
+                                          const Trajectory& trajectory, bool with_efforts,
+                                          NamedArrays further) {
+  check_trajectory_path(path);
   const auto& [time, q, v, a, tau] = trajectory;
-  const size_t robots = q.size() / tree.position_count / time.size();
-  const auto select = [&](std::span<const double> from, const std::vector<Coordinate>& columns) {
-    std::vector<size_t> shape{time.size(), columns.size()};
-    if (robots > 1) shape.insert(shape.begin(), robots);
-    Array selected(shape, Precision::f64);
-    auto to = selected.values<double>().begin();
-    for (size_t first = 0; first < from.size(); first += from.size() / time.size() / robots) {
-      for (const Coordinate& column : columns) *to++ = from[first + column.index];
-    }
-    return selected;
-  };
-  const auto velocities = velocity_coordinates(tree, joints);
-  further["time"] = Array({time.size()}, time);
-  further["q"] = select(q, position_coordinates(tree, joints));
-  further["v"] = select(v, velocities);
-  further["a"] = select(a, velocities);
-  further["tau"] = select(tau, velocities);
-  write_npz(path, further, {{"joint_names", joint_names(tree, joints)}});
+  if (joints.empty() || time.empty())
+    throw Error("{} was not written, as there is no joint or no sample.", path.string());
+  formats::Outgoing out{path,         workspace,         joints, time, {q, v, a, tau},
+                        with_efforts, std::move(further)};
+  formats::find_format(path)->write(out);
+  return std::move(out.warnings);
+}
+
+Log read_log(const fs::path& path, const Robot& robot) {
+  return formats::complete_log(formats::read_readings({path, robot.tree}), robot);
 }
 
 }  // namespace kinescope

@@ -22,9 +22,9 @@ constexpr double usual_numbers = 2e7;
 size_t divided_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
 /// Each robot's rows, one robot after another.
-class Log {
+class RolloutLog {
  public:
-  Log(const Tree& tree, size_t robots, size_t rows)
+  RolloutLog(const Tree& tree, size_t robots, size_t rows)
       : robots_(robots),
         rows_(rows),
         q_(robots * rows * tree.position_count),
@@ -174,7 +174,7 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
   RolloutReport report{ensemble.config().device, ensemble.config().precision,
                        scenario.controls.step, steps, rows};
   Stepper stepper(ensemble, request.torques);
-  Log log(tree, robots, rows);
+  RolloutLog log(tree, robots, rows);
   for (size_t row = 0; row < rows; ++row) {
     const size_t step = std::min(row * substeps, steps);
     const double began = profiler::now();
@@ -200,8 +200,8 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
     further["payload"] = Array({robots}, ensemble.payloads());
     further["gain"] = Array({robots}, ensemble.gains());
   }
-  write_trajectory(path, tree, scenario.workspace.moving_joints(), log.trajectory(),
-                   std::move(further));
+  report.warnings = write_trajectory(path, scenario.workspace, scenario.workspace.moving_joints(),
+                                     log.trajectory(), false, std::move(further));
   return report;
 }
 

@@ -26,9 +26,10 @@ struct RolloutReport {
   size_t diverged = 0;
   double stepping_seconds = 0;
   std::vector<std::string> violations{};  ///< By the first robot.
+  std::vector<std::string> warnings{};    ///< Of what the format had to change.
 };
 
-/// Simulates, and writes a trajectory's .csv or .npz. Throws Error, and writes nothing, if the
+/// Simulates, and writes a trajectory's file. Throws Error, and writes nothing, if the
 /// first robot diverges. Others that do are held where they were, and flagged.
 RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenario,
                               const RolloutRequest& request, const ComputeOptions& options);

@@ -15,7 +15,7 @@ struct TorqueSequence {
   std::vector<std::string> left_out;  ///< Coordinates that the file lacks, which get none.
 };
 
-/// From a trajectory's .csv or .npz. Throws Error, naming the place and the cause.
+/// From any file that read_log takes. Throws Error, naming the place and the cause.
 TorqueSequence read_torques(const std::filesystem::path& path, const Tree& tree);
 
 }  // namespace kinescope
