@@ -89,7 +89,7 @@ void McapChunk::seal() {
 McapWriter::McapWriter(std::ostream& stream, std::span<const McapTopic> topics)
     : stream_(stream), message_counts_(topics.size()) {
   std::map<std::string, uint16_t> schemas;
-  for (uint16_t number = 0; const auto& [name, type, definition, qos] : topics) {
+  for (uint16_t number = 1; const auto& [name, type, definition, qos] : topics) {
     const auto [schema, is_new] = schemas.emplace(type, schemas.size() + 1);
     if (is_new) schemas_ += record(Opcode::schema, schema->second, type, "ros2msg"sv, definition);
     channels_ += record(Opcode::channel, number++, schema->second, name, "cdr"sv,
@@ -120,7 +120,7 @@ void McapWriter::write(const McapChunk& chunk) {
   for (const auto& [topic, index] : chunk.indices_) {
     append_bytes(index_offsets, topic, offset_);
     put(record(Opcode::message_index, topic, index));
-    message_counts_[topic] += index.size() / (2 * sizeof(uint64_t));
+    message_counts_[topic - 1] += index.size() / (2 * sizeof(uint64_t));
   }
   chunk_indices_ +=
       record(Opcode::chunk_index, chunk.first_time_, chunk.last_time_, start, end - start,
@@ -132,7 +132,7 @@ void McapWriter::finish() {
   put(record(Opcode::data_end, none));
 
   std::string counts;
-  for (uint16_t topic = 0; const uint64_t count : message_counts_)
+  for (uint16_t topic = 1; const uint64_t count : message_counts_)
     append_bytes(counts, topic++, count);
   const std::string statistics =
       record(Opcode::statistics, std::reduce(message_counts_.begin(), message_counts_.end()),
