@@ -167,6 +167,7 @@ class Parser {
     add_size_option(app_, options_);
     add_reports();
     add_eval();
+    add_ik();
     add_trajectory();
     add_simulate();
     add_screenshot();
@@ -240,6 +241,22 @@ class Parser {
     add_compute_options(add_command("kernels", kernels, "List the kernels"), options_);
   }
 
+  void add_ik() {
+    CLI::App& app = add_command("ik", ik, "Find joint positions that put a link at given poses");
+    add_robot(app)->required();
+    app.add_option("--in", options_.input, "An .npz of `pose`, and of `q` to stay near if wanted")
+        ->type_name("FILE")
+        ->required();
+    add_output(app, "An .npz for `q` and `success`");
+    app.add_option("--group", options_.group, "The SRDF group that moves and is exported")
+        ->type_name("NAME");
+    app.add_option("--seeds", options_.seeds, "Starts to keep the nearest of; 16 unless given")
+        ->type_name("N")
+        ->check(between(1, 1e5));
+    app.add_flag("--position-only", options_.position_only, "Leave the orientation free");
+    add_robot_options(app, options_);
+  }
+
   void add_eval() {
     CLI::App& app = add_command("eval", eval, "Run a kernel on a batch");
     add_robot(app)->required();
@@ -259,7 +276,8 @@ class Parser {
     CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
     add_robot(app)->required();
     add_output(app, "A .csv or .npz");
-    app.add_flag("--ignore-limits", options_.exporting.ignore_limits, "Export it even if it breaks a limit");
+    app.add_flag("--ignore-limits", options_.exporting.ignore_limits,
+                 "Export it even if it breaks a limit");
     add_move_options(app, options_);
     app.get_option("--to")->required();
   }

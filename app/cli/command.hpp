@@ -13,6 +13,7 @@ void open_window(const Options& options, const Console& console);
 void inspect(const Options& options, const Console& console);
 void eval(const Options& options, const Console& console);
 void trajectory(const Options& options, const Console& console);
+void ik(const Options& options, const Console& console);
 void simulate(const Options& options, const Console& console);
 void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);
@@ -28,6 +29,9 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
 Json problem_json(const Problem& problem);
 std::string problem_heading(const Problem& problem);
 void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause);
+
+/// Throws Error unless the output is an .npz other than the input.
+void check_archive_output(const Options& options, std::string_view command);
 
 void warn_of_divergence(const Console& console, size_t diverged, size_t robots);
 

@@ -6,21 +6,26 @@
 #include "app/cli/command.hpp"
 #include "engine/compute/evaluate.hpp"
 #include "engine/io/files.hpp"
+#include "engine/reach/reaching_of.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
 
-void eval(const Options& options, const Console& console) {
-  const KernelEntry& entry = find_kernel(options.operation);
+void check_archive_output(const Options& options, std::string_view command) {
   if (extension_of(options.output) != ".npz") {
-    throw Error("{}: eval writes NumPy archives. Give a name that ends in .npz.",
-                options.output.string());
+    throw Error("{}: {} writes NumPy archives. Give a name that ends in .npz.",
+                options.output.string(), command);
   }
   if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
     throw Error("{}: the outputs would replace the inputs. Give another name.",
                 options.output.string());
   }
+}
+
+void eval(const Options& options, const Console& console) {
+  const KernelEntry& entry = find_kernel(options.operation);
+  check_archive_output(options, "eval");
   const Workspace workspace = workspace_from(options, false);
   print_remarks(console, "warning", workspace.robot->warnings);
   if (entry.needs_inertia && workspace.robot->tree.velocity_count == 0) {
@@ -36,7 +41,8 @@ void eval(const Options& options, const Console& console) {
   const Subject subject{.tree = tree,
                         .frame = workspace.setup.tool,
                         .convention = options.convention,
-                        .number = is_robot ? options.time_step : std::nullopt};
+                        .number = is_robot ? options.time_step : std::nullopt,
+                        .reaching = reaching_of(workspace, options.seed)};
   const Evaluation result =
       evaluate(entry, subject, NpzReader(options.input), options.move.samples, options.compute);
   write_npz(options.output, result.outputs,

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "engine/reach/reaching_of.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
@@ -42,6 +43,7 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
       .convention = options.convention,
       .item_shape = options.item_shape,
       .number = options.number,
+      .reaching = reaching_of(workspace),
       .config = options.compute.config(choose_device(options.compute.device), Precision::f32)};
   problem.set_timing(options.timing);
   problem.timing.seed = options.seed;

@@ -1,6 +1,7 @@
 #include "app/workbench/lab.hpp"
 
 #include "app/workbench/workbench.hpp"
+#include "engine/reach/reaching_of.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -34,6 +35,7 @@ Problem Lab::problem() const {
                   .robot_name = bench_.robot().name,
                   .tree = bench_.workspace.tree(),
                   .frame = bench_.workspace.setup.tool,
+                  .reaching = reaching_of(bench_.workspace),
                   .config = bench_.options().compute.config(bench_.device())};
   problem.set_timing(experiment.timing);
   KernelConfig& config = problem.config;

@@ -33,8 +33,7 @@ Measurement benchmark(const Problem& problem, const std::stop_token& stop) {
       .first_result = preparing + first_launch,
       .batch = config.batch,
       .bytes = kernel->bytes_moved(workload.arguments()),
-      .operations = kernel->signature().operations *
-                    (kernel->signature().repeats ? workload.arguments().samples : 1),
+      .operations = kernel->signature().operations_an_item(workload.arguments().samples),
       .error = workload.error_of(*kernel),
       .tuning = kernel->tuning(),
       .occupancy = kernel->occupancy(config.batch)};

@@ -61,8 +61,8 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
       throw Error("{} needs --samples N, its steps, from 1 to {}.", entry.name, most_samples);
     }
     length = *samples;
-    inputs.signature.operations *= length;
   }
+  inputs.signature.operations = inputs.signature.operations_an_item(length);
 
   Evaluation result{.config = config_for(entry, inputs, count, options), .count = count};
   std::vector<const void*> given;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/compute/poses.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
@@ -37,20 +38,6 @@ void reorder_columns(Array& array, const std::vector<Coordinate>& columns) {
   });
 }
 
-Array real_numbers(const NpzReader& file, const std::string& name) {
-  Array array = file.numbers(name);
-  if (array.is_complex)
-    throw Error("{}: '{}' is complex, and must be real.", file.path().string(), name);
-  return array;
-}
-
-void check_shape(const NpzReader& file, const std::string& name, const Array& array,
-                 const std::vector<size_t>& wanted) {
-  if (array.shape() == wanted) return;
-  throw Error("{}: '{}' has shape {}, and needs {}. The batch is on axis 0.", file.path().string(),
-              name, shape_text(array.shape()), shape_text(wanted));
-}
-
 /// One that the subject already has, from the command line, stands.
 void read_number(const KernelEntry& entry, Subject& subject, const NpzReader& file) {
   if (subject.number) return;
@@ -65,6 +52,20 @@ void read_number(const KernelEntry& entry, Subject& subject, const NpzReader& fi
 }
 
 }  // namespace
+
+Array real_numbers(const NpzReader& file, const std::string& name) {
+  Array array = file.numbers(name);
+  if (array.is_complex)
+    throw Error("{}: '{}' is complex, and must be real.", file.path().string(), name);
+  return array;
+}
+
+void check_shape(const NpzReader& file, const std::string& name, const Array& array,
+                 const std::vector<size_t>& wanted) {
+  if (array.shape() == wanted) return;
+  throw Error("{}: '{}' has shape {}, and needs {}. The batch is on axis 0.", file.path().string(),
+              name, shape_text(array.shape()), shape_text(wanted));
+}
 
 std::vector<size_t> Inputs::shape_of(const Port& output) const {
   if (output.rows == Rows::one) return output.shape;
@@ -94,6 +95,7 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
     if (inputs.batch.empty())
       inputs.batch = {array.shape().size() > port.shape.size() ? array.shape()[0] : 1};
     check_shape(file, port.name, array, inputs.shape_of(port));
+    if (port.space == Space::poses) check_poses(file, port.name, array);
     if (port.space == Space::positions) reorder_columns(array, position_coordinates(tree, joints));
     if (port.space == Space::velocities) reorder_columns(array, velocity_coordinates(tree, joints));
   }

@@ -20,6 +20,11 @@ struct Inputs {
 Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file);
 Inputs read_vector_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file);
 
+/// Throws Error unless the file's array is real.
+Array real_numbers(const NpzReader& file, const std::string& name);
+void check_shape(const NpzReader& file, const std::string& name, const Array& array,
+                 const std::vector<size_t>& wanted);
+
 /// The first row that has a number outside (above, infinity).
 std::optional<size_t> first_bad_row(const Array& array,
                                     double above = -std::numeric_limits<double>::infinity());

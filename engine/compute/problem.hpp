@@ -26,10 +26,13 @@ struct Problem {
   Convention convention = Convention::pinocchio;
   std::vector<size_t> item_shape{};
   std::optional<double> number{};
+  Reaching reaching{};
   KernelConfig config{};  ///< Its batch is the problem's size.
   TimingOptions timing{};
 
-  Subject subject() const { return {tree, frame, Wrenches::none, convention, item_shape, number}; }
+  Subject subject() const {
+    return {tree, frame, Wrenches::none, convention, item_shape, number, reaching};
+  }
   Memory memory() const { return timing.memory.value_or(own_memory(config.device)); }
   void set_timing(const TimingOptions& options) {
     timing = options;

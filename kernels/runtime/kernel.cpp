@@ -6,6 +6,10 @@
 
 namespace kinescope {
 
+size_t Signature::operations_an_item(size_t samples) const {
+  return operations * (repeats ? samples : usual_steps.value_or(1));
+}
+
 bool Signature::has_series() const {
   return std::ranges::count(inputs, Rows::each_series, &Port::rows) > 0;
 }

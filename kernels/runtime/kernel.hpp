@@ -27,7 +27,12 @@ struct Signature {
   std::vector<Port> outputs;
   size_t operations = 0;  ///< Arithmetic instructions an item, or a step of one.
   bool repeats = false;   ///< Whether it takes steps, each from the outputs of the one before.
+  /// If it steps each item until that is done, about how many steps that takes.
+  std::optional<size_t> usual_steps{};
 
+  /// Those of all an item's steps.
+  size_t operations_an_item(size_t samples) const;
+  bool has_loop() const { return repeats || usual_steps; }
   bool has_series() const;
   /// Whether a part of the batch gives the matching part of each output.
   bool is_divisible() const;

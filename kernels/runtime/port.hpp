@@ -7,8 +7,9 @@
 
 namespace kinescope {
 
-/// Whether an item's numbers belong to the robot's joints, as q or as v does.
-enum class Space { other, positions, velocities };
+/// Whether an item's numbers belong to the robot's joints, as q or as v does, or are a rigid
+/// transform's 4×4 matrix.
+enum class Space { other, positions, velocities, poses };
 
 /// What an array has a row for.
 enum class Rows {
@@ -28,6 +29,8 @@ struct Port {
   /// Where benchmarks and tests draw this input from.
   double low = -1;
   double high = 1;
+  /// In place of those, if not any numbers will do: that many random rows, batch-first.
+  std::function<std::vector<double>(size_t rows, unsigned seed)> draw{};
   /// Whether a few random inputs leave this output no correct digits, so that checks judge the
   /// typical row.
   bool has_singularities = false;

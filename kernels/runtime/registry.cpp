@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/dynamics/entries.hpp"
+#include "kernels/reach/entries.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/simulation/rollout.hpp"
@@ -56,6 +57,7 @@ double KernelEntry::tolerance(const KernelConfig& config) const {
 const std::vector<KernelEntry>& registry() {
   static const std::vector<KernelEntry> entries = [] {
     std::vector<KernelEntry> all = dynamics_entries();
+    std::ranges::move(reach_entries(), std::back_inserter(all));
     all.push_back(rollout_entry());
     all.push_back(trajectory_entry(TimeScaling::cubic));
     all.push_back(trajectory_entry(TimeScaling::quintic));

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "kernels/dynamics/tree.hpp"
+#include "kernels/reach/reaching.hpp"
 #include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/kernel.hpp"
 
@@ -21,6 +22,8 @@ struct Subject {
   // Each kernel that takes one of these has a sample value for it.
   std::vector<size_t> item_shape{};  ///< Of a row of a vector kernel's input.
   std::optional<double> number{};    ///< The scalar, exponent, length or time step.
+
+  Reaching reaching{};
 };
 
 /// For kernels whose code grows as the square or the cube of a robot's size.

@@ -17,6 +17,31 @@ namespace {
 constexpr size_t usual_series = 1024;
 constexpr size_t usual_steps = 100;
 
+void fill_by_repeating(std::byte* array, size_t bytes, std::span<const std::byte> period,
+                       const Stream& stream) {
+  stream.copy(array, period.data(), period.size());
+  for (size_t done = period.size(); done < bytes; done *= 2) {
+    stream.copy(array + done, array, std::min(done, bytes - done));
+  }
+  stream.synchronize();
+}
+
+/// A prime number of the port's own random rows, repeated.
+void fill_with_rows(std::byte* array, size_t rows, const Port& port, const KernelConfig& config,
+                    unsigned seed, const Stream& stream) {
+  const size_t drawn = std::min<size_t>(rows, 65'537);
+  Array period =
+      Array({drawn, port.width()}, port.draw(drawn, seed)).converted_to(config.precision);
+  const size_t planes = config.layout == Layout::batch_last ? port.width() : 1;
+  if (planes > 1) period = period.with_axes_swapped();
+  for (size_t i = 0; i < planes; ++i) {
+    const size_t bytes = rows * port.width() / planes * size_of(config.precision);
+    const size_t period_bytes = period.bytes() / planes;
+    fill_by_repeating(array + i * bytes, bytes, {period.data() + i * period_bytes, period_bytes},
+                      stream);
+  }
+}
+
 /// A prime number of random values, repeated. They stay well clear of the port's bounds.
 void fill_randomly(std::byte* array, size_t count, const Port& port, Precision precision,
                    std::mt19937& random, const Stream& stream) {
@@ -25,12 +50,7 @@ void fill_randomly(std::byte* array, size_t count, const Port& port, Precision p
   for (double& value : values)
     value = port.low + step * (0.01 * std::mt19937::max() + 0.98 * random());
   const Array period = Array({values.size()}, values).converted_to(precision);
-  stream.copy(array, period.data(), period.bytes());
-  const size_t bytes = count * size_of(precision);
-  for (size_t done = period.bytes(); done < bytes; done *= 2) {
-    stream.copy(array + done, array, std::min(done, bytes - done));
-  }
-  stream.synchronize();
+  fill_by_repeating(array, count * size_of(precision), {period.data(), period.bytes()}, stream);
 }
 
 /// The median of the rows' errors.
@@ -92,7 +112,12 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
   std::mt19937 random(seed);
   for (const Port& port : signature.inputs) {
     std::byte* array = allocate(port, precision);
-    fill_randomly(array, arguments_.rows_of(port) * port.width(), port, precision, random, stream_);
+    const size_t rows = arguments_.rows_of(port);
+    if (port.draw) {
+      fill_with_rows(array, rows, port, like.config(), random(), stream_);
+    } else {
+      fill_randomly(array, rows * port.width(), port, precision, random, stream_);
+    }
     inputs_.push_back(array);
     if (signature.outputs[0].rows != Rows::one || count == 0) continue;
     // With the extremes inside windows, those alone give a reduction's answer.
@@ -122,7 +147,7 @@ void Workload::choose_windows(const Signature& signature) {
       std::max({signature.inputs[0].width(), signature.outputs[0].width(), size_t{1}});
   const size_t series = signature.has_series() ? samples : 1;
   window_items_ = signature.has_series() ? samples : std::clamp<size_t>(16384 / widest, 1, 256);
-  if (signature.repeats) window_items_ = 8;  // The reference takes every step too.
+  if (signature.has_loop()) window_items_ = 8;  // The reference takes every step too.
   if (count <= windows * window_items_) {
     window_items_ = count;
     window_starts_ = {0};

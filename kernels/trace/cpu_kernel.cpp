@@ -40,6 +40,7 @@ class CpuKernel final : public Kernel {
             {row * tile_, first_rows[*input] * tile_, program_->outputs[i].width() * tile_});
       }
     }
+    if (program_->iteration) input_rows_ += program_->iteration->state_size;
     const InstructionSet instructions = config.instructions.value_or(cpu_info().instructions);
     if (instructions > cpu_info().instructions) {
       throw Error("This CPU does not have {}.", to_string(instructions));
@@ -63,7 +64,7 @@ class CpuKernel final : public Kernel {
 
   void queue(const Arguments& arguments, const Stream& /*stream*/) override {
     program_.refresh_uniforms(arguments.samples, reinterpret_cast<std::byte*>(uniforms_.data()));
-    workers_.split((arguments.count + tile_ - 1) / tile_, tiles_a_task(steps_of(arguments)),
+    workers_.split((arguments.count + tile_ - 1) / tile_, tiles_a_task(arguments.samples),
                    [&](size_t first, size_t end) { run_tiles(arguments, first, end); });
   }
 
@@ -74,8 +75,9 @@ class CpuKernel final : public Kernel {
   }
 
   /// Enough work to be worth waking a thread for: about 20 microseconds.
-  size_t tiles_a_task(size_t steps) const {
-    const size_t cycles_an_item = steps * signature().operations / 16 + input_rows_ + result_rows();
+  size_t tiles_a_task(size_t samples) const {
+    const size_t cycles_an_item =
+        signature().operations_an_item(samples) / 16 + input_rows_ + result_rows();
     return 1 + 80'000 / (cycles_an_item * tile_);
   }
 
@@ -87,6 +89,10 @@ class CpuKernel final : public Kernel {
     Real* results = inputs + input_rows_ * tile_;
     // Lanes past the last item are computed too, and stale bits there could be slow denormals.
     std::fill(inputs, results, Real{1});
+    if (program_->iteration) {
+      return iterate(arguments, first_tile * tile_, std::min(end_tile * tile_, arguments.count),
+                     inputs, results);
+    }
 
     for (size_t tile = first_tile; tile < end_tile; ++tile) {
       const size_t first = tile * tile_;
@@ -99,6 +105,38 @@ class CpuKernel final : public Kernel {
           std::copy_n(results + from, numbers, inputs + to);
       }
       scatter(arguments, first, count, results);
+    }
+  }
+
+  /// A lane takes the next item as soon as its own is done, so that none waits for the slowest.
+  void iterate(const Arguments& arguments, size_t next, size_t end, Real* inputs,
+               Real* results) const {
+    const size_t state_size = program_->iteration->state_size;
+    Real* state = inputs + (input_rows_ - state_size) * tile_;
+    const Real* going_on = results + (result_rows() - 1) * tile_;
+    std::vector<size_t> items(std::min(tile_, end - next));
+    const auto begin_item = [&](size_t lane) {
+      items[lane] = next++;
+      gather(arguments, items[lane], 1, inputs + lane);
+      for (size_t k = 0; k < state_size; ++k) state[k * tile_ + lane] = 0;
+    };
+    for (size_t lane = 0; lane < items.size(); ++lane) begin_item(lane);
+
+    while (!items.empty()) {
+      compute(inputs, results, items.size());
+      std::copy(going_on - state_size * tile_, going_on, state);
+      for (size_t lane = items.size(); lane-- > 0;) {
+        if (!(going_on[lane] < 0)) continue;
+        scatter(arguments, items[lane], 1, results + lane);
+        if (next < end) {
+          begin_item(lane);
+          continue;
+        }
+        items[lane] = items.back();
+        items.pop_back();
+        for (size_t k = 0; k < input_rows_; ++k)
+          inputs[k * tile_ + lane] = inputs[k * tile_ + items.size()];
+      }
     }
   }
 

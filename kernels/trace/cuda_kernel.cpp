@@ -73,13 +73,13 @@ class CudaKernel final : public GpuKernel {
 CudaSource emit_cuda(const Program& program, const KernelConfig& config) {
   const Signature signature = signature_of(program);
   if (config.tuning->variant != team) {
-    if (!program.repeats && signature.operations > most_operations_a_thread) {
+    if (!signature.has_loop() && signature.operations > most_operations_a_thread) {
       throw Error("{} operations are too many for threads that work alone. Use variant=team.",
                   signature.operations);
     }
     return emit_item_cuda(program, config);
   }
-  if (signature.has_series() || program.repeats) {
+  if (signature.has_series() || signature.has_loop()) {
     throw Error("{} has no work that a team of threads can share.", program.name);
   }
   if (config.tuning->items != 1) throw Error("A team of threads takes only items=1.");

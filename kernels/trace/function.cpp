@@ -6,7 +6,11 @@ namespace kinescope::trace {
 
 Vector Function::input(const Port& port) {
   inputs_.push_back(port);
-  Vector values(port.width());
+  return state(port.width());
+}
+
+Vector Function::state(size_t count) {
+  Vector values(count);
   for (Scalar& value : values) value = {graph_, {.op = Op::input, .slot = next_input_slot_++}};
   return values;
 }
@@ -17,6 +21,12 @@ void Function::output(const Port& port, const Vector& values) {
   }
   outputs_.push_back(port);
   for (const Scalar& value : values) results_.push_back(value.node_in(graph_));
+}
+
+void Function::iterate(const Vector& next_state, const Scalar& going_on, size_t usual_steps) {
+  iteration_ = {next_state.size(), usual_steps};
+  for (const Scalar& value : next_state) results_.push_back(value.node_in(graph_));
+  results_.push_back(going_on.node_in(graph_));
 }
 
 Vector Function::parameters(std::span<const double> values) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +14,13 @@ namespace kinescope::trace {
 inline constexpr int sample_slot = 0;
 /// The slot of the uniform that holds the length of a series. Parameters follow it.
 inline constexpr int sample_count_slot = 0;
+
+/// Of a function that steps each item until it is done. Its state follows the ports among the
+/// inputs, and among the results, where one more then says whether to go on.
+struct Iteration {
+  size_t state_size = 0;
+  size_t usual_steps = 1;
+};
 
 /// What one item of a kernel computes, recorded by running the algorithm on Scalars.
 class Function {
@@ -33,7 +41,14 @@ class Function {
   /// of the same name.
   void repeat() { repeats_ = true; }
 
+  /// Numbers that pass from each step to the next, and start as zeros. Ask once, after the inputs.
+  Vector state(size_t count);
+  /// Makes a launch step each item until `going_on` is negative, which must happen even for NaN.
+  /// The outputs are those of that step. Call it after the outputs.
+  void iterate(const Vector& next_state, const Scalar& going_on, size_t usual_steps);
+
   bool repeats() const { return repeats_; }
+  const std::optional<Iteration>& iteration() const { return iteration_; }
   const Spreads& spreads() const { return team_.spreads(); }
   const std::string& name() const { return name_; }
   const std::vector<Node>& nodes() const { return graph_.nodes(); }
@@ -47,6 +62,7 @@ class Function {
   std::string name_;
   bool has_team_;
   bool repeats_ = false;
+  std::optional<Iteration> iteration_;
   Graph graph_;
   Team team_{graph_};
   std::vector<Port> inputs_;

@@ -27,7 +27,8 @@ class Item {
         rows_(first_ >= count ? 0 : int(min(count - first_, Size(warp)))) {}
 
   /// A staged warp keeps its spare threads, which help to move numbers.
-  bool idle() const { return staged ? rows_ == 0 : lane_ >= rows_; }
+  bool idle() const { return staged ? rows_ == 0 : is_spare(); }
+  bool is_spare() const { return lane_ >= rows_; }
   Real sample() const { return Real(unsigned(index() - series() * samples_)); }
 
   template <int Width>

@@ -32,13 +32,15 @@ class ItemEmitter {
       for (size_t k = 0; k < port.width(); ++k)
         inputs_.push_back(std::format("{}[{}]", port.name, k));
     }
+    for (size_t k = 0; program.iteration && k < program.iteration->state_size; ++k)
+      inputs_.push_back(std::format("state[{}]", k));
   }
 
   CudaSource emit() {
     code_.line(
         "  for_each_item(arguments.call, [&](const Item& item) __attribute__((always_inline)) {{");
     emit_reads();
-    program_.repeats ? emit_loop() : emit_once();
+    program_.repeats || program_.iteration ? emit_loop() : emit_once();
     code_.line("  }});");
     const int pitch = staged_ ? pitch_ : 0;
     return {gpu_source(config_,
@@ -158,8 +160,10 @@ class ItemEmitter {
 
   void emit_loop() {
     const size_t results = program_.body.results.size();
-    code_.line("  Real results[{}];\n#pragma unroll 1", results);
-    code_.line("  for (unsigned step = 0; step < arguments.call.samples; ++step) {{");
+    const size_t state_size = program_.iteration ? program_.iteration->state_size : 0;
+    code_.line("  Real results[{}], state[{}] = {{}};\n#pragma unroll 1", results, state_size + 1);
+    code_.line("  for (unsigned step = 0; {}; ++step) {{",
+               program_.repeats ? "step < arguments.call.samples" : "");
     code_.line("  const Real sample = step;");
     emit_body({});
     for (size_t k = 0; k < results; ++k) code_.line("  results[{}] = {};", k, result(k));
@@ -169,6 +173,10 @@ class ItemEmitter {
         code_.line("  {}[{}] = results[{}];", program_.outputs[i].name, k, next + k);
       }
     }
+    for (size_t k = 0; k < state_size; ++k)
+      code_.line("  state[{}] = results[{}];", k, results - 1 - state_size + k);
+    if (program_.iteration)
+      code_.line("  if (results[{}] < 0 || item.is_spare()) break;", results - 1);
     code_.line("  }}");
     for (const auto& [ready, statement] : schedule_outputs()) {
       statement([](size_t k) { return std::format("results[{}]", k); });

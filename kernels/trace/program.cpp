@@ -88,6 +88,7 @@ Program lower(const Function& function, Precision precision, bool keep_sin_cos) 
                   function.outputs(),
                   function.initial_parameters(),
                   function.repeats(),
+                  function.iteration(),
                   function.spreads()};
   // The passes know nothing of spreads, and see their ties as further results.
   const std::vector<int*> ties = live_ties(function, program.spreads);

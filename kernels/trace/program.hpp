@@ -19,6 +19,7 @@ struct Program {
   std::vector<Port> outputs;
   std::vector<double> parameters;
   bool repeats = false;
+  std::optional<Iteration> iteration;
   /// Its positions are the body's. Those of terms and yields that nothing uses mean nothing.
   Spreads spreads;
   /// Work that is the same for every item, done once on the host in f64.

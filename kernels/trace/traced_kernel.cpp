@@ -14,7 +14,7 @@ namespace {
 /// A team is for what one thread cannot hold, and for small batches of matrices, where it ends
 /// sooner.
 bool wants_team(const Signature& signature, size_t output_bytes, const KernelConfig& config) {
-  if (signature.repeats || signature.has_series()) return false;
+  if (signature.has_loop() || signature.has_series()) return false;
   // The signature is for folded inertias, and live ones take more operations.
   if (output_bytes > most_staged_bytes || 2 * signature.operations > most_operations_a_thread)
     return true;
@@ -39,7 +39,9 @@ std::vector<Knob> knobs(const KernelConfig& config) {
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
   const Signature known = signature();
-  const auto& [name, inputs, outputs, operations, repeats] = known;
+  const auto& [name, inputs, outputs, operations, repeats, usual_steps] = known;
+  // A block holds its registers until its slowest item is done.
+  if (usual_steps) return {.block_x = 32};
   size_t output_bytes = 0;
   for (const Port& port : outputs)
     output_bytes += port.width() * size_of(arithmetic_of(config.precision));
@@ -94,8 +96,10 @@ std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config) {
 }
 
 Signature signature_of(const Program& program) {
-  return {program.name, program.inputs, program.outputs,
-          static_cast<size_t>(program.operation_count()), program.repeats};
+  Signature signature{program.name, program.inputs, program.outputs,
+                      static_cast<size_t>(program.operation_count()), program.repeats};
+  if (program.iteration) signature.usual_steps = program.iteration->usual_steps;
+  return signature;
 }
 
 void LiveProgram::set_parameters(std::span<const double> parameters) {

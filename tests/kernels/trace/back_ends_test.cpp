@@ -80,6 +80,22 @@ DEVICE_TEST("Every back end gives the interpreter's bits") {
   }
 }
 
+DEVICE_TEST("Each item iterates until it is done") {
+  Function function("doublings");
+  const Scalar x = function.input({"x", {1}})[0];
+  const Vector state = function.state(2);
+  function.output({"y", {1}}, {state[1]});
+  function.iterate({2 * state[0] + 1, state[1] + 1}, x - state[0] - 0.5, 5);
+  std::vector<double> rows;
+  std::vector<double> wanted;
+  for (unsigned i = 0; i < 1001; ++i) {
+    rows.push_back(i * i * 7919 % 4096);
+    wanted.push_back(std::bit_width(static_cast<unsigned>(rows.back())));
+  }
+  CHECK(run_on(function, {.device = device}, rows) == wanted);
+  CHECK(run_on(function, {.instructions = InstructionSet::interpreted}, rows) == wanted);
+}
+
 DEVICE_TEST("Parameters change with no recompile") {
   Function function("scaled");
   const Vector x = function.input({"x", {1}});
