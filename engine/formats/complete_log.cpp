@@ -69,15 +69,16 @@ class Completer {
 
  private:
   void check_extent() const {
-    if (in_.time.size() < 2) {
-      throw Error("{}: it has {} of the robot's joints, and a motion needs two or more.",
-                  in_.path.string(), in_.time.empty() ? "no samples" : "one sample");
-    }
-    if (!in_.columns[position].empty()) return;
     const Tree& tree = robot_.tree;
-    throw Error("{}: it gives the position of none of {}'s joints: {}.{}", in_.path.string(),
-                robot_.name, join(joint_names(tree, tree.independent_joints())),
-                in_.unknown.empty() ? "" : std::format(" It has {:.200}.", join(in_.unknown)));
+    if (in_.columns[position].empty() && !(in_.time.empty() && in_.unknown.empty())) {
+      throw Error("{}: it gives the position of none of {}'s joints: {}.{}", in_.path.string(),
+                  robot_.name, join(joint_names(tree, tree.independent_joints())),
+                  in_.unknown.empty() ? "" : std::format(" It has {:.200}.", join(in_.unknown)));
+    }
+    if (in_.time.size() < 2) {
+      throw Error("{}: it has {}, and a motion needs two or more.", in_.path.string(),
+                  in_.time.empty() ? "no samples" : "one sample");
+    }
   }
 
   /// False if the file lacks it.

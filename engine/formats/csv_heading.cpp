@@ -41,7 +41,7 @@ std::optional<TimeColumn> find_time_column(std::span<const std::string> heading)
 }
 
 std::optional<double> count_in_a_second(std::string_view unit) {
-  if (unit.empty() || is_among(unit, "s,sec,secs,second,seconds")) return 1;
+  if (unit.empty() || is_among(unit, "-,s,sec,secs,second,seconds")) return 1;
   if (is_among(unit, "ms,msec,milliseconds")) return 1e3;
   if (is_among(unit, "us,µs,μs,usec,microseconds")) return 1e6;
   if (is_among(unit, "ns,nsec,nanoseconds")) return 1e9;

@@ -142,6 +142,7 @@ void DocumentReader::add_row() {
 
 void DocumentReader::append(const DocumentReader& later, size_t line) {
   const JointTables& more = later.tables_;
+  tables_.has_points = true;
   if (more.names) tables_.names = more.names;
   const size_t count = tables_.time.size() + more.time.size();
   in_.check_samples(count);

@@ -1,3 +1,7 @@
+// RapidJSON does these only under NDEBUG. They run for each byte.
+#define RAPIDJSON_FORCEINLINE __attribute__((always_inline))
+#define RAPIDJSON_ASSERT(condition) static_cast<void>(sizeof(condition))
+
 #include <nlohmann/json.hpp>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/error/en.h>

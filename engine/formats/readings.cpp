@@ -13,7 +13,7 @@ constexpr size_t most_numbers = 500'000'000;
 
 bool is_gap(double value) { return std::isnan(value); }
 
-/// Stamps from this century differ in size by more than their units' factor allows for confusion.
+/// A stamp from this century shows its unit by its size.
 void bring_stamps_to_seconds(Readings& readings) {
   for (const auto& [unit, in_a_second] : {std::pair{"milli", 1e3}, {"micro", 1e6}, {"nano", 1e9}}) {
     const long double first = readings.time.front() / in_a_second;

@@ -12,7 +12,8 @@
 
 namespace kinescope {
 
-/// A ROS 2 topic. Its number is its place in the writer's list, from 1: rosbags passes over a channel 0.
+/// A ROS 2 topic. Its number is its place in the writer's list, from 1: rosbags passes over a
+/// channel 0.
 struct McapTopic {
   std::string name;
   std::string type;

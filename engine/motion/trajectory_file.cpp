@@ -36,6 +36,11 @@ std::vector<std::string> write_trajectory(const fs::path& path, const Workspace&
     throw Error("{} was not written, as there is no joint or no sample.", path.string());
   formats::Outgoing out{path,         workspace,         joints, time, {q, v, a, tau},
                         with_efforts, std::move(further)};
+  const size_t rows = q.size() / out.tree().position_count;
+  for (const formats::Field field : formats::fields) {
+    if (rows < time.size() || out.values[field].size() != rows * row_width(out.tree(), field))
+      throw Error("{} was not written, as the motion lacks a row for some time.", path.string());
+  }
   formats::find_format(path)->write(out);
   return std::move(out.warnings);
 }

@@ -148,7 +148,8 @@ TEST_CASE("Logs: each way of saving one gives the same motion") {
       File{"a.csv", "time,pivot/position\n0,-0.5\n0.25,1.5\n"},
       File{"a.csv", "\xEF\xBB\xBFTime;PIVOT/Position;\r\n\r\n0;-0,5;\r\n;;\r\n0,25;1,5;\r\n"},
       File{"a.tsv", "Run 4\ntime\t12:30\n\npivot\ttime\n\u22120,5\t0\n1,5\t0,25"},
-      File{"a.csv", "\"note\",\"t\",\"pivot\"\r\"a,\rb\",\"0\",\"-0,5\"\r# pause\r,\"0,25\",\"1,5\"\r"},
+      File{"a.csv",
+           "\"note\",\"t\",\"pivot\"\r\"a,\rb\",\"0\",\"-0,5\"\r# pause\r,\"0,25\",\"1,5\"\r"},
       File{"a.txt", "# time pivot\n 0    -5e-1\n 0.25 +1.5\n"},
       File{"a.csv", ",time_ms,pivot_position (mm)\n0,0,-500\n1,250,1500\n"},
       File{"a.csv", "time,pivot\n[ms],[rad]\n0,-0.5\n0,-0.5\n250,1.5\n"},
@@ -207,13 +208,13 @@ TEST_CASE("Logs: one past the size limit is refused before it is read") {
 
 TEST_CASE("Logs: PlotJuggler's export is read, with its gaps and its mimic joint") {
   const Robot robot = bare("panda");
-  const Log log = read_text(
-      robot, "a.csv",
-      "__time,/imu/x,/joint_states/panda_finger_joint1/position,"
-      "/joint_states/panda_finger_joint2/position,/joint_states/panda_joint2/effort,"
-      "/joint_states/panda_joint2/position\n"
-      "1700000000.0,,0.01,7,5,1\n1700000000.25,3,,,,\n1700000000.5,,,,6,2\n"
-      "1700000001.0,,,,7,3\n1700000001.0,,0.03,7,,\n");
+  const Log log =
+      read_text(robot, "a.csv",
+                "__time,/imu/x,/joint_states/panda_finger_joint1/position,"
+                "/joint_states/panda_finger_joint2/position,/joint_states/panda_joint2/effort,"
+                "/joint_states/panda_joint2/position\n"
+                "1700000000.0,,0.01,7,5,1\n1700000000.25,3,,,,\n1700000000.5,,,,6,2\n"
+                "1700000001.0,,,,7,3\n1700000001.0,,0.03,7,,\n");
   CHECK(log.time == Numbers{1.7e9, 1.7e9 + 0.5, 1.7e9 + 1});
   CHECK(log.joints.size() == 2);
   CHECK(log.q[8 + 1] == 2);
@@ -277,5 +278,6 @@ TEST_CASE("Logs: wrapped angles and flipped quaternions give steady rates") {
   CHECK(log.q.back() == Approx(20));
 
   // A long step from rest to rest is no wrap.
-  CHECK(read_text(bare("pendulum"), "a.csv", "time,pivot,pivot/velocity\n0,0,0\n9,5,0\n").q[1] == 5);
+  CHECK(read_text(bare("pendulum"), "a.csv", "time,pivot,pivot/velocity\n0,0,0\n9,5,0\n").q[1] ==
+        5);
 }

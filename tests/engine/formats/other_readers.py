@@ -57,7 +57,11 @@ def urdf_poses(q: Floats) -> dict[str, tuple[str, Floats]]:
         given = {f"{tag.tag}.{key}": text for tag in joint for key, text in tag.items()}
         xyz, rpy, axis = (
             np.array(given.get(key, usual).split(), dtype=float)
-            for key, usual in [("origin.xyz", "0 0 0"), ("origin.rpy", "0 0 0"), ("axis.xyz", "1 0 0")]
+            for key, usual in [
+                ("origin.xyz", "0 0 0"),
+                ("origin.rpy", "0 0 0"),
+                ("axis.xyz", "1 0 0"),
+            ]
         )
         matrix = pose(xyz, Rotation.from_euler("xyz", rpy))
         value = values.get(joint.attrib["name"], np.zeros(0))
@@ -92,7 +96,12 @@ def check_csv(path: Path, arrays: dict[str, Floats]) -> None:
     table = pd.read_csv(path, float_precision="round_trip")
     assert list(table.columns[[0, 1, 5]]) == ["time", "'=A1/position", 'a,"b/position']
     assert_array_equal(table["time"], arrays["time"])
-    for key, field in {"q": "position", "v": "velocity", "a": "acceleration", "tau": "effort"}.items():
+    for key, field in {
+        "q": "position",
+        "v": "velocity",
+        "a": "acceleration",
+        "tau": "effort",
+    }.items():
         assert_array_equal(table.filter(regex=f"/{field}$").to_numpy(dtype=float), arrays[key])
 
 
@@ -233,7 +242,10 @@ def check_glb(path: Path, arrays: dict[str, Floats]) -> None:
     assert_allclose(np.reshape(base["vertices"], (-1, 3)).max(axis=0), [0.1, 0.2, 0.3], atol=1e-6)
     assert_allclose(np.reshape(tip["vertices"], (-1, 3)).max(axis=0), [0.05, 0.05, 0.15], atol=1e-6)
     glass, paint = (
-        {one["key"]: one["value"] for one in scene["materials"][mesh["materialindex"]]["properties"]}
+        {
+            one["key"]: one["value"]
+            for one in scene["materials"][mesh["materialindex"]]["properties"]
+        }
         for mesh in (base, tip)
     )
     linear_half = ((0.5 + 0.055) / 1.055) ** 2.4
