@@ -19,13 +19,19 @@ bool CsvRows::next() {
   while (at_ < text_.size()) {
     line_ = next_line_++;
     cells_.clear();
-    do {
-      cells_.push_back(take_cell());
-    } while (at_ < text_.size() && text_[at_++] == separator_);
-    if (text_.substr(at_ - 1).starts_with("\r\n")) ++at_;
+    cells_.push_back(take_cell());
+    while (take(separator_)) cells_.push_back(take_cell());
+    take('\r');
+    take('\n');
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
   return false;
+}
+
+bool CsvRows::take(char letter) {
+  const bool is_next = text_.substr(at_).starts_with(letter);
+  at_ += is_next;
+  return is_next;
 }
 
 std::string_view CsvRows::take_cell() {

@@ -27,6 +27,8 @@ class CsvRows {
   bool has_open_quote() const { return has_open_quote_; }
 
  private:
+  /// Steps over it, if it comes next.
+  bool take(char letter);
   std::string_view take_cell();
   void skip_quoted();
 

@@ -35,7 +35,7 @@ Log read_text(const Robot& robot, std::string_view name, std::string_view text) 
 
 /// Numbers of every size, which need all their digits.
 Log random_log(const Robot& robot, size_t samples) {
-  std::mt19937 random(5);
+  std::mt19937 random(samples);
   Log log;
   for (size_t row = 0; row < samples; ++row) {
     log.time.push_back(row / 1000.0);
@@ -193,6 +193,19 @@ TEST_CASE("Logs: an unclear one is refused with the place and the cause") {
       Case{"a.yaml", "points: []\n---\npoints: []\n", "line 3: a second message"},
       Case{"a.npz", "time,pivot\n", "numpy.savez"});
   CHECK_THROWS_WITH(read_text(bare("pendulum"), name, text), says(name) && says(message));
+}
+
+TEST_CASE("Logs: a long CSV file keeps its rows and lines, with line ends in its quotes") {
+  const std::string end = GENERATE("\n", "\r\n", "\r");
+  constexpr size_t rows = 30'000;
+  std::string text = "time;note;pivot" + end;
+  for (size_t row = 0; row < rows; ++row)
+    text += std::format("{0};\"{1:x<30}{2}{1:;<30}\";0,5{2}", row, "", end);
+  const Log log = read_text(bare("pendulum"), "a.csv", text);
+  CHECK((log.q == Numbers(rows, 0.5)));
+  CHECK(log.time.back() == rows - 1);
+  CHECK_THROWS_WITH(read_text(bare("pendulum"), "a.csv", text + "9e9;;x"),
+                    says(std::format("line {}: 'x'", 2 * rows + 2)));
 }
 
 TEST_CASE("Logs: one past the size limit is refused before it is read") {
