@@ -131,6 +131,39 @@ void add_simulation_options(CLI::App& app, Options& options) {
       ->check(between(0, 10));
 }
 
+void add_group_option(CLI::App& app, Options& options) {
+  app.add_option("--group", options.group, "The SRDF group that moves and is exported")
+      ->type_name("NAME");
+}
+
+void add_waypoint_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Motion");
+  const auto add_step = [&](const char* name, const char* help) {
+    const auto add = [&options, name](const std::string& text) {
+      options.steps.emplace_back(name, text);
+    };
+    return app.add_option_function<std::string>(name, add, help)->trigger_on_parse();
+  };
+  add_step("--via", "A waypoint to pass through; repeat it for more")->type_name("Q");
+  add_step("--line-via", "A waypoint that the tool reaches on a straight line")->type_name("Q");
+  add_step("--pause", "Stop for this long at the waypoint before it")
+      ->type_name("S")
+      ->check(between(0, longest_pause));
+  app.add_flag_callback("--line", [&] { options.move.route = Route::cartesian; },
+                        "The tool reaches the goal on a straight line");
+}
+
+void add_export_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Export");
+  ExportOptions& exporting = options.exporting;
+  app.add_option("--rate", exporting.rate, "Samples a second")->type_name("HZ")->check(between(1e-9, 1e9));
+  app.add_option("--begin", exporting.begin, "The first time to write, from the motion's start")
+      ->type_name("S")
+      ->check(between(0, most_duration));
+  app.add_option("--end", exporting.end, "The last")->type_name("S")->check(between(0, most_duration));
+  app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
+}
+
 /// `duration` names the option for the move's own.
 void add_move_options(CLI::App& app, Options& options, const char* duration = "--duration") {
   app.option_defaults()->group("Motion");
@@ -138,14 +171,14 @@ void add_move_options(CLI::App& app, Options& options, const char* duration = "-
       ->type_name("Q");
   app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
   add_choice(app, "--method", options.move.method,
-             {{"quintic", Pacing::quintic}, {"cubic", Pacing::cubic}}, "Time scaling");
+             {{"quintic", Pacing::quintic}, {"cubic", Pacing::cubic}, {"optimal", Pacing::optimal}},
+             "How the path is timed");
   app.add_option(duration, options.move.duration, "The shortest within the limits, unless given")
       ->type_name("S");
   add_samples_option(app, options, "100 a second, unless given");
   app.add_option("--speed", options.move.speed, "Scales velocity, acceleration and jerk limits")
       ->type_name("FRACTION");
-  app.add_option("--group", options.group, "The SRDF group that moves and is exported")
-      ->type_name("NAME");
+  add_group_option(app, options);
   add_robot_options(app, options);
 }
 
@@ -169,6 +202,7 @@ class Parser {
     add_eval();
     add_ik();
     add_trajectory();
+    add_convert();
     add_simulate();
     add_screenshot();
     add_bench();
@@ -275,18 +309,33 @@ class Parser {
   void add_trajectory() {
     CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
     add_robot(app)->required();
-    add_output(app, "A .csv or .npz");
+    add_output(app, "Its extension chooses the format");
     app.add_flag("--ignore-limits", options_.exporting.ignore_limits,
                  "Export it even if it breaks a limit");
+    add_waypoint_options(app, options_);
     add_move_options(app, options_);
+    add_export_options(app, options_);
+    app.get_option("--rate")->excludes("--samples");
     app.get_option("--to")->required();
+  }
+
+  void add_convert() {
+    CLI::App& app = add_command("convert", convert, "Read a trajectory or a log, and export it");
+    add_robot(app)->required();
+    app.add_option("IN", options_.input, "A .csv, .npz, .json or JointTrajectory .yaml")->required();
+    add_output(app, "Its extension chooses the format");
+    add_export_options(app, options_);
+    app.add_flag("--model-torques", options_.exporting.model_torques,
+                 "Write the model's torques, even where efforts were logged");
+    add_group_option(app, options_);
+    add_robot_options(app, options_);
   }
 
   void add_simulate() {
     CLI::App& app =
         add_command("simulate", simulate, "Simulate one robot or an ensemble, and export it");
     add_robot(app)->required();
-    add_output(app, "A .csv or .npz");
+    add_output(app, "Its extension chooses the format");
     app.add_option("--duration", options_.duration, "That of the torques, unless given")
         ->type_name("S");
     app.add_option("--substeps", options_.substeps, "Steps from one row to the next")
@@ -322,6 +371,7 @@ class Parser {
 
   void add_window_options(CLI::App& app) {
     add_simulation_options(app, options_);
+    add_waypoint_options(app, options_);
     add_move_options(app, options_);
     CLI::Option* demo = app.add_option("--demo", options_.demo, "chaos, payload or drop")
                             ->type_name("NAME")

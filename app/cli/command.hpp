@@ -14,12 +14,23 @@ void inspect(const Options& options, const Console& console);
 void eval(const Options& options, const Console& console);
 void trajectory(const Options& options, const Console& console);
 void ik(const Options& options, const Console& console);
+void convert(const Options& options, const Console& console);
 void simulate(const Options& options, const Console& console);
 void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);
 void kernels(const Options& options, const Console& console);
 void bench(const Options& options, const Console& console);
 void tune(const Options& options, const Console& console);
+
+/// What trajectory and convert share.
+void export_and_report(const Workspace& workspace, const Options& options, const Console& console);
+void check_output_spares_input(const Options& options);
+
+/// `rest` gives the joints that the text leaves out. Throws Error, naming the option.
+std::vector<double> parse_pose(std::string_view option, const std::string& text,
+                               const Workspace& workspace, const std::vector<double>& rest);
+/// Gives the options' waypoints to a move that has its start.
+void add_waypoints(const Options& options, Workspace& workspace);
 
 using Json = nlohmann::ordered_json;
 

@@ -17,10 +17,7 @@ void check_archive_output(const Options& options, std::string_view command) {
     throw Error("{}: {} writes NumPy archives. Give a name that ends in .npz.",
                 options.output.string(), command);
   }
-  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
-    throw Error("{}: the outputs would replace the inputs. Give another name.",
-                options.output.string());
-  }
+  check_output_spares_input(options);
 }
 
 void eval(const Options& options, const Console& console) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
@@ -61,15 +62,12 @@ void apply_move(const Options& options, Workspace& workspace) {
 
   const auto parse = [&](const char* option, const std::string& text,
                          const std::vector<double>& rest) {
-    try {
-      return parse_configuration(robot, workspace.move.group, text, rest);
-    } catch (const Error& error) {
-      throw Error("{}: {}", option, error.what());
-    }
+    return parse_pose(option, text, workspace, rest);
   };
   if (options.from)
     workspace.move.start = workspace.move.goal = parse("--from", *options.from, robot.home);
-  if (options.to) workspace.move.goal = parse("--to", *options.to, workspace.move.start);
+  add_waypoints(options, workspace);
+  if (options.to) workspace.move.goal = parse("--to", *options.to, options.steps.empty() ? workspace.move.start : workspace.move.waypoints.back().q);
 }
 
 }  // namespace
@@ -90,6 +88,22 @@ Workspace workspace_from(const Options& options, bool with_visuals) {
   workspace.simulation.step = options.time_step;
   workspace.simulation.drive = options.drive.value_or(Drive::pd);
   return workspace;
+}
+
+std::vector<double> parse_pose(std::string_view option, const std::string& text,
+                               const Workspace& workspace, const std::vector<double>& rest) {
+  try {
+    return parse_configuration(*workspace.robot, workspace.move.group, text, rest);
+  } catch (const Error& error) {
+    throw Error("{}: {}", option, error.what());
+  }
+}
+
+void check_output_spares_input(const Options& options) {
+  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
+    throw Error("{}: the output would replace the input. Give another name.",
+                options.output.string());
+  }
 }
 
 WorkbenchOptions workbench_options(const Options& options) {

@@ -33,7 +33,7 @@ struct Options {
   std::optional<std::string> to;
   std::string group;
   Move move;
-  std::vector<std::string> steps;  ///< The waypoints, as "via Q", "line Q" and "pause S".
+  std::vector<std::pair<std::string, std::string>> steps;  ///< Waypoints' options, in their order.
   ExportOptions exporting;
 
   // Inverse kinematics

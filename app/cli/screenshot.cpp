@@ -16,8 +16,7 @@ double time_frames(Workbench& bench, Offscreen& screen, int count) {
   bench.playback.seek(0);
   bench.playback.toggle();
   bench.simulator.play(true);
-  const double step =
-      bench.simulator.is_shown ? 1.0 / 60 : bench.timed().line.duration / times.size();
+  const double step = bench.simulator.is_shown ? 1.0 / 60 : bench.timed().duration() / times.size();
   std::ranges::generate(times, [&] {
     const double start = profiler::now();
     screen.frame(step);
@@ -51,7 +50,7 @@ void screenshot(const Options& options, const Console& console) {
 
   const double frame_seconds = options.frames > 0 ? time_frames(bench, screen, options.frames) : 0;
   constexpr double mid_move = 0.55;
-  bench.playback.seek(options.time ? *options.time / bench.timed().line.duration : mid_move);
+  bench.playback.seek(options.time ? *options.time / bench.timed().duration() : mid_move);
   if (bench.simulator.is_shown) {
     constexpr double longest = 600;
     if (options.time > longest)

@@ -5,8 +5,8 @@
 
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
-#include "engine/motion/timed_move.hpp"
 #include "engine/motion/trajectory_file.hpp"
+#include "engine/motion/move_timer.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
@@ -30,17 +30,8 @@ Workspace workspace_for(const Options& options) {
   }
   if (setup.count == 1 && setup.spreads != Deviations{})
     throw Error("A spread needs --count N: the first robot has none.");
-  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
-    throw Error("{}: the rollout would replace the torques. Give another name.",
-                options.output.string());
-  }
+  check_output_spares_input(options);
   return workspace;
-}
-
-TimedMove timed_move_of(const Workspace& workspace, const ComputeOptions& options) {
-  MotionKernels kernels(workspace, options.config(Device::cpu));
-  Survey survey(kernels.stream());
-  return time_move(workspace, kernels, survey);
 }
 
 void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
@@ -95,7 +86,7 @@ void simulate(const Options& options, const Console& console) {
     throw Error("Give --duration S.");
   request.duration = options.duration ? *options.duration : torques->times.back();
 
-  const TimedMove timed = timed_move_of(workspace, options.compute);
+  const TimedMove timed = MoveTimer(workspace, options.compute.config(Device::cpu)).time(workspace);
   Scenario scenario(workspace, timed.line, find_footing(robot));
   std::vector<std::string> notes = scenario.notes;
   if (options.to) note_move(workspace, timed, request.duration, notes);

@@ -21,7 +21,7 @@ void ExportDialog::draw(Workbench& bench) {
   const auto draw_verdict = [&] {
     const TimedMove& timed = bench.timed();
     ui::dim_text(std::format("{} samples over {:.4g} s, in SI units, as .csv or .npz.",
-                             timed.samples, timed.line.duration));
+                             timed.samples, timed.duration()));
     draw_remarks(timed);
     if (timed.violations.empty()) return true;
     ui::checkbox("Export it although it breaks limits", ignore_limits_);

@@ -147,7 +147,7 @@ void draw_timing(Workbench& bench) {
       ui::slider("Speed", percent, {1, 100}, "%.0f%% of limits")) {
     move.speed = std::clamp(percent, 0.01, 100.0) / 100;
   }
-  draw_automatic("Duration", move.duration, timed.line.duration, {1e-3, most_duration}, 0.01F,
+  draw_automatic("Duration", move.duration, timed.duration(), {1e-3, most_duration}, 0.01F,
                  "%.3f s");
   draw_automatic("Samples", move.samples, timed.samples, {2, most_samples}, 1, "%.0f");
   ui::label("Limited by");

@@ -46,8 +46,9 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   if (bench.simulator.is_shown) {
     draw_simulation_remarks(bench.simulator);
   } else {
-    const Line& line = bench.timed().line;
-    if (line.start == line.goal && !bench.dials().empty())
+    const Move& move = bench.workspace.move;
+    if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
+        !bench.dials().empty())
       ui::dim_text("Drag a goal slider to make a move.");
     draw_remarks(bench.timed());
   }

@@ -187,7 +187,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
 
 void Plots::draw(Workbench& bench) {
   if (bench.dials().empty()) return;
-  const double duration = bench.timed().line.duration;
+  const double duration = bench.timed().duration();
   if (std::exchange(duration_, duration) != duration) time_ = {0, duration};
 
   const ImVec2 room = ImGui::GetContentRegionAvail();

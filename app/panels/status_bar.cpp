@@ -25,8 +25,8 @@ void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds
   draw_field(device == Device::cuda ? "CUDA" : "CPU", describe(device), "Where kernels run.");
   draw_field("Drawn by", to_string(path), std::format("OpenGL runs on {}.", gl::renderer_name()));
   draw_field("Kernels", std::format("{:.1f} µs", 1e6 * bench.preview().kernel_seconds()),
-             std::format("The trajectory and its torques, for {} samples in f64, at the last edit.",
-                         Preview::sample_count));
+             std::format("The torques of {} samples in f64, at the last edit.",
+                         bench.preview().samples().count));
   draw_field("Frame", std::format("{:.1f} ms", 1e3 * frame_seconds),
              "To compute, draw and show a frame, on average.");
   if (bench.jobs.busy()) {

@@ -95,7 +95,7 @@ void draw_timeline(Workbench& bench) {
   if (ui::key_pressed(ImGuiKey_Home)) playback.seek(0);
   if (ui::key_pressed(ImGuiKey_End)) playback.seek(1);
 
-  const double duration = bench.timed().line.duration;
+  const double duration = bench.timed().duration();
   double time = playback.progress() * duration;
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   if (ui::slider("Time", time, {0, duration}, std::format("%.2f of {:.2f} s", duration).c_str())) {

@@ -13,7 +13,6 @@ namespace {
 // The rows of a move's poses: the playhead's, then one for each of the preview's samples.
 constexpr size_t playhead_row = 0;
 constexpr size_t start_row = 1;
-constexpr size_t goal_row = Preview::sample_count;
 
 Sphere sphere_around(const Bounds& bounds) {
   return {(bounds.low + bounds.high) / 2.0,
@@ -28,14 +27,15 @@ bool is_alarmed(const Preview& preview, int link) {
   return preview.timed().violates(links[link].joint);
 }
 
-/// Whether a link or one above it is elsewhere at the goal than at the start.
+/// Whether a link's joint, or one above it, changes along the way.
 bool moves(const Preview& preview, int link) {
-  const Line& line = preview.timed().line;
+  const Curves& curves = preview.curves();
   for (const auto& links = preview.workspace().robot->tree.links; link >= 0;
        link = links[link].parent) {
     const Joint& joint = links[link].joint;
     for (int k = joint.q_index; k < joint.q_index + joint.position_count(); ++k) {
-      if (line.start[k] != line.goal[k]) return true;
+      const auto [low, high] = curves.q.extremes(k, 0, curves.time.size());
+      if (high - low > 1e-12) return true;
     }
   }
   return false;
@@ -59,7 +59,7 @@ void Renderer::follow(const Preview& preview) {
     meshes_.emplace(*robot_, is_software_ ? 0.004F : 0);
     floor_setup_.reset();
   }
-  const PoseBuffer::Layout layout{robot_->tree.links.size(), goal_row + 1, 0,
+  const PoseBuffer::Layout layout{robot_->tree.links.size(), start_row + preview.samples().count, 0,
                                   preview.stream().device()};
   if (!poses_ || poses_->layout() != layout) poses_.emplace(layout);
   measure(preview);
@@ -115,8 +115,8 @@ void Renderer::place(Preview& preview) {
   const auto before = std::exchange(posed_for_, {preview.revision(), shot_->progress});
   const bool is_edited = before.first != preview.revision();
   if (before == posed_for_) return;
-  poses_->write(is_edited ? goal_row + 1 : 1, preview.stream(), [&](const auto& row) {
-    preview.queue_poses_at(shot_->progress, row(playhead_row));
+  poses_->write(is_edited ? poses_->layout().rows : 1, preview.stream(), [&](const auto& row) {
+    preview.queue_poses_of(preview.configuration_at(shot_->progress), row(playhead_row));
     if (is_edited) preview.queue_sample_poses(row(start_row));
   });
 }
@@ -155,7 +155,8 @@ void Renderer::draw_move(const Preview& preview) const {
   glEnable(GL_BLEND);
   draw_robot(preview, false);
   if (shot_->layers.ghosts && shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
-  if (shot_->layers.ghosts && shot_->progress < 1) draw_ghost(preview, goal_row, palette::goal);
+  if (shot_->layers.ghosts && shot_->progress < 1)
+    draw_ghost(preview, poses_->layout().rows - 1, palette::goal);
 }
 
 void Renderer::draw_simulation(const Preview& preview, const RenderTarget& target) {
@@ -291,7 +292,7 @@ void Renderer::draw_trail(const Preview& preview) const {
   line_.set("colour", colour);
   line_.set("reach", glm::vec3(0));
   glBindVertexArray(line_array_);
-  constexpr size_t segments = Preview::sample_count - 1;
+  const size_t segments = preview.samples().count - 1;
   const size_t passed = std::min<size_t>(shot_->progress * segments, segments - 1);
   draw_segments(0, passed, 3.5F);
   draw_segments(passed, segments - passed, 1.5F);

@@ -58,7 +58,7 @@ KernelConfig Workbench::scene_config(Device device) const {
 void Workbench::adopt(std::shared_ptr<Preview> preview) {
   preview_ = std::move(preview);
   workspace = preview_->workspace();
-  dials_ = dials_of(robot(), workspace.moving_joints());
+  dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
   selected.reset();
   simulator.pull.reset();
   start_gpu();
@@ -128,7 +128,7 @@ void Workbench::advance(double seconds) {
   messages.advance(seconds);
   jobs.poll(messages);
   refresh();
-  if (!simulator.is_shown) playback.advance(seconds, timed().line.duration);
+  if (!simulator.is_shown) playback.advance(seconds, timed().duration());
   simulator.advance(seconds);
 }
 
@@ -146,7 +146,7 @@ void Workbench::refresh() {
     lab.reset();
     simulator.release();
   }
-  dials_ = dials_of(robot(), workspace.moving_joints());
+  dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
 }
 
 void Workbench::undo() {
@@ -255,9 +255,7 @@ void Workbench::write(const fs::path& path, std::function<void(const fs::path&)>
 void Workbench::export_to(const fs::path& path, bool ignore_limits) {
   write(path, [ignore_limits, of = workspace,
                config = options_.compute.config(device())](const fs::path& file) {
-    MotionKernels kernels(of, config);
-    Survey survey(kernels.stream());
-    export_trajectory(file, of, time_move(of, kernels, survey), kernels, ignore_limits);
+    export_motion(file, of, {.ignore_limits = ignore_limits}, config);
   });
 }
 

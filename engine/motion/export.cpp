@@ -1,9 +1,12 @@
 #include "engine/motion/export.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
+#include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
+#include "engine/motion/move_timer.hpp"
+#include "engine/motion/replay.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -12,15 +15,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<double> sample_times(double duration, size_t count) {
-  std::vector<double> times(count, duration);
-  for (size_t i = 0; i + 1 < count; ++i) times[i] = duration * i / (count - 1);
-  return times;
+std::pair<double, double> range_of(double duration, const ExportOptions& options) {
+  const double begin = options.begin.value_or(0);
+  const double end = std::min(options.end.value_or(duration), duration);
+  if (!(begin >= 0 && begin < end)) {
+    throw Error("From {:g} to {:g} s there is nothing to write: the motion runs from 0 to {:g} s.",
+                begin, options.end.value_or(duration), duration);
+  }
+  return {begin, end};
 }
 
-[[noreturn]] void refuse(const fs::path& path, const TimedMove& timed) {
+void refuse_unsafe(const fs::path& path, const TimedMove& timed, bool ignore_limits) {
+  if (timed.dead_end) {
+    throw Error("{} was not written. {} Move that pose, or reach it in joint space.", path.string(),
+                timed.dead_end->text);
+  }
+  if (timed.violations.empty() || ignore_limits) return;
   const bool is_hurried =
-      timed.line.duration < timed.shortest_duration &&
+      timed.duration() < timed.shortest_duration &&
       std::ranges::count(timed.violations, Quantity::position, &Violation::quantity) == 0;
   throw Error(
       "{} was not written, as the trajectory breaks these limits:\n  {}\n{}, or override with "
@@ -31,23 +43,139 @@ std::vector<double> sample_times(double duration, size_t count) {
           : "Change the poses or the load");
 }
 
+/// A controller would have to jump to the first speed, and stop dead at the last.
+void refuse_moving_ends(const fs::path& path, const Trajectory& trajectory) {
+  if (extension_of(path) != ".yaml" && extension_of(path) != ".yml") return;
+  const size_t width = trajectory.v.size() / trajectory.time.size();
+  const auto moves = [](double speed) { return std::abs(speed) > 1e-6; };
+  if (std::ranges::any_of(trajectory.v.first(width), moves) ||
+      std::ranges::any_of(trajectory.v.last(width), moves)) {
+    throw Error(
+        "{} was not written, as that time range begins or ends in motion, and a JointTrajectory is "
+        "from rest to rest. Cut it at stops, or override with --ignore-limits.",
+        path.string());
+  }
+}
+
+/// Holds the rows that are written, unless a log already does.
+class Table {
+ public:
+  Table(const Workspace& workspace, const KernelConfig& config)
+      : kernels_(workspace, config), samples_(kernels_.stream()) {}
+
+  Trajectory sample(const TimedMove& timed, std::vector<double> times) {
+    times_ = std::move(times);
+    timed.sample(kernels_.tree(), times_, samples_.resize(kernels_.tree(), times_.size()));
+    kernels_.find_torques(samples_);
+    return {times_, samples_.q.host(), samples_.v.host(), samples_.a.host(), samples_.tau.host()};
+  }
+
+  Trajectory resample(const TimedMove& timed, const ExportOptions& options) {
+    const Log& log = *timed.log;
+    const Trajectory rows = sample(timed, export_times(timed.duration(), timed.samples, options));
+    const size_t width = kernels_.tree().velocity_count;
+    efforts_.resize(log.effort.empty() ? 0 : rows.v.size());
+    for (size_t i = 0; i < efforts_.size() / width; ++i)
+      interpolate_efforts(log, times_[i], std::span(efforts_).subspan(i * width, width));
+    for (double& time : times_) time += log.time[0];
+    logged_ = efforts_;
+    return rows;
+  }
+
+  /// The log's own rows within the range.
+  Trajectory cut(const Replay& replay, const ExportOptions& options) {
+    const Log& log = *replay.log();
+    const auto [begin, end] = range_of(log.time.back() - log.time[0], options);
+    const auto since = [&](double stamp) { return stamp - log.time[0]; };
+    const double slack = 1e-9 + 1e-15 * std::abs(log.time.back());
+    const size_t first =
+        std::ranges::lower_bound(log.time, begin - slack, {}, since) - log.time.begin();
+    const size_t last =
+        std::ranges::upper_bound(log.time, end + slack, {}, since) - log.time.begin();
+    if (last < first + 2) {
+      throw Error("From {:g} to {:g} s the log has fewer than two rows. Give a --rate.", begin,
+                  end);
+    }
+    const auto part = [&](std::span<const double> all) {
+      const size_t width = all.size() / log.time.size();
+      return all.subspan(first * width, (last - first) * width);
+    };
+    logged_ = part(log.effort);
+    return {part(log.time), part(log.q), part(log.v), part(log.a), part(replay.torques())};
+  }
+
+  /// Logged efforts where there are any and they are wanted, and otherwise the model's if it has
+  /// any.
+  std::span<const double> torques(std::span<const double> model, bool has_inertia,
+                                  bool model_only) {
+    const std::span<const double> logged = model_only ? logged_.first(0) : logged_;
+    if (logged.empty() && has_inertia) return model;
+    efforts_.resize(model.size());
+    for (size_t i = 0; i < model.size(); ++i) {
+      efforts_[i] = !logged.empty() && !std::isnan(logged[i]) ? logged[i]
+                    : has_inertia                             ? model[i]
+                                                              : NAN;
+    }
+    return efforts_;
+  }
+
+ private:
+  MotionKernels kernels_;
+  Samples samples_;
+  std::vector<double> times_;
+  std::vector<double> efforts_;
+  std::span<const double> logged_;
+};
+
 }  // namespace
 
-void export_trajectory(const fs::path& path, const Workspace& workspace, const TimedMove& timed,
-                       MotionKernels& kernels, bool ignore_limits) {
+std::vector<double> export_times(double duration, size_t samples, const ExportOptions& options) {
+  const auto [begin, end] = range_of(duration, options);
+  if (!options.rate) {
+    check_sample_count(samples);
+    return even_times(begin, end,
+                      1 + std::max(std::ceil((samples - 1) * ((end - begin) / duration)), 1.0));
+  }
+  // A sliver of a last gap would be no use to a controller, so the gap before takes it.
+  const double gaps = std::max(std::ceil((end - begin) * *options.rate - 0.01), 1.0);
+  if (!(*options.rate > 0 && gaps < most_samples)) {
+    throw Error(
+        "A rate of {:g} a second for {:g} s is not possible: a trajectory has from 2 to {} "
+        "samples.",
+        *options.rate, end - begin, most_samples);
+  }
+  std::vector<double> times(gaps + 1, end);
+  for (size_t i = 0; i + 1 < times.size(); ++i) times[i] = begin + i / *options.rate;
+  return times;
+}
+
+ExportReport export_motion(const fs::path& path, const Workspace& workspace,
+                           const ExportOptions& options, const KernelConfig& config,
+                           const std::function<void(const TimedMove&)>& tell) {
   check_trajectory_path(path);
   const Robot& robot = *workspace.robot;
   if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
-  if (!timed.violations.empty() && !ignore_limits) refuse(path, timed);
-  check_sample_count(timed.samples);
+  MoveTimer timer(workspace, config);
+  std::optional<Replay> replay;
+  if (workspace.log) replay.emplace(workspace.log);
+  ExportReport report{replay ? replay->check(workspace, timer.kernels()) : timer.time(workspace)};
+  const TimedMove& timed = report.timed;
+  if (tell) tell(timed);
+  if (!replay) refuse_unsafe(path, timed, options.ignore_limits);
 
-  Samples samples(kernels.stream());
-  kernels.sample(timed.line, timed.samples, samples);
-  if (!robot.has_inertia)
-    std::ranges::fill(samples.tau.host(), std::numeric_limits<double>::quiet_NaN());
-  write_trajectory(path, workspace, workspace.moving_joints(),
-                   {sample_times(timed.line.duration, timed.samples), samples.q.host(),
-                    samples.v.host(), samples.a.host(), samples.tau.host()});
+  Table table(workspace, config);
+  Trajectory rows =
+      !replay        ? table.sample(timed, export_times(timed.duration(), timed.samples, options))
+      : options.rate ? table.resample(timed, options)
+                     : table.cut(*replay, options);
+  rows.tau = table.torques(rows.tau, robot.has_inertia, options.model_torques);
+  if (!replay && !options.ignore_limits) refuse_moving_ends(path, rows);
+  const std::vector<int> joints =
+      replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
+  report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
+  report.samples = rows.time.size();
+  report.duration = rows.time.back() - rows.time.front();
+  return report;
 }
 
 }  // namespace kinescope

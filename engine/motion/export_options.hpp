@@ -9,7 +9,8 @@ struct ExportOptions {
   std::optional<double> rate{};   ///< Samples a second, in place of the motion's own samples.
   std::optional<double> begin{};  ///< These two are in seconds from the motion's start.
   std::optional<double> end{};
-  bool with_efforts = false;  ///< In a JointTrajectory, where a controller would apply them.
+  bool with_efforts = false;   ///< In a JointTrajectory, where a controller would apply them.
+  bool model_torques = false;  ///< In place of a log's own efforts.
   bool ignore_limits = false;
 };
 

@@ -3,19 +3,24 @@
 #include <oneapi/tbb/parallel_for_each.h>
 
 #include <array>
-#include <format>
 
 #include "kernels/dynamics/model.hpp"
 #include "kernels/runtime/registry.hpp"
 
 namespace kinescope {
 
+StateRows Samples::resize(const Tree& tree, size_t rows) {
+  q.resize(rows * tree.position_count);
+  for (Mirror* rates : {&v, &a, &tau}) rates->resize(rows * tree.velocity_count);
+  count = rows;
+  return {q.host(), v.host(), a.host(), rows};
+}
+
 MotionKernels::MotionKernels(const Workspace& workspace, KernelConfig config)
     : tree_(workspace.tree()),
       config_(std::move(config)),
       stream_(config_.device, {.name = "scene", .is_urgent = true}),
-      timer_(stream_),
-      ends_(stream_) {
+      timer_(stream_) {
   // f32 rounds many joints' limits outward.
   config_.precision = Precision::f64;
   config_.fast_math = false;
@@ -35,9 +40,7 @@ Kernel& MotionKernels::kernel(const std::string& name) {
 
 void MotionKernels::prepare() {
   decltype(kernels_) all;
-  for (const char* name :
-       {"cubic-trajectory", "quintic-trajectory", "inverse-dynamics", "link-poses"})
-    all[name];
+  for (const char* name : {"inverse-dynamics", "link-poses"}) all[name];
   tbb::parallel_for_each(all, [&](auto& entry) { entry.second = compile(entry.first); });
   kernels_ = std::move(all);
 }
@@ -53,30 +56,27 @@ void MotionKernels::apply_setup(const Workspace& workspace) {
   for (const auto& [name, compiled] : kernels_) compiled->set_parameters(parameters);
 }
 
-void MotionKernels::sample(const Line& line, size_t count, Samples& samples) {
-  Kernel& trajectory = kernel(std::format("{}-trajectory", to_string(line.method)));
-  Kernel& dynamics = kernel("inverse-dynamics");
-  auto& [q, v, a, tau, held] = samples;
-  q.resize(count * tree_.position_count);
-  for (Mirror* rates : {&v, &a, &tau}) rates->resize(count * tree_.velocity_count);
-  held = count;
+void MotionKernels::queue_torques(std::array<const void*, 3> state, double* tau, size_t count) {
+  kernel("inverse-dynamics").launch({state, std::array<void*, 1>{tau}, count}, stream_);
+}
 
-  std::vector<double> ends = line.start;
-  ends.insert(ends.end(), line.goal.begin(), line.goal.end());
-  ends.push_back(line.duration);
-  ends_.upload(ends);
-  const double* start = ends_.device();
-  const std::array<const void*, 3> series{start, start + line.start.size(),
-                                          start + ends.size() - 1};
-  const std::array<void*, 3> state{q.device(), v.device(), a.device()};
-
+void MotionKernels::find_torques(Samples& samples) {
+  auto& [q, v, a, tau, count] = samples;
+  for (Mirror* state : {&q, &v, &a}) state->publish();
   timer_.start();
-  trajectory.launch({series, state, count, count}, stream_);
-  dynamics.launch({state, std::array<void*, 1>{tau.device()}, count}, stream_);
+  queue_torques({q.device(), v.device(), a.device()}, tau.device(), count);
   timer_.stop();
-  for (const Mirror* result : {&q, &v, &a, &tau}) result->download();
+  tau.download();
   stream_.synchronize();
   kernel_seconds_ = timer_.seconds();
+}
+
+std::vector<double> MotionKernels::torques(std::span<const double> q, std::span<const double> v,
+                                           std::span<const double> a, std::vector<double> tau) {
+  tau.resize(v.size());
+  queue_torques({q.data(), v.data(), a.data()}, tau.data(),
+                v.size() / std::max(tree_.velocity_count, 1));
+  return tau;
 }
 
 void MotionKernels::link_poses(const double* q, size_t count, float* poses) {

@@ -1,27 +1,22 @@
 #pragma once
 
+#include "engine/motion/path.hpp"
 #include "engine/motion/workspace.hpp"
 #include "kernels/runtime/kernel.hpp"
 #include "kernels/runtime/mirror.hpp"
 #include "kernels/runtime/timer.hpp"
-#include "kernels/trajectory/time_scaling.hpp"
 
 namespace kinescope {
 
-/// A move with its ends and its duration settled.
-struct Line {
-  std::vector<double> start;
-  std::vector<double> goal;
-  TimeScaling method = TimeScaling::quintic;
-  double duration = 1;
-};
-
-/// Evenly spaced samples of a line, batch-first, on the host and on the device.
+/// States and their torques, batch-first, on the host and on the device.
 struct Samples {
   Mirror q, v, a, tau;
   size_t count = 0;
 
   explicit Samples(const Stream& stream) : q(stream), v(stream), a(stream), tau(stream) {}
+
+  /// Loses the contents. Returns the host's rows.
+  StateRows resize(const Tree& tree, size_t rows);
 };
 
 /// One robot's kernels on one device, in f64. A change of setup needs no recompile.
@@ -35,26 +30,30 @@ class MotionKernels {
   /// The workspace must hold the same robot.
   void apply_setup(const Workspace& workspace);
 
-  /// Runs the trajectory and inverse dynamics kernels, and waits for the host's copies.
-  void sample(const Line& line, size_t count, Samples& samples);
+  /// From the states on the host. It waits for the host's copy.
+  void find_torques(Samples& samples);
+  /// For rows on the host, into the memory of `tau`. The kernels must be the CPU's.
+  std::vector<double> torques(std::span<const double> q, std::span<const double> v,
+                              std::span<const double> a, std::vector<double> tau = {});
   /// Queues each link's 4×4 pose, row by row, for configurations that are on the device.
   void link_poses(const double* q, size_t count, float* poses);
 
+  const Tree& tree() const { return tree_; }
   const Stream& stream() const { return stream_; }
   /// None for a kernel that it does not run.
   std::optional<Tuning> tuning_of(const std::string& name) const;
-  /// What the kernels of the last `sample` took.
+  /// What the kernel of the last `find_torques` took.
   double kernel_seconds() const { return kernel_seconds_; }
 
  private:
   std::unique_ptr<Kernel> compile(const std::string& name) const;
   Kernel& kernel(const std::string& name);
+  void queue_torques(std::array<const void*, 3> state, double* tau, size_t count);
 
   Tree tree_;
   KernelConfig config_;
   Stream stream_;
   Timer timer_;
-  Mirror ends_;
   std::map<std::string, std::unique_ptr<Kernel>> kernels_;
   double kernel_seconds_ = 0;
 };

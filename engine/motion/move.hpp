@@ -51,6 +51,11 @@ struct Move {
   std::optional<int> group{};       ///< Into Robot::groups. None moves every joint.
 
   bool operator==(const Move&) const = default;
+
+  /// Whether it is one line in joint space, timed by a polynomial.
+  bool is_line() const {
+    return waypoints.empty() && route == Route::joint && method != Pacing::optimal;
+  }
 };
 
 }  // namespace kinescope

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 
 #include "kernels/runtime/profiler.hpp"
 
@@ -15,12 +14,19 @@ KernelConfig sized_for_previews(KernelConfig config) {
   return config;
 }
 
+size_t sample_count_of(const Workspace& workspace) {
+  constexpr size_t most_poses = 1 << 17;  // Each sample has one for each link.
+  const size_t wanted = workspace.log ? 8 : 1 + workspace.move.waypoints.size() / 2;
+  const size_t affordable = most_poses / Preview::sample_count / workspace.robot->tree.links.size();
+  return 1 + (Preview::sample_count - 1) * std::clamp<size_t>(std::min(wanted, affordable), 1, 8);
+}
+
 }  // namespace
 
 Preview::Preview(const Workspace& workspace, const KernelConfig& config)
     : workspace_(workspace),
       kernels_(workspace, sized_for_previews(config)),
-      survey_(stream()),
+      timer_(workspace, config),
       samples_(stream()),
       instant_(stream()) {
   kernels_.prepare();
@@ -36,29 +42,40 @@ void Preview::update(const Workspace& workspace) {
 void Preview::recompute(const Workspace& workspace) {
   const profiler::Range range(profiler::Domain::work, "recompute the move");
   static std::atomic<std::uint64_t> revisions = 0;
-  timed_ = time_move(workspace, kernels_, survey_);
-  kernels_.sample(timed_.line, sample_count, samples_);
+  timed_ = timer_.time(workspace);
+  if (replay_ && replay_->log() != workspace.log) replay_.reset();
+  if (workspace.log) {
+    if (!replay_) replay_.emplace(workspace.log);
+    Line line = std::move(timed_.line);
+    timed_ = replay_->check(workspace, timer_.kernels());
+    timed_.line = std::move(line);
+  }
+
+  const size_t count = sample_count_of(workspace);
+  times_ = even_times(0, timed_.duration(), count);
+  timed_.sample(kernels_.tree(), times_, samples_.resize(kernels_.tree(), count));
+  kernels_.find_torques(samples_);
+  curves_ = curves_of(times_, samples_);
   workspace_ = workspace;
   revision_ = ++revisions;
 }
 
 std::vector<double> Preview::configuration_at(double progress) const {
-  const size_t width = workspace_.robot->tree.position_count;
-  const double place = std::clamp(progress, 0.0, 1.0) * (sample_count - 1);
-  const size_t before = std::min<size_t>(place, sample_count - 2);
-  const auto rows = samples_.q.host().subspan(before * width);
-  std::vector<double> q(width);
-  for (size_t k = 0; k < width; ++k) q[k] = std::lerp(rows[k], rows[width + k], place - before);
+  const Tree& tree = kernels_.tree();
+  std::vector<double> q(tree.position_count);
+  std::vector<double> unused(tree.velocity_count);
+  const double time = std::clamp(progress, 0.0, 1.0) * timed_.duration();
+  timed_.sample(tree, {&time, 1}, {q, unused, unused});
   return q;
 }
 
-void Preview::queue_poses_at(double progress, float* poses) {
-  instant_.upload(configuration_at(progress));
+void Preview::queue_poses_of(std::span<const double> q, float* poses) {
+  instant_.upload(q);
   kernels_.link_poses(instant_.device(), 1, poses);
 }
 
 void Preview::queue_sample_poses(float* poses) {
-  kernels_.link_poses(samples_.q.device(), sample_count, poses);
+  kernels_.link_poses(samples_.q.device(), samples_.count, poses);
 }
 
 }  // namespace kinescope

@@ -2,14 +2,15 @@
 
 #include <cstdint>
 
-#include "engine/motion/timed_move.hpp"
+#include "engine/motion/move_timer.hpp"
+#include "engine/motion/replay.hpp"
 
 namespace kinescope {
 
-/// Keeps one robot's move timed, checked and sampled while the user edits it.
+/// Keeps one robot's move, or its log, timed, checked and sampled while the user edits it.
 class Preview {
  public:
-  /// Odd, so that a sample falls on the peak of velocity.
+  /// Of a line. Odd, so that a sample falls on the peak of velocity.
   static constexpr size_t sample_count = 513;
 
   /// Compiles the robot's kernels, which on a GPU is work for a worker.
@@ -20,18 +21,24 @@ class Preview {
 
   const Workspace& workspace() const { return workspace_; }
   const TimedMove& timed() const { return timed_; }
+  /// Evenly spaced. Waypoints and logs get more of them.
   const Samples& samples() const { return samples_; }
+  /// Those samples, or all of a log's rows.
+  const Curves& curves() const { return replay_ ? replay_->curves() : curves_; }
   const Stream& stream() const { return kernels_.stream(); }
   const MotionKernels& kernels() const { return kernels_; }
+  /// For timing variants of the move.
+  MoveTimer& timer() { return timer_; }
   /// Differs after every change, among all previews.
   std::uint64_t revision() const { return revision_; }
-  /// What the trajectory and torque kernels took for the samples.
+  /// What the torque kernel took for the samples.
   double kernel_seconds() const { return kernels_.kernel_seconds(); }
 
   /// `progress` is the share of the duration that has passed.
   std::vector<double> configuration_at(double progress) const;
-  /// Each queues every link's pose into the device's memory: for one instant, or for all samples.
-  void queue_poses_at(double progress, float* poses);
+  /// Each queues every link's pose into the device's memory: for one configuration, or for all
+  /// samples.
+  void queue_poses_of(std::span<const double> q, float* poses);
   void queue_sample_poses(float* poses);
 
  private:
@@ -39,8 +46,11 @@ class Preview {
 
   Workspace workspace_;
   MotionKernels kernels_;
-  Survey survey_;
+  MoveTimer timer_;
+  std::optional<Replay> replay_;
+  std::vector<double> times_;
   Samples samples_;
+  Curves curves_;
   Mirror instant_;
   TimedMove timed_;
   std::uint64_t revision_ = 0;

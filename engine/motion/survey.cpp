@@ -3,74 +3,98 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/motion/violation.hpp"
 #include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 namespace {
 
-/// Odd, so that a point falls on the peak of velocity. It is the same whatever is exported, so that
-/// few samples cannot step over a violation.
-constexpr size_t points = 1025;
-
-/// The length of the part of a joint's velocity, linear or angular, that coordinate k belongs to.
-double speed_of(const Joint& joint, std::span<const double> v, int k) {
-  const int linear = joint.type == JointType::planar     ? 2
-                     : joint.type == JointType::floating ? 3
-                                                         : 0;
-  double squares = 0;
-  for (int other = 0; other < joint.velocity_count(); ++other) {
-    if ((other < linear) == (k < linear)) squares += std::pow(v[joint.v_index + other], 2);
-  }
-  return std::sqrt(squares);
-}
-
 /// A row for each coordinate, from a row for each point.
-std::vector<double> by_coordinate(const Mirror& samples) {
-  std::vector<double> rows(samples.host().size());
-  vector::swap_axes(samples.host().data(), rows.data(), points, rows.size() / points,
-                    sizeof(double));
+std::vector<double> by_coordinate(const std::vector<double>& samples, size_t points) {
+  std::vector<double> rows(samples.size());
+  vector::swap_axes(samples.data(), rows.data(), points, rows.size() / points, sizeof(double));
   return rows;
-}
-
-std::span<const double> row_of(const std::vector<double>& rows, int coordinate) {
-  return std::span(rows).subspan(coordinate * points, points);
-}
-
-double peak_of(std::span<const double> values) {
-  return std::max(vector::reduce_max(values), -vector::reduce_min(values));
 }
 
 }  // namespace
 
-void Survey::measure(const Tree& tree, Line line, MotionKernels& kernels) {
-  const size_t width = tree.velocity_count;
-  line.duration = unlimited;
-  kernels.sample(line, points, samples_);
-  gravity_ = by_coordinate(samples_.tau);
+std::vector<double> Survey::choose_points(const Path& path, const Pace& pace) {
+  const std::vector<double> breaks = pace.breaks(path.knots());
+  const size_t fewest = path.is_sampled() ? 9 : 129;
+  std::vector<double> shares;
+  for (size_t i = 1; i < breaks.size(); ++i) {
+    // Just inside the breaks, so that each side of a step is seen.
+    const double inset = std::min(1e-11, (breaks[i] - breaks[i - 1]) / 8);
+    const double width = breaks[i] - breaks[i - 1] - 2 * inset;
+    const size_t count = pace.is_stepped() ? 3 : std::max<size_t>(fewest, 1026 * width);
+    const Span& span = spans_.emplace_back(Span{shares.size(), count, width / (count - 1)});
+    for (size_t k = 0; k < count; ++k) shares.push_back(breaks[i - 1] + inset + k * span.spacing);
+  }
+  return shares;
+}
 
-  line.duration = 1;
-  kernels.sample(line, points, samples_);
-  inertial_ = by_coordinate(samples_.tau);
-  std::ranges::transform(inertial_, gravity_, inertial_.begin(), std::minus());
-  const std::vector<double> velocities = by_coordinate(samples_.v);
-  const std::vector<double> accelerations = by_coordinate(samples_.a);
-
-  const ScalingPeaks peaks = peaks_of(line.method);
-  const auto midway = samples_.v.host().subspan(points / 2 * width, width);
-  rates_.resize(width);
-  for (const int link : tree.independent_joints()) {
-    const Joint& joint = tree.links[link].joint;
-    for (int k = 0; k < joint.velocity_count(); ++k) {
-      const double velocity = peak_of(row_of(velocities, joint.v_index + k));
-      const double acceleration = peak_of(row_of(accelerations, joint.v_index + k));
-      const double speed = speed_of(joint, midway, k);
-      const double travel = velocity > 1e-9 * speed ? speed / peaks.velocity : 0;
-      // A frame that turns as it travels adds to the acceleration of its coordinates.
-      rates_[joint.v_index + k] = {travel * peaks.velocity,
-                                   std::max(acceleration, travel * peaks.acceleration),
-                                   travel * peaks.jerk.value_or(0)};
+template <class ValueAt>
+double Survey::peak_of(const ValueAt& value_at) const {
+  double peak = -unlimited;
+  for (const auto& [first, count, spacing] : spans_) {
+    double before = value_at(first);
+    double middle = value_at(first + 1);
+    peak = std::max({peak, before, middle});
+    for (size_t i = first + 2; i < first + count; ++i) {
+      // The top of the parabola through three points, if that lies among them.
+      const double after = value_at(i);
+      const double bend = 2 * middle - before - after;
+      const double slope = (after - before) / 2;
+      peak = std::max(peak, bend > std::abs(slope) ? middle + slope * slope / (2 * bend) : after);
+      before = std::exchange(middle, after);
     }
   }
+  return peak;
+}
+
+/// By four-point differences, which are exact for a line's quintic.
+std::vector<double> Survey::slopes_of(std::span<const double> values) const {
+  std::vector<double> slopes(points_);
+  for (const auto& [first, count, spacing] : spans_) {
+    for (size_t i = first; i < first + count; ++i) {
+      const std::ptrdiff_t way = i + 3 < first + count ? 1 : -1;
+      const double* at = &values[i];
+      slopes[i] =
+          (-11 * at[0] + 18 * at[way] - 9 * at[2 * way] + 2 * at[3 * way]) / (6 * spacing * way);
+    }
+  }
+  return slopes;
+}
+
+Survey::Survey(const Path& path, const Pace& pace, MotionKernels& kernels) {
+  const Tree& tree = kernels.tree();
+  const std::vector<double> shares = choose_points(path, pace);
+  points_ = shares.size();
+  std::vector<double> q(points_ * tree.position_count);
+  const std::vector<double> zeros(points_ * tree.velocity_count);
+  std::vector<double> v = zeros;
+  std::vector<double> a = zeros;
+  const StateRows states{q, v, a, points_};
+  for (size_t i = 0; i < points_; ++i) path.state_at(pace.at(shares[i]), states.row(i));
+
+  positions_ = by_coordinate(q, points_);
+  gravity_ = by_coordinate(kernels.torques(q, zeros, zeros), points_);
+  inertial_ = by_coordinate(kernels.torques(q, v, a), points_);
+  std::ranges::transform(inertial_, gravity_, inertial_.begin(), std::minus());
+
+  v = by_coordinate(v, points_);
+  a = by_coordinate(a, points_);
+  const auto largest = [this](std::span<const double> values) {
+    return peak_of([&](size_t i) { return std::abs(values[i]); });
+  };
+  for (int k = 0; k < tree.velocity_count; ++k) {
+    rates_.push_back({largest(row_of(v, k)), largest(row_of(a, k)),
+                      pace.has_finite_jerk() ? largest(slopes_of(row_of(a, k))) : 0});
+  }
+}
+
+std::span<const double> Survey::row_of(const std::vector<double>& rows, int coordinate) const {
+  return std::span(rows).subspan(coordinate * points_, points_);
 }
 
 double Survey::peak_rate(int coordinate, int order, double duration) const {
@@ -78,27 +102,36 @@ double Survey::peak_rate(int coordinate, int order, double duration) const {
 }
 
 double Survey::peak_torque(int coordinate, double duration) const {
+  const auto resting = row_of(gravity_, coordinate);
+  const auto moving = row_of(inertial_, coordinate);
   const double share = 1 / (duration * duration);
-  std::array<double, points> torques;
-  std::ranges::transform(row_of(gravity_, coordinate), row_of(inertial_, coordinate),
-                         torques.begin(),
-                         [=](double resting, double moving) { return resting + share * moving; });
-  return peak_of(torques);
-}
-
-std::pair<double, double> Survey::resting_torques(int coordinate) const {
-  return {std::abs(row_of(gravity_, coordinate).front()),
-          std::abs(row_of(gravity_, coordinate).back())};
+  return peak_of([&](size_t i) { return std::abs(resting[i] + share * moving[i]); });
 }
 
 std::optional<double> Survey::duration_for_torque(int coordinate, double limit) const {
-  double squared = 0;
-  for (size_t i = coordinate * points; i < (coordinate + 1) * points; ++i) {
-    if (std::abs(gravity_[i]) >= limit) return std::nullopt;
-    const double spare = limit - (inertial_[i] < 0 ? -gravity_[i] : gravity_[i]);
-    squared = std::max(squared, std::abs(inertial_[i]) / spare);
+  if (limit == unlimited) return 0;
+  const auto resting = row_of(gravity_, coordinate);
+  const auto moving = row_of(inertial_, coordinate);
+  if (std::ranges::any_of(resting, [=](double load) { return std::abs(load) >= limit; }))
+    return std::nullopt;
+  return std::sqrt(peak_of([&](size_t i) {
+    return std::abs(moving[i]) / (limit - (moving[i] < 0 ? -resting[i] : resting[i]));
+  }));
+}
+
+std::optional<double> Survey::stray_position(int position, const Limits& limits) const {
+  const auto values = row_of(positions_, position);
+  for (const auto& [sign, bound] : {std::pair(1.0, limits.upper), {-1.0, -limits.lower}}) {
+    const double furthest = peak_of([&](size_t i) { return sign * values[i]; });
+    double allowed = std::max(bound, sign * values[0]);
+    if (furthest > allowed + position_tolerance) return sign * furthest;
+    if (allowed == bound) continue;
+    for (const double value : values) {
+      if (sign * value > allowed + position_tolerance) return value;
+      allowed = std::clamp(sign * value, bound, allowed);
+    }
   }
-  return std::sqrt(squared);
+  return std::nullopt;
 }
 
 }  // namespace kinescope

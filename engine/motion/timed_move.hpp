@@ -1,37 +1,54 @@
 #pragma once
 
-#include "engine/motion/survey.hpp"
+#include "engine/motion/leg.hpp"
 
 namespace kinescope {
 
-enum class Quantity { position, velocity, acceleration, jerk, torque };
+/// A line in joint space, which is what a simulated controller follows.
+struct Line {
+  std::vector<double> start;
+  std::vector<double> goal;
+  TimeScaling method = TimeScaling::quintic;
+  double duration = 1;
+};
 
-std::string_view to_string(Quantity quantity);
-/// "rad/s²", or "m/s²" for a length.
-std::string unit_of(Quantity quantity, bool is_length);
+struct TimedLeg {
+  std::shared_ptr<const Leg> leg;
+  double begin = 0;
+  double end = 0;
+};
 
-struct Violation {
-  int coordinate = 0;  ///< Into v.
-  Quantity quantity = Quantity::position;
+/// Where a Cartesian line cannot be followed. The move ends there.
+struct DeadEnd {
+  size_t pose = 0;  ///< The one that is not reached, the start being 0.
+  glm::dvec3 place;
   std::string text;
 };
 
-/// A move once it has been timed and checked against the limits.
+/// A move, or a log, once it has been timed and checked against the limits.
 struct TimedMove {
-  Line line;
+  std::vector<TimedLeg> legs;      ///< The robot rests between them.
+  std::shared_ptr<const Log> log;  ///< In place of legs.
+  std::vector<double> arrivals;    ///< When each pose is reached.
+  std::optional<DeadEnd> dead_end;
+  Line line;  ///< From the start straight to the goal.
   size_t samples = 2;
   double shortest_duration = 0;
-  std::string bottleneck;      ///< What sets the shortest duration: "acceleration of elbow".
+  std::string bottleneck;      ///< What sets the longest leg's duration.
   std::vector<Limits> limits;  ///< Those in force, with defaults and speed applied.
   std::vector<Violation> violations;
   std::vector<std::string> notes;
 
-  double duration() const { return line.duration; }
+  double duration() const { return log ? log->time.back() - log->time.front() : legs.back().end; }
+  /// Times count from its start.
+  void sample(const Tree& tree, std::span<const double> times, const StateRows& states) const;
+  /// Of a move's coordinate. Jerk is zero where the acceleration steps.
+  double peak(int coordinate, Quantity quantity) const;
   /// Whether one of the joint's coordinates breaks a limit: of that quantity, or of any.
   bool violates(const Joint& joint, std::optional<Quantity> quantity = {}) const;
 };
 
-/// The kernels must have the workspace's setup. Throws Error on a speed or duration out of range.
-TimedMove time_move(const Workspace& workspace, MotionKernels& kernels, Survey& survey);
+/// `count` of them, the last being exactly `end`.
+std::vector<double> even_times(double begin, double end, size_t count);
 
 }  // namespace kinescope

@@ -167,11 +167,12 @@ std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPo
   return q;
 }
 
-std::vector<double> clamped(const Robot& robot, std::vector<double> q) {
-  for (const Link& link : robot.tree.links) {
+std::vector<double> clamped(const Tree& tree, std::span<const Limits> limits,
+                            std::vector<double> q) {
+  for (const Link& link : tree.links) {
     if (link.joint.velocity_count() != 1) continue;
-    const Limits& limits = robot.limits[link.joint.v_index];
-    q[link.joint.q_index] = std::clamp(q[link.joint.q_index], limits.lower, limits.upper);
+    const Limits& own = limits[link.joint.v_index];
+    q[link.joint.q_index] = std::clamp(q[link.joint.q_index], own.lower, own.upper);
   }
   return q;
 }

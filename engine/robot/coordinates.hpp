@@ -37,7 +37,8 @@ NamedPose state_for(const Robot& robot, std::optional<int> group, NamedPose pose
 std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPose& pose);
 
 /// With every hinge and slider inside its limits.
-std::vector<double> clamped(const Robot& robot, std::vector<double> q);
+std::vector<double> clamped(const Tree& tree, std::span<const Limits> limits,
+                            std::vector<double> q);
 
 /// Throws Error with the known names.
 int find_link(const Robot& robot, std::string_view name);

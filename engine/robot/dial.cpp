@@ -42,14 +42,15 @@ void Dial::write(const Tree& tree, std::span<double> q, double value) const {
   std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, &q[quaternion_index(joint)]);
 }
 
-std::vector<Dial> dials_of(const Robot& robot, std::span<const int> joints) {
+std::vector<Dial> dials_of(const Tree& tree, std::span<const Limits> all_limits,
+                           std::span<const int> joints) {
   constexpr double steepest_pitch = 1.55;  // At a right angle, roll and yaw are one.
   std::vector<Dial> dials;
   for (const int& link : joints) {
-    for (const Coordinate& coordinate : velocity_coordinates(robot.tree, {&link, 1})) {
-      const bool is_pitch = euler_axis(robot.tree.links[link].joint, coordinate) == 1;
+    for (const Coordinate& coordinate : velocity_coordinates(tree, {&link, 1})) {
+      const bool is_pitch = euler_axis(tree.links[link].joint, coordinate) == 1;
       const double reach = coordinate.is_length ? 2 : is_pitch ? steepest_pitch : std::numbers::pi;
-      const Limits& limits = robot.limits[coordinate.index];
+      const Limits& limits = all_limits[coordinate.index];
       const double middle = std::clamp(0.0, limits.lower, limits.upper);
       dials.push_back({coordinate, link, limits.lower > -unlimited ? limits.lower : middle - reach,
                        limits.upper < unlimited ? limits.upper : middle + reach});

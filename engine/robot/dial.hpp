@@ -19,7 +19,8 @@ struct Dial {
 };
 
 /// `joints` are links with independent joints.
-std::vector<Dial> dials_of(const Robot& robot, std::span<const int> joints);
+std::vector<Dial> dials_of(const Tree& tree, std::span<const Limits> all_limits,
+                           std::span<const int> joints);
 
 /// With each dial drawn from the middle of its range. A floating base stays where it is.
 std::vector<double> randomised(const Tree& tree, std::span<const Dial> dials, std::vector<double> q,

@@ -26,7 +26,8 @@ std::vector<double> home_of(const Robot& robot) {
     if (found != robot.poses.end()) pose = found;
   }
   const NamedPose chosen = robot.poses.empty() ? NamedPose{} : *pose;
-  return clamped(robot, posed(robot.tree, robot.tree.neutral_configuration(), chosen));
+  return clamped(robot.tree, robot.limits,
+                 posed(robot.tree, robot.tree.neutral_configuration(), chosen));
 }
 
 /// An SRDF that the user did not ask for must not keep the robot from opening.

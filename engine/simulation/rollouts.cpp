@@ -62,7 +62,7 @@ std::vector<std::string> find_violations(const Scenario& scenario, const Traject
   for (const int& link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
     if (joint.velocity_count() != 1) continue;
-    const Limits& limits = scenario.workspace.robot->limits[joint.v_index];
+    const Limits limits = scenario.workspace.limits()[joint.v_index];
     const auto check = [&](Quantity quantity, const char* whose, double low, double high,
                            size_t rows, const auto& value_at) {
       const auto excess = [&](double x) { return std::max(x - high, low - x); };

@@ -101,7 +101,7 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
           .has_losses = setup.has_losses,
           .is_ensemble = true};
   double strongest = 0;
-  for (const Limits& limits : robot.limits) {
+  for (const Limits& limits : of.limits()) {
     if (setup.has_limits) form.bounds.push_back({limits.lower, limits.upper, limits.effort});
     if (limits.effort < unlimited) strongest = std::max(strongest, limits.effort);
   }

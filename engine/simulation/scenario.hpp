@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/motion/motion_kernels.hpp"
+#include "engine/motion/timed_move.hpp"
 #include "engine/simulation/footing.hpp"
 
 namespace kinescope {

@@ -21,6 +21,11 @@ class Mirror {
 
   void upload(std::span<const double> values) { device_.queue_copy_from(values); }
 
+  /// Brings `device` up to date with `host`.
+  void publish() {
+    if (is_split()) upload(host());
+  }
+
   /// Brings `host` up to date once the stream has been synchronised.
   void download() const {
     if (is_split()) device_.queue_copy_to(host());

@@ -59,8 +59,7 @@ const std::vector<KernelEntry>& registry() {
     std::vector<KernelEntry> all = dynamics_entries();
     std::ranges::move(reach_entries(), std::back_inserter(all));
     all.push_back(rollout_entry());
-    all.push_back(trajectory_entry(TimeScaling::cubic));
-    all.push_back(trajectory_entry(TimeScaling::quintic));
+    std::ranges::move(trajectory_entries(), std::back_inserter(all));
     std::ranges::move(vector_entries(), std::back_inserter(all));
     return all;
   }();

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "kernels/runtime/registry.hpp"
-#include "kernels/trajectory/time_scaling.hpp"
 
 namespace kinescope {
 
-KernelEntry trajectory_entry(TimeScaling scaling);
+std::vector<KernelEntry> trajectory_entries();
 
 }  // namespace kinescope

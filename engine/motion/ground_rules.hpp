@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/motion/motion_kernels.hpp"
+
+namespace kinescope {
+
+/// A move's poses and limits as they are in force, and what the user should know of them.
+struct GroundRules {
+  /// See `poses_of`. Joints outside the group stay at the start, within their limits.
+  std::vector<Waypoint> poses;
+  /// With defaults and the speed applied. A joint that gravity overloads at the start is held to
+  /// that load, if the move relieves it or is another group's.
+  std::vector<Limits> limits;
+  std::vector<std::string> notes;
+
+  /// The kernels must be the CPU's.
+  GroundRules(const Workspace& workspace, MotionKernels& kernels);
+};
+
+/// A cautious velocity, acceleration and jerk wherever none is given.
+Limits with_defaults(Limits limits, bool is_length);
+
+/// What torques do and do not stand for.
+std::vector<std::string> torque_notes(const Workspace& workspace);
+
+}  // namespace kinescope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/motion/course.hpp"
+#include "engine/motion/timed_move.hpp"
+
+namespace kinescope {
+
+/// Times and checks one robot's moves. It works on the CPU, as each step waits for the last. Legs
+/// that an edit has left alone are not worked out again.
+class MoveTimer {
+ public:
+  MoveTimer(const Workspace& workspace, KernelConfig config);
+
+  /// The workspace must hold the same robot. Throws Error on a setting that is out of range.
+  TimedMove time(const Workspace& workspace);
+  /// With the setup that was last timed.
+  MotionKernels& kernels() { return kernels_; }
+
+ private:
+  struct Known {
+    std::shared_ptr<const Leg> leg;
+    std::optional<DeadEnd> dead_end;
+  };
+
+  const Known& leg_of(const Workspace& workspace, const Stretch& stretch, Pacing method);
+  Line line_of(const Workspace& workspace, const Stretch& direct, const TimedMove& timed);
+
+  MotionKernels kernels_;
+  /// What the known legs are for.
+  std::tuple<Setup, std::optional<int>, std::vector<Limits>> conditions_;
+  std::map<std::pair<Stretch, Pacing>, Known> known_;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,120 @@
+// The fastest way along a path from rest to rest, for both devices. It is reachability analysis
+// (Pham and Pham, 2018), with each limit kept at both ends of each step.
+//
+// At a step's start x is the square of the rate along the path, and w is what x gains in the step.
+// Each limit is then a band between two parallel lines in the (x, w) plane.
+
+/// Rows of limits, low <= a s'' + b s'^2 <= high, at each point of a path. Rest must keep them.
+template <class In, class Out>
+struct PathLimits {
+  const In *a, *b, *low, *high;
+  const In* step;  ///< From each point to the next.
+  Out *rate, *time;
+  int points;
+  int rows;
+};
+
+/// w = height - slope x
+template <class Number>
+struct Edge {
+  Number height, slope;
+
+  Number at(Number x) const { return height - slope * x; }
+};
+
+template <class Number>
+struct Band {
+  Number low, high, slope;
+};
+
+/// For low <= of_w w + of_x x <= high. A row with no w in it gets very steep lines.
+template <class Number>
+inline Band<Number> band_of(Number of_w, Number of_x, Number low, Number high) {
+  constexpr auto least = Number(1e-18);
+  const bool flips = of_w < -least;
+  const Number scale = 1 / (flips || of_w > least ? of_w : least);
+  return {(flips ? high : low) * scale, (flips ? low : high) * scale, of_x * scale};
+}
+
+/// `Lanes` are those that work on one path together. Each has a share of the rows, and `bands` is
+/// its room for twice that many.
+template <class Number, class Lanes, class In, class Out>
+inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
+                           Band<Number>* bands) {
+  const int last = path.points - 1;
+  const auto load_bands = [&](int i) {
+    const Number span = 2 * Number(path.step[i]);
+    lanes.for_each_row([&](int own, int row) {
+      for (int end = 0; end < 2; ++end) {
+        const int at = (i + end) * path.rows + row;
+        const Number of_x = span * Number(path.b[at]);
+        bands[2 * own + end] =
+            band_of<Number>(Number(path.a[at]) + (end == 1 ? of_x : 0), of_x,
+                            span * Number(path.low[at]), span * Number(path.high[at]));
+      }
+    });
+  };
+  const auto for_each_band = [&](auto visit) {
+    lanes.for_each_row([&](int own, int /*row*/) {
+      visit(bands[2 * own]);
+      visit(bands[2 * own + 1]);
+    });
+  };
+
+  // Backward: the largest x from which the robot can still stop. It waits in the outputs, in two
+  // parts, as they may be narrower than the arithmetic.
+  const auto put = [&](int i, Number rate, Number time) {
+    if (!lanes.writes()) return;
+    path.rate[i] = Out(rate);
+    path.time[i] = Out(time);
+  };
+  constexpr auto fastest = Number(sizeof(Out) == 2 ? 6e4 : 1e12);
+  Number most = 0;
+  put(last, 0, 0);
+  for (int i = last - 1; i > 0; --i) {
+    load_bands(i);
+    // Only the last step may end at rest, or the next could take for ever.
+    const Edge<Number> slowest{0, Number(i == last - 1 ? 1 : 0.75)};
+    Number x = fastest;
+    for (bool falls = true; lanes.any(falls);) {
+      // Newton's method on the gap between the lowest top and the highest bottom.
+      Edge<Number> top{most, 1};
+      Edge<Number> bottom = slowest;
+      for_each_band([&](const Band<Number>& band) {
+        const Edge<Number> upper{band.high, band.slope};
+        const Edge<Number> lower{band.low, band.slope};
+        if (upper.at(x) < top.at(x)) top = upper;
+        if (lower.at(x) > bottom.at(x)) bottom = lower;
+      });
+      top = lanes.best(top, [&](Edge<Number> edge) { return edge.at(x); });
+      bottom = lanes.best(bottom, [&](Edge<Number> edge) { return -edge.at(x); });
+      const Number meeting = (top.height - bottom.height) / (top.slope - bottom.slope);
+      falls = top.slope > bottom.slope && meeting < x;
+      if (falls) x = meeting;
+    }
+    most = x;
+    put(i, most, most - Number(Out(most)));
+  }
+  lanes.share_writes();
+
+  // Forward: as fast as that and the limits allow. A steep line must not be passed by rounding.
+  constexpr auto inside = Number(sizeof(Number) == 4 ? 1 - 5e-7 : 1 - 2e-15);
+  Number x = 0;
+  Number rate = 0;
+  Number time = 0;
+  put(0, 0, 0);
+  for (int i = 0; i < last; ++i) {
+    load_bands(i);
+    Number next = Number(path.rate[i + 1]) + Number(path.time[i + 1]);
+    for_each_band([&](const Band<Number>& band) {
+      const Number reached = x + Edge<Number>{band.high, band.slope}.at(inside * x);
+      if (reached < next) next = reached;
+    });
+    next = lanes.least(next);
+    x = next < 0 ? 0 : next;
+    const Number before = rate;
+    rate = sqrt(x);
+    time += 2 * Number(path.step[i]) / (before + rate);
+    put(i + 1, rate, time);
+  }
+}
