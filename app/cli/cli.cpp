@@ -149,18 +149,23 @@ void add_waypoint_options(CLI::App& app, Options& options) {
   add_step("--pause", "Stop for this long at the waypoint before it")
       ->type_name("S")
       ->check(between(0, longest_pause));
-  app.add_flag_callback("--line", [&] { options.move.route = Route::cartesian; },
-                        "The tool reaches the goal on a straight line");
+  app.add_flag_callback(
+      "--line", [&] { options.move.route = Route::cartesian; },
+      "The tool reaches the goal on a straight line");
 }
 
 void add_export_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Export");
   ExportOptions& exporting = options.exporting;
-  app.add_option("--rate", exporting.rate, "Samples a second")->type_name("HZ")->check(between(1e-9, 1e9));
+  app.add_option("--rate", exporting.rate, "Samples a second")
+      ->type_name("HZ")
+      ->check(between(1e-9, 1e9));
   app.add_option("--begin", exporting.begin, "The first time to write, from the motion's start")
       ->type_name("S")
       ->check(between(0, most_duration));
-  app.add_option("--end", exporting.end, "The last")->type_name("S")->check(between(0, most_duration));
+  app.add_option("--end", exporting.end, "The last")
+      ->type_name("S")
+      ->check(between(0, most_duration));
   app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
 }
 
@@ -322,7 +327,8 @@ class Parser {
   void add_convert() {
     CLI::App& app = add_command("convert", convert, "Read a trajectory or a log, and export it");
     add_robot(app)->required();
-    app.add_option("IN", options_.input, "A .csv, .npz, .json or JointTrajectory .yaml")->required();
+    app.add_option("IN", options_.input, "A .csv, .npz, .json or JointTrajectory .yaml")
+        ->required();
     add_output(app, "Its extension chooses the format");
     add_export_options(app, options_);
     app.add_flag("--model-torques", options_.exporting.model_torques,

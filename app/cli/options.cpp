@@ -67,7 +67,10 @@ void apply_move(const Options& options, Workspace& workspace) {
   if (options.from)
     workspace.move.start = workspace.move.goal = parse("--from", *options.from, robot.home);
   add_waypoints(options, workspace);
-  if (options.to) workspace.move.goal = parse("--to", *options.to, options.steps.empty() ? workspace.move.start : workspace.move.waypoints.back().q);
+  if (options.to)
+    workspace.move.goal =
+        parse("--to", *options.to,
+              options.steps.empty() ? workspace.move.start : workspace.move.waypoints.back().q);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
-#include "engine/motion/trajectory_file.hpp"
 #include "engine/motion/move_timer.hpp"
+#include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"

@@ -14,7 +14,8 @@ void add_waypoints(const Options& options, Workspace& workspace) {
       continue;
     }
     move.waypoints.push_back(
-        {parse_pose(option, text, workspace, move.waypoints.empty() ? move.start : move.waypoints.back().q),
+        {parse_pose(option, text, workspace,
+                    move.waypoints.empty() ? move.start : move.waypoints.back().q),
          option == "--line-via" ? Route::cartesian : Route::joint});
   }
   if (options.move.route == Route::cartesian) move.route = Route::cartesian;

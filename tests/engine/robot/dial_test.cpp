@@ -10,7 +10,8 @@ namespace {
 
 TEST_CASE("A quaternion's dials are roll, pitch and yaw") {
   const Robot robot = load_robot("rover", {.visuals = false});
-  const auto dials = dials_of(robot.tree, robot.limits, std::vector{*robot.tree.find_joint("shoulder")});
+  const auto dials =
+      dials_of(robot.tree, robot.limits, std::vector{*robot.tree.find_joint("shoulder")});
   REQUIRE(dials.size() == 3);
   std::vector<double> q = robot.tree.neutral_configuration();
 
