@@ -32,11 +32,15 @@ SAMPLES = 2001  # Enough for several MCAP chunks.
 PROBES = [0, 700, SAMPLES - 1]
 
 
+def kinescope(*arguments: str | Path) -> None:
+    outcome = subprocess.run([sys.argv[1], *arguments], capture_output=True, text=True)
+    assert outcome.returncode == 0, outcome.stderr
+
+
 def export(path: Path) -> Path:
     goal, base = (",".join(map(str, numbers)) for numbers in (GOAL, BASE))
     options = f"--to {goal} --base {base} --duration {DURATION} --samples {SAMPLES} --ignore-limits"
-    command = [sys.argv[1], "trajectory", str(URDF), *options.split(), "-o", str(path)]
-    subprocess.run(command, check=True, capture_output=True)
+    kinescope("trajectory", URDF, *options.split(), "-o", path)
     return path
 
 
@@ -253,6 +257,28 @@ def check_glb(path: Path, arrays: dict[str, Floats]) -> None:
     assert paint["$tex.file"] == "*0" and scene["textures"][0]["formathint"] == "png"
 
 
+def check_imports(folder: Path, arrays: dict[str, Floats]) -> None:
+    """Positions alone, in another order, as those libraries write them."""
+    names, time, q = HINGES[::-1], arrays["time"], arrays["q"][:, 3::-1]
+    table = pd.DataFrame(q, index=pd.Index(time, name="Time"), columns=names)
+    table.to_csv(folder / "log.csv", sep=";", decimal=",", encoding="utf-8-sig")
+    np.savez_compressed(folder / "log.npz", joint_names=names, time=time, q=np.asfortranarray(q))
+    lists = {"joint_names": names, "time": time.tolist(), "q": q.tolist()}
+    (folder / "log.json").write_text(json.dumps(lists))
+    points = [
+        {"positions": row.tolist(), "time_from_start": {"sec": ns // 10**9, "nanosec": ns % 10**9}}
+        for row, ns in zip(q, np.rint(time * 1e9).astype(int).tolist(), strict=True)
+    ]
+    (folder / "log.yaml").write_text(yaml.safe_dump({"joint_names": names, "points": points}))
+    for extension in ["csv", "npz", "json", "yaml"]:
+        kinescope("convert", URDF, folder / f"log.{extension}", "-o", folder / "back.npz")
+        back = np.load(folder / "back.npz")
+        assert_array_equal(back["q"][:, :4], arrays["q"][:, :4])
+        slopes = np.gradient(arrays["q"][:, :4], time, axis=0, edge_order=2)
+        assert_allclose(back["v"][:, :4], slopes, atol=1e-10)
+        assert_allclose(back["a"][:, :4], arrays["a"][:, :4], atol=1e-4)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         move = Path(name) / "move"
@@ -266,7 +292,8 @@ def main() -> None:
             (".glb", check_glb),
         ]:
             check(export(move.with_suffix(extension)), arrays)
-    print("other readers: every export has the right values")
+        check_imports(Path(name), arrays)
+    print("other readers: every export and import has the right values")
 
 
 if __name__ == "__main__":
