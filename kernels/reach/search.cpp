@@ -24,7 +24,7 @@ constexpr double most_starts = 256;
 constexpr double most_steps = 40;
 constexpr double most_stalls = 3;
 constexpr double sliding_steps = 12;
-constexpr size_t usual_steps_a_start = 12;
+constexpr size_t usual_steps_a_start = 10;
 
 /// So that no rounding to f32 takes a joint past a stop.
 Stops rounded_inward(const Stops& stops) {
@@ -42,7 +42,7 @@ Stops rounded_inward(const Stops& stops) {
 class Region {
  public:
   Region(const Model& model, const Chain& chain, const Vector& current)
-      : model_(model), chain_(chain), middle_(current) {
+      : model_(model), chain_(chain), current_(current), middle_(current) {
     for (const Freedom& freedom : chain.freedoms) {
       const auto [lower, upper] = freedom.stops;
       const double range = upper - lower;
@@ -59,10 +59,12 @@ class Region {
     }
   }
 
-  /// `phases` are from -1/2 to 1/2.
-  Vector at(Vector phases) const {
-    for (size_t k = 0; k < phases.size(); ++k) phases[k] = widths_[k] * phases[k];
-    return chain_.moved(model_, middle_, phases);
+  /// A `share` of the way from the current pose to a point whose phases are from -1/2 to 1/2.
+  Vector toward(const Vector& phases, const Scalar& share) const {
+    Vector step = chain_.gap(model_, current_, middle_);
+    for (size_t k = 0; k < step.size(); ++k)
+      step[k] = share * (widths_[k] * phases[k] + (chain_.freedoms[k].position < 0 ? 0 : step[k]));
+    return chain_.moved(model_, current_, step);
   }
 
   /// A hinge that can all but turn round comes back in at its other stop.
@@ -80,6 +82,7 @@ class Region {
  private:
   const Model& model_;
   const Chain& chain_;
+  Vector current_;
   Vector middle_;
   std::vector<double> widths_;
 };
@@ -187,9 +190,10 @@ void record_search(trace::Function& function, const Subject& subject, const Mode
   const Scalar searched = max(ended, tried_all);
   const Scalar will_slide = can_slide ? max(searched, max(found, now.is_sliding - 0.5)) : 1;
   next.is_sliding = if_negative(will_slide, 1, now.is_sliding);
-  next.wanted =
-      if_negative(ended, if_negative(will_slide, next.best, chain.part_of(region.at(next.phases))),
-                  chain.part_of(stepped));
+  // Early starts lie nearer the current pose, as the solutions that are wanted do.
+  const Vector restart = region.toward(next.phases, min(0.5 + 0.02 * next.start, 1));
+  next.wanted = if_negative(ended, if_negative(will_slide, next.best, chain.part_of(restart)),
+                            chain.part_of(stepped));
 
   // In f32, a few poses take another path to another solution.
   Port positions = position_port(subject.tree, "q");

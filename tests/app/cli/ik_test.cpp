@@ -139,7 +139,7 @@ TEST_CASE("ik prefers the solution nearest the current pose") {
       excess += std::pow(session.q[i] - current[i], 2) - std::pow(known[i] - current[i], 2);
     further += excess > 0.01 ? 1 : 0;
   }
-  CHECK(further <= count / 25);
+  CHECK(further <= count / 50);
 }
 
 TEST_CASE("ik turns a continuous joint the short way, and can leave the orientation free") {

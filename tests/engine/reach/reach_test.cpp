@@ -139,15 +139,18 @@ TEST_CASE("A redundant arm's line arrives, with a smooth self-motion") {
   const auto [knots, obstruction] = checked_track(hand, panda_left, panda_right);
   REQUIRE(!obstruction);
   const double spans = knots.size() - 1;
-  double jerk = 0;
+  std::vector<double> jerks;
   for (size_t i = 3; i < knots.size(); ++i) {
     for (size_t k = 0; k < 7; ++k) {
       const double third = knots[i][k] - 3 * (knots[i - 1][k] - knots[i - 2][k]) - knots[i - 3][k];
-      jerk = std::max(jerk, std::abs(third) * spans * spans * spans);
+      jerks.push_back(third);
     }
     CHECK(std::abs(knots[i][7] - std::lerp(panda_left[7], panda_right[7], i / spans)) < 1e-15);
   }
-  CHECK(jerk < 1000);
+  // A kink or noise would change the third difference by all of its size from knot to knot.
+  const std::span<const double> all = jerks;
+  CHECK(largest_gap(all.subspan(7), all) <
+        0.25 * largest_gap(all, std::vector<double>(all.size())));
   CHECK(!checked_track(hand, panda_left, panda_left).obstruction);
 }
 
