@@ -264,6 +264,10 @@ class Parser {
         ->check([](const std::string& word) { return word.empty() ? "it is empty" : ""; });
   }
 
+  void add_input(CLI::App& app, const char* help) {
+    app.add_option("--in", options_.input, help)->type_name("FILE")->required();
+  }
+
   void add_output(CLI::App& app, const char* help) {
     app.add_option("-o,--output", options_.output, help)->type_name("FILE")->required();
   }
@@ -283,9 +287,7 @@ class Parser {
   void add_ik() {
     CLI::App& app = add_command("ik", ik, "Find joint positions that put a link at given poses");
     add_robot(app)->required();
-    app.add_option("--in", options_.input, "An .npz of `pose`, and of `q` to stay near if wanted")
-        ->type_name("FILE")
-        ->required();
+    add_input(app, "An .npz of `pose`, and of `q` to stay near if wanted");
     add_output(app, "An .npz for `q` and `success`");
     app.add_option("--group", options_.group, "The SRDF group that moves and is exported")
         ->type_name("NAME");
@@ -300,9 +302,7 @@ class Parser {
     CLI::App& app = add_command("eval", eval, "Run a kernel on a batch");
     add_robot(app)->required();
     app.add_option("OPERATION", options_.operation, "One of `kinescope kernels`")->required();
-    app.add_option("--in", options_.input, "An .npz of the kernel's inputs")
-        ->type_name("FILE")
-        ->required();
+    add_input(app, "An .npz of the kernel's inputs");
     add_output(app, "An .npz for its outputs");
     add_samples_option(app, options_,
                        "For each trajectory of a trajectory kernel, or a rollout's steps");

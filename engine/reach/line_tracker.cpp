@@ -19,6 +19,7 @@ using Knots = std::vector<Configuration>;
 constexpr size_t fewest_spans = 32;
 constexpr size_t most_spans = 512;
 constexpr int most_steps = 40;
+constexpr std::array<double, 5> fourth_difference{1, -4, 6, -4, 1};
 
 /// The self-motion of a redundant arm, and the first guess of any other.
 struct Steering {
@@ -89,6 +90,10 @@ class LineTracker::Line {
 
   Pass follow(const Steering& steering, size_t spans) {
     Pass pass = march(steering, spans);
+    if (pass.knots.size() < fourth_difference.size()) {
+      pass.knots.resize(1);  // They are too few to tell a jump by.
+      return pass;
+    }
     const size_t smooth = smooth_knots(pass.knots, spans);
     if (smooth == pass.knots.size()) return pass;
     // Joints speed up without bound just before the edge of the workspace.
@@ -183,8 +188,7 @@ class LineTracker::Line {
         {{5 / 16.0, 15 / 16.0, -5 / 16.0, 1 / 16.0},
          {-1 / 16.0, 9 / 16.0, 9 / 16.0, -1 / 16.0},
          {1 / 16.0, -5 / 16.0, 15 / 16.0, 5 / 16.0}}};
-    static constexpr std::array<double, 5> fourth_difference{1, -4, 6, -4, 1};
-    if (knots.size() < fourth_difference.size()) return std::min<size_t>(knots.size(), 1);
+
     for (size_t span = 0; span + 1 < knots.size(); ++span) {
       const size_t first = std::clamp<size_t>(span, 1, knots.size() - 3) - 1;
       Configuration middle = weighted_sum(knots, first, middles[span - first]);
@@ -230,10 +234,12 @@ Reach::Track LineTracker::track(const Configuration& from, Configuration to) {
     }
   }
 
-  // Heading for another posture ends in a jump, which would pass for a singularity.
+  // The finest knots find the place. Heading for another posture would end in a jump, and so pass
+  // for a singularity.
   Pass pass = line.follow({.heads_for_goal = false}, most_spans);
   if (direct.fault == Fault::past_stop) {
     direct = line.follow({}, most_spans);
+    if (direct.fault == Fault::none) return {std::move(direct.knots)};
     if (direct.fault == Fault::past_stop &&
         (pass.fault == Fault::none || pass.knots.size() < direct.knots.size())) {
       pass = std::move(direct);

@@ -52,9 +52,12 @@ void read_current(const Subject& subject, const NpzReader& file, const Array& q)
       position_coordinates(subject.tree, given_joints(subject, file, given.shape().back()));
   const size_t rows = given.shape()[0] == 1 ? 1 : q.shape()[0];
   check_shape(file, "q", given, {rows, columns.size()});
-  if (const auto row = first_bad_row(given))
-    throw Error("{}: row {} of 'q' is not finite. Take it out.", file.path().string(), *row);
   const std::span<double> from = given.values<double>();
+  const auto bad = std::ranges::find_if_not(from, [](double x) { return std::abs(x) <= 1e6; });
+  if (bad != from.end()) {
+    throw Error("{}: row {} of 'q' has a NaN or a huge number. Take that row out.",
+                file.path().string(), (bad - from.begin()) / columns.size());
+  }
   const std::span<double> to = q.values<double>();
   for (size_t row = 0; row < q.shape()[0]; ++row) {
     for (size_t k = 0; k < columns.size(); ++k)
@@ -144,6 +147,12 @@ SolvedPoses solve_pose_file(const Robot& robot, const Subject& subject, const Np
   const std::vector<Miss> misses =
       Refiner(subject, options.threads)
           .refine(poses.values<double>(), q.values<double>(), finishing_steps);
+  const auto lost = std::ranges::find_if(
+      misses, [](Miss miss) { return std::isnan(miss.distance + miss.angle); });
+  if (lost != misses.end()) {
+    throw Error("{}: row {} of 'q' gives no finite pose. Look there for a zero quaternion.",
+                file.path().string(), lost - misses.begin());
+  }
   std::ranges::transform(misses, result.success.values<double>().begin(), &Miss::is_reached);
   result.solved = std::ranges::count_if(misses, &Miss::is_reached);
   result.q =

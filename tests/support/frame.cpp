@@ -37,7 +37,7 @@ std::vector<double> Frame::random_configuration() {
 }
 
 bool Frame::is_within_limits(std::span<const double> q) const {
-  return std::ranges::equal(clamped(robot, {q.begin(), q.end()}), q);
+  return std::ranges::equal(clamped(robot.tree, robot.limits, {q.begin(), q.end()}), q);
 }
 
 Placement placement_of(std::span<const double> matrix) {

@@ -81,7 +81,8 @@ DEVICE_TEST("ik moves every kind of joint but a floating base") {
   Numbers poses;
   Numbers current;
   for (auto state = states.begin(); state != states.end(); state += robot.home.size()) {
-    std::ranges::copy(session.frame.matrices(clamped(robot, {state, state + robot.home.size()})),
+    std::ranges::copy(session.frame.matrices(
+                          clamped(robot.tree, robot.limits, {state, state + robot.home.size()})),
                       back_inserter(poses));
     // A floating base has to be given. The rest starts at home.
     current.insert(current.end(), state, state + base);
@@ -181,6 +182,17 @@ TEST_CASE("ik moves a follower's leader, and keeps to a group and a limits file"
   CHECK(hand.q.back() == 0.04);
 }
 
+TEST_CASE("ik drives a mobile base a long way, and takes an empty batch") {
+  Session session("rover", "tool");
+  const Numbers poses = session.frame.matrices({80, -40, 2, 0, 0.6, 0, 0.8, -1.2, 0.01});
+  session.write(poses);
+  session.solve();
+  CHECK(session.count_reached(poses) == 1);
+  session.write({});
+  session.solve();
+  CHECK(session.success.empty());
+}
+
 TEST_CASE("ik refuses bad poses, and leaves the earlier output") {
   Session session("panda", "panda_hand");
   const Numbers good = session.frame.matrices(session.random_rows(3));
@@ -200,11 +212,15 @@ TEST_CASE("ik refuses bad poses, and leaves the earlier output") {
   session.write(good, {0, 0, 0});
   CHECK_THAT(refusal(session.call), says("'q' has shape (3, 1), and needs (3, 8)"));
   session.write(good, {0, NAN, 0}, {{"joint_names", {"panda_joint1"}}});
-  CHECK_THAT(refusal(session.call), says("row 1 of 'q' is not finite"));
+  CHECK_THAT(refusal(session.call), says("row 1 of 'q' has a NaN"));
   session.write(good, {0, 0, 0}, {{"joint_names", {"elbow"}}});
   CHECK_THAT(refusal(session.call), says("'elbow' in its joint_names"));
   session.call[3] = "panda_link0";
   CHECK_THAT(refusal(session.call), says("no joint that may move carries panda_link0"));
+  session.call[3] = "panda_hand";
+  session.call.emplace_back("--floating");
+  session.write(good, Numbers(3 * 15));
+  CHECK_THAT(refusal(session.call), says("zero quaternion"));
   CHECK(read_file(session.folder / "out.npz") == earlier);
 }
 

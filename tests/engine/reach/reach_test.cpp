@@ -156,6 +156,8 @@ TEST_CASE("A redundant arm's line arrives, with a smooth self-motion") {
 
 TEST_CASE("Lines pass for a short chain, and for planar and spherical joints") {
   CHECK(!checked_track({"double-pendulum", "tip"}, {0.2, 1}, {1, 1.5}, false).obstruction);
+  CHECK(!checked_track({"ur5", "wrist_2_link"}, ur5_ready, {0.4, -1, 1.2, -1.5, -1, 0.3}, false)
+             .obstruction);
   const Frame tool("rover", "tool");
   CHECK(!checked_track(tool, {0, 0, 0, 0, 0.6, 0, 0.8, -1.2, 0.01},
                        {1, 0.5, 0.7, 0, 0.28, 0, 0.96, -0.8, 0.02})
@@ -168,8 +170,6 @@ TEST_CASE("A line near a singularity, or smoothly through one, passes") {
   CHECK(!checked_track(tool, stretched, ur5_ready).obstruction);
   CHECK(!checked_track(tool, ur5_ready, stretched).obstruction);
   // The wrist straightens and bends the other way, all in one plane.
-  CHECK(!checked_track({"ur5", "wrist_2_link"}, ur5_ready, {0.4, -1, 1.2, -1.5, -1, 0.3}, false)
-             .obstruction);
   CHECK(!checked_track(tool, {0, -1.2, 1.5, -0.3, -0.2, 0}, {0, -1.2, 1.5, -0.3, 0.2, 0})
              .obstruction);
 }
@@ -197,6 +197,12 @@ TEST_CASE("An obstructed line says where and why") {
       checked_track(tool, turned(ur5_ready, 5, 5.5), turned(ur5_ready, 5, 0.2));
   CHECK(cause_of(stop) == "takes wrist_3_joint past its limit");
   CHECK(std::abs(stop.knots.back()[5] - 2 * pi) < 0.005);
+  CHECK(cause_of(checked_track(tool, turned(ur5_ready, 5, 5.98), turned(ur5_ready, 5, 0.2))) ==
+        cause_of(stop));
+
+  const Reach::Track singular = checked_track(tool, Configuration(6), ur5_ready);
+  CHECK(cause_of(singular) == "crosses a singularity");
+  CHECK(singular.obstruction->share == 0);
 }
 
 TEST_CASE("No line between random poses has a jump") {
