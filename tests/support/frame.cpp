@@ -9,10 +9,11 @@
 
 namespace kinescope::test {
 
-Frame::Frame(const std::string& robot_name, std::string_view link_name)
+Frame::Frame(const std::string& robot_name, std::string_view link_name, unsigned seed)
     : robot(load_robot(robot_name, {.visuals = false})),
       link(find_link(robot, link_name)),
-      kernel_(find_kernel("pose").prepare({robot.tree, link}, {})) {}
+      kernel_(find_kernel("pose").prepare({robot.tree, link}, {})),
+      random_(seed) {}
 
 std::vector<double> Frame::matrices(const std::vector<double>& q) const {
   const size_t rows = q.size() / robot.home.size();

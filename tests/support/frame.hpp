@@ -10,7 +10,7 @@ namespace kinescope::test {
 /// A robot's link, placed by the `pose` kernel, which is tested against Pinocchio.
 class Frame {
  public:
-  Frame(const std::string& robot_name, std::string_view link_name);
+  Frame(const std::string& robot_name, std::string_view link_name, unsigned seed = 5);
 
   /// 4×4 matrices for rows of q.
   std::vector<double> matrices(const std::vector<double>& q) const;
@@ -24,7 +24,7 @@ class Frame {
 
  private:
   std::unique_ptr<Kernel> kernel_;
-  std::mt19937 random_{5};
+  std::mt19937 random_;
 };
 
 Placement placement_of(std::span<const double> matrix);
