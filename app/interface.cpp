@@ -157,6 +157,7 @@ void Interface::run_frame(const std::function<void()>& bind) {
 void Interface::update() {
   bench_.advance(ImGui::GetIO().DeltaTime);
   if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
+  if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
@@ -170,7 +171,7 @@ void Interface::update() {
   ImGui::PopStyleVar();
   menu_bar_.draw(bench_, viewport_, exporter_);
   lay_out();
-  exporter_.draw(bench_);
+  exporter_.draw(bench_, viewport_.layers());
   ImGui::End();
   ImGui::Render();
 

@@ -56,13 +56,21 @@ void open_dropped(GLFWwindow* window, int count, const char** paths) {
   if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open(paths[0]);
 }
 
+void ask_to_close(GLFWwindow* window, Workbench& bench) {
+  glfwSetWindowShouldClose(window, GLFW_FALSE);
+  bench.quit();
+  // It may have been closed from the task bar, where the question would not be seen.
+  if (!bench.wants_to_quit && glfwGetWindowAttrib(window, GLFW_ICONIFIED) == GLFW_TRUE)
+    glfwRestoreWindow(window);
+}
+
 /// Sleeps while nothing would change on screen.
 class Pacer {
  public:
   void wait_for_frame(GLFWwindow* window, const Workbench& bench) {
     const bool is_hidden = glfwGetWindowAttrib(window, GLFW_ICONIFIED) == GLFW_TRUE;
     if (bench.is_changing()) linger();
-    if (!is_hidden && glfwGetTime() < awake_until_) {
+    if ((!is_hidden || bench.wants_frames) && glfwGetTime() < awake_until_) {
       // Where swapping does not wait for the display, this keeps the rate within reason.
       // While kernels are being timed, it leaves them most of the time.
       const double due = bench.lab.is_busy() ? glfwGetTime() + 0.02 : began_ + 1.0 / 240;
@@ -74,7 +82,10 @@ class Pacer {
       glfwWaitEvents();
       linger();
     }
-    if (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) linger();
+    if (!ImGui::GetCurrentContext()->InputEventsQueue.empty() ||
+        glfwWindowShouldClose(window) == GLFW_TRUE) {
+      linger();
+    }
     began_ = glfwGetTime();
   }
 
@@ -108,17 +119,19 @@ void run_window(Workbench& bench, glm::ivec2 size) {
 
   Pacer pacer;
   std::string title;
-  while (glfwWindowShouldClose(window) == GLFW_FALSE && !bench.wants_to_quit) {
+  while (!bench.wants_to_quit) {
     pacer.wait_for_frame(window, bench);
+    if (glfwWindowShouldClose(window) == GLFW_TRUE) ask_to_close(window, bench);
     interface.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window));
     ImGui_ImplGlfw_NewFrame();
 
     interface.run_frame([] { glBindFramebuffer(GL_FRAMEBUFFER, 0); });
     glfwSwapBuffers(window);
     interface.note_frame_time(pacer.frame_seconds());
-    if (std::exchange(title, bench.robot().name) != bench.robot().name) {
-      glfwSetWindowTitle(window, (title + " – Kinescope").c_str());
-    }
+    const Document& document = bench.document;
+    const std::string wanted =
+        std::format("{}{} – Kinescope", document.is_unsaved() ? "*" : "", document.name());
+    if (std::exchange(title, wanted) != wanted) glfwSetWindowTitle(window, title.c_str());
   }
   glfwHideWindow(window);  // An export may still have to finish.
 }

@@ -154,6 +154,15 @@ void add_waypoint_options(CLI::App& app, Options& options) {
       "The tool reaches the goal on a straight line");
 }
 
+void add_size_option(CLI::App& app, Options& options) {
+  app.add_option("--size", options.size, "In pixels")
+      ->option_text("WxH")
+      ->delimiter('x')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(between(200, 8192));
+}
+
 void add_export_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Export");
   ExportOptions& exporting = options.exporting;
@@ -167,6 +176,8 @@ void add_export_options(CLI::App& app, Options& options) {
       ->type_name("S")
       ->check(between(0, most_duration));
   app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
+  add_size_option(app, options);
+  app.get_option("--size")->description("Of frames or a video; 1280x720 unless given");
 }
 
 /// `duration` names the option for the move's own.
@@ -187,21 +198,12 @@ void add_move_options(CLI::App& app, Options& options, const char* duration = "-
   add_robot_options(app, options);
 }
 
-void add_size_option(CLI::App& app, Options& options) {
-  app.add_option("--size", options.size, "In pixels")
-      ->option_text("WxH")
-      ->delimiter('x')
-      ->expected(2)
-      ->allow_extra_args(false)
-      ->check(between(200, 8192));
-}
-
 class Parser {
  public:
   Parser() {
     app_.set_version_flag("--version", "kinescope " KINESCOPE_VERSION);
     app_.require_subcommand(0, 1);
-    add_robot(app_)->description("A URDF or a gallery name to open in the window");
+    add_robot(app_)->description("A workspace, a URDF or a gallery name to open in the window");
     add_size_option(app_, options_);
     add_reports();
     add_eval();
@@ -219,6 +221,9 @@ class Parser {
     try {
       std::ranges::reverse(arguments);
       app_.parse(arguments);
+      note_given(app_);
+      if (command_ == trajectory && !options_.to && !is_workspace_file(options_.robot))
+        throw CLI::RequiredError("--to");
     } catch (const CLI::ParseError& error) {
       if (app_.get_subcommands().empty() && !options_.robot.empty() &&
           error.get_name() == "ExtrasError") {
@@ -236,6 +241,12 @@ class Parser {
   }
 
  private:
+  void note_given(const CLI::App& app) {
+    for (const CLI::Option* option : app.parse_order())
+      options_.given[option->get_name()] = option->get_group();
+    for (const CLI::App* command : app.get_subcommands()) note_given(*command);
+  }
+
   void run_traced(const Console& console) {
     check_trace_path(options_.trace);
     for (const auto& other : {options_.output, options_.input}) {
@@ -260,7 +271,8 @@ class Parser {
   }
 
   CLI::Option* add_robot(CLI::App& app) {
-    return app.add_option("ROBOT", options_.robot, "A URDF, or a gallery name such as panda")
+    return app
+        .add_option("ROBOT", options_.robot, "A workspace, a URDF, or a gallery name such as panda")
         ->check([](const std::string& word) { return word.empty() ? "it is empty" : ""; });
   }
 
@@ -321,7 +333,6 @@ class Parser {
     add_move_options(app, options_);
     add_export_options(app, options_);
     app.get_option("--rate")->excludes("--samples");
-    app.get_option("--to")->required();
   }
 
   void add_convert() {

@@ -23,7 +23,11 @@ void bench(const Options& options, const Console& console);
 void tune(const Options& options, const Console& console);
 
 /// What trajectory and convert share.
-void export_and_report(const Workspace& workspace, const Options& options, const Console& console);
+WorkspaceFile workspace_to_export(const Options& options);
+void export_and_report(const WorkspaceFile& file, const Options& options, const Console& console);
+void film_and_report(const WorkspaceFile& file, const Options& options, const Console& console);
+/// Returns their texts.
+std::vector<std::string> warn_of_violations(const Console& console, const TimedMove& timed);
 void check_output_spares_input(const Options& options);
 
 /// `rest` gives the joints that the text leaves out. Throws Error, naming the option.

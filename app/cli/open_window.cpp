@@ -21,9 +21,14 @@ void open_window(const Options& options, const Console& console) {
   if (!has_display()) return run_offscreen(options, console);
   WorkbenchOptions settings = workbench_options(options);
   settings.state_folder = state_folder();
-  Workbench bench(workspace_from(options, true), settings);
-  if (!options.robot.empty()) bench.remember(options.robot);
-  if (options.drive || bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
+  const WorkspaceFile file = workspace_file_from(options, true);
+  Workbench bench(file.workspace, settings);
+  bench.begin(file);
+  if (!options.robot.empty() && !is_workspace_file(options.robot)) bench.remember_robot();
+  // Where the user has asked for something else, the window offers the work instead.
+  bench.document.find_abandoned();
+  if (!bench.document.abandoned.empty() && options.robot.empty() && !options.edits_workspace())
+    bench.document.restore(0);
   run_window(bench, {options.size[0], options.size[1]});
   bench.lab.cancel();
   bench.cancel_rollouts();

@@ -1,6 +1,8 @@
 #include "app/cli/options.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
@@ -40,11 +42,19 @@ std::map<int, double> parse_link_masses(const Robot& robot, std::string_view tex
   return masses;
 }
 
+/// What was not given must not reset what a workspace file has.
+template <class Value>
+void take(const Options& options, const char* name, const Value& given, Value& value) {
+  if (options.given.contains(name)) value = given;
+}
+
 void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
   if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
-  setup.payload = options.payload;
-  setup.rotor_inertias = parse_rotor_inertias(robot.tree, options.rotor_inertia);
-  setup.link_masses = parse_link_masses(robot, options.link_mass);
+  take(options, "--payload", options.payload, setup.payload);
+  for (const auto& [link, inertia] : parse_rotor_inertias(robot.tree, options.rotor_inertia))
+    setup.rotor_inertias[link] = inertia;
+  for (const auto& [link, mass] : parse_link_masses(robot, options.link_mass))
+    setup.link_masses[link] = mass;
   if (const auto& g = options.gravity; !g.empty()) setup.gravity = {g[0], g[1], g[2]};
   const auto& base = options.base;
   if (base.size() % 3 != 0) throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
@@ -54,43 +64,81 @@ void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
 
 void apply_move(const Options& options, Workspace& workspace) {
   const Robot& robot = *workspace.robot;
-  Move move = options.move;
-  move.start = workspace.move.start;
-  move.goal = workspace.move.goal;
-  workspace.move = move;
+  Move& move = workspace.move;
+  take(options, "--method", options.move.method, move.method);
+  take(options, "--speed", options.move.speed, move.speed);
+  if (options.move.duration) move.duration = options.move.duration;
+  if (options.move.samples) move.samples = options.move.samples;
   if (!options.group.empty()) workspace.choose_group(find_group(robot, options.group));
 
   const auto parse = [&](const char* option, const std::string& text,
                          const std::vector<double>& rest) {
     return parse_pose(option, text, workspace, rest);
   };
-  if (options.from)
-    workspace.move.start = workspace.move.goal = parse("--from", *options.from, robot.home);
+  const bool is_saved = is_workspace_file(options.robot);
+  if (options.from) move.start = parse("--from", *options.from, is_saved ? move.start : robot.home);
+  if (options.from && !is_saved) move.goal = move.start;
   add_waypoints(options, workspace);
-  if (options.to)
-    workspace.move.goal =
-        parse("--to", *options.to,
-              options.steps.empty() ? workspace.move.start : workspace.move.waypoints.back().q);
+  if (options.to) {
+    move.goal = parse("--to", *options.to,
+                      is_saved ? move.goal : move.waypoints.empty() ? move.start : move.waypoints.back().q);
+  }
+  // A log would be used in place of the move that these options are about.
+  if (std::ranges::any_of(options.given, [](const auto& option) {
+        return option.second == "Motion" && option.first != "--group";
+      })) {
+    workspace.log.reset();
+  }
+}
+
+void apply_simulation(const Options& options, SimulationSetup& setup) {
+  const SimulationSetup& given = options.simulation;
+  setup.drive = options.drive.value_or(setup.drive);
+  if (options.time_step) setup.step = options.time_step;
+  take(options, "--integrator", given.integrator, setup.integrator);
+  take(options, "--stiffness", given.stiffness, setup.stiffness);
+  take(options, "--damping", given.damping, setup.damping);
+  take(options, "--no-limits", given.has_limits, setup.has_limits);
+  take(options, "--no-losses", given.has_losses, setup.has_losses);
+  take(options, "--no-ground", given.has_ground, setup.has_ground);
+  take(options, "--count", given.count, setup.count);
+  take(options, "--spread-start", given.spreads.start, setup.spreads.start);
+  take(options, "--spread-payload", given.spreads.payload, setup.spreads.payload);
+  take(options, "--spread-gain", given.spreads.gain, setup.spreads.gain);
+}
+
+WorkspaceFile load(const Options& options, bool with_visuals) {
+  LoadOptions load = options.load;
+  load.visuals = with_visuals;
+  if (!options.demo.empty()) return {find_demo(options.demo).make()};
+  if (options.robot.empty()) return {demo_workspace(load)};
+  if (is_workspace_file(options.robot)) return read_workspace(options.robot, load);
+  return {Workspace(load_robot(options.robot, load))};
 }
 
 }  // namespace
 
-Workspace workspace_from(const Options& options, bool with_visuals) {
-  if (!options.demo.empty()) {
-    Workspace workspace = find_demo(options.demo).make();
-    if (options.simulation.count > 1) workspace.simulation.count = options.simulation.count;
-    return workspace;
-  }
-  LoadOptions load = options.load;
-  load.visuals = with_visuals;
-  Workspace workspace =
-      options.robot.empty() ? demo_workspace(load) : Workspace(load_robot(options.robot, load));
+bool Options::gives_any(std::string_view heading) const {
+  return std::ranges::count(given | std::views::values, heading) > 0;
+}
+
+bool Options::edits_workspace() const {
+  return gives_any("Robot") || gives_any("Motion") || gives_any("Simulation");
+}
+
+WorkspaceFile workspace_file_from(const Options& options, bool with_visuals) {
+  WorkspaceFile file = load(options, with_visuals);
+  Workspace& workspace = file.workspace;
   apply_move(options, workspace);
   apply_setup(options, *workspace.robot, workspace.setup);
-  workspace.simulation = options.simulation;
-  workspace.simulation.step = options.time_step;
-  workspace.simulation.drive = options.drive.value_or(Drive::pd);
-  return workspace;
+  apply_simulation(options, workspace.simulation);
+  file.view.shows_simulation |= options.gives_any("Simulation");
+  file.is_unsaved |= !file.path.empty() && options.edits_workspace();
+  return file;
+}
+
+Workspace workspace_from(const Options& options, bool with_visuals) {
+  return workspace_file_from(options, with_visuals).workspace;
 }
 
 std::vector<double> parse_pose(std::string_view option, const std::string& text,

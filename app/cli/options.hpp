@@ -13,6 +13,8 @@ namespace kinescope::cli {
 /// The command line. Each command reads the part that it declares.
 struct Options {
   std::string robot;  ///< Empty is the Panda demo.
+  /// The options that were given, by name, with the heading that --help lists each under.
+  std::map<std::string, std::string> given;
   LoadOptions load;
   ComputeOptions compute;
   bool json = false;
@@ -71,9 +73,15 @@ struct Options {
   int frames = 0;
   std::vector<std::string> tabs;
   std::optional<double> time;
+
+  /// Whether any option under that heading was given.
+  bool gives_any(std::string_view heading) const;
+  /// Whether any option adds to the robot's or the file's workspace.
+  bool edits_workspace() const;
 };
 
-/// Loads the robot, and applies the setup and the move that the options give.
+/// Loads the robot or the workspace, and applies what the options give.
+WorkspaceFile workspace_file_from(const Options& options, bool with_visuals);
 Workspace workspace_from(const Options& options, bool with_visuals);
 
 WorkbenchOptions workbench_options(const Options& options);

@@ -35,7 +35,9 @@ bool suits(const Problem& problem, const Robot& robot, const Console& console) {
 
 std::vector<Problem> problems_from(const Options& options, const Console& console) {
   const std::vector<const KernelEntry*> entries = chosen_kernels(options.kernels);
-  const Workspace workspace = workspace_from(options, false);
+  const WorkspaceFile file = workspace_file_from(options, false);
+  const Workspace& workspace = file.workspace;
+  print_remarks(console, "warning", file.changes);
   Problem problem{
       .robot_name = workspace.robot->name,
       .tree = workspace.tree(),

@@ -32,11 +32,12 @@ void screenshot(const Options& options, const Console& console) {
   if (extension_of(options.output) != ".png") {
     throw Error("{}: its extension chooses the format. Use .png.", options.output.string());
   }
-  Workbench bench(workspace_from(options, true), workbench_options(options));
+  const WorkspaceFile file = workspace_file_from(options, true);
+  Workbench bench(file.workspace, workbench_options(options));
+  bench.begin(file);
   print_remarks(console, "warning", bench.robot().warnings);
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
-  if (options.drive || bench.workspace.simulation != SimulationSetup{}) bench.play_simulation();
   for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);
   bench.simulator.play(false);
   for (int i = 0; i < 3; ++i) {  // Tabs take a few frames to come forward.

@@ -20,15 +20,16 @@ Workspace workspace_for(const Options& options) {
   if (workspace.simulation.has_ground && workspace.robot->tree.floats())
     workspace = workspace_from(options, true);
   SimulationSetup& setup = workspace.simulation;
-  setup.drive = options.drive.value_or(!options.input.empty() ? Drive::torques
-                                       : options.to           ? Drive::pd
-                                                              : Drive::passive);
+  const Drive usual = is_workspace_file(options.robot) ? setup.drive
+                      : options.to                     ? Drive::pd
+                                                       : Drive::passive;
+  setup.drive = options.drive.value_or(options.input.empty() ? usual : Drive::torques);
   if ((setup.drive == Drive::torques) == options.input.empty())
     throw Error("--torques FILE and --drive torques go together.");
   if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
     throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
   }
-  if (setup.count == 1 && setup.spreads != Deviations{})
+  if (setup.count == 1 && options.simulation.spreads != Deviations{})
     throw Error("A spread needs --count N: the first robot has none.");
   check_output_spares_input(options);
   return workspace;
@@ -79,7 +80,8 @@ void simulate(const Options& options, const Console& console) {
   RolloutRequest request{.substeps = options.substeps, .seed = options.seed};
   std::optional<TorqueSequence>& torques = request.torques;
   if (!options.input.empty()) torques = read_torques(options.input, robot.tree);
-  if (torques && !options.from)
+  const bool is_saved = is_workspace_file(options.robot);
+  if (torques && !options.from && !is_saved)
     workspace.move.start = workspace.move.goal =
         posed(robot.tree, robot.home, {.values = torques->start});
   if (!options.duration && (!torques || torques->times.size() < 2))
@@ -89,7 +91,9 @@ void simulate(const Options& options, const Console& console) {
   const TimedMove timed = MoveTimer(workspace, options.compute.config(Device::cpu)).time(workspace);
   Scenario scenario(workspace, timed.line, find_footing(robot));
   std::vector<std::string> notes = scenario.notes;
-  if (options.to) note_move(workspace, timed, request.duration, notes);
+  const Drive drive = workspace.simulation.drive;
+  if (options.to || (is_saved && (drive == Drive::pd || drive == Drive::computed_torque)))
+    note_move(workspace, timed, request.duration, notes);
   if (torques) fit_step_to(*torques, timed.line, scenario, notes);
   if (torques && !torques->left_out.empty())
     notes.push_back(std::format("These get no torque: {}.", join(torques->left_out)));

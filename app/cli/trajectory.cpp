@@ -4,22 +4,34 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
+#include "app/film/film_file.hpp"
 #include "engine/motion/export.hpp"
 #include "engine/motion/trajectory_file.hpp"
 
 namespace kinescope::cli {
 
-void export_and_report(const Workspace& workspace, const Options& options, const Console& console) {
+WorkspaceFile workspace_to_export(const Options& options) {
+  return workspace_file_from(options, is_film(options.output) || needs_visuals(options.output));
+}
+
+std::vector<std::string> warn_of_violations(const Console& console, const TimedMove& timed) {
+  std::vector<std::string> violations(timed.violations.size());
+  std::ranges::transform(timed.violations, violations.begin(), &Violation::text);
+  print_remarks(console, "warning", violations);
+  return violations;
+}
+
+void export_and_report(const WorkspaceFile& file, const Options& options, const Console& console) {
+  const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", workspace.robot->warnings);
+  if (is_film(options.output)) return film_and_report(file, options, console);
   // Writing the file takes far longer than the kernels do.
   const Device device = options.compute.device_for_one_job(0);
   auto [timed, samples, duration, warnings] =
       export_motion(options.output, workspace, options.exporting, options.compute.config(device),
                     [&](const TimedMove& move) { print_remarks(console, "note", move.notes); });
 
-  std::vector<std::string> violations(timed.violations.size());
-  std::ranges::transform(timed.violations, violations.begin(), &Violation::text);
-  print_remarks(console, "warning", violations);
+  const std::vector<std::string> violations = warn_of_violations(console, timed);
   print_remarks(console, "warning", warnings);
   if (options.json) {
     return print_json(console, {{"output", options.output.string()},
@@ -39,7 +51,7 @@ void export_and_report(const Workspace& workspace, const Options& options, const
 }
 
 void trajectory(const Options& options, const Console& console) {
-  export_and_report(workspace_from(options, needs_visuals(options.output)), options, console);
+  export_and_report(workspace_to_export(options), options, console);
 }
 
 }  // namespace kinescope::cli

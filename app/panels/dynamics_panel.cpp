@@ -151,6 +151,8 @@ void draw_export(Workbench& bench, ExportDialog& exporter) {
 }  // namespace
 
 void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn) {
+  // The settings scroll, and the button stays in sight.
+  ImGui::BeginChild("settings", {0, -ImGui::GetFrameHeightWithSpacing()});
   draw_demos(bench);
   ui::heading("Control");
   draw_drive(bench);
@@ -169,6 +171,7 @@ void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots
                 {"Force ellipsoid", &shown.force_ellipsoid},
                 {"Tool cloud", &shown.cloud},
                 {"Side by side", &shown.side_by_side}});
+  ImGui::EndChild();
   draw_export(bench, exporter);
 }
 

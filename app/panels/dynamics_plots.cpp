@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "app/panels/units.hpp"
-#include "app/ui/widgets.hpp"
+#include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "engine/robot/coordinates.hpp"
 
@@ -48,6 +48,7 @@ class Chart {
   void draw(const char* name, const std::string& unit, const std::vector<Series>& lines,
             const std::vector<Series>& bands = {}) const {
     draw_legend(lines, unit);
+    const float width = ImGui::GetContentRegionAvail().x - ui::em(3);  // Less the values' labels.
     if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
       return;
     ui::Range range{unlimited, -unlimited};
@@ -67,7 +68,7 @@ class Chart {
         std::max({0.07 * (range.high - range.low), 2e-3 * std::abs(range.high), 1e-3});
     ImPlot::SetupAxesLimits(span_.low, span_.high + 0.06 * (span_.high - span_.low),
                             range.low - margin, range.high + margin, ImPlotCond_Always);
-    ImPlot::SetupAxisFormat(ImAxis_X1, "%.4g s");
+    ui::set_up_time_ticks(span_, width);
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < bands.size(); k += 2) {
       ImPlot::SetNextFillStyle(bands[k].ink);

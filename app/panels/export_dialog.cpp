@@ -3,9 +3,52 @@
 #include <format>
 
 #include "app/panels/notices.hpp"
+#include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/view/palette.hpp"
+#include "engine/motion/export.hpp"
+#include "engine/motion/trajectory_file.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
+namespace {
+
+constexpr ui::Range rates{1e-3, 1e6};
+
+const std::map<std::string, std::string> format_names{{".csv", "CSV"},
+                                                      {".npz", "NumPy arrays"},
+                                                      {".json", "JSON"},
+                                                      {".yaml", "ROS 2 JointTrajectory"},
+                                                      {".yml", "ROS 2 JointTrajectory"},
+                                                      {".mcap", "ROS 2 bag"},
+                                                      {".glb", "Animated glTF"},
+                                                      {".png", "Frames in a folder"},
+                                                      {".mp4", "MP4 video"},
+                                                      {".webm", "WebM video"},
+                                                      {".gif", "Animated GIF"}};
+
+std::vector<std::string> all_extensions() {
+  std::vector<std::string> all = trajectory_extensions();
+  std::ranges::copy(film_extensions(), std::back_inserter(all));
+  return all;
+}
+
+void label(const char* words) { ui::label(words, ui::em(3.5F)); }
+
+/// The next control's.
+void narrow() { ImGui::SetNextItemWidth(ui::em(9)); }
+
+bool refuse(std::string_view reason) {
+  ui::coloured_text(ui::colour(palette::alarm), reason);
+  return false;
+}
+
+}  // namespace
+
+ExportDialog::ExportDialog()
+    : dialog_("Export the trajectory", ui::FileDialog::Purpose::save, all_extensions()) {
+  dialog_.output_of = output_of;
+}
 
 void ExportDialog::show(const Workbench& bench) {
   if (bench.simulator.is_shown) {
@@ -13,21 +56,167 @@ void ExportDialog::show(const Workbench& bench) {
     rollout_duration_ = std::max(std::ceil(bench.simulator.now()->moment->time), 1.0);
     return rollouts_dialog_.show(bench.robot().path.stem().string() + "_rollout.npz");
   }
-  ignore_limits_ = false;
-  dialog_.show(bench.robot().path.stem().string() + "_trajectory.csv");
+  // A range, efforts and an override are each for one export.
+  options_ = {.rate = options_.rate};
+  dialog_.show(bench.robot().path.stem().string() + "_trajectory" + dialog_.known_extension());
 }
 
-void ExportDialog::draw(Workbench& bench) {
-  const auto draw_verdict = [&] {
-    const TimedMove& timed = bench.timed();
-    ui::dim_text(std::format("{} samples over {:.4g} s, in SI units, as .csv or .npz.",
-                             timed.samples, timed.duration()));
-    draw_remarks(timed);
-    if (timed.violations.empty()) return true;
-    ui::checkbox("Export it although it breaks limits", ignore_limits_);
-    return ignore_limits_;
+bool ExportDialog::is_for_film() const { return is_film("name" + dialog_.known_extension()); }
+
+bool ExportDialog::is_for_controller() const {
+  return dialog_.known_extension() == ".yaml" || dialog_.known_extension() == ".yml";
+}
+
+Film ExportDialog::film() const {
+  return {.options = {.rate = film_rate_, .begin = options_.begin, .end = options_.end},
+          .size = film_size_};
+}
+
+void ExportDialog::draw_format() {
+  const std::vector<std::string> extensions = all_extensions();
+  std::vector<std::string> names;
+  for (const std::string& extension : extensions) {
+    const auto name = format_names.find(extension);
+    names.push_back(name != format_names.end() ? std::format("{} ({})", name->second, extension)
+                                               : extension);
+  }
+  int index = std::ranges::find(extensions, dialog_.known_extension()) - extensions.begin();
+  label("Format");
+  if (ui::choice("Format", index, names)) dialog_.set_extension(extensions[index]);
+}
+
+void ExportDialog::draw_rate(const TimedMove& timed) {
+  label("Rate");
+  narrow();
+  if (is_for_film()) {
+    ui::number("Export rate", film_rate_, rates, 0.1F, "%.6g a second");
+    return;
+  }
+  double rate = options_.rate.value_or((timed.samples - 1) / timed.duration());
+  if (ui::number("Export rate", rate, rates, 1, "%.6g a second")) options_.rate = rate;
+  ImGui::SameLine();
+  if (bool is_own = !options_.rate; ui::checkbox("Its own samples", is_own))
+    options_.rate = is_own ? std::nullopt : std::optional(std::max(std::round(rate), 1.0));
+}
+
+void ExportDialog::draw_range(double duration) {
+  const auto draw_end = [&](const char* name, std::optional<double>& end, double whole,
+                            const char* format) {
+    narrow();
+    if (double time = end.value_or(whole); ui::number(name, time, {0, duration}, duration / 500, format))
+      end = time == whole ? std::nullopt : std::optional(time);
   };
-  if (const auto path = dialog_.draw(draw_verdict)) bench.export_to(*path, ignore_limits_);
+  label("Time");
+  draw_end("Export from", options_.begin, 0, "from %.3f s");
+  ImGui::SameLine();
+  draw_end("Export to", options_.end, duration, "to %.3f s");
+}
+
+void ExportDialog::draw_size() {
+  label("Size");
+  for (int k = 0; k < 2; ++k) {
+    if (k > 0) ImGui::SameLine();
+    narrow();
+    if (double side = film_size_[k];
+        ui::number(k == 0 ? "Film width" : "Film height", side, {16, 8192}, 2,
+                   k == 0 ? "%.0f wide" : "%.0f high")) {
+      film_size_[k] = std::lround(side);
+    }
+  }
+}
+
+bool ExportDialog::draw_count(const TimedMove& timed) {
+  const ExportOptions asked = is_for_film() ? film().options : options_;
+  const Sampling sampling{asked.rate, asked.begin, asked.end, timed.duration(), timed.samples, is_for_film()};
+  if (std::exchange(counted_, sampling) != sampling) {
+    try {
+      const std::vector<double> times = is_for_film()
+                                            ? film().times(timed.duration())
+                                            : export_times(timed.duration(), timed.samples, asked);
+      const bool is_estimate = timed.log && !asked.rate && (asked.begin || asked.end);
+      count_text_ = std::format("{}{} {} over {:.4g} s, {}.", is_estimate ? "About " : "",
+                                ui::count_text(times.size()), is_for_film() ? "pictures" : "samples",
+                                times.back() - times.front(),
+                                is_for_film() ? "from the view's camera" : "in SI units");
+      can_sample_ = true;
+    } catch (const Error& error) {
+      count_text_ = error.what();
+      can_sample_ = false;
+    }
+  }
+  if (!can_sample_) return refuse(count_text_);
+  ui::dim_text(count_text_);
+  return true;
+}
+
+bool ExportDialog::draw_verdict(const TimedMove& timed) {
+  draw_remarks(timed);
+  if (timed.log) return true;
+  if (timed.dead_end) return refuse("A move that does not reach its goal cannot be exported.");
+  if (!timed.violations.empty()) {
+    ui::checkbox("Export it although it breaks limits", options_.ignore_limits);
+    return options_.ignore_limits;
+  }
+  if (is_for_controller() && (options_.begin || options_.end))
+    ui::checkbox("Export it even if the range begins or ends in motion", options_.ignore_limits);
+  return true;
+}
+
+bool ExportDialog::draw_settings(const TimedMove& timed) {
+  draw_format();
+  draw_rate(timed);
+  draw_range(timed.duration());
+  if (is_for_film()) {
+    draw_size();
+  } else if (is_for_controller()) {
+    ui::checkbox("With efforts, which a controller would apply", options_.with_efforts);
+  }
+  if (!is_for_film() && timed.log && !timed.log->effort.empty())
+    ui::checkbox("The model's torques, in place of the log's", options_.model_torques);
+
+  if (dialog_.extension() != dialog_.known_extension())
+    return refuse(std::format("There is no format {}. Choose one.", dialog_.extension()));
+  if (!draw_count(timed)) return false;
+  if (!is_for_film()) return draw_verdict(timed);
+  return !filming_ || refuse("Another film is still being made.");
+}
+
+void ExportDialog::follow_filming(Workbench& bench) {
+  bench.wants_frames = true;
+  try {
+    if (const std::optional<std::string> news = filming_->advance()) {
+      bench.messages.tell(*news);
+      return filming_.reset();
+    }
+  } catch (const std::exception& error) {
+    bench.messages.report(error.what());
+    return filming_.reset();
+  }
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x - ui::em(1), screen.y - ui::em(3)}, ImGuiCond_Always, {1, 1});
+  ImGui::SetNextWindowSize({ui::em(22), 0});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::Begin("Filming", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  ui::fitted_text("Filming " + output_of(filming_->film().path).filename().string());
+  ImGui::ProgressBar(filming_->share_done(), {-ui::em(7), 0});
+  ImGui::SameLine();
+  if (ui::button("Stop filming", true, -FLT_MIN)) filming_->cancel();
+  ImGui::End();
+}
+
+void ExportDialog::draw(Workbench& bench, const Layers& layers) {
+  if (const auto path = dialog_.draw([&] { return draw_settings(bench.timed()); })) {
+    if (is_for_film()) {
+      filming_.emplace(Film{*path, film().options, film_size_, bench.camera, layers},
+                       bench.workspace, bench.options().compute.config(Device::cpu));
+    } else {
+      bench.export_to(*path, options_);
+    }
+  }
+  if (filming_) follow_filming(bench);
 
   const auto draw_duration = [&] {
     ui::dim_text("Simulated afresh from the start, with the present settings and no pull.");

@@ -38,7 +38,7 @@ void draw_help() {
       {"Left, Right", "Step one sample"},
       {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
-      {"Drop a file", "Open a URDF or a limits file"},
+      {"Drop a file", "Open a workspace, URDF, log or limits file"},
   }};
   for (const auto& [input, effect] : controls) {
     ui::label(input, ui::em(11));
@@ -56,12 +56,22 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
     }
     ImGui::EndMenu();
   }
+  if (ui::menu_item("Recover unsaved work…")) {
+    bench.document.find_abandoned();
+    if (bench.document.abandoned.empty()) bench.messages.tell("No window has left unsaved work.");
+  }
+  ImGui::Separator();
+  if (ui::menu_item("Save workspace", "Ctrl+S")) saver_.save(bench);
+  if (ui::menu_item("Save workspace as…", "Ctrl+Shift+S")) saver_.save_as(bench);
+  ImGui::Separator();
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
+  if (ui::menu_item("Import a log…")) log_dialog_.show();
+  if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr)) bench.workspace.log.reset();
   ImGui::Separator();
   if (ui::menu_item(bench.simulator.is_shown ? "Export rollouts…" : "Export trajectory…", "Ctrl+E"))
     exporter.show(bench);
   ImGui::Separator();
-  if (ui::menu_item("Quit", "Ctrl+Q")) bench.wants_to_quit = true;
+  if (ui::menu_item("Quit", "Ctrl+Q")) bench.quit();
 }
 
 void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter) {
@@ -99,14 +109,17 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
 
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
   if (pressed(ImGuiKey_O)) robot_dialog_.show();
+  if (pressed(ImGuiKey_S)) saver_.save(bench);
+  if (pressed(ImGuiKey_S, ImGuiMod_Shift)) saver_.save_as(bench);
   if (pressed(ImGuiKey_E)) exporter.show(bench);
-  if (pressed(ImGuiKey_Q)) bench.wants_to_quit = true;
+  if (pressed(ImGuiKey_Q)) bench.quit();
   if (pressed(ImGuiKey_Z)) bench.undo();
   if (pressed(ImGuiKey_Z, ImGuiMod_Shift) || pressed(ImGuiKey_Y)) bench.redo();
 
-  for (ui::FileDialog* dialog : {&robot_dialog_, &limits_dialog_}) {
-    if (const auto path = dialog->draw()) bench.open(*path);
-  }
+  if (const auto path = robot_dialog_.draw()) bench.open(*path);
+  if (const auto path = limits_dialog_.draw()) bench.open(*path, FileKind::limits);
+  if (const auto path = log_dialog_.draw()) bench.open(*path, FileKind::log);
+  saver_.draw(bench);
 }
 
 }  // namespace kinescope

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/panels/export_dialog.hpp"
+#include "app/panels/save_dialogs.hpp"
 #include "app/panels/viewport.hpp"
+#include "engine/motion/trajectory_file.hpp"
 
 namespace kinescope {
 
@@ -13,9 +15,13 @@ class MenuBar {
  private:
   void draw_file_menu(Workbench& bench, ExportDialog& exporter);
 
-  ui::FileDialog robot_dialog_{"Open a robot", ui::FileDialog::Purpose::open, {".urdf", ".xml"}};
+  ui::FileDialog robot_dialog_{"Open a workspace or a robot",
+                               ui::FileDialog::Purpose::open,
+                               {std::string(workspace_extension), ".urdf", ".xml"}};
   ui::FileDialog limits_dialog_{
       "Open a MoveIt joint_limits.yaml", ui::FileDialog::Purpose::open, {".yaml", ".yml"}};
+  ui::FileDialog log_dialog_{"Import a log", ui::FileDialog::Purpose::open, log_extensions()};
+  SaveDialogs saver_;
 };
 
 }  // namespace kinescope

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/panels/units.hpp"
+#include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/vector/on_cpu.hpp"
@@ -99,12 +100,6 @@ void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve
   ImGui::PopStyleColor();
 }
 
-/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-double round_step(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
 void draw_limits(const Curve& curve) {
   const ImU32 ink = ImGui::GetColorU32(ui::series_colour(curve.dial->coordinate.index));
   const float left = ImPlot::GetPlotPos().x;
@@ -161,13 +156,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration_);
   ImPlot::SetupAxisZoomConstraints(ImAxis_X1, duration_ / 100, duration_);
   ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
-  ImPlot::SetupAxisFormat(ImAxis_X1, "%.3g s");
-  const double tick = round_step((time_.high - time_.low) * ui::em(4) / std::max(size.x, 1.F));
-  std::vector<double> ticks;
-  for (int i = std::ceil(time_.low / tick); i * tick < time_.high - tick / 4; ++i) {
-    ticks.push_back(i * tick);
-  }
-  ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
+  ui::set_up_time_ticks(time_, size.x);
   draw_limits(feature);
   for (const Curve& curve : curves) {
     const Joint& joint = bench.robot().tree.links[curve.dial->link].joint;

@@ -56,7 +56,7 @@ void Viewport::handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pi
   }
 }
 
-void Viewport::frame(const Workbench& bench, float aspect) {
+void Viewport::frame(Workbench& bench, float aspect) {
   const Moment* moment = shot_.simulated.moment.get();
   const bool is_new_robot = std::exchange(framed_robot_, bench.robot().path) != bench.robot().path;
   // A simulation can start elsewhere than the move does: on the ground, or high above it.
@@ -64,6 +64,12 @@ void Viewport::frame(const Workbench& bench, float aspect) {
       moment != nullptr &&
       std::exchange(framed_start_, moment->scenario->start) != moment->scenario->start;
   if (is_new_robot && moment == nullptr) framed_start_.clear();
+  if (std::exchange(bench.wants_camera, false)) {
+    shot_.camera = {*bench.camera};
+    keeps_camera_ = bench.view().shows_simulation && !is_new_start;
+    return;
+  }
+  if (is_new_start && std::exchange(keeps_camera_, false)) return;
   if (!std::exchange(wants_framing_, false) && !is_new_robot && !is_new_start) return;
 
   Sphere extent = moment != nullptr ? renderer_.extent_of(*moment) : renderer_.extent();
@@ -98,6 +104,7 @@ void Viewport::draw(Workbench& bench) {
   shot_.has_cloud = simulator.overlays.cloud;
   shot_.is_side_by_side = simulator.overlays.side_by_side;
   frame(bench, size.x / size.y);
+  bench.camera = shot_.camera;
 
   ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot_)},
                                        ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), {0, 1},

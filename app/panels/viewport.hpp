@@ -21,14 +21,15 @@ class Viewport {
  private:
   void handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
-  void frame(const Workbench& bench, float aspect);
+  void frame(Workbench& bench, float aspect);
 
   Renderer renderer_;
   Shot shot_;
   std::filesystem::path framed_robot_;
   std::vector<double> framed_start_;  ///< Of the simulation. Empty if the move was framed.
   bool wants_framing_ = false;
-  std::optional<Pull> grip_;  ///< Where the mouse went down on a simulated robot.
+  bool keeps_camera_ = false;  ///< For the start of the simulation that it was saved with.
+  std::optional<Pull> grip_;   ///< Where the mouse went down on a simulated robot.
 };
 
 }  // namespace kinescope

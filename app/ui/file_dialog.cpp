@@ -4,8 +4,10 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <format>
 #include <utility>
 
+#include "app/ui/modal.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/files.hpp"
@@ -17,14 +19,29 @@ namespace kinescope::ui {
 namespace fs = std::filesystem;
 
 FileDialog::FileDialog(const char* title, Purpose purpose, std::vector<std::string> extensions)
-    : title_(title), purpose_(purpose), extensions_(std::move(extensions)) {}
+    : title_(title),
+      purpose_(purpose),
+      extensions_(std::move(extensions)),
+      known_extension_(extensions_.front()) {}
 
-void FileDialog::show(std::string suggested_name) {
+void FileDialog::show(const fs::path& suggestion) {
+  if (suggestion.has_parent_path()) folder_ = suggestion.parent_path();
   std::error_code ignored;
   enter(folder_.empty() ? fs::current_path(ignored) : folder_);
-  name_ = std::move(suggested_name);
+  name_ = suggestion.filename();
   replacing_.clear();
   opening_ = true;
+}
+
+std::string FileDialog::extension() const {
+  const std::string typed = extension_of(trim(name_));
+  // With only one format, a dot is part of the name.
+  return typed.empty() || extensions_.size() == 1 ? known_extension_ : typed;
+}
+
+void FileDialog::set_extension(const std::string& extension) {
+  known_extension_ = extension;
+  if (fs::path name = trim(name_); name.has_filename()) name_ = name.replace_extension(extension);
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -75,9 +92,7 @@ fs::path FileDialog::typed_path() const {
 
 std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
   if (std::exchange(opening_, false)) ImGui::OpenPopup(title_);
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(em(40), ImGui::GetIO().DisplaySize.x), 0});
-  if (!ImGui::BeginPopupModal(title_, nullptr, ImGuiWindowFlags_NoResize)) return std::nullopt;
+  if (!begin_modal(title_, 40)) return std::nullopt;
 
   fitted_text(folder_.string());
   bool accepted = draw_listing();
@@ -91,24 +106,26 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
   fs::path path = typed_path();
   const bool is_folder = fs::is_directory(path, ignored);
   const bool saves = purpose_ == Purpose::save;
-  if (saves && !is_folder && !path.has_extension()) path += extensions_.front();
+  if (std::ranges::count(extensions_, extension()) > 0) known_extension_ = extension();
+  if (saves && !is_folder && extension_of(path) != extension()) path += extension();
 
   ImGui::PushTextWrapPos();
   const bool allowed = !extra || extra();
   const bool is_asking = path == replacing_;
-  if (is_asking) coloured_text(colour(palette::goal), "That file exists. Replace it?");
+  if (is_asking) {
+    coloured_text(colour(palette::goal),
+                  std::format("{} exists. Replace it?", output_of(path).filename().string()));
+  }
   ImGui::PopTextWrapPos();
   accepted |= primary_button(is_asking ? "Replace" : saves ? "Save" : "Open", allowed, em(6));
   ImGui::SameLine();
-  if (button("Cancel", true, em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
-    ImGui::CloseCurrentPopup();
-  }
+  if (dismiss_button("Cancel")) ImGui::CloseCurrentPopup();
 
   std::optional<fs::path> chosen;
   if (accepted && is_folder) {
     enter(path);
     name_.clear();
-  } else if (accepted && saves && !is_asking && fs::exists(path, ignored)) {
+  } else if (accepted && saves && !is_asking && fs::exists(output_of(path), ignored)) {
     replacing_ = path;
   } else if (accepted && allowed) {
     chosen = path;

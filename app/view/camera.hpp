@@ -2,6 +2,8 @@
 
 #include <glm/glm.hpp>
 
+#include "engine/workspace/view.hpp"
+
 namespace kinescope {
 
 struct Sphere {
@@ -13,12 +15,7 @@ struct Sphere {
 };
 
 /// Looks at a target from a turntable, with z up. Drags are in heights of the view, y downward.
-struct Camera {
-  glm::vec3 target{0};
-  float distance = 2;
-  float azimuth = -0.6F;
-  float elevation = 0.33F;
-
+struct Camera : Viewpoint {
   bool operator==(const Camera&) const = default;
 
   void orbit(glm::vec2 drag);

@@ -147,6 +147,14 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   return target->texture();
 }
 
+Image Renderer::photograph(Preview& preview, const Shot& shot) {
+  // As if a draft of it had just been drawn.
+  shot_ = shot;
+  is_draft_ = true;
+  draw(preview, shot);
+  return target_->read();
+}
+
 void Renderer::draw_move(const Preview& preview) const {
   draw_robot(preview, true);
   draw_ground();

@@ -48,6 +48,8 @@ class Renderer {
   void follow(const Preview& preview);
   /// A texture of the picture, which is redrawn only if it would differ.
   GLuint draw(Preview& preview, const Shot& shot);
+  /// The picture at its best, on the host.
+  Image photograph(Preview& preview, const Shot& shot);
   /// For a pixel of the last picture, counted from its top left.
   std::optional<Hit> pick(glm::ivec2 pixel);
   /// Of the last picture.

@@ -1,28 +1,12 @@
 #include "app/workbench/workbench.hpp"
 
-#include "engine/io/files.hpp"
 #include "engine/motion/export.hpp"
-#include "engine/robot/limits_file.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool is_limits_file(const fs::path& path) {
-  return extension_of(path) == ".yaml" || extension_of(path) == ".yml";
-}
-
-Workspace with_limits(Workspace workspace, const fs::path& path) {
-  auto robot = std::make_shared<Robot>(*workspace.robot);
-  apply_limits_file(path, *robot);
-  workspace.robot = std::move(robot);
-  return workspace;
-}
-
-}  // namespace
 
 Workbench::Workbench(const Workspace& first, WorkbenchOptions options)
     : workspace(first),
@@ -32,6 +16,7 @@ Workbench::Workbench(const Workspace& first, WorkbenchOptions options)
       history_(first) {
   if (first.simulation.drive == Drive::torques)
     throw Error("Only `kinescope simulate` takes torques from a file.");
+  if (first.move.samples) check_sample_count(*first.move.samples);
   if (options_.compute.device == Device::cuda) choose_device(Device::cuda);
   lab.experiment.precision = options_.compute.precision.value_or(Precision::f32);
   lab.experiment.fast_math = options_.compute.fast_math;
@@ -124,12 +109,13 @@ void Workbench::tell_of_warnings() {
 }
 
 void Workbench::advance(double seconds) {
-  wants_refreshing = false;
+  wants_refreshing = wants_frames = false;
   messages.advance(seconds);
   jobs.poll(messages);
   refresh();
   if (!simulator.is_shown) playback.advance(seconds, timed().duration());
   simulator.advance(seconds);
+  document.follow();
 }
 
 void Workbench::refresh() {
@@ -149,6 +135,11 @@ void Workbench::refresh() {
   dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
 }
 
+void Workbench::commit() {
+  history_.record(workspace);
+  document.follow();
+}
+
 void Workbench::undo() {
   commit();
   workspace = history_.undo();
@@ -158,43 +149,6 @@ void Workbench::undo() {
 void Workbench::redo() {
   workspace = history_.redo();
   refresh();
-}
-
-void Workbench::open(const std::string& path_or_name) {
-  const fs::path path = path_or_name;
-  const auto work = [this, path, request = ++opens_, before = workspace,
-                     load = LoadOptions{.package_paths = options_.package_paths},
-                     config = scene_config(Device::cpu)] {
-    const auto loaded = std::make_shared<Preview>(
-        is_limits_file(path) ? with_limits(before, path) : Workspace(load_robot(path, load)),
-        config);
-    return [this, path, request, loaded] {
-      if (request != opens_) return;
-      commit();
-      adopt(loaded);
-      messages.shown.clear();
-      if (is_limits_file(path)) {
-        messages.tell(std::format("Limits now come from {}.", path.filename().string()));
-      } else {
-        remember(path);
-        playback.seek(1);
-      }
-      tell_of_warnings();
-    };
-  };
-  jobs.start(std::format("Opening {}", path.filename().string()), work);
-}
-
-void Workbench::open_demo(const Demo& demo) {
-  jobs.start("Opening a demo",
-             [this, demo, request = ++opens_, config = scene_config(Device::cpu)] {
-               return [this, request, loaded = std::make_shared<Preview>(demo.make(), config)] {
-                 if (request != opens_) return;
-                 commit();
-                 adopt(loaded);
-                 play_simulation();
-               };
-             });
 }
 
 void Workbench::play_simulation() {
@@ -240,10 +194,6 @@ void Workbench::cancel_rollouts() {
   if (const auto progress = rollouts_.lock()) progress->is_cancelled = true;
 }
 
-void Workbench::remember(const fs::path& path_or_name) {
-  recent.add(fs::is_regular_file(path_or_name) ? robot().path : path_or_name);
-}
-
 void Workbench::write(const fs::path& path, std::function<void(const fs::path&)> writer) {
   jobs.start(std::format("Writing {}", path.filename().string()),
              [this, path, writer = std::move(writer)] {
@@ -252,11 +202,15 @@ void Workbench::write(const fs::path& path, std::function<void(const fs::path&)>
              });
 }
 
-void Workbench::export_to(const fs::path& path, bool ignore_limits) {
-  write(path, [ignore_limits, of = workspace,
-               config = options_.compute.config(device())](const fs::path& file) {
-    export_motion(file, of, {.ignore_limits = ignore_limits}, config);
-  });
+void Workbench::export_to(const fs::path& path, const ExportOptions& options) {
+  const auto work = [this, path, options, of = workspace,
+                     config = options_.compute.config(device())] {
+    return [this, path, report = export_motion(path, of, options, config)] {
+      messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.samples));
+      for (const std::string& warning : report.warnings) messages.report(warning);
+    };
+  };
+  jobs.start(std::format("Writing {}", path.filename().string()), work);
 }
 
 }  // namespace kinescope

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "app/workbench/document.hpp"
 #include "app/workbench/jobs.hpp"
 #include "app/workbench/lab.hpp"
+#include "app/workbench/opening.hpp"
 #include "app/workbench/playback.hpp"
 #include "app/workbench/simulator.hpp"
 #include "engine/compute/compute_options.hpp"
 #include "engine/io/recent_files.hpp"
+#include "engine/motion/export_options.hpp"
 #include "engine/motion/history.hpp"
 #include "engine/motion/preview.hpp"
 #include "engine/robot/dial.hpp"
@@ -29,7 +32,10 @@ class Workbench {
   Playback playback;
   std::optional<int> selected;  ///< A link.
   bool degrees = true;
+  std::optional<Viewpoint> camera;  ///< The 3D view's, as of its last frame.
+  bool wants_camera = false;        ///< Whether the 3D view is to take that up instead.
   bool wants_to_quit = false;
+  bool wants_frames = false;      ///< Set in each frame that does a part of some longer work.
   bool wants_refreshing = false;  ///< A panel sets it in each frame that shows live figures.
   Messages messages;
   Jobs jobs;
@@ -38,7 +44,11 @@ class Workbench {
   Lab lab{*this};
   Simulator simulator{*this};
   bool wants_simulation = false;  ///< Whether its tab is to come forward.
+  bool wants_move = false;        ///< The same for the move's.
 
+  View view() const {
+    return {degrees, (simulator.is_shown && !wants_move) || wants_simulation, camera};
+  }
   const Robot& robot() const { return *workspace.robot; }
   Preview& preview() const { return *preview_; }
   const TimedMove& timed() const { return preview_->timed(); }
@@ -52,14 +62,15 @@ class Workbench {
 
   /// Whether there is more to show even if the user does nothing.
   bool is_changing() const {
-    return (simulator.is_shown ? simulator.is_changing() : playback.playing()) || jobs.busy();
+    return (simulator.is_shown ? simulator.is_changing() : playback.playing()) || jobs.busy() ||
+           wants_frames;
   }
   /// Lets time pass: finishes jobs, and moves the playhead.
   void advance(double seconds);
   /// Recomputes the preview if the workspace has changed.
   void refresh();
   /// Ends an undo step.
-  void commit() { history_.record(workspace); }
+  void commit();
 
   const History& history() const { return history_; }
   void undo();
@@ -72,17 +83,24 @@ class Workbench {
 
   std::optional<Tuning> scene_tuning(const std::string& kernel) const;
 
-  /// Loads a URDF, a gallery robot or a limits file on a worker. A failure changes nothing.
-  void open(const std::string& path_or_name);
+  /// Loads a file or a gallery robot on a worker. A failure changes nothing. Unsaved changes are
+  /// asked about before they are replaced. `then` runs once it is open.
+  void open(const std::string& path_or_name, std::optional<FileKind> kind = {},
+            std::function<void()> then = {});
+  bool is_opening() const { return !opening_.expired(); }
+  /// Takes up the name and the view that the workspace came with.
+  void begin(const WorkspaceFile& file);
+  /// Once the user has dealt with unsaved changes.
+  void quit();
   void open_demo(const Demo& demo);
   /// Brings the simulation forward, and plays it from its start.
   void play_simulation();
   /// Puts the open robot on the recent list, as it was asked for.
-  void remember(const std::filesystem::path& path_or_name);
+  void remember_robot();
   /// Has `writer` make a file on a worker, and tells the user how that went.
   void write(const std::filesystem::path& path,
              std::function<void(const std::filesystem::path&)> writer);
-  void export_to(const std::filesystem::path& path, bool ignore_limits);
+  void export_to(const std::filesystem::path& path, const ExportOptions& options);
   /// Simulates the workspace afresh for that long, and writes it.
   void export_rollouts_to(const std::filesystem::path& path, double duration);
   /// The share of that which is done, while it runs.
@@ -96,6 +114,9 @@ class Workbench {
   void start_gpu();
   void prepare_scene(Device device);
   void tell_of_warnings();
+  void replace_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview);
+  void add_from(const std::filesystem::path& path, FileKind kind, const Workspace& before,
+                std::shared_ptr<Preview> preview);
 
   struct Progress {
     std::atomic<double> share = 0;
@@ -113,6 +134,10 @@ class Workbench {
   // Of each, only the last request counts.
   int opens_ = 0;
   int preparations_ = 0;
+  std::weak_ptr<void> opening_;  ///< The job owns it.
+
+ public:
+  Document document{*this};  ///< Last, as it reads the options.
 };
 
 }  // namespace kinescope

@@ -11,6 +11,7 @@
 #include "engine/robot/srdf.hpp"
 #include "engine/robot/tool.hpp"
 #include "engine/robot/urdf.hpp"
+#include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
 
@@ -30,10 +31,13 @@ std::vector<double> home_of(const Robot& robot) {
                  posed(robot.tree, robot.tree.neutral_configuration(), chosen));
 }
 
-/// An SRDF that the user did not ask for must not keep the robot from opening.
-Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usual) {
+/// An SRDF that the user did not ask for must not keep the robot from opening. The file's bytes are
+/// added to `text`.
+Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usual,
+                       std::string& text) {
   const auto read = [&](const fs::path& path) {
     Semantics semantics = read_srdf(path, robot.tree);
+    text += read_file(path);
     // An SRDF that serves several variants of a robot is expected to name what one of them lacks.
     if (!semantics.unknown_names.empty() && (path == given || path.stem() == robot.path.stem())) {
       robot.warnings.push_back(
@@ -52,17 +56,22 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
   return {};
 }
 
-Robot load_file(const fs::path& path, const LoadOptions& options, const fs::path& usual_srdf = {}) {
+Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryEntry& entry = {}) {
   if (extension_of(path) == ".srdf") {
     throw Error("{}: an SRDF only adds to a robot. Open its URDF, with --srdf if need be.",
                 path.string());
   }
   const profiler::Range range(profiler::Domain::work, "load a robot");
-  Robot robot = read_urdf(path, options);
+  LoadOptions merged = options;
+  merged.floating |= entry.floating;
+  Robot robot = read_urdf(path, merged);
+  std::string text = read_file(path);
   check_inertias(robot);
   robot.urdf_limits = robot.limits;
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);
-  Semantics semantics = semantics_of(robot, options.srdf, usual_srdf);
+  Semantics semantics = semantics_of(robot, options.srdf, entry.srdf, text);
+  robot.source = std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
+                                               options.package_paths, digest(text));
   robot.groups = std::move(semantics.groups);
   robot.poses = std::move(semantics.poses);
   robot.end_effectors = std::move(semantics.end_effectors);
@@ -79,14 +88,16 @@ Robot load_robot(const std::string& path_or_name, const LoadOptions& options) {
   if (fs::is_regular_file(path, ignored) || path.has_extension() || path.has_parent_path()) {
     return load_file(path, options);
   }
-  const auto entry = std::ranges::find(gallery(), path_or_name, &GalleryEntry::name);
+  return load_gallery_robot(path_or_name, options);
+}
+
+Robot load_gallery_robot(const std::string& name, const LoadOptions& options) {
+  const auto entry = std::ranges::find(gallery(), name, &GalleryEntry::name);
   if (entry == gallery().end()) {
-    throw Error("'{}' is neither a file nor a gallery robot. The gallery has: {}.", path_or_name,
+    throw Error("'{}' is neither a file nor a gallery robot. The gallery has: {}.", name,
                 join(gallery(), &GalleryEntry::name));
   }
-  LoadOptions merged = options;
-  merged.floating |= entry->floating;
-  return load_file(entry->urdf, merged, entry->srdf);
+  return load_file(entry->urdf, options, *entry);
 }
 
 }  // namespace kinescope

@@ -18,5 +18,7 @@ struct LoadOptions {
 
 /// Loads a URDF path or a gallery name. Throws Error, naming the file, place, cause and cure.
 Robot load_robot(const std::string& path_or_name, const LoadOptions& options = {});
+/// The gallery's, even if a file has that name.
+Robot load_gallery_robot(const std::string& name, const LoadOptions& options = {});
 
 }  // namespace kinescope

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,10 +26,20 @@ struct NamedPose {
   std::map<std::string, std::map<int, double>> by_group{};
 };
 
+/// How a robot was asked for, so that it can be loaded again.
+struct RobotSource {
+  std::string gallery_name;  ///< Empty for a file.
+  bool floating = false;
+  std::filesystem::path srdf;  ///< Empty if it was looked for.
+  std::vector<std::filesystem::path> package_paths;
+  std::string digest;  ///< Of the URDF's and the SRDF's bytes. Workspace files hold it.
+};
+
 /// All that a robot's files say. It does not change once loaded.
 struct Robot {
   std::string name;
-  std::filesystem::path path;  ///< Absolute.
+  std::filesystem::path path;                 ///< Absolute.
+  std::shared_ptr<const RobotSource> source;  ///< Copies share it, and no other robot does.
   Tree tree;
   std::vector<Limits> limits;       ///< One for each velocity coordinate.
   std::vector<Limits> urdf_limits;  ///< The same, before a limits file.

@@ -28,20 +28,6 @@ void watch(User& user, double seconds) {
   }
 }
 
-int pixels_where(User& user, const std::function<bool(int, int, int)>& test) {
-  const Image image = user.screen.capture();
-  const glm::ivec2 low = user.place("3D view", {0, 0});
-  const glm::ivec2 high = user.place("3D view", {1, 1});
-  int count = 0;
-  for (int y = low.y; y < high.y; ++y) {
-    for (int x = low.x; x < high.x; ++x) {
-      const std::uint8_t* rgb = &image.rgba[size_t{4} * (y * image.width + x)];
-      count += test(rgb[0], rgb[1], rgb[2]) ? 1 : 0;
-    }
-  }
-  return count;
-}
-
 TEST_CASE("A user plays, steps, rewinds and resets a simulation") {
   User user("");
   user.click("Dynamics");
@@ -129,11 +115,12 @@ DEVICE_TEST("A demo's ensemble spreads, is drawn, and exports as the command lin
   CHECK(width() == Approx(2 * 1.645 * 0.001).epsilon(0.1));
   user.bench.simulator.run_to(5);
   CHECK(width() > 1);
-  CHECK(pixels_where(user, [](int r, int g, int b) { return b > 2 * r && g > 80; }) > 2000);
-  const auto amber = [](int r, int g, int b) { return r > 200 && g > 140 && b < 120; };
-  const int with_cloud = pixels_where(user, amber);
+  const auto is_blue = [](glm::ivec3 rgb) { return rgb.b > 2 * rgb.r && rgb.g > 80; };
+  CHECK(std::ranges::count_if(user.view_pixels(), is_blue) > 2000);
+  const auto is_amber = [](glm::ivec3 rgb) { return rgb.r > 200 && rgb.g > 140 && rgb.b < 120; };
+  const int with_cloud = std::ranges::count_if(user.view_pixels(), is_amber);
   user.click("Tool cloud");
-  CHECK(with_cloud > pixels_where(user, amber) + 500);
+  CHECK(with_cloud > std::ranges::count_if(user.view_pixels(), is_amber) + 500);
 
   user.click("Robots");
   user.click("4");
@@ -153,21 +140,11 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
   user.click("Matrices");
   for (const char* matrix : {"Mass matrix", "Coriolis matrix", "dτ/dq matrix", "dτ/dv matrix"})
     CHECK(user.sees(matrix));
-  const auto picture = [&] {
-    const Image image = user.screen.capture();
-    const glm::ivec2 low = user.place("3D view", {0, 0});
-    const glm::ivec2 high = user.place("3D view", {1, 1});
-    std::vector<std::uint8_t> view;
-    for (int y = low.y; y < high.y; ++y)
-      std::copy_n(&image.rgba[size_t{4} * (y * image.width + low.x)], 4 * (high.x - low.x),
-                  std::back_inserter(view));
-    return view;
-  };
   for (const char* overlay : {"Centres of mass", "Inertias", "Joint axes", "Torques",
                               "Velocity ellipsoid", "Force ellipsoid"}) {
-    const auto before = picture();
+    const auto before = user.view_pixels();
     user.click(overlay);
-    const bool is_changed = picture() != before;
+    const bool is_changed = user.view_pixels() != before;
     CAPTURE(overlay);
     CHECK(is_changed);
   }

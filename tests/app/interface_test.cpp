@@ -16,17 +16,8 @@ using Catch::Approx;
 
 /// Pixels of the 3D view in which red is over twice green and blue.
 int red_pixels(User& user) {
-  const Image image = user.screen.capture();
-  const glm::ivec2 low = user.place("3D view", {0.4, 0});
-  const glm::ivec2 high = user.place("3D view", {1, 1});
-  int count = 0;
-  for (int y = low.y; y < high.y; ++y) {
-    for (int x = low.x; x < high.x; ++x) {
-      const std::uint8_t* rgb = &image.rgba[4 * (y * image.width + x)];
-      count += rgb[0] > 2 * std::max(rgb[1], rgb[2]) ? 1 : 0;
-    }
-  }
-  return count;
+  return std::ranges::count_if(user.view_pixels(0.4),
+                               [](glm::ivec3 rgb) { return rgb.r > 2 * std::max(rgb.g, rgb.b); });
 }
 
 DEVICE_TEST("A user opens a robot, drags a goal and exports what the command line would") {
@@ -123,6 +114,7 @@ TEST_CASE("Undo takes back a whole drag, a payload and the opening of a robot") 
   user.click("Gallery");
   user.click("Small examples");
   user.click("rover");
+  user.click("Don't save");
   CHECK(user.bench.robot().name == "rover");
 
   user.press(ImGuiKey_Z, ImGuiMod_Ctrl);

@@ -88,6 +88,20 @@ void User::set(std::string_view name, const std::string& text) {
   enter(text);
 }
 
+std::vector<glm::ivec3> User::view_pixels(float from) {
+  const Image image = screen.capture();
+  const glm::ivec2 low = place("3D view", {from, 0});
+  const glm::ivec2 high = place("3D view", {1, 1});
+  std::vector<glm::ivec3> pixels;
+  for (int y = low.y; y < high.y; ++y) {
+    for (int x = low.x; x < high.x; ++x) {
+      const std::uint8_t* rgb = &image.rgba[size_t{4} * (y * image.width + x)];
+      pixels.emplace_back(rgb[0], rgb[1], rgb[2]);
+    }
+  }
+  return pixels;
+}
+
 void User::wait() {
   for (int i = 0; i < 4; ++i) {
     bench.jobs.wait(bench.messages);

@@ -29,6 +29,8 @@ class User {
   void enter(const std::string& text);
   /// Ctrl-clicks a number and enters another.
   void set(std::string_view name, const std::string& text);
+  /// The colours of the 3D view, from a share of its width rightward.
+  std::vector<glm::ivec3> view_pixels(float from = 0);
   /// Until workers have finished and the layout has settled.
   void wait();
 

@@ -1,0 +1,38 @@
+#include "app/workbench/opening.hpp"
+
+#include <algorithm>
+
+#include "engine/io/files.hpp"
+#include "engine/motion/trajectory_file.hpp"
+#include "engine/robot/limits_file.hpp"
+
+namespace kinescope {
+
+namespace fs = std::filesystem;
+
+FileKind kind_of(const fs::path& path) {
+  if (is_workspace_file(path)) return FileKind::workspace;
+  const std::string extension = extension_of(path);
+  if (extension == ".yaml" || extension == ".yml") {
+    const std::string text = read_file(path);
+    const auto has = [&](const char* key) { return text.find(key) < text.size(); };
+    return has("joint_names") && has("time_from_start") ? FileKind::log : FileKind::limits;
+  }
+  return std::ranges::count(log_extensions(), extension) > 0 ? FileKind::log : FileKind::robot;
+}
+
+WorkspaceFile after_opening(const fs::path& path, FileKind kind, Workspace workspace,
+                            const LoadOptions& options) {
+  if (kind == FileKind::workspace) return read_workspace(path, options);
+  if (kind == FileKind::robot) return {Workspace(load_robot(path, options))};
+  if (kind == FileKind::log) {
+    workspace.log = std::make_shared<Log>(read_log(path, *workspace.robot));
+  } else {
+    auto robot = std::make_shared<Robot>(*workspace.robot);
+    apply_limits_file(path, *robot);
+    workspace.robot = std::move(robot);
+  }
+  return {std::move(workspace)};
+}
+
+}  // namespace kinescope

@@ -1,0 +1,101 @@
+#include "app/workbench/workbench.hpp"
+#include "kernels/runtime/error.hpp"
+
+// The Workbench's ways of bringing in another workspace, or more for the one that it has.
+
+namespace kinescope {
+
+namespace fs = std::filesystem;
+
+void Workbench::open(const std::string& path_or_name, std::optional<FileKind> kind,
+                     std::function<void()> then) {
+  const fs::path path = path_or_name;
+  const auto token = std::make_shared<bool>();
+  opening_ = token;
+  const auto work = [this, path, kind, token, then = std::move(then), request = ++opens_,
+                     before = workspace,
+                     load = LoadOptions{.package_paths = options_.package_paths},
+                     config = scene_config(Device::cpu)] {
+    const FileKind found = kind ? *kind : kind_of(path);
+    const WorkspaceFile file = after_opening(path, found, before, load);
+    return [=, this, held = token, preview = std::make_shared<Preview>(file.workspace, config)] {
+      if (request != opens_) return;
+      if (found == FileKind::limits || found == FileKind::log)
+        return add_from(path, found, before, preview);
+      document.leave([=, this] {
+        replace_with(file, preview);
+        if (found == FileKind::robot) remember_robot();
+        if (then) then();
+      });
+    };
+  };
+  jobs.start(std::format("Opening {}", path.filename().string()), work);
+}
+
+void Workbench::open_demo(const Demo& demo) {
+  const auto work = [this, demo, request = ++opens_, config = scene_config(Device::cpu)] {
+    const WorkspaceFile file{demo.make(), {.shows_simulation = true}};
+    return [this, request, file, preview = std::make_shared<Preview>(file.workspace, config)] {
+      if (request == opens_) document.leave([=, this] { replace_with(file, preview); });
+    };
+  };
+  jobs.start("Opening a demo", work);
+}
+
+void Workbench::replace_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview) {
+  commit();
+  adopt(std::move(preview));
+  messages.shown.clear();
+  playback.seek(1);
+  tell_of_warnings();
+  begin(file);
+}
+
+/// Edits that were made while the file was being read are kept.
+void Workbench::add_from(const fs::path& path, FileKind kind, const Workspace& before,
+                         std::shared_ptr<Preview> preview) {
+  if (workspace.robot != before.robot)
+    throw Error("{} was not used, as the robot changed while it was read.", path.string());
+  commit();
+  Workspace edited = workspace;
+  adopt(std::move(preview));
+  edited.robot = workspace.robot;
+  if (kind == FileKind::log) edited.log = workspace.log;
+  workspace = edited;
+  refresh();
+
+  messages.shown.clear();
+  const std::string name = path.filename();
+  if (kind == FileKind::limits) {
+    messages.tell(std::format("Limits now come from {}.", name));
+    return tell_of_warnings();
+  }
+  messages.tell(std::format("Replaying {}, with {} samples.", name, workspace.log->time.size()));
+  wants_move = simulator.is_shown;
+  playback.seek(0);
+  playback.toggle();
+}
+
+void Workbench::begin(const WorkspaceFile& file) {
+  document.begin(file);
+  // A robot alone has no view of its own.
+  if (!file.path.empty() || file.view.camera) {
+    degrees = file.view.degrees;
+    wants_move = simulator.is_shown && !file.view.shows_simulation;
+  }
+  wants_camera = file.view.camera.has_value();
+  if (wants_camera) camera = file.view.camera;
+  if (file.view.shows_simulation) play_simulation();
+  for (const std::string& change : file.changes) messages.report(change);
+}
+
+void Workbench::remember_robot() {
+  const std::string& name = robot().source->gallery_name;
+  recent.add(name.empty() ? robot().path.string() : name);
+}
+
+void Workbench::quit() {
+  document.leave([this] { wants_to_quit = true; });
+}
+
+}  // namespace kinescope

@@ -1,0 +1,362 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <set>
+
+#include "engine/io/files.hpp"
+#include "engine/motion/trajectory_file.hpp"
+#include "engine/robot/coordinates.hpp"
+#include "engine/workspace/field.hpp"
+#include "engine/workspace/workspace_file.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// No control and no option goes beyond it.
+constexpr double largest = 1e6;
+
+constexpr std::array routes{Route::joint, Route::cartesian};
+
+void skip(const Field& /*field*/) {}
+
+/// Stores what one of Field's functions gives. An optional also takes null.
+template <class Value, class Get, class... Arguments>
+Field::Reader into(Value& value, Get get, Arguments... arguments) {
+  return [=, &value](const Field& field) {
+    if constexpr (requires { value.reset(); }) {
+      if (field.is_null()) return value.reset();
+    }
+    value = std::invoke(get, field, arguments...);
+  };
+}
+
+template <class Value>
+Field::Reader number(Value& value, double low, double high) {
+  return into(value, &Field::number, low, high);
+}
+
+Field::Reader flag(bool& value) { return into(value, &Field::flag); }
+
+template <class Value, class Values>
+Field::Reader choice(Value& value, const Values& values) {
+  return into(value, &Field::choice<Values>, values);
+}
+
+/// Runs `action`, and gives what it throws the field's place.
+template <class Action>
+auto at(const Field& field, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    field.refuse(error.what());
+  }
+}
+
+void check_version(const Field& root) {
+  const std::optional<Field> format = root.find("format");
+  const std::optional<Field> version = root.find("version");
+  if (!format || format->text() != workspace_format || !version) {
+    throw Error(R"(it is not a workspace, which has "format": "{}" and a "version".)",
+                workspace_format);
+  }
+  if (const size_t found = version->count(1, INT_MAX); found > workspace_version) {
+    throw Error(
+        "it is of format version {}, and this Kinescope reads up to version {}. Open it with a "
+        "newer Kinescope.",
+        found, workspace_version);
+  }
+}
+
+void read_simulation(const Field& field, SimulationSetup& setup) {
+  field.read(
+      {{"drive", choice(setup.drive, std::array{Drive::passive, Drive::gravity, Drive::pd,
+                                                Drive::computed_torque})},
+       {"integrator", choice(setup.integrator, std::array{Integrator::euler, Integrator::rk4})},
+       {"step", number(setup.step, 1e-9, 1e3)},
+       {"stiffness", number(setup.stiffness, 0, largest)},
+       {"damping", number(setup.damping, 0, largest)},
+       {"limits", flag(setup.has_limits)},
+       {"losses", flag(setup.has_losses)},
+       {"ground", flag(setup.has_ground)},
+       {"count", into(setup.count, &Field::count, 1, largest_ensemble)},
+       {"spreads", [&](const Field& spreads) {
+          spreads.read({{"start", number(setup.spreads.start, 0, 100)},
+                        {"payload", number(setup.spreads.payload, 0, largest)},
+                        {"gain", number(setup.spreads.gain, 0, 10)}});
+        }}});
+}
+
+Viewpoint camera_of(const Field& field) {
+  Viewpoint camera;
+  field.read({{"target", into(camera.target, &Field::vector, 1e12)},
+              {"distance", number(camera.distance, 1e-6, 1e12)},
+              {"azimuth", number(camera.azimuth, -largest, largest)},
+              {"elevation", number(camera.elevation, -1.57, 1.57)}});
+  return camera;
+}
+
+void read_view(const Field& field, View& view) {
+  field.read({{"degrees", flag(view.degrees)},
+              {"simulation", flag(view.shows_simulation)},
+              {"camera", into(view.camera, camera_of)}});
+}
+
+class Reader {
+ public:
+  Reader(const fs::path& path, const Field& root, const LoadOptions& overrides)
+      : folder_(fs::canonical(path).parent_path()),
+        file_{.workspace = Workspace(load(root.find("robot"), overrides)),
+              .path = fs::absolute(path).lexically_normal()} {
+    const auto part = [this](auto read) { return std::bind_front(read, this); };
+    root.read({{"format", skip},
+               {"version", skip},
+               {"robot", skip},
+               {"move", part(&Reader::read_move)},  // Its group chooses a tool, so it is first.
+               {"setup", part(&Reader::read_setup)},
+               {"simulation",
+                [&](const Field& field) { read_simulation(field, file_.workspace.simulation); }},
+               {"view", [&](const Field& field) { read_view(field, file_.view); }},
+               {"autosave_of",
+                [&](const Field& field) {
+                  file_.path = path_of(field);
+                  file_.is_unsaved = true;
+                }},
+               {"log", part(&Reader::read_log_path)}});
+    if (has_changed_) note_changed_robot();
+  }
+
+  const WorkspaceFile& file() const { return file_; }
+
+ private:
+  const Robot& robot() const { return *file_.workspace.robot; }
+
+  fs::path path_of(const Field& field) const {
+    if (field.is_null()) return {};
+    if (field.text().empty()) field.refuse("it is empty. Give a path.");
+    return (folder_ / field.text()).lexically_normal();
+  }
+
+  Robot load(const std::optional<Field>& field, LoadOptions options) {
+    if (!field) throw Error(R"(it has no "robot".)");
+    std::optional<std::string> gallery_name;
+    std::optional<std::string> digest;
+    fs::path urdf;
+    const auto path_unless_given = [this](fs::path& path) {
+      return [&](const Field& saved) { path = path.empty() ? path_of(saved) : path; };
+    };
+    field->read({{"gallery", into(gallery_name, &Field::text)},
+                 {"file", path_unless_given(urdf)},
+                 {"floating", [&](const Field& saved) { options.floating |= saved.flag(); }},
+                 {"srdf", path_unless_given(options.srdf)},
+                 {"limits", path_unless_given(options.limits)},
+                 {"package_paths",
+                  [&](const Field& saved) {
+                    for (const Field& item : saved.items()) {
+                      if (std::ranges::count(options.package_paths, path_of(item)) == 0)
+                        options.package_paths.push_back(path_of(item));
+                    }
+                  }},
+                 {"digest", into(digest, &Field::text)}});
+    if (gallery_name.has_value() != urdf.empty())
+      field->refuse(R"(give either "file" or "gallery".)");
+    for (const fs::path& needed : {urdf, options.srdf, options.limits}) {
+      if (std::error_code ignored; !needed.empty() && !fs::exists(needed, ignored)) {
+        field->refuse(
+            std::format("there is no file {}. Put it back, or correct the path.", needed.string()));
+      }
+    }
+    Robot loaded = at(*field, [&] {
+      return gallery_name ? load_gallery_robot(*gallery_name, options) : load_robot(urdf, options);
+    });
+    has_changed_ = digest && *digest != loaded.source->digest;
+    return loaded;
+  }
+
+  /// A name that the robot lacks is a mistake, unless the robot has changed.
+  template <class Find>
+  std::optional<int> look_up(const Field& field, const std::string& name, Find find) {
+    if (!has_changed_) return at(field, [&] { return find(robot(), name); });
+    try {
+      return find(robot(), name);
+    } catch (const Error&) {
+      lost_.insert(name);
+      return std::nullopt;
+    }
+  }
+
+  /// For an object whose members are named after parts of the robot.
+  template <class Find, class Read>
+  void read_named(const Field& field, Find find, Read read) {
+    for (const auto& [name, member] : field.members()) {
+      if (const std::optional<int> index = look_up(member, name, find)) read(*index, member);
+    }
+  }
+
+  static auto among(const std::vector<Coordinate>& all) {
+    return [&all](const Robot& robot, const std::string& name) {
+      const auto found = std::ranges::find(all, name, &Coordinate::name);
+      if (found != all.end()) return found->index;
+      throw Error("{} has no joint '{}'. Use: {}.", robot.name, name, join(all, &Coordinate::name));
+    };
+  }
+
+  /// What it leaves out stays as in `q`.
+  std::vector<double> pose_of(const Field& field, std::vector<double> q) {
+    const Tree& tree = robot().tree;
+    const std::vector<Coordinate> all = position_coordinates(tree, tree.independent_joints());
+    std::vector<bool> is_set(q.size());
+    read_named(field, among(all), [&](int index, const Field& value) {
+      q[index] = value.number(-unlimited, unlimited);
+      is_set[index] = true;
+      if (std::abs(q[index]) > 2 * largest) value.refuse("it is too large for a joint's position.");
+    });
+    for (const Coordinate& coordinate : all) {
+      if (!is_set[coordinate.index]) new_.insert(coordinate.name);
+    }
+    // Rounding in a quaternion's length is left alone, so that it reads back to the bit.
+    const std::vector<double> unit = at(field, [&] { return posed(tree, q, {}); });
+    const auto is_close = [](double a, double b) { return std::abs(a - b) < 1e-9; };
+    return std::ranges::equal(q, unit, is_close) ? q : unit;
+  }
+
+  void read_waypoints(const Field& field) {
+    Move& move = file_.workspace.move;
+    const std::vector<Field> items = field.items();
+    if (items.size() > most_waypoints)
+      field.refuse(
+          std::format("there are {}, and a move has {} at most.", items.size(), most_waypoints));
+    for (const Field& item : items) {
+      Waypoint waypoint{move.goal};
+      item.read({{"route", choice(waypoint.route, routes)},
+                 {"pose", [&](const Field& pose) { waypoint.q = pose_of(pose, waypoint.q); }},
+                 {"pause", number(waypoint.pause, 0, longest_pause)}});
+      move.goal = waypoint.q;
+      move.waypoints.push_back(std::move(waypoint));
+    }
+  }
+
+  void read_move(const Field& field) {
+    Move& move = file_.workspace.move;
+    field.read(
+        {{"group",
+          [&](const Field& group) {
+            if (!group.is_null())
+              file_.workspace.choose_group(look_up(group, group.text(), find_group));
+          }},
+         {"method", choice(move.method, pacings)},
+         {"speed", number(move.speed, 1e-6, 1)},
+         {"duration", number(move.duration, least_duration, most_duration)},
+         {"samples", into(move.samples, &Field::count, 2, most_samples)},
+         {"start", [&](const Field& pose) { move.goal = move.start = pose_of(pose, move.start); }},
+         {"waypoints", [&](const Field& waypoints) { read_waypoints(waypoints); }},
+         {"route", choice(move.route, routes)},
+         {"goal", [&](const Field& pose) { move.goal = pose_of(pose, move.goal); }}});
+  }
+
+  void read_limits(int coordinate, const Field& field) {
+    std::vector<std::pair<std::string_view, Field::Reader>> readers;
+    for (int kind = 0; kind < std::ssize(limit_kinds); ++kind) {
+      const auto [name, member] = limit_kinds[kind];
+      const bool is_stop = member == &Limits::lower || member == &Limits::upper;
+      readers.emplace_back(name, [=, this](const Field& limit) {
+        const double value =
+            limit.is_null() ? Limits{}.*member : limit.number(-unlimited, unlimited);
+        if (!is_stop && value <= 0) limit.refuse("it must be above 0, or null for no limit.");
+        file_.workspace.setup.limits[{coordinate, kind}] = value;
+      });
+    }
+    field.read(readers);
+  }
+
+  void read_setup(const Field& field) {
+    Setup& setup = file_.workspace.setup;
+    const Tree& tree = robot().tree;
+    std::vector<Coordinate> rotors;
+    for (int link = 0; link < std::ssize(tree.links); ++link) {
+      const Joint& joint = tree.links[link].joint;
+      if (joint.velocity_count() == 1) rotors.push_back({link, joint.name});
+    }
+    const auto amounts = [&](std::map<int, double>& values, auto find, double most) {
+      return [=, this, &values](const Field& all) {
+        read_named(all, find,
+                   [&](int link, const Field& one) { values[link] = one.number(0, most); });
+      };
+    };
+    field.read({{"tool",
+                 [&](const Field& tool) {
+                   setup.tool = look_up(tool, tool.text(), find_link).value_or(setup.tool);
+                 }},
+                {"payload", number(setup.payload, 0, largest)},
+                {"gravity", into(setup.gravity, &Field::vector, largest)},
+                {"base_position", into(setup.base_position, &Field::vector, largest)},
+                {"base_rpy", into(setup.base_rpy, &Field::vector, largest)},
+                {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors), unlimited)},
+                {"link_masses", amounts(setup.link_masses, find_link, largest)},
+                {"limits", [&](const Field& limits) {
+                   read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
+                              std::bind_front(&Reader::read_limits, this));
+                 }}});
+  }
+
+  void read_log_path(const Field& field) {
+    const fs::path path = path_of(field);
+    if (path.empty()) return;
+    try {
+      file_.workspace.log = std::make_shared<Log>(read_log(path, robot()));
+    } catch (const Error& error) {
+      file_.changes.push_back(std::format("The log is left out. {}", error.what()));
+      file_.is_unsaved = true;
+    }
+  }
+
+  void note_changed_robot() {
+    std::string note = std::format(
+        "The files of {} have changed since the workspace was saved, so check the motion.",
+        robot().name);
+    if (!lost_.empty())
+      note += std::format(" It no longer has these, whose settings are left out: {}.", join(lost_));
+    if (!new_.empty()) note += std::format(" These are new, and stay at home: {}.", join(new_));
+    file_.changes.push_back(note);
+    file_.is_unsaved = true;
+  }
+
+  fs::path folder_;
+  bool has_changed_ = false;  ///< The robot's files.
+  WorkspaceFile file_;
+  std::set<std::string> lost_;
+  std::set<std::string> new_;
+};
+
+}  // namespace
+
+bool is_workspace_file(const fs::path& path) { return extension_of(path) == workspace_extension; }
+
+WorkspaceFile read_workspace(const fs::path& path, const LoadOptions& overrides) {
+  std::error_code ignored;
+  const fs::file_time_type written = fs::last_write_time(path, ignored);
+  const std::string text = read_file(path);
+  try {
+    const nlohmann::ordered_json json = parse_json(text);
+    check_version(Field(json));
+    WorkspaceFile file = Reader(path, Field(json), overrides).file();
+    file.written = written;
+    if (file.changes.empty()) return file;
+
+    auto robot = std::make_shared<Robot>(*file.workspace.robot);
+    for (std::string& change : file.changes) {
+      change = std::format("{}: {}", path.string(), change);
+      robot->warnings.push_back(change);
+    }
+    file.workspace.robot = std::move(robot);
+    return file;
+  } catch (const Error& error) {
+    throw Error("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace kinescope

@@ -1,0 +1,181 @@
+#include "engine/workspace/workspace_file.hpp"
+
+#include <catch2/generators/catch_generators.hpp>
+#include <nlohmann/json.hpp>
+
+#include "engine/io/files.hpp"
+#include "engine/io/text.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/files.hpp"
+
+namespace kinescope::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A copy of the version 1 fixture, to change.
+struct Project {
+  ScratchFolder folder;
+  std::string path = folder / "everything.kinescope";
+
+  Project() {
+    fs::copy(fixture("workspaces/version1"), folder.path(), fs::copy_options::recursive);
+  }
+
+  void edit(const std::string& name, const std::string& from, const std::string& to) const {
+    std::string text = read_file(folder / name);
+    REQUIRE(text.find(from) < text.size());
+    folder.write(name, text.replace(text.find(from), from.size(), to));
+  }
+};
+
+void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
+  const auto& [robot, setup, move, simulation, log] = file.workspace;
+  CHECK(file.changes.empty());
+  CHECK(fs::equivalent(robot->path, folder / "robot/arm.urdf"));
+  CHECK(robot->tree.floats());
+  CHECK(robot->limits[6].velocity == 1.25);
+  CHECK(fs::equivalent(robot->source->package_paths.at(0), folder / "robot"));
+
+  const auto link = [&](const char* name) { return robot->tree.find_link(name).value(); };
+  CHECK(setup == Setup{.tool = link("upper"),
+                       .payload = 0.1 + 0.2,
+                       .gravity = {0.1, 0.2, -1.62},
+                       .base_position = {1, 2, 3},
+                       .base_rpy = {0.25, -0.5, 0.75},
+                       .rotor_inertias = {{link("upper"), 0.015}},
+                       .link_masses = {{link("hand"), 1.5}},
+                       .limits = {{{6, 0}, -1.5},
+                                  {{6, 1}, 1.75},
+                                  {{6, 2}, 0.5},
+                                  {{6, 3}, 2.5},
+                                  {{6, 4}, 40},
+                                  {{6, 5}, 80},
+                                  {{7, 0}, -unlimited},
+                                  {{7, 5}, unlimited}}});
+  const auto pose = [](double shoulder, double slide) {
+    return std::vector{0.1, 0.2, 0.3, 0.0, 0.6, 0.0, 0.8, shoulder, slide};
+  };
+  CHECK(move == Move{.start = pose(-1.0 / 3, 1e-300),
+                     .goal = pose(1, 0.125),
+                     .waypoints = {{pose(0.5, 1e-300)}, {pose(0.5, 0.25), Route::cartesian, 1.5}},
+                     .route = Route::cartesian,
+                     .method = Pacing::optimal,
+                     .duration = 12.5,
+                     .samples = 321,
+                     .speed = 0.5,
+                     .group = 1});
+  CHECK(simulation == SimulationSetup{Drive::computed_torque,
+                                      Integrator::rk4,
+                                      0.0005,
+                                      2,
+                                      3,
+                                      false,
+                                      false,
+                                      false,
+                                      16,
+                                      {0.01, 0.02, 0.03}});
+  REQUIRE(log);
+  CHECK(fs::equivalent(log->path, folder / "log.csv"));
+  CHECK(log->time == std::vector{0.0, 0.5, 1.0});
+  CHECK(file.view == View{false, true, Viewpoint{{0.1F, 0.2F, 0.3F}, 4.5F, 1.1F, -0.2F}});
+}
+
+// If this fails, users' files no longer open. Change the reader, never the fixture.
+TEST_CASE("Every field of a version 1 workspace is read") {
+  const fs::path folder = fixture("workspaces/version1");
+  check_every_field(read_workspace(folder / "everything.kinescope"), folder);
+
+  const WorkspaceFile small = read_workspace(folder / "gallery.kinescope");
+  CHECK(small.workspace.robot->source->gallery_name == "pendulum");
+  CHECK(small.workspace.move == Move{{0}, {1}});
+  CHECK(small.workspace.simulation == SimulationSetup{});
+  CHECK(small.is_unsaved);
+  CHECK(small.path.filename() == "swing.kinescope");
+}
+
+TEST_CASE("A saved workspace reads back exactly, after its project has moved") {
+  const Project project;
+  WorkspaceFile file = read_workspace(project.path);
+  fs::create_directory(project.folder / "saved");
+  const ScratchFolder elsewhere;
+  fs::create_directory_symlink(project.folder.path(), elsewhere / "link");
+  file.path = elsewhere / "link/saved/again.kinescope";
+  write_workspace(file);
+  CHECK_THAT(read_file(file.path), says(R"("file": "../robot/arm.urdf")"));
+
+  fs::rename(project.folder.path(), elsewhere / "moved");
+  check_every_field(read_workspace(elsewhere / "moved/saved/again.kinescope"), elsewhere / "moved");
+}
+
+TEST_CASE("A workspace that is wrong is refused, with the place and the cause") {
+  const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
+      {{R"("version": 1,)", R"("version": 2, "scene": {},)", "Open it with a newer Kinescope"},
+       {"kinescope-workspace", "other", "it is not a workspace"},
+       {R"("speed": 0.5,)", R"("speed": 0.5)", "line 29"},
+       {R"("speed": 0.5,)", R"("speed": 0.5, "speed": 1,)", R"("speed" is given twice)"},
+       {R"("speed": 0.5)", R"("sped": 0.5)", "move.sped: there is no such field"},
+       {R"("speed": 0.5)", R"("speed": "0.5")", R"(move.speed: it is "0.5", and must be a number)"},
+       {R"("speed": 0.5)", R"("speed": null)", "move.speed: it is null"},
+       {R"("pause": 1.5)", R"("pause": -1)", "move.waypoints[1].pause: it is -1"},
+       {"321", "32.5", "move.samples: it is 32.5, and must be a whole number"},
+       {"optimal", "fast", "must be one of quintic, cubic, optimal"},
+       {"[0.1, 0.2, -1.62]", "[0, -9.81]", "setup.gravity: it is a list of 2"},
+       {R"("jerk": 40.0)", R"("jerk": 0)", "setup.limits.shoulder.jerk: it must be above 0"},
+       {R"({"shoulder": 0.5})", R"({"elbow": 0.5})", "pose.elbow: arm has no joint 'elbow'"},
+       {R"("upper",)", R"("tip",)", "setup.tool: arm has no link 'tip'"},
+       {R"("both")", R"("all")", "move.group: arm has no group 'all'"},
+       {"robot/arm.urdf", "gone.urdf", "gone.urdf. Put it back"},
+       {"robot/limits.yaml", "gone.yaml", "gone.yaml. Put it back"}}));
+  const Project project;
+  project.edit("everything.kinescope", from, to);
+  CHECK_THROWS_WITH(read_workspace(project.path), says(project.path + ": ") && says(message));
+}
+
+TEST_CASE("A changed robot or a missing log costs only what is gone, and that is told") {
+  const Project project;
+  const Workspace before = read_workspace(project.path).workspace;
+  for (const char* name : {"robot/arm.urdf", "robot/groups.srdf", "robot/limits.yaml"})
+    project.edit(name, "shoulder", "pitch");
+  fs::remove(project.folder / "log.csv");
+
+  const WorkspaceFile file = read_workspace(project.path);
+  REQUIRE(file.changes.size() == 2);
+  CHECK_THAT(file.changes[0], says("The log is left out") && says("log.csv"));
+  CHECK_THAT(file.changes[1], says("left out: shoulder.") && says("stay at home: pitch."));
+  CHECK(file.is_unsaved);
+  CHECK(file.workspace.move.waypoints.at(1).q ==
+        std::vector{0.1, 0.2, 0.3, 0.0, 0.6, 0.0, 0.8, 0.0, 0.25});
+  CHECK(file.workspace.setup.link_masses == before.setup.link_masses);
+  CHECK(file.workspace.setup.limits.size() == 2);
+  CHECK_THAT(succeed({"inspect", project.path}).out, says("left out: shoulder."));
+}
+
+TEST_CASE("Commands take a workspace, and only the options that are given override it") {
+  const ScratchFolder folder;
+  const std::string path = folder.write("swing.kinescope", R"({
+    "format": "kinescope-workspace", "version": 1, "robot": {"gallery": "pendulum"},
+    "setup": {"payload": 0.25},
+    "move": {"method": "cubic", "speed": 0.5, "samples": 40, "start": {"pivot": 0.1}, "goal": {"pivot": 0.5}},
+    "simulation": {"drive": "computed-torque", "integrator": "rk4", "stiffness": 2, "losses": false}})");
+  const auto output = [&](const char* command, const std::string& robot, const char* options) {
+    std::vector<std::string> arguments{command, robot, "-o", folder / "out.csv"};
+    for (const std::string_view word : split(options)) arguments.emplace_back(word);
+    succeed(arguments);
+    return read_file(folder / "out.csv");
+  };
+  CHECK(output("trajectory", path, "") ==
+        output("trajectory", "pendulum",
+               "--payload 0.25 --method cubic --speed 0.5 --samples 40 --from 0.1 --to 0.5"));
+  CHECK(output("trajectory", path, "--payload 0 --speed 1 --method quintic --from 0.2") ==
+        output("trajectory", "pendulum", "--samples 40 --from 0.2 --to 0.5"));
+  CHECK(output("simulate", path, "--duration 0.1 --integrator euler") ==
+        output("simulate", "pendulum",
+               "--duration 0.1 --payload 0.25 --method cubic --speed 0.5 --from 0.1 --to 0.5 "
+               "--drive computed-torque --stiffness 2 --no-losses"));
+  CHECK(run_json({"inspect", path, "--floating"})["dof"] == 7);
+  CHECK(run({"trajectory", "pendulum", "-o", folder / "out.csv"}).status == 2);
+}
+
+}  // namespace
+}  // namespace kinescope::test
