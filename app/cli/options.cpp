@@ -81,7 +81,9 @@ void apply_move(const Options& options, Workspace& workspace) {
   add_waypoints(options, workspace);
   if (options.to) {
     move.goal = parse("--to", *options.to,
-                      is_saved ? move.goal : move.waypoints.empty() ? move.start : move.waypoints.back().q);
+                      is_saved                 ? move.goal
+                      : move.waypoints.empty() ? move.start
+                                               : move.waypoints.back().q);
   }
   // A log would be used in place of the move that these options are about.
   if (std::ranges::any_of(options.given, [](const auto& option) {

@@ -103,7 +103,8 @@ void ExportDialog::draw_range(double duration) {
   const auto draw_end = [&](const char* name, std::optional<double>& end, double whole,
                             const char* format) {
     narrow();
-    if (double time = end.value_or(whole); ui::number(name, time, {0, duration}, duration / 500, format))
+    if (double time = end.value_or(whole);
+        ui::number(name, time, {0, duration}, duration / 500, format))
       end = time == whole ? std::nullopt : std::optional(time);
   };
   label("Time");
@@ -127,17 +128,18 @@ void ExportDialog::draw_size() {
 
 bool ExportDialog::draw_count(const TimedMove& timed) {
   const ExportOptions asked = is_for_film() ? film().options : options_;
-  const Sampling sampling{asked.rate, asked.begin, asked.end, timed.duration(), timed.samples, is_for_film()};
+  const Sampling sampling{asked.rate,       asked.begin,   asked.end,
+                          timed.duration(), timed.samples, is_for_film()};
   if (std::exchange(counted_, sampling) != sampling) {
     try {
       const std::vector<double> times = is_for_film()
                                             ? film().times(timed.duration())
                                             : export_times(timed.duration(), timed.samples, asked);
       const bool is_estimate = timed.log && !asked.rate && (asked.begin || asked.end);
-      count_text_ = std::format("{}{} {} over {:.4g} s, {}.", is_estimate ? "About " : "",
-                                ui::count_text(times.size()), is_for_film() ? "pictures" : "samples",
-                                times.back() - times.front(),
-                                is_for_film() ? "from the view's camera" : "in SI units");
+      count_text_ = std::format(
+          "{}{} {} over {:.4g} s, {}.", is_estimate ? "About " : "", ui::count_text(times.size()),
+          is_for_film() ? "pictures" : "samples", times.back() - times.front(),
+          is_for_film() ? "from the view's camera" : "in SI units");
       can_sample_ = true;
     } catch (const Error& error) {
       count_text_ = error.what();
@@ -197,7 +199,8 @@ void ExportDialog::follow_filming(Workbench& bench) {
   ImGui::SetNextWindowSize({ui::em(22), 0});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-  ImGui::Begin("Filming", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin("Filming", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   ui::fitted_text("Filming " + output_of(filming_->film().path).filename().string());

@@ -18,7 +18,8 @@ class ExportDialog {
 
  private:
   /// All that the number of samples depends on.
-  using Sampling = std::tuple<std::optional<double>, std::optional<double>, std::optional<double>, double, size_t, bool>;
+  using Sampling = std::tuple<std::optional<double>, std::optional<double>, std::optional<double>,
+                              double, size_t, bool>;
 
   bool is_for_film() const;
   bool is_for_controller() const;

@@ -66,7 +66,8 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
   ImGui::Separator();
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
   if (ui::menu_item("Import a log…")) log_dialog_.show();
-  if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr)) bench.workspace.log.reset();
+  if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr))
+    bench.workspace.log.reset();
   ImGui::Separator();
   if (ui::menu_item(bench.simulator.is_shown ? "Export rollouts…" : "Export trajectory…", "Ctrl+E"))
     exporter.show(bench);

@@ -31,7 +31,7 @@ class MockFfmpeg {
 };
 
 std::vector<std::string> filming(const std::string& output, const char* duration = "1") {
-  return {"trajectory", "pendulum", "--to", "1.5",    "--duration", duration,
+  return {"trajectory", "pendulum", "--to", "1.5",  "--duration", duration,
           "--rate",     "4",        "-o",   output, "--size",     "200x200"};
 }
 
@@ -142,7 +142,8 @@ TEST_CASE("The dialog's format, rate, range and efforts are those of the command
   user.click("ROS 2 JointTrajectory (.yaml)");
   user.click("With efforts, which a controller would apply");
   user.click("Save");
-  succeed({"trajectory", "pendulum", "--to", goal, "--rate", "20", "--efforts", "-o", folder / "shell.yaml"});
+  succeed({"trajectory", "pendulum", "--to", goal, "--rate", "20", "--efforts", "-o",
+           folder / "shell.yaml"});
   CHECK(read_file(folder / "swing.yaml") == read_file(folder / "shell.yaml"));
 
   user.press(ImGuiKey_E, ImGuiMod_Ctrl);
