@@ -167,7 +167,8 @@ void Interface::update() {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::Begin("Kinescope", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_MenuBar | no_scrolling);
+                   ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   no_scrolling);
   ImGui::PopStyleVar();
   menu_bar_.draw(bench_, viewport_, exporter_);
   lay_out();

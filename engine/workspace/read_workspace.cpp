@@ -209,19 +209,23 @@ class Reader {
   std::vector<double> pose_of(const Field& field, std::vector<double> q) {
     const Tree& tree = robot().tree;
     const std::vector<Coordinate> all = position_coordinates(tree, tree.independent_joints());
-    std::vector<bool> is_set(q.size());
     read_named(field, among(all), [&](int index, const Field& value) {
       q[index] = value.number(-unlimited, unlimited);
-      is_set[index] = true;
       if (std::abs(q[index]) > 2 * largest) value.refuse("it is too large for a joint's position.");
     });
-    for (const Coordinate& coordinate : all) {
-      if (!is_set[coordinate.index]) new_.insert(coordinate.name);
-    }
     // Rounding in a quaternion's length is left alone, so that it reads back to the bit.
     const std::vector<double> unit = at(field, [&] { return posed(tree, q, {}); });
     const auto is_close = [](double a, double b) { return std::abs(a - b) < 1e-9; };
     return std::ranges::equal(q, unit, is_close) ? q : unit;
+  }
+
+  void read_start(const Field& field) {
+    Move& move = file_.workspace.move;
+    move.goal = move.start = pose_of(field, move.start);
+    const Tree& tree = robot().tree;
+    for (const Coordinate& coordinate : position_coordinates(tree, tree.independent_joints())) {
+      if (!field.find(coordinate.name)) new_.insert(coordinate.name);
+    }
   }
 
   void read_waypoints(const Field& field) {
@@ -242,20 +246,19 @@ class Reader {
 
   void read_move(const Field& field) {
     Move& move = file_.workspace.move;
-    field.read(
-        {{"group",
-          [&](const Field& group) {
-            if (!group.is_null())
-              file_.workspace.choose_group(look_up(group, group.text(), find_group));
-          }},
-         {"method", choice(move.method, pacings)},
-         {"speed", number(move.speed, 1e-6, 1)},
-         {"duration", number(move.duration, least_duration, most_duration)},
-         {"samples", into(move.samples, &Field::count, 2, most_samples)},
-         {"start", [&](const Field& pose) { move.goal = move.start = pose_of(pose, move.start); }},
-         {"waypoints", [&](const Field& waypoints) { read_waypoints(waypoints); }},
-         {"route", choice(move.route, routes)},
-         {"goal", [&](const Field& pose) { move.goal = pose_of(pose, move.goal); }}});
+    field.read({{"group",
+                 [&](const Field& group) {
+                   if (!group.is_null())
+                     file_.workspace.choose_group(look_up(group, group.text(), find_group));
+                 }},
+                {"method", choice(move.method, pacings)},
+                {"speed", number(move.speed, 1e-6, 1)},
+                {"duration", number(move.duration, least_duration, most_duration)},
+                {"samples", into(move.samples, &Field::count, 2, most_samples)},
+                {"start", [&](const Field& pose) { read_start(pose); }},
+                {"waypoints", [&](const Field& waypoints) { read_waypoints(waypoints); }},
+                {"route", choice(move.route, routes)},
+                {"goal", [&](const Field& pose) { move.goal = pose_of(pose, move.goal); }}});
   }
 
   void read_limits(int coordinate, const Field& field) {

@@ -115,7 +115,7 @@ TEST_CASE("The window films from the user's camera, as a command does from the s
 TEST_CASE("A film can be stopped while ffmpeg is stuck, and the window works meanwhile") {
   const ScratchFolder folder;
   const std::string path = folder.write("swing.mp4", "earlier");
-  const MockFfmpeg ffmpeg("exec sleep 600");
+  const MockFfmpeg ffmpeg("exec sleep 60");
   User user("pendulum");
   user.press(ImGuiKey_E, ImGuiMod_Ctrl);
   user.enter(path);

@@ -171,7 +171,7 @@ TEST_CASE("Every gallery robot opens inside its limits") {
     CAPTURE(entry.name);
     const Robot robot = load_robot(entry.name, {.visuals = false});
     CHECK(robot.tree.velocity_count > 0);
-    CHECK(clamped(robot, robot.home) == robot.home);
+    CHECK(clamped(robot.tree, robot.limits, robot.home) == robot.home);
   }
 }
 
