@@ -70,7 +70,8 @@ class Pacer {
   void wait_for_frame(GLFWwindow* window, const Workbench& bench) {
     const bool is_hidden = glfwGetWindowAttrib(window, GLFW_ICONIFIED) == GLFW_TRUE;
     if (bench.is_changing()) linger();
-    if ((!is_hidden || bench.wants_frames) && glfwGetTime() < awake_until_) {
+    if ((!is_hidden || bench.wants_frames) && (glfwGetTime() < awake_until_ || frames_owed_ > 0)) {
+      frames_owed_ = std::max(frames_owed_ - 1, 0);
       // Where swapping does not wait for the display, this keeps the rate within reason.
       // While kernels are being timed, it leaves them most of the time.
       const double due = bench.lab.is_busy() ? glfwGetTime() + 0.02 : began_ + 1.0 / 240;
@@ -92,10 +93,16 @@ class Pacer {
   double frame_seconds() const { return glfwGetTime() - began_; }
 
  private:
-  /// Tooltips and layouts settle a little after the last event.
-  void linger() { awake_until_ = glfwGetTime() + 0.6; }
+  /// Tooltips and layouts settle a little after the last event, and take a few frames however
+  /// slow those are.
+  void linger() {
+    awake_until_ = glfwGetTime() + 0.6;
+    frames_owed_ = settling_frames;
+  }
 
   double awake_until_ = glfwGetTime() + 1;
+  static constexpr int settling_frames = 4;
+  int frames_owed_ = settling_frames;
   double began_ = 0;
 };
 

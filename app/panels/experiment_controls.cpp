@@ -40,10 +40,13 @@ void draw_transfer_controls(Experiment& experiment) {
 
 void draw_problem_controls(Workbench& bench) {
   Experiment& experiment = bench.lab.experiment;
-  std::vector<const KernelEntry*> entries;
-  for (const KernelEntry& entry : registry()) entries.push_back(&entry);
-  if (ui::pick("Kernel", experiment.entry, entries, std::mem_fn(&KernelEntry::name)))
+  std::vector<std::string> names;
+  for (const KernelEntry& entry : registry()) names.emplace_back(entry.name);
+  ImGui::SetNextItemWidth(-FLT_MIN);  // With a label, long names would not fit.
+  if (int index = experiment.entry - registry().data(); ui::choice("Kernel", index, names)) {
+    experiment.entry = &registry()[index];
     bench.lab.choose_kernel(experiment.entry);
+  }
   ui::tooltip(experiment.entry->summary);
   ui::pick("Size", experiment.batch, sizes, [](size_t size) {
     return ui::count_text(size) + (size == Preview::sample_count ? " (the scene's)" : "");

@@ -57,6 +57,10 @@ auto at(const Field& field, Action action) {
   }
 }
 
+bool is_stop(const LimitKind& kind) {
+  return kind.member == &Limits::lower || kind.member == &Limits::upper;
+}
+
 void check_version(const Field& root) {
   const std::optional<Field> format = root.find("format");
   const std::optional<Field> version = root.find("version");
@@ -265,15 +269,24 @@ class Reader {
     std::vector<std::pair<std::string_view, Field::Reader>> readers;
     for (int kind = 0; kind < std::ssize(limit_kinds); ++kind) {
       const auto [name, member] = limit_kinds[kind];
-      const bool is_stop = member == &Limits::lower || member == &Limits::upper;
       readers.emplace_back(name, [=, this](const Field& limit) {
         const double value =
             limit.is_null() ? Limits{}.*member : limit.number(-unlimited, unlimited);
-        if (!is_stop && value <= 0) limit.refuse("it must be above 0, or null for no limit.");
+        if (!is_stop(limit_kinds[kind]) && value <= 0)
+          limit.refuse("it must be above 0, or null for no limit.");
         file_.workspace.setup.limits[{coordinate, kind}] = value;
       });
     }
     field.read(readers);
+
+    const Limits limits = file_.workspace.limits()[coordinate];
+    if (limits.lower <= limits.upper) return;
+    if (field.find("lower") && field.find("upper")) field.refuse("its lower is above its upper.");
+    // The other end is the robot's, which a limits file may have moved since.
+    std::erase_if(file_.workspace.setup.limits, [&](const auto& edit) {
+      return edit.first.first == coordinate && is_stop(limit_kinds[edit.first.second]);
+    });
+    note(field.place() + ": its edited stop is left out, as it is beyond the robot's other stop.");
   }
 
   void read_setup(const Field& field) {
@@ -312,19 +325,22 @@ class Reader {
     try {
       file_.workspace.log = std::make_shared<Log>(read_log(path, robot()));
     } catch (const Error& error) {
-      file_.changes.push_back(std::format("The log is left out. {}", error.what()));
-      file_.is_unsaved = true;
+      note(std::format("The log is left out. {}", error.what()));
     }
   }
 
   void note_changed_robot() {
-    std::string note = std::format(
+    std::string text = std::format(
         "The files of {} have changed since the workspace was saved, so check the motion.",
         robot().name);
     if (!lost_.empty())
-      note += std::format(" It no longer has these, whose settings are left out: {}.", join(lost_));
-    if (!new_.empty()) note += std::format(" These are new, and stay at home: {}.", join(new_));
-    file_.changes.push_back(note);
+      text += std::format(" It no longer has these, whose settings are left out: {}.", join(lost_));
+    if (!new_.empty()) text += std::format(" These are new, and stay at home: {}.", join(new_));
+    note(text);
+  }
+
+  void note(std::string change) {
+    file_.changes.push_back(std::move(change));
     file_.is_unsaved = true;
   }
 

@@ -119,6 +119,9 @@ DEVICE_TEST("A demo's ensemble spreads, is drawn, and exports as the command lin
   CHECK(std::ranges::count_if(user.view_pixels(), is_blue) > 2000);
   const auto is_amber = [](glm::ivec3 rgb) { return rgb.r > 200 && rgb.g > 140 && rgb.b < 120; };
   const int with_cloud = std::ranges::count_if(user.view_pixels(), is_amber);
+  user.point(user.place("Inertias"));
+  user.scroll(-5);
+  user.wait();
   user.click("Tool cloud");
   CHECK(with_cloud > std::ranges::count_if(user.view_pixels(), is_amber) + 500);
 

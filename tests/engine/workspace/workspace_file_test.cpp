@@ -121,6 +121,7 @@ TEST_CASE("A workspace that is wrong is refused, with the place and the cause") 
        {"321", "32.5", "move.samples: it is 32.5, and must be a whole number"},
        {"optimal", "fast", "must be one of quintic, cubic, optimal"},
        {"[0.1, 0.2, -1.62]", "[0, -9.81]", "setup.gravity: it is a list of 2"},
+       {R"("lower": -1.5)", R"("lower": 1.9)", "shoulder: its lower is above its upper"},
        {R"("jerk": 40.0)", R"("jerk": 0)", "setup.limits.shoulder.jerk: it must be above 0"},
        {R"({"shoulder": 0.5})", R"({"elbow": 0.5})", "pose.elbow: arm has no joint 'elbow'"},
        {R"("upper",)", R"("tip",)", "setup.tool: arm has no link 'tip'"},
@@ -149,6 +150,14 @@ TEST_CASE("A changed robot or a missing log costs only what is gone, and that is
   CHECK(file.workspace.setup.link_masses == before.setup.link_masses);
   CHECK(file.workspace.setup.limits.size() == 2);
   CHECK_THAT(succeed({"inspect", project.path}).out, says("left out: shoulder."));
+}
+
+TEST_CASE("An edited stop that leaves its joint no room is left out, and that is told") {
+  const Project project;
+  project.edit("everything.kinescope", R"("lower": null)", R"("lower": 0.5)");
+  const WorkspaceFile file = read_workspace(project.path);
+  CHECK_THAT(file.changes.at(0), says("its edited stop is left out"));
+  CHECK(file.workspace.limits()[7] == Limits{.lower = 0, .upper = 0.4, .velocity = 1});
 }
 
 TEST_CASE("Commands take a workspace, and only the options that are given override it") {
