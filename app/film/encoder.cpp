@@ -74,8 +74,7 @@ bool Encoder::wait() {
 
 void Encoder::fail() const {
   std::string said(600, '\0');
-  std::rewind(complaints_.get());
-  said.resize(std::fread(said.data(), 1, said.size(), complaints_.get()));
+  said.resize(std::max<ssize_t>(pread(fileno(complaints_.get()), said.data(), said.size(), 0), 0));
   throw Error("ffmpeg failed{}{}", trim(said).empty() ? "" : ": ", trim(said));
 }
 

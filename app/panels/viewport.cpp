@@ -66,9 +66,10 @@ void Viewport::frame(Workbench& bench, float aspect) {
   if (is_new_robot && moment == nullptr) framed_start_.clear();
   if (std::exchange(bench.wants_camera, false)) {
     shot_.camera = {*bench.camera};
-    keeps_camera_ = bench.view().shows_simulation && !is_new_start;
+    keeps_camera_ = !is_new_start;
     return;
   }
+  if (is_new_robot) keeps_camera_ = false;
   if (is_new_start && std::exchange(keeps_camera_, false)) return;
   if (!std::exchange(wants_framing_, false) && !is_new_robot && !is_new_start) return;
 

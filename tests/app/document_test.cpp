@@ -62,6 +62,26 @@ TEST_CASE("A user saves a workspace, and another window opens it as it was") {
   CHECK(payload_in(folder / "swing.v2.kinescope") == 2);
 }
 
+TEST_CASE("A workspace that was saved in the Dynamics tab opens there, with its camera") {
+  const ScratchFolder folder;
+  User user("pendulum");
+  user.click("Dynamics");
+  user.point(user.place("3D view"));
+  user.scroll(-3);
+  const Camera& camera = user.screen.interface().viewport().camera();
+  const Camera saved = camera;
+  save_as(user, folder / "swing");
+  user.bench.open("cart-pole");
+  user.wait();
+  user.click("Move");
+
+  user.bench.open(folder / "swing.kinescope");
+  user.wait();
+  user.wait();
+  CHECK(user.bench.simulator.now() != nullptr);
+  CHECK(camera == saved);
+}
+
 TEST_CASE("Closing with unsaved changes asks first") {
   const ScratchFolder folder;
   {

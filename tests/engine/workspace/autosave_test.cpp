@@ -45,7 +45,7 @@ TEST_CASE("A process's work cannot be claimed until it is killed") {
     write_autosave(slot.file(), work_with_payload(2));
     child = fork();  // It shares the lock, and then holds it alone.
     REQUIRE(child >= 0);
-    while (child == 0) pause();
+    if (child == 0) _exit(pause());
   }
   CHECK(AutosaveSlot::claim_abandoned(folder.path()).empty());
   kill(child, SIGKILL);
