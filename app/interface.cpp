@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "app/panels/panels.hpp"
+#include "app/panels/trajectory_panel.hpp"
 #include "engine/compute/quiet_turn.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -50,10 +51,10 @@ Interface::Contexts::~Contexts() {
 Interface::Interface(Workbench& bench)
     : bench_(bench),
       // The first two choose what the view, the timeline and the plots show.
-      side_tabs_{{"Move",
+      side_tabs_{{"Trajectory",
                   [this] {
                     bench_.simulator.is_shown = false;
-                    draw_move_panel(bench_, exporter_);
+                    draw_trajectory_panel(bench_, designer_, exporter_);
                   }},
                  {"Dynamics",
                   [this] {
@@ -66,6 +67,8 @@ Interface::Interface(Workbench& bench)
                    [this] {
                      bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
                    }},
+                  {"Compare", [this] { compare_.draw(bench_); }},
+                  {"Limits", [this] { draw_limits_panel(bench_); }},
                   {"Matrices", [this] { matrices_.draw(bench_); }},
                   {"Kernels", [this] { draw_kernels_panel(bench_); }},
                   {"Tuner", [this] { tuner_.draw(bench_); }},
@@ -112,7 +115,7 @@ void Interface::draw_main_area() {
   const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
   const float upper = height * (1 - lower_share_);
   panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
-        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_); }); });
+        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_, designer_); }); });
   close_gap();
   panel("timeline", {0, timeline}, true, [&] { draw_timeline(bench_); });
   close_gap();

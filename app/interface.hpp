@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/panels/compare_panel.hpp"
 #include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
 #include "app/panels/matrices_panel.hpp"
@@ -28,6 +29,7 @@ class Interface {
 
   const ui::Landmarks& landmarks() const { return landmarks_; }
   const Viewport& viewport() const { return viewport_; }
+  Designer& designer() { return designer_; }
 
  private:
   struct Contexts {
@@ -48,12 +50,14 @@ class Interface {
   void draw_tabs(const char* name, std::span<const Tab> tabs);
 
   Workbench& bench_;
+  Designer designer_{bench_};
   Contexts contexts_;
   ui::Landmarks landmarks_;
   Viewport viewport_;
   MenuBar menu_bar_;
   ExportDialog exporter_;
   Plots plots_;
+  ComparePanel compare_;
   DynamicsPlots dynamics_plots_;
   MatricesPanel matrices_;
   TunerPanel tuner_;

@@ -37,6 +37,7 @@ Workspace workspace_for(const Options& options) {
 
 void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
                std::vector<std::string>& notes) {
+  if (const auto remark = line_remark(workspace)) notes.push_back(*remark);
   for (const Violation& violation : timed.violations)
     notes.push_back("The move breaks a limit. " + violation.text);
   if (timed.line.duration > duration) {

@@ -8,6 +8,7 @@
 #include "app/panels/units.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
+#include "engine/robot/summary.hpp"
 #include "engine/robot/coordinates.hpp"
 
 namespace kinescope {
@@ -217,9 +218,7 @@ void DynamicsPlots::draw(Workbench& bench) {
     torque_ = std::ranges::max(std::views::iota(0, tree.velocity_count), {}, burden);
   }
   if (std::exchange(followed_, bench.selected) != bench.selected && bench.selected) {
-    int link = *bench.selected;
-    while (link > 0 && tree.links[link].joint.type == JointType::fixed)
-      link = tree.links[link].parent;
+    const int link = mover_of(tree, *bench.selected);
     position_ = tree.links[link].joint.q_index;
     torque_ = tree.links[link].joint.v_index;
   }

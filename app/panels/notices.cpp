@@ -45,11 +45,12 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   }
   if (bench.simulator.is_shown) {
     draw_simulation_remarks(bench.simulator);
+    if (const auto remark = line_remark(bench.workspace)) ui::dim_text(*remark);
   } else {
     const Move& move = bench.workspace.move;
     if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
         !bench.dials().empty())
-      ui::dim_text("Drag a goal slider to make a move.");
+      ui::dim_text("Drag the tool's handles, or a goal slider, to make a move.");
     draw_remarks(bench.timed());
   }
   ImGui::PopTextWrapPos();

@@ -11,70 +11,6 @@ namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
 
-/// Draws lines of the world, in front of everything.
-class Pen {
- public:
-  explicit Pen(const Projection& projection) : projection_(projection) {}
-
-  /// `at` takes a share of the way along it.
-  void curve(int pieces, const std::function<glm::dvec3(double)>& at, ImVec4 ink, float width,
-             bool has_head = false) const {
-    std::vector<ImVec2> points;
-    for (int i = 0; i <= pieces; ++i) {
-      const std::optional<glm::vec2> point = on_screen(at(1.0 * i / pieces));
-      if (!point) return;
-      points.emplace_back(point->x, point->y);
-    }
-    list_.AddPolyline(points.data(), points.size(), ImGui::GetColorU32(ink), 0, ui::em(width));
-    const glm::vec2 tip(points.back().x, points.back().y);
-    const glm::vec2 last = tip - glm::vec2(points[pieces - 1].x, points[pieces - 1].y);
-    if (!has_head || glm::length(last) < 1e-3F) return;
-    const glm::vec2 along = glm::normalize(last) * ui::em(0.3F);
-    const auto corner = [&](float ahead, float aside) {
-      return ImVec2(tip.x + ahead * along.x - aside * along.y,
-                    tip.y + ahead * along.y + aside * along.x);
-    };
-    list_.AddTriangleFilled(corner(1.2F, 0), corner(-0.6F, 0.9F), corner(-0.6F, -0.9F),
-                            ImGui::GetColorU32(ink));
-  }
-
-  void line(const glm::dvec3& from, const glm::dvec3& to, ImVec4 ink, float width,
-            bool has_head = false) const {
-    curve(1, [&](double share) { return glm::mix(from, to, share); }, ink, width, has_head);
-  }
-
-  void dot(const glm::dvec3& at, float radius, ImVec4 ink) const {
-    const std::optional<glm::vec2> point = on_screen(at);
-    if (!point) return;
-    list_.AddCircleFilled({point->x, point->y}, ui::em(radius + 0.08F), IM_COL32(0, 0, 0, 160));
-    list_.AddCircleFilled({point->x, point->y}, ui::em(radius), ImGui::GetColorU32(ink));
-  }
-
-  /// As its three principal sections.
-  void ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const {
-    for (int k = 0; k < 3; ++k) {
-      curve(
-          32,
-          [&](double share) {
-            return centre + axes[k] * std::cos(full_turn * share) +
-                   axes[(k + 1) % 3] * std::sin(full_turn * share);
-          },
-          ink, 0.09F);
-    }
-  }
-
- private:
-  std::optional<glm::vec2> on_screen(const glm::dvec3& point) const {
-    const glm::vec4 clip = projection_.view_projection * glm::vec4(point, 1);
-    if (!(clip.w > 1e-4F)) return std::nullopt;
-    return glm::mix(projection_.view.low, projection_.view.high,
-                    glm::vec2(clip.x, -clip.y) / (2 * clip.w) + 0.5F);
-  }
-
-  const Projection& projection_;
-  ImDrawList& list_ = *ImGui::GetWindowDrawList();
-};
-
 void draw_trail(const Pen& pen, const Tape& tape) {
   constexpr size_t longest = 90;
   const size_t count = std::min(tape.place(), longest);
@@ -114,6 +50,7 @@ void draw_overlays(const Simulator& simulator, const Projection& projection, boo
   const std::vector<double>& tau = moment.first.tau;
   const double largest = std::abs(std::ranges::max(tau, {}, [](double x) { return std::abs(x); }));
   const double mass = total_mass(tree);
+  const std::vector<Limits> limits = workspace.limits();
   if (has_trail) draw_trail(pen, simulator.tape());
 
   for (int i = 0; i < std::ssize(tree.links); ++i) {
@@ -128,7 +65,7 @@ void draw_overlays(const Simulator& simulator, const Projection& projection, boo
               ui::colour(palette::start));
     }
     if (link.joint.velocity_count() != 1) continue;
-    const double limit = workspace.robot->limits[link.joint.v_index].effort;
+    const double limit = limits[link.joint.v_index].effort;
     const double share =
         tau[link.joint.v_index] / (limit < unlimited ? limit : std::max(largest, 1e-9));
     draw_joint(pen, overlays, link.joint, pose, std::clamp(share, -1.0, 1.0),

@@ -6,8 +6,8 @@
 // The panels that keep no state of their own. Each is in a file of its name.
 namespace kinescope {
 
-/// Start and goal sliders, and the move's timing.
-void draw_move_panel(Workbench& bench, ExportDialog& exporter);
+/// Every joint's limits, to edit.
+void draw_limits_panel(Workbench& bench);
 /// The simulation's drive, world, ensemble and overlays.
 void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn);
 /// The robot's facts, warnings and link tree.

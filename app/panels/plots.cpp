@@ -7,87 +7,70 @@
 #include <set>
 #include <utility>
 
-#include "app/panels/units.hpp"
+#include "app/panels/curve.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/text.hpp"
-#include "kernels/vector/on_cpu.hpp"
 
 namespace kinescope {
 namespace {
 
-/// One dial's values of one quantity, in the units shown.
-struct Curve {
+/// A curve, and how it stands to its limits.
+struct JointCurve : Curve {
   const Dial* dial;
   Unit unit;
-  std::vector<double> values;
   ui::Range limits;
-  ui::Range extremes;
   double share = 0;  ///< Of the way from the middle of its limits to either one, at most.
 
-  bool breaks_limits() const { return share > 1 + 1e-6; }
+  JointCurve(const Workbench& bench, const Dial& of, Quantity quantity, ui::Range time, float width)
+      : Curve(bench, bench.preview().curves(), bench.preview().curves().of(quantity), of, quantity,
+              time, width),
+        dial(&of),
+        unit(shown_unit(bench, quantity, of.coordinate.is_length)) {
+    const Limits& own = bench.timed().limits[of.coordinate.index];
+    const bool is_position = quantity == Quantity::position;
+    const double most = is_position ? own.upper : own.*limit_on(quantity);
+    limits = {unit.scale * (is_position ? own.lower : -most), unit.scale * most};
+    if (const double half = (limits.high - limits.low) / 2; std::isfinite(half) && half > 0) {
+      const double middle = limits.low + half;
+      share = std::max(std::abs(extremes.high - middle), std::abs(extremes.low - middle)) / half;
+    }
+  }
+
+  bool breaks_limits() const { return exceeds(share, 1); }
+  ImVec4 colour() const { return ui::series_colour(dial->coordinate.index); }
 };
 
-Curve curve_of(const Workbench& bench, const Dial& dial, Quantity quantity, size_t stride) {
-  const Tree& tree = bench.robot().tree;
-  const auto& [q, v, a, tau, count] = bench.preview().samples();
-  const Limits& limits = bench.timed().limits[dial.coordinate.index];
-  const auto [rates, most] = quantity == Quantity::velocity ? std::pair(&v, limits.velocity)
-                             : quantity == Quantity::acceleration
-                                 ? std::pair(&a, limits.acceleration)
-                                 : std::pair(&tau, limits.effort);
-  const bool is_position = quantity == Quantity::position;
-  Curve curve{&dial, shown_unit(bench, quantity, dial.coordinate.is_length)};
-  const double scale = curve.unit.scale;
-  curve.limits = {scale * (is_position ? limits.lower : -most),
-                  scale * (is_position ? limits.upper : most)};
-  for (size_t i = 0; i < count; i += stride) {
-    curve.values.push_back(
-        scale * (is_position ? dial.read(tree, q.host().subspan(i * tree.position_count))
-                             : rates->host()[i * tree.velocity_count + dial.coordinate.index]));
-  }
-  curve.extremes = {vector::reduce_min(curve.values), vector::reduce_max(curve.values)};
-  if (const double half = (curve.limits.high - curve.limits.low) / 2; std::isfinite(half)) {
-    const auto [low, high] = curve.extremes;
-    const double middle = curve.limits.low + half;
-    curve.share = std::max(std::abs(high - middle), std::abs(low - middle)) / half;
-  }
-  return curve;
-}
-
 /// The curve whose limits are drawn: the selected joint's, or the one that comes nearest to them.
-const Curve& featured(const Workbench& bench, const std::vector<Curve>& curves) {
-  return *std::ranges::max_element(curves, {}, [&](const Curve& curve) {
+const JointCurve& featured(const Workbench& bench, const std::vector<JointCurve>& curves) {
+  return *std::ranges::max_element(curves, {}, [&](const JointCurve& curve) {
     // A gripper, or a joint at rest, is often at a stop, and that says little.
-    const bool varies = curve.values[0] != curve.values[1];
+    const bool varies = curve.extremes.low != curve.extremes.high;
     return std::tuple(bench.selected == curve.dial->link, curve.breaks_limits(), varies,
                       !curve.dial->coordinate.is_length, curve.share);
   });
 }
 
-ui::Range range_of(const std::vector<Curve>& curves, const Curve& feature) {
-  std::vector<double> extremes{0};
-  for (const Curve& curve : curves) {
-    extremes.insert(extremes.end(), {curve.extremes.low, curve.extremes.high});
-  }
-  for (const double limit : {feature.limits.low, feature.limits.high}) {
-    // A distant limit would flatten the curves.
-    if (std::isfinite(limit) && feature.share > 0.1) extremes.push_back(limit);
-  }
-  const auto [low, high] = std::ranges::minmax(extremes);
-  const double margin = std::max(0.07 * (high - low), high - low < 1e-9 ? 1.0 : 0.0);
-  return {low - margin, high + margin};
+ui::Range range_of(const std::vector<JointCurve>& curves, const JointCurve& feature,
+                   const std::optional<Curve>& logged) {
+  std::vector<double> extremes;
+  const auto include = [&](ui::Range range) {
+    extremes.insert(extremes.end(), {range.low, range.high});
+  };
+  for (const JointCurve& curve : curves) include(curve.extremes);
+  if (logged) include(logged->extremes);
+  if (feature.share > 0.1) include(feature.limits);  // A distant limit would flatten the curves.
+  return plot_range(extremes);
 }
 
-void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve& feature) {
+void draw_title(Quantity quantity, const std::vector<JointCurve>& curves,
+                const JointCurve& feature) {
   std::set<std::string, std::greater<>> units;
-  for (const Curve& curve : curves) units.insert(curve.unit.name);
-  std::string name(to_string(quantity));
-  name[0] = std::toupper(name[0]);
-  ui::text(name);
+  for (const JointCurve& curve : curves) units.insert(curve.unit.name);
+  ui::text(capitalised(to_string(quantity)));
   ImGui::SameLine();
   ui::dim_text(join(units));
-  ui::swatch(ui::series_colour(feature.dial->coordinate.index));
+  ui::swatch(feature.colour());
   ImGui::PushStyleColor(ImGuiCol_Text, feature.breaks_limits()
                                            ? ui::colour(palette::alarm)
                                            : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
@@ -100,45 +83,24 @@ void draw_title(Quantity quantity, const std::vector<Curve>& curves, const Curve
   ImGui::PopStyleColor();
 }
 
-void draw_limits(const Curve& curve) {
-  const ImU32 ink = ImGui::GetColorU32(ui::series_colour(curve.dial->coordinate.index));
-  const float left = ImPlot::GetPlotPos().x;
-  const int dashes = std::ceil(ImPlot::GetPlotSize().x / ui::em(0.7F));
-  ImPlot::PushPlotClipRect();
-  for (const double limit : {curve.limits.low, curve.limits.high}) {
-    if (!ImPlot::GetPlotLimits().Y.Contains(limit)) continue;
-    const float y = std::round(ImPlot::PlotToPixels(0, limit).y);
-    for (int i = 0; i < dashes; ++i) {
-      const float x = left + ui::em(0.7F) * i;
-      ImPlot::GetPlotDrawList()->AddRectFilled({x, y}, {x + ui::em(0.35F), y + 1}, ink);
-    }
-  }
-  ImPlot::PopPlotClipRect();
-}
-
 /// Names the curve under the pointer. A click selects its joint.
-void probe(Workbench& bench, const std::vector<Curve>& curves, double step) {
+void probe(Workbench& bench, const std::vector<JointCurve>& curves) {
   const ImPlotPoint pointer = ImPlot::GetPlotMousePos();
-  const size_t i = std::clamp<double>(std::round(pointer.x / step), 0, curves[0].values.size() - 1);
-  const Curve& nearest = *std::ranges::min_element(
-      curves, {}, [&](const Curve& curve) { return std::abs(curve.values[i] - pointer.y); });
+  const JointCurve& nearest = *std::ranges::min_element(curves, {}, [&](const JointCurve& curve) {
+    return std::abs(curve.value_near(pointer.x) - pointer.y);
+  });
   ImGui::SetTooltip("%s\n%.4g %s at %.3f s", nearest.dial->coordinate.name.c_str(),
-                    nearest.values[i], nearest.unit.name.c_str(), i * step);
+                    nearest.value_near(pointer.x), nearest.unit.name.c_str(), pointer.x);
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) bench.selected = nearest.dial->link;
 }
 
 }  // namespace
 
 void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
-  // About a point for every five pixels of the stretch in view.
-  const double wanted = size.x / 5 * duration_ / (time_.high - time_.low);
-  const size_t stride =
-      std::bit_floor(std::clamp<size_t>(Preview::sample_count / std::max(wanted, 1.0), 1, 16));
-  const double step = duration_ * stride / (Preview::sample_count - 1);
-  std::vector<Curve> curves;
-  for (const Dial& dial : bench.dials()) curves.push_back(curve_of(bench, dial, quantity, stride));
+  std::vector<JointCurve> curves;
+  for (const Dial& dial : bench.dials()) curves.emplace_back(bench, dial, quantity, time_, size.x);
   // The whole robot's weight on a floating base would dwarf the joints' torques.
-  const auto is_base = [&](const Curve& curve) {
+  const auto is_base = [&](const JointCurve& curve) {
     const int link = curve.dial->link;
     return bench.robot().tree.links[link].joint.type == JointType::floating &&
            bench.selected != link;
@@ -146,30 +108,35 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
   if (quantity == Quantity::torque && !std::ranges::all_of(curves, is_base)) {
     std::erase_if(curves, is_base);
   }
-  const Curve& feature = featured(bench, curves);
+  const JointCurve& feature = featured(bench, curves);
   const bool has_selection = bench.selected == feature.dial->link;
+  const Curves& rows = bench.preview().curves();
+  std::optional<Curve> logged;
+  if (quantity == Quantity::torque && !rows.logged_effort.empty())
+    logged.emplace(bench, rows, rows.logged_effort, *feature.dial, quantity, time_, size.x);
   draw_title(quantity, curves, feature);
 
   if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
-  const ui::Range range = range_of(curves, feature);
+  const ui::Range range = range_of(curves, feature, logged);
   ImPlot::SetupAxisLinks(ImAxis_X1, &time_.low, &time_.high);
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration_);
-  ImPlot::SetupAxisZoomConstraints(ImAxis_X1, duration_ / 100, duration_);
+  ImPlot::SetupAxisZoomConstraints(ImAxis_X1, duration_ * std::min(5.0 / rows.time.size(), 0.1),
+                                   duration_);
   ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
   ui::set_up_time_ticks(time_, size.x);
-  draw_limits(feature);
-  for (const Curve& curve : curves) {
+  for (const double limit : {feature.limits.low, feature.limits.high})
+    draw_limit_line(limit, feature.colour());
+  if (logged) logged->plot({1, 1, 1, 0.7F});
+  for (const JointCurve& curve : curves) {
     const Joint& joint = bench.robot().tree.links[curve.dial->link].joint;
-    ImVec4 ink = bench.timed().violates(joint, quantity)
-                     ? ui::colour(palette::alarm)
-                     : ui::series_colour(curve.dial->coordinate.index);
+    ImVec4 ink =
+        bench.timed().violates(joint, quantity) ? ui::colour(palette::alarm) : curve.colour();
     if (has_selection && bench.selected != curve.dial->link) ink.w = 0.25F;
-    ImPlot::SetNextLineStyle(ink);
-    ImPlot::PlotLine("##curve", curve.values.data(), curve.values.size(), step);
+    curve.plot(ink);
   }
   double time = bench.playback.progress() * duration_;
   if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration_);
-  if (ImPlot::IsPlotHovered()) probe(bench, curves, step);
+  if (ImPlot::IsPlotHovered()) probe(bench, curves);
   ImPlot::EndPlot();
   ui::mark(std::format("{} plot", to_string(quantity)));
 }

@@ -45,7 +45,7 @@ void draw_link(Workbench& bench, int index) {
   ui::fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
   ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
-    const Limits& limits = bench.robot().limits[joint.v_index];
+    const Limits limits = bench.workspace.limits()[joint.v_index];
     const auto unit = [&](Quantity quantity) { return unit_of(quantity, !joint.is_hinge()); };
     ui::fact("Limits",
              std::format("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower, limits.upper,

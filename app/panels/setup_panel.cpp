@@ -9,21 +9,6 @@ namespace {
 
 constexpr double largest = 1e6;
 
-void draw_vector(const char* name, glm::dvec3& vector, double scale, const char* format) {
-  ui::label(name, ui::em(5));
-  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
-  for (int k = 0; k < 3; ++k) {
-    if (k > 0) ImGui::SameLine(0, gap);
-    ImGui::SetNextItemWidth(width);
-    double value = scale * vector[k];
-    if (ui::number(std::format("{} {}", name, "xyz"[k]), value, {-largest, largest}, 0.005 * scale,
-                   format)) {
-      vector[k] = value / scale;
-    }
-  }
-}
-
 void draw_rotors(Workbench& bench) {
   if (!ImGui::BeginTable("rotors", 2, ImGuiTableFlags_SizingStretchSame)) return;
   const auto& links = bench.robot().tree.links;
@@ -59,10 +44,10 @@ void draw_setup_panel(Workbench& bench) {
   ui::number("Payload", setup.payload, {0, largest}, 0.02F, "%.3f kg");
 
   ui::heading("Mounting");
-  draw_vector("Position", setup.base_position, 1, position_format(bench, true));
-  draw_vector("Rotation", setup.base_rpy, shown_unit(bench, Quantity::position, false).scale,
-              position_format(bench, false));
-  draw_vector("Gravity", setup.gravity, 1, "%.3f");
+  ui::vector("Position", setup.base_position, 1, position_format(bench, true));
+  ui::vector("Rotation", setup.base_rpy, shown_unit(bench, Quantity::position, false).scale,
+             position_format(bench, false));
+  ui::vector("Gravity", setup.gravity, 1, "%.3f");
 
   if (!setup.link_masses.empty()) {
     ui::heading("Changed masses");

@@ -1,5 +1,6 @@
 #include "app/panels/viewport.hpp"
 
+#include "app/panels/design_overlays.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
 
@@ -9,7 +10,52 @@ namespace {
 glm::vec2 vector_of(ImVec2 point) { return {point.x, point.y}; }
 bool was_dragged() { return vector_of(ImGui::GetMouseDragDelta()) != glm::vec2(0); }
 
+bool was_clicked() {
+  return ImGui::IsItemHovered() && ImGui::IsItemDeactivated() &&
+         ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged();
+}
+
+bool shows_gizmo(const Designer& designer) {
+  return designer.is_active() && designer.has_gizmo && designer.tool_freedoms() > 0;
+}
+
 }  // namespace
+
+Projection Viewport::projection_of(const ui::Area& view) const {
+  const glm::vec2 size = view.high - view.low;
+  return {shot_.camera.view_projection(size.x / size.y, renderer_.extent()), view,
+          renderer_.extent().radius};
+}
+
+bool Viewport::handle_design(Designer& designer, const ui::Area& view) {
+  const Projection projection = projection_of(view);
+  if (!shows_gizmo(designer)) {
+    gizmo_.release();
+  } else if (const auto target =
+                 gizmo_.handle_input(designer.tool_poses()[designer.selected()],
+                                     designer.tool_freedoms() >= 6, projection, shot_.camera)) {
+    designer.reach_for(*target, Designer::Posture::kept);
+  }
+  if (designer.is_active() && was_clicked()) {
+    if (const auto pose = pose_under_mouse(designer, projection)) {
+      designer.select(*pose);
+      return true;
+    }
+  }
+  return gizmo_.is_held();
+}
+
+void Viewport::show_design(Designer& designer) {
+  designer.follow();
+  const size_t pose = designer.selected();
+  const bool has_waypoint = designer.is_active() && pose > 0 && pose < designer.goal();
+  shot_.waypoint = has_waypoint ? designer.configuration(pose) : std::vector<double>();
+  if (designer.cloud() && !shot_.reach) request_framing();
+  shot_.fan = designer.fan();
+  shot_.reach = designer.cloud();
+  shot_.scatter_revisions = {shot_.fan ? shot_.fan->revision() : 0,
+                             shot_.reach ? shot_.reach->revision() : 0};
+}
 
 /// The target stays at the depth of the point that was gripped.
 void Viewport::handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point) {
@@ -49,8 +95,7 @@ void Viewport::handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pi
 
   shot_.camera.zoom(io.MouseWheel);
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) request_framing();
-  if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-      !was_dragged()) {
+  if (was_clicked()) {
     const auto hit = renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point);
     bench.selected = hit ? std::optional(hit->link) : std::nullopt;
   }
@@ -76,6 +121,10 @@ void Viewport::frame(Workbench& bench, float aspect) {
   Sphere extent = moment != nullptr ? renderer_.extent_of(*moment) : renderer_.extent();
   if (moment != nullptr && shot_.is_side_by_side && shot_.simulated.crowd->count() > 1)
     extent.radius *= 2.2F;
+  if (shot_.reach) {
+    extent = sphere_around(shot_.reach->bounds);
+    extent.radius *= 0.6F;  // It is round, and does not fill its box.
+  }
   if (bench.selected && !is_new_start) {
     const std::vector<double> q =
         moment != nullptr ? moment->first.q : bench.preview().configuration_at(shot_.progress);
@@ -84,7 +133,7 @@ void Viewport::frame(Workbench& bench, float aspect) {
   shot_.camera.frame(extent, aspect);
 }
 
-void Viewport::draw(Workbench& bench) {
+void Viewport::draw(Workbench& bench, Designer& designer) {
   const glm::vec2 corner = vector_of(ImGui::GetCursorScreenPos());
   const glm::vec2 size = glm::max(vector_of(ImGui::GetContentRegionAvail()), 1.F);
   const ui::Area view{corner, corner + size};
@@ -93,8 +142,9 @@ void Viewport::draw(Workbench& bench) {
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   ui::mark("3D view");
+  if (!handle_design(designer, view)) handle_input(bench, view, pixels_a_point);
+  show_design(designer);
   renderer_.follow(bench.preview());
-  handle_input(bench, view, pixels_a_point);
 
   const Simulator& simulator = bench.simulator;
   shot_.size = glm::max(size * pixels_a_point, 1.F);
@@ -110,11 +160,15 @@ void Viewport::draw(Workbench& bench) {
   ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot_)},
                                        ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), {0, 1},
                                        {1, 0});
-  if (simulator.now() != nullptr) {
-    draw_overlays(simulator, {renderer_.view_projection(), view, renderer_.extent().radius},
-                  shot_.layers.trail);
+  const Projection projection = projection_of(view);
+  if (simulator.now() != nullptr) draw_overlays(simulator, projection, shot_.layers.trail);
+  if (designer.is_active()) draw_pose_marks(bench, designer, projection);
+  if (shows_gizmo(designer)) {
+    gizmo_.draw(designer.tool_poses()[designer.selected()], designer.tool_freedoms() >= 6,
+                projection, shot_.camera);
   }
   draw_notices(bench, view);
+  if (designer.is_active()) draw_design_bar(bench, designer, view);
 }
 
 }  // namespace kinescope

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "app/ui/widgets.hpp"
+#include "app/panels/gizmo.hpp"
 #include "app/view/renderer.hpp"
-#include "app/workbench/workbench.hpp"
+#include "app/workbench/designer.hpp"
 
 namespace kinescope {
 
-/// The 3D view, and the mouse's hold on its camera and on a simulated robot.
+/// The 3D view, and the mouse's hold on its camera, on the tool and on a simulated robot.
 class Viewport {
  public:
-  void draw(Workbench& bench);
+  void draw(Workbench& bench, Designer& designer);
 
   /// Fits the selected link, or else the whole move, at the next draw.
   void request_framing() { wants_framing_ = true; }
@@ -19,12 +19,17 @@ class Viewport {
   size_t robots_drawn() const { return renderer_.robots_drawn(); }
 
  private:
+  Projection projection_of(const ui::Area& view) const;
+  /// True if the mouse is on a handle or on a pose's mark.
+  bool handle_design(Designer& designer, const ui::Area& view);
+  void show_design(Designer& designer);
   void handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void frame(Workbench& bench, float aspect);
 
   Renderer renderer_;
   Shot shot_;
+  Gizmo gizmo_;
   std::filesystem::path framed_robot_;
   std::vector<double> framed_start_;  ///< Of the simulation. Empty if the move was framed.
   bool wants_framing_ = false;

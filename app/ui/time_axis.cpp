@@ -16,12 +16,15 @@ double round_step(double least) {
 
 }  // namespace
 
-void set_up_time_ticks(Range seconds, float width) {
-  ImPlot::SetupAxisFormat(ImAxis_X1, "%.6g s");
-  const double tick = round_step((seconds.high - seconds.low) * em(4) / std::max(width, 1.F));
+void set_up_time_ticks(Range time, float width) {
+  const double span = time.high - time.low;
+  // A short stretch of a long motion needs more digits.
+  const float label = em(time.high > 100 * span ? 6 : 4);
+  const double tick = round_step(span * label / std::max(width, 1.F));
   std::vector<double> ticks;
-  for (int i = std::ceil(seconds.low / tick); i * tick < seconds.high - tick / 4; ++i)
+  for (long i = std::ceil(time.low / tick); i * tick < time.high - tick / 4; ++i)
     ticks.push_back(i * tick);
+  ImPlot::SetupAxisFormat(ImAxis_X1, "%.8g s");
   ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
 }
 

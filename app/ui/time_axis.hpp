@@ -4,7 +4,7 @@
 
 namespace kinescope::ui {
 
-/// Labels the current plot's x axis in seconds, as often as a plot of that width has room for.
-void set_up_time_ticks(Range seconds, float width);
+/// Gives the current plot's x axis round times, few enough that their labels fit its width.
+void set_up_time_ticks(Range time, float width);
 
 }  // namespace kinescope::ui

@@ -32,8 +32,11 @@ void mark(std::string_view name) {
   if (!ImGui::IsItemVisible()) return;
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
-  auto& landmarks = *static_cast<Landmarks*>(ImGui::GetIO().UserData);
-  landmarks[std::string(name)] = {{low.x, low.y}, {high.x, high.y}};
+  mark(name, {{low.x, low.y}, {high.x, high.y}});
+}
+
+void mark(std::string_view name, const Area& area) {
+  (*static_cast<Landmarks*>(ImGui::GetIO().UserData))[std::string(name)] = area;
 }
 
 bool key_pressed(ImGuiKey key, ImGuiKeyChord modifiers, bool repeats) {
@@ -209,6 +212,26 @@ bool number(std::string_view name, double& value, Range range, float step, const
     return ImGui::DragScalar("", ImGuiDataType_Double, edited, step, &range.low, &range.high,
                              format);
   });
+}
+
+bool vector(const char* name, glm::dvec3& values, double scale, const char* format) {
+  constexpr double largest = 1e6;
+  label(name, em(5));
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
+  bool is_edited = false;
+  for (int k = 0; k < 3; ++k) {
+    if (k > 0) ImGui::SameLine(0, gap);
+    ImGui::SetNextItemWidth(width);
+    double value = scale * values[k];
+    if (!number(
+            std::string(name) + ' ' + "xyz" [k], value, { -largest, largest }, 0.005 * scale,
+            format))
+      continue;
+    values[k] = value / scale;
+    is_edited = true;
+  }
+  return is_edited;
 }
 
 float splitter(const char* name, bool is_upright) {

@@ -23,6 +23,8 @@ using Landmarks = std::map<std::string, Area, std::less<>>;
 
 /// Records the last item in the landmarks that ImGuiIO::UserData points to.
 void mark(std::string_view name);
+/// The same for something that is drawn, and is no item.
+void mark(std::string_view name, const Area& area);
 
 /// Whether a shortcut was pressed while no field, menu or dialog has the keyboard.
 bool key_pressed(ImGuiKey key, ImGuiKeyChord modifiers = 0, bool repeats = false);
@@ -86,6 +88,9 @@ bool slider(std::string_view name, double& value, Range range, const char* forma
             ImGuiSliderFlags flags = 0);
 /// A number to drag or type, kept in the range.
 bool number(std::string_view name, double& value, Range range, float step, const char* format);
+
+/// A labelled row of three numbers, each shown multiplied by `scale`.
+bool vector(const char* name, glm::dvec3& values, double scale, const char* format);
 
 /// A bar between two panels. Returns how far it has been dragged since the last frame.
 float splitter(const char* name, bool is_upright);

@@ -50,10 +50,9 @@ void CrowdView::draw_robots(const RobotMeshes& own, const glm::mat4& view_projec
   robots_.set("to_light", to_light);
   robots_.set("spacing", spacing);
   robots_.set("side", static_cast<int>(std::ceil(std::sqrt(drawn()))));
-  const std::vector<Link>& links = shown_.moment->scenario->tree.links;
+  const Tree& tree = shown_.moment->scenario->tree;
   const auto moves = [&](int link) {
-    while (link >= 0 && links[link].joint.type == JointType::fixed) link = links[link].parent;
-    return link >= 0;
+    return tree.links[mover_of(tree, link)].joint.type != JointType::fixed;
   };
   glDepthFunc(GL_LESS);  // Robots often coincide.
   glEnable(GL_CULL_FACE);

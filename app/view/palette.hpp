@@ -2,6 +2,8 @@
 
 #include <glm/glm.hpp>
 
+#include <array>
+
 // Colours that mean the same in the 3D view and in the panels, in sRGB.
 namespace kinescope::palette {
 
@@ -10,5 +12,19 @@ inline constexpr glm::vec4 start{0.30F, 0.82F, 0.72F, 1};
 inline constexpr glm::vec4 goal{1, 0.72F, 0.30F, 1};
 inline constexpr glm::vec4 alarm{1, 0.27F, 0.25F, 1};
 inline constexpr glm::vec4 sky{0.105F, 0.12F, 0.15F, 1};
+
+inline constexpr glm::vec4 waypoint{0.78F, 0.62F, 1, 1};
+
+/// For amounts, from least to most. It grows lighter all the way, so it needs no sense of hue.
+inline constexpr std::array<glm::vec4, 4> ramp{{{0.33F, 0.2F, 0.62F, 1},
+                                                {0.16F, 0.52F, 0.7F, 1},
+                                                {0.3F, 0.78F, 0.5F, 1},
+                                                {1, 0.92F, 0.25F, 1}}};
+
+inline glm::vec4 axis(int index) { return {0.35F + 0.6F * glm::mat3(1)[index], 1}; }
+
+inline glm::vec4 of_pose(size_t pose, size_t last) {
+  return pose == 0 ? start : pose == last ? goal : waypoint;
+}
 
 }  // namespace kinescope::palette

@@ -10,25 +10,18 @@
 namespace kinescope {
 namespace {
 
-// The rows of a move's poses: the playhead's, then one for each of the preview's samples.
-constexpr size_t playhead_row = 0;
-constexpr size_t start_row = 1;
-
-Sphere sphere_around(const Bounds& bounds) {
-  return {(bounds.low + bounds.high) / 2.0,
-          static_cast<float>(std::max(glm::distance(bounds.low, bounds.high) / 2, 0.01)),
-          static_cast<float>(bounds.high.z - bounds.low.z) / 2};
-}
+/// The rows of a move's poses. One for each of the preview's samples begins at the start's.
+enum Row : size_t { playhead_row, goal_row, waypoint_row, start_row };
 
 /// Whether a link, or the one that it is fixed to, has a joint that breaks a limit.
 bool is_alarmed(const Preview& preview, int link) {
-  const auto& links = preview.workspace().robot->tree.links;
-  while (link > 0 && links[link].joint.type == JointType::fixed) link = links[link].parent;
-  return preview.timed().violates(links[link].joint);
+  const Tree& tree = preview.workspace().robot->tree;
+  return preview.timed().violates(tree.links[mover_of(tree, link)].joint);
 }
 
 /// Whether a link's joint, or one above it, changes along the way.
 bool moves(const Preview& preview, int link) {
+  if (preview.timed().dead_end) return true;
   const Curves& curves = preview.curves();
   for (const auto& links = preview.workspace().robot->tree.links; link >= 0;
        link = links[link].parent) {
@@ -42,6 +35,12 @@ bool moves(const Preview& preview, int link) {
 }
 
 }  // namespace
+
+Sphere sphere_around(const Bounds& bounds) {
+  return {(bounds.low + bounds.high) / 2.0,
+          static_cast<float>(std::max(glm::distance(bounds.low, bounds.high) / 2, 0.01)),
+          static_cast<float>(bounds.high.z - bounds.low.z) / 2};
+}
 
 Renderer::Renderer()
     : is_software_(gl::is_software()),
@@ -69,9 +68,9 @@ void Renderer::follow(const Preview& preview) {
 void Renderer::measure(const Preview& preview) {
   const Tree tree = preview.workspace().tree();
   Bounds bounds;
-  for (const double progress : {0.0, 0.4, 0.6, 1.0}) {
+  const bool is_short = preview.timed().arrivals.size() == 2;
+  for (const double progress : is_short ? std::vector{0, 0.4, 0.6, 1.0} : even_times(0, 1, 13))
     meshes_->enclose(link_poses_at(tree, preview.configuration_at(progress)), bounds);
-  }
   extent_ = bounds.empty() ? Sphere{} : sphere_around(bounds);
 
   // A robot that hangs below its origin gets the ground under its feet.
@@ -112,13 +111,20 @@ void Renderer::place(Preview& preview) {
     return;
   }
   crowd_.clear();
-  const auto before = std::exchange(posed_for_, {preview.revision(), shot_->progress});
-  const bool is_edited = before.first != preview.revision();
+  const auto before =
+      std::exchange(posed_for_, {preview.revision(), shot_->progress, shot_->waypoint});
+  const bool is_edited = std::get<0>(before) != preview.revision();
   if (before == posed_for_) return;
-  poses_->write(is_edited ? poses_->layout().rows : 1, preview.stream(), [&](const auto& row) {
-    preview.queue_poses_of(preview.configuration_at(shot_->progress), row(playhead_row));
-    if (is_edited) preview.queue_sample_poses(row(start_row));
-  });
+  std::vector<double> q = preview.configuration_at(shot_->progress);
+  const std::vector<double> goal =
+      preview.timed().log ? preview.configuration_at(1) : preview.timed().line.goal;
+  std::ranges::copy(goal, std::back_inserter(q));
+  std::ranges::copy(shot_->waypoint.empty() ? goal : shot_->waypoint, std::back_inserter(q));
+  poses_->write(is_edited ? poses_->layout().rows : start_row, preview.stream(),
+                [&](const auto& row) {
+                  preview.queue_poses_of(q, start_row, row(playhead_row));
+                  if (is_edited) preview.queue_sample_poses(row(start_row));
+                });
 }
 
 GLuint Renderer::draw(Preview& preview, const Shot& shot) {
@@ -155,16 +161,21 @@ Image Renderer::photograph(Preview& preview, const Shot& shot) {
   return target_->read();
 }
 
-void Renderer::draw_move(const Preview& preview) const {
+void Renderer::draw_move(const Preview& preview) {
   draw_robot(preview, true);
   draw_ground();
   if (shot_->layers.trail && moves(preview, preview.workspace().setup.tool)) draw_trail(preview);
 
   glEnable(GL_BLEND);
+  if (shot_->fan) fan_.draw(*shot_->fan, view_projection());
+  if (shot_->reach)
+    reach_.draw(*shot_->reach, view_projection(), shot_->camera.eye(), shot_->pixel_scale);
   draw_robot(preview, false);
-  if (shot_->layers.ghosts && shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
-  if (shot_->layers.ghosts && shot_->progress < 1)
-    draw_ghost(preview, poses_->layout().rows - 1, palette::goal);
+  if (!shot_->layers.ghosts) return;
+  const TimedMove& timed = preview.timed();
+  if (shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
+  if (shot_->progress < 1 || timed.dead_end) draw_ghost(preview, goal_row, palette::goal);
+  if (!shot_->waypoint.empty()) draw_ghost(preview, waypoint_row, palette::waypoint);
 }
 
 void Renderer::draw_simulation(const Preview& preview, const RenderTarget& target) {
@@ -315,7 +326,7 @@ void Renderer::draw_axes(int link) const {
   for (int axis = 0; axis < 3; ++axis) {
     const glm::vec3 direction = glm::mat3(1)[axis];
     line_.set("reach", direction * shot_->camera.distance / 45.F);
-    line_.set("colour", glm::vec4(0.35F + 0.6F * direction, 1));
+    line_.set("colour", palette::axis(axis));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 }

@@ -5,7 +5,7 @@
 #include "app/view/camera.hpp"
 #include "app/view/crowd_view.hpp"
 #include "app/view/render_target.hpp"
-#include "engine/motion/preview.hpp"
+#include "app/view/scatter_view.hpp"
 
 namespace kinescope {
 
@@ -26,12 +26,18 @@ struct Shot {
   double progress = 0;
   std::optional<int> selected;
   Layers layers;
+  std::vector<double> waypoint;  ///< The one that is being edited, which gets a ghost.
+  std::shared_ptr<const Fan> fan;
+  std::shared_ptr<const ReachCloud> reach;
+  std::array<std::uint64_t, 2> scatter_revisions{};
   Instant simulated;  ///< If it has a moment, that is drawn in place of the move.
   bool has_cloud = false;
   bool is_side_by_side = false;
 
   bool operator==(const Shot&) const = default;
 };
+
+Sphere sphere_around(const Bounds& bounds);
 
 /// Where a pixel shows the robot.
 struct Hit {
@@ -69,7 +75,7 @@ class Renderer {
   bool is_simulated() const { return shot_ && shot_->simulated.moment; }
   const PoseBuffer& poses() const { return is_simulated() ? crowd_.poses() : *poses_; }
   void place(Preview& preview);
-  void draw_move(const Preview& preview) const;
+  void draw_move(const Preview& preview);
   void draw_simulation(const Preview& preview, const RenderTarget& target);
   glm::vec3 light_direction() const;
   glm::mat4 light_projection() const;
@@ -97,8 +103,11 @@ class Renderer {
   std::shared_ptr<const Robot> robot_;
   std::optional<RobotMeshes> meshes_;
   std::optional<PoseBuffer> poses_;
-  std::pair<std::uint64_t, double> posed_for_;  ///< A preview's revision, and the progress.
+  /// A preview's revision, the progress and the waypoint.
+  std::tuple<std::uint64_t, double, std::vector<double>> posed_for_;
   CrowdView crowd_;
+  ScatterView fan_;
+  ScatterView reach_;
   Sphere extent_;
   Sphere lit_extent_;   ///< What casts shadows.
   Sphere wide_extent_;  ///< What the ground lies under.

@@ -45,4 +45,11 @@ inline constexpr std::string_view ground =
 #include "shaders/ground.frag.inc"
     ;
 
+inline constexpr std::string_view scatter_vertex =
+#include "shaders/scatter.vert.inc"
+    ;
+inline constexpr std::string_view scatter =
+#include "shaders/scatter.frag.inc"
+    ;
+
 }  // namespace kinescope::shaders

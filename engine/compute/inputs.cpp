@@ -87,6 +87,10 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
   if (!entry.number_name.empty()) read_number(entry, subject, file);
   const Tree& tree = subject.tree;
   const std::vector<int> joints = joints_in(file, tree);
+  if (entry.item_axes > 0) {
+    const std::vector<size_t> shape = file.numbers(entry.signature(subject).inputs[0].name).shape();
+    if (shape.size() == 3) subject.item_shape = {shape[1], shape[2]};
+  }
   Inputs inputs{entry.signature(subject)};
   for (const Port& port : inputs.signature.inputs) {
     Array& array = inputs.arrays.emplace_back(real_numbers(file, port.name));

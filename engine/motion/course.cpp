@@ -3,10 +3,17 @@
 namespace kinescope {
 
 std::vector<Waypoint> poses_of(const Move& move) {
-  std::vector<Waypoint> poses{{move.start, Route::joint, 0}};
+  std::vector<Waypoint> poses{{move.start}};
   poses.insert(poses.end(), move.waypoints.begin(), move.waypoints.end());
-  poses.push_back({move.goal, move.route, 0});
+  poses.push_back({move.goal, move.route});
   return poses;
+}
+
+void set_poses(Move& move, std::vector<Waypoint> poses) {
+  move.start = std::move(poses.front().q);
+  move.goal = std::move(poses.back().q);
+  move.route = poses.back().route;
+  move.waypoints.assign(poses.begin() + 1, poses.end() - 1);
 }
 
 std::string pose_name(const Move& move, size_t pose) {
@@ -14,12 +21,15 @@ std::string pose_name(const Move& move, size_t pose) {
   return pose > move.waypoints.size() ? "the goal" : "waypoint " + std::to_string(pose);
 }
 
+bool stops_at(const std::vector<Waypoint>& poses, size_t pose) {
+  return pose == 0 || pose + 1 == poses.size() || poses[pose].pause ||
+         poses[pose].route == Route::cartesian || poses[pose + 1].route == Route::cartesian;
+}
+
 std::vector<Stretch> stretches_of(const std::vector<Waypoint>& poses) {
   std::vector<Stretch> stretches;
   for (size_t i = 1; i < poses.size(); ++i) {
-    const Waypoint& before = poses[i - 1];
-    if (before.pause || before.route == Route::cartesian || poses[i].route == Route::cartesian)
-      stretches.push_back({{before.q}, poses[i].route});
+    if (stops_at(poses, i - 1)) stretches.push_back({{poses[i - 1].q}, poses[i].route});
     stretches.back().poses.push_back(poses[i].q);
   }
   return stretches;

@@ -91,14 +91,31 @@ void check_limits(const Workspace& workspace, TimedMove& timed) {
 MoveTimer::MoveTimer(const Workspace& workspace, KernelConfig config)
     : kernels_(workspace, on_cpu(std::move(config))) {}
 
+Reach& MoveTimer::reach(const Workspace& workspace) {
+  if (!reach_)
+    reach_.emplace(kernels_.tree(), workspace.limits(), workspace.moving_joints(),
+                   workspace.setup.tool);
+  return *reach_;
+}
+
 const MoveTimer::Known& MoveTimer::leg_of(const Workspace& workspace, const Stretch& stretch,
                                           Pacing method) {
   Known& known = known_[{stretch, method}];
   if (known.leg) return known;
   const std::vector<Limits>& limits = std::get<2>(conditions_);
-  (void)workspace;
-  known.leg = std::make_shared<Leg>(Path::through(kernels_.tree(), limits, stretch.poses), method,
-                                    limits, kernels_);
+  const Tree& tree = kernels_.tree();
+  const auto path = [&] {
+    if (stretch.route == Route::joint) return Path::through(tree, limits, stretch.poses);
+    auto [knots, obstruction] = reach(workspace).track_line(stretch.poses[0], stretch.poses[1]);
+    if (obstruction) {
+      known.dead_end = {.place = obstruction->place,
+                        .text = std::format("{}, {:.0f}% of the way along", obstruction->cause,
+                                            100 * obstruction->share)};
+    }
+    knots.resize(std::max<size_t>(knots.size(), 2), knots.front());
+    return Path::along(tree, std::move(knots));
+  };
+  known.leg = std::make_shared<Leg>(path(), method, limits, kernels_);
   return known;
 }
 
@@ -117,9 +134,11 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
   auto [poses, limits, notes] = GroundRules(workspace, kernels_);
   const std::vector<Stretch> stretches = stretches_of(poses);
   const Stretch direct{{poses.front().q, poses.back().q}};
-  if (const std::tuple now(workspace.setup, move.group, limits);
-      std::exchange(conditions_, now) != now)
-    known_.clear();
+  const std::tuple now(workspace.setup, move.group, limits);
+  const auto before = std::exchange(conditions_, now);
+  if (before != now) known_.clear();
+  if (std::get<Setup>(before) != workspace.setup || std::get<1>(before) != move.group)
+    reach_.reset();
   std::erase_if(known_, [&](const auto& entry) {
     return entry.first.first != direct && std::ranges::count(stretches, entry.first.first) == 0;
   });

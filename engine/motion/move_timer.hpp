@@ -2,6 +2,7 @@
 
 #include "engine/motion/course.hpp"
 #include "engine/motion/timed_move.hpp"
+#include "engine/reach/reach.hpp"
 
 namespace kinescope {
 
@@ -13,8 +14,9 @@ class MoveTimer {
 
   /// The workspace must hold the same robot. Throws Error on a setting that is out of range.
   TimedMove time(const Workspace& workspace);
-  /// With the setup that was last timed.
+  /// These two are for the setup and the group that were last timed.
   MotionKernels& kernels() { return kernels_; }
+  Reach& reach(const Workspace& workspace);
 
  private:
   struct Known {
@@ -26,6 +28,7 @@ class MoveTimer {
   Line line_of(const Workspace& workspace, const Stretch& direct, const TimedMove& timed);
 
   MotionKernels kernels_;
+  std::optional<Reach> reach_;
   /// What the known legs are for.
   std::tuple<Setup, std::optional<int>, std::vector<Limits>> conditions_;
   std::map<std::pair<Stretch, Pacing>, Known> known_;

@@ -69,9 +69,9 @@ std::vector<double> Preview::configuration_at(double progress) const {
   return q;
 }
 
-void Preview::queue_poses_of(std::span<const double> q, float* poses) {
+void Preview::queue_poses_of(std::span<const double> q, size_t rows, float* poses) {
   instant_.upload(q);
-  kernels_.link_poses(instant_.device(), 1, poses);
+  kernels_.link_poses(instant_.device(), rows, poses);
 }
 
 void Preview::queue_sample_poses(float* poses) {

@@ -36,9 +36,8 @@ class Preview {
 
   /// `progress` is the share of the duration that has passed.
   std::vector<double> configuration_at(double progress) const;
-  /// Each queues every link's pose into the device's memory: for one configuration, or for all
-  /// samples.
-  void queue_poses_of(std::span<const double> q, float* poses);
+  /// Each queues every link's pose into the device's memory: for rows of q, or for all samples.
+  void queue_poses_of(std::span<const double> q, size_t rows, float* poses);
   void queue_sample_poses(float* poses);
 
  private:

@@ -12,6 +12,9 @@ struct Line {
   double duration = 1;
 };
 
+/// What a controller leaves out of the workspace's motion by following that line, if anything.
+std::optional<std::string> line_remark(const Workspace& workspace);
+
 struct TimedLeg {
   std::shared_ptr<const Leg> leg;
   double begin = 0;

@@ -19,6 +19,12 @@ double total_mass(const Tree& tree) {
   return mass;
 }
 
+int mover_of(const Tree& tree, int link) {
+  while (link > 0 && tree.links[link].joint.type == JointType::fixed)
+    link = tree.links[link].parent;
+  return link;
+}
+
 Bounds visual_bounds(const Robot& robot, std::span<const double> link_poses) {
   Bounds bounds;
   for (const Shape& shape : robot.visuals) {

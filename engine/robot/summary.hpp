@@ -16,6 +16,9 @@ struct Bounds {
 
 double total_mass(const Tree& tree);
 
+/// The nearest link, from this one up, whose joint moves. The root, if none does.
+int mover_of(const Tree& tree, int link);
+
 /// The box around the visuals, from each link's 4×4 pose, row by row.
 Bounds visual_bounds(const Robot& robot, std::span<const double> link_poses);
 

@@ -50,7 +50,7 @@ TEST_CASE("A user plays, steps, rewinds and resets a simulation") {
   user.click("Reset");
   CHECK(now(user).time == 0);
   CHECK(now(user).first.q == start);
-  user.click("Move");
+  user.click("Trajectory");
   CHECK(user.bench.simulator.now() == nullptr);
   CHECK(user.sees("torque plot"));
 }

@@ -1,0 +1,111 @@
+#include "app/panels/design_overlays.hpp"
+
+#include <format>
+
+#include "app/view/palette.hpp"
+
+namespace kinescope {
+namespace {
+
+void draw_legend(const char* name, const Series::Extremes& range, std::string_view unit) {
+  ImGui::AlignTextToFramePadding();
+  ui::dim_text(std::format("{}  {:.3g}", name, range.low));
+  ImGui::SameLine();
+  ImGui::Dummy({ui::em(6), ImGui::GetFrameHeight()});
+  ui::mark(std::format("{} legend", name));
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const float step = ui::em(6) / (palette::ramp.size() - 1);
+  for (size_t i = 0; i + 1 < palette::ramp.size(); ++i) {
+    const ImU32 left = ImGui::GetColorU32(ui::colour(palette::ramp[i]));
+    const ImU32 right = ImGui::GetColorU32(ui::colour(palette::ramp[i + 1]));
+    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
+        {low.x + i * step, low.y + ui::em(0.5F)}, {low.x + (i + 1) * step, low.y + ui::em(1.1F)},
+        left, right, right, left);
+  }
+  ImGui::SameLine();
+  ui::dim_text(std::format("{:.3g} {}", range.high, unit));
+}
+
+}  // namespace
+
+std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& projection) {
+  const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
+  const std::vector<Placement>& tools = designer.tool_poses();
+  for (size_t pose = 0; pose < tools.size(); ++pose) {
+    const std::optional<glm::vec2> mark = projection.on_screen(tools[pose].translation);
+    if (mark && glm::distance(*mark, mouse) < ui::em(0.6F)) return pose;
+  }
+  return std::nullopt;
+}
+
+void draw_pose_marks(const Workbench& bench, Designer& designer, const Projection& projection) {
+  const Pen pen(projection);
+  const auto mark_at = [&](std::string_view name, const glm::dvec3& place) {
+    if (const auto point = projection.on_screen(place)) ui::mark(name, {*point, *point});
+  };
+  const std::vector<Placement>& tools = designer.tool_poses();
+  for (size_t pose = 0; pose < tools.size(); ++pose) {
+    const glm::dvec3& place = tools[pose].translation;
+    const ImVec4 ink = ui::colour(palette::of_pose(pose, designer.goal()));
+    pen.dot(place, 0.24F, ink);
+    mark_at(std::format("Mark {}", pose), place);
+    // A gripper move is where the pose before it is.
+    const bool repeats = pose > 1 && glm::distance(place, tools[pose - 1].translation) < 1e-6;
+    if (pose > 0 && pose < designer.goal() && !repeats) pen.label(place, std::to_string(pose), ink);
+  }
+  if (const std::optional<DeadEnd>& dead_end = bench.timed().dead_end) {
+    const ImVec4 alarm = ui::colour(palette::alarm);
+    constexpr int dashes = 12;
+    for (int i = 0; i < dashes; ++i) {
+      const auto at = [&](double along) {
+        return glm::mix(dead_end->place, tools[dead_end->pose].translation, along / dashes);
+      };
+      pen.line(at(i), at(i + 0.5), alarm, 0.1F);
+    }
+    pen.dot(dead_end->place, 0.42F, alarm);
+    pen.label(dead_end->place, "The line ends here", alarm);
+    mark_at("Dead end", dead_end->place);
+  }
+}
+
+void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area& view) {
+  const int rows = 1 + (designer.fan() ? 1 : 0) + (designer.cloud() ? 1 : 0);
+  ImGui::SetCursorScreenPos(
+      {view.low.x + ui::em(0.5F),
+       view.high.y - rows * ImGui::GetFrameHeightWithSpacing() - ui::em(0.7F)});
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::colour(palette::sky, 0.7F));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.4F), ui::em(0.3F)});
+  ImGui::BeginChild("design bar", {},
+                    ImGuiChildFlags_AutoResizeX | ImGuiChildFlags_AutoResizeY |
+                        ImGuiChildFlags_AlwaysAutoResize | ImGuiChildFlags_AlwaysUseWindowPadding);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  if (const auto& cloud = designer.cloud()) draw_legend("Manipulability", cloud->range, "");
+  if (const auto& fan = designer.fan()) {
+    const bool has_torques = bench.robot().has_inertia;
+    draw_legend(has_torques ? "RMS torque" : "RMS acceleration", fan->range,
+                has_torques ? "N·m" : "rad/s²");
+  }
+  ui::checkbox("Gizmo##switch", designer.has_gizmo);
+  ui::tooltip("Handles that drag the tool of the selected pose.");
+  ImGui::SameLine();
+  ui::checkbox("Reach", designer.wants_cloud);
+  ui::tooltip(
+      "Where the tool can go, coloured by how freely it moves there. The near half is cut away.");
+  ImGui::SameLine();
+  ui::checkbox("Fan", designer.wants_fan);
+  ui::tooltip(
+      std::format("{} other ways between the same ends in the same time, coloured by cost. "
+                  "They are not checked against the limits.",
+                  Fan::trails));
+  if (const auto& fan = designer.fan()) {
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ui::em(7.5F));
+    if (ui::slider("Fan spread", fan->spread, {0, 0.6}, "Spread %.2f"))
+      fan->spread = std::clamp(fan->spread, 0.0, 3.0);
+    ui::tooltip("About how far each joint strays, in radians.");
+  }
+  ImGui::EndChild();
+}
+
+}  // namespace kinescope

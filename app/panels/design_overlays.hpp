@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/panels/pen.hpp"
+#include "app/workbench/designer.hpp"
+
+// What the Trajectory tab adds over the 3D view.
+namespace kinescope {
+
+/// The pose whose mark is under the mouse.
+std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& projection);
+
+/// A mark at each pose, and one where a Cartesian line cannot be followed.
+void draw_pose_marks(const Workbench& bench, Designer& designer, const Projection& projection);
+
+/// The switches for the gizmo, the fan and the cloud, with their legends.
+void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area& view);
+
+}  // namespace kinescope

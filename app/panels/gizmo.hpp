@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/panels/pen.hpp"
+#include "app/view/camera.hpp"
+#include "kernels/dynamics/tree.hpp"
+
+namespace kinescope {
+
+/// Handles that move a frame along the world's axes or across the view, and turn it about its own.
+class Gizmo {
+ public:
+  /// Call it just after the view's item. Returns where a drag has now put the frame.
+  std::optional<Placement> handle_input(const Placement& frame, bool can_turn,
+                                        const Projection& projection, const Camera& camera);
+  /// While a handle is held, it is drawn where it has been dragged, however the frame has followed.
+  void draw(const Placement& frame, bool can_turn, const Projection& projection,
+            const Camera& camera) const;
+  void release() { held_ = hovered_ = std::nullopt; }
+
+  bool is_held() const { return held_.has_value(); }
+
+ private:
+  enum class Kind { centre, arrow, ring };
+  struct Grip {
+    Kind kind;
+    int axis = 0;
+    double along = 0;  ///< A share of the arrow, or of the ring.
+  };
+  struct Handles;
+
+  std::optional<Grip> hovered_;
+  std::optional<Grip> held_;
+  Placement target_;
+};
+
+}  // namespace kinescope

@@ -1,0 +1,67 @@
+#include "app/panels/pen.hpp"
+
+#include <numbers>
+
+namespace kinescope {
+
+std::optional<glm::vec2> Projection::on_screen(const glm::dvec3& point) const {
+  const glm::vec4 clip = view_projection * glm::vec4(point, 1);
+  if (!(clip.w > 1e-4F)) return std::nullopt;
+  return glm::mix(view.low, view.high, glm::vec2(clip.x, -clip.y) / (2 * clip.w) + 0.5F);
+}
+
+void Pen::curve(int pieces, const std::function<glm::dvec3(double)>& at, ImVec4 ink, float width,
+                bool has_head) const {
+  std::vector<ImVec2> points;
+  for (int i = 0; i <= pieces; ++i) {
+    const std::optional<glm::vec2> point = projection_.on_screen(at(1.0 * i / pieces));
+    if (!point) return;
+    points.emplace_back(point->x, point->y);
+  }
+  list_.AddPolyline(points.data(), points.size(), ImGui::GetColorU32(ink), 0, ui::em(width));
+  const glm::vec2 tip(points.back().x, points.back().y);
+  const glm::vec2 last = tip - glm::vec2(points[pieces - 1].x, points[pieces - 1].y);
+  if (!has_head || glm::length(last) < 1e-3F) return;
+  const glm::vec2 along = glm::normalize(last) * ui::em(0.3F);
+  const auto corner = [&](float ahead, float aside) {
+    return ImVec2(tip.x + ahead * along.x - aside * along.y,
+                  tip.y + ahead * along.y + aside * along.x);
+  };
+  list_.AddTriangleFilled(corner(1.2F, 0), corner(-0.6F, 0.9F), corner(-0.6F, -0.9F),
+                          ImGui::GetColorU32(ink));
+}
+
+void Pen::line(const glm::dvec3& from, const glm::dvec3& to, ImVec4 ink, float width,
+               bool has_head) const {
+  curve(1, [&](double share) { return glm::mix(from, to, share); }, ink, width, has_head);
+}
+
+void Pen::dot(const glm::dvec3& at, float radius, ImVec4 ink) const {
+  const std::optional<glm::vec2> point = projection_.on_screen(at);
+  if (!point) return;
+  list_.AddCircleFilled({point->x, point->y}, ui::em(radius + 0.08F), IM_COL32(0, 0, 0, 160));
+  list_.AddCircleFilled({point->x, point->y}, ui::em(radius), ImGui::GetColorU32(ink));
+}
+
+void Pen::ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const {
+  for (int k = 0; k < 3; ++k) {
+    const auto at = [&](double share) {
+      const double angle = 2 * std::numbers::pi * share;
+      return centre + axes[k] * std::cos(angle) + axes[(k + 1) % 3] * std::sin(angle);
+    };
+    curve(32, at, ink, 0.09F);
+  }
+}
+
+void Pen::label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const {
+  const std::optional<glm::vec2> point = projection_.on_screen(at);
+  if (!point) return;
+  const ImVec2 size = ImGui::CalcTextSize(words.begin(), words.end());
+  const glm::vec2 low = glm::round(*point + glm::vec2(ui::em(0.6F), -ui::em(1.4F)));
+  const float rim = ui::em(0.2F);
+  list_.AddRectFilled({low.x - rim, low.y}, {low.x + size.x + rim, low.y + size.y},
+                      IM_COL32(0, 0, 0, 150), rim);
+  list_.AddText({low.x, low.y}, ImGui::GetColorU32(ink), words.begin(), words.end());
+}
+
+}  // namespace kinescope

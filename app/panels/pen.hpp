@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/ui/widgets.hpp"
+
+namespace kinescope {
+
+/// How the 3D view shows the world.
+struct Projection {
+  glm::mat4 view_projection;
+  ui::Area view;
+  float robot_size = 1;  ///< In metres, for sizing marks.
+
+  /// None for a point behind the eye.
+  std::optional<glm::vec2> on_screen(const glm::dvec3& point) const;
+};
+
+/// Draws lines of the world, in front of everything. Widths and radii are in text heights.
+class Pen {
+ public:
+  explicit Pen(const Projection& projection) : projection_(projection) {}
+
+  /// `at` takes a share of the way along it.
+  void curve(int pieces, const std::function<glm::dvec3(double)>& at, ImVec4 ink, float width,
+             bool has_head = false) const;
+  void line(const glm::dvec3& from, const glm::dvec3& to, ImVec4 ink, float width,
+            bool has_head = false) const;
+  void dot(const glm::dvec3& at, float radius, ImVec4 ink) const;
+  /// As its three principal sections.
+  void ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const;
+  /// Up and to the right of the point.
+  void label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const;
+
+ private:
+  const Projection& projection_;
+  ImDrawList& list_ = *ImGui::GetWindowDrawList();
+};
+
+}  // namespace kinescope

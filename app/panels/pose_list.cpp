@@ -1,0 +1,122 @@
+#include <format>
+
+#include "app/panels/trajectory_panel.hpp"
+#include "app/ui/widgets.hpp"
+#include "app/view/palette.hpp"
+#include "engine/motion/gripper.hpp"
+
+namespace kinescope {
+namespace {
+
+void draw_route(Workbench& bench, Designer& designer, size_t pose) {
+  static const std::array<std::string, 2> routes{"Joints", "Line"};
+  Move& move = bench.workspace.move;
+  Route& route = pose == designer.goal() ? move.route : move.waypoints[pose - 1].route;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (int index = static_cast<int>(route);
+      ui::choice(std::format("Route {}", pose).c_str(), index, routes)) {
+    route = static_cast<Route>(index);
+    designer.select(pose);
+  }
+  ui::tooltip("How it is reached: smoothly in joint space, or with the tool on a straight line.");
+}
+
+void draw_pause(Workbench& bench, const std::vector<Waypoint>& poses, size_t pose) {
+  std::optional<double>& pause = bench.workspace.move.waypoints[pose - 1].pause;
+  const bool is_by_a_line =
+      poses[pose].route == Route::cartesian || poses[pose + 1].route == Route::cartesian;
+  bool stops = stops_at(poses, pose);
+  ImGui::BeginDisabled(is_by_a_line);
+  if (ui::checkbox(std::format("##Stop {}", pose).c_str(), stops))
+    pause = stops ? std::optional(0.0) : std::nullopt;
+  ImGui::EndDisabled();
+  ui::tooltip(is_by_a_line ? "A line begins and ends at rest." : "Stop here, or pass through.");
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  if (!stops) return ui::dim_text("Stop");
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (double seconds = pause.value_or(0);
+      ui::number(std::format("Pause {}", pose), seconds, {0, longest_pause}, 0.01F, "%.2f s"))
+    pause = seconds;
+  ui::tooltip("How long it waits.");
+}
+
+void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>& poses,
+              size_t pose) {
+  ImGui::PushID(pose);
+  ImGui::TableNextRow(0, ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y);
+  if (designer.selected() == pose)
+    ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_Header, 0.8F));
+  ImGui::TableNextColumn();
+  const ImVec2 corner = ImGui::GetCursorPos();
+  if (ImGui::InvisibleButton("name", {ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()}))
+    designer.select(pose);
+  ui::mark(pose_title(designer, pose));
+  ImGui::SetCursorPos(corner);
+  ImGui::AlignTextToFramePadding();
+  ui::swatch(ui::colour(palette::of_pose(pose, designer.goal())));
+  ui::text(pose_title(designer, pose));
+
+  ImGui::TableNextColumn();
+  if (pose > 0) draw_route(bench, designer, pose);
+  ImGui::TableNextColumn();
+  if (pose > 0 && pose < designer.goal()) draw_pause(bench, poses, pose);
+  ImGui::TableNextColumn();
+  if (const std::vector<double>& arrivals = bench.timed().arrivals; pose < arrivals.size()) {
+    ui::dim_text(std::format("{:.2f} s", arrivals[pose]));
+  } else {
+    ui::coloured_text(ui::colour(palette::alarm), "never");
+  }
+  ImGui::PopID();
+}
+
+void draw_buttons(Workbench& bench, Designer& designer) {
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float width = std::floor((ImGui::GetContentRegionAvail().x - 4 * gap) / 5);
+  const auto button = [&](const char* name, bool enabled, const char* help) {
+    const bool pressed = ui::button(name, enabled, width);
+    ui::tooltip(help);
+    ImGui::SameLine(0, gap);
+    return pressed;
+  };
+  const size_t waypoints = bench.workspace.move.waypoints.size();
+  const bool has_room = waypoints < most_waypoints;
+  if (button("Add", has_room, "Add a copy of the selected pose after it, to drag elsewhere."))
+    designer.add();
+  const bool has_gripper = !gripper_joints(bench.workspace).empty();
+  if (button("Grip", has_room && has_gripper,
+             has_gripper
+                 ? "Stop at the selected pose, and open or close the gripper."
+                 : "No joint of the group lies beyond the tool's last, as a gripper's does."))
+    designer.add_gripper_move();
+  if (button("Earlier", designer.selected() > 0, "Move the selected pose up the list."))
+    designer.shift(-1);
+  if (button("Later", designer.selected() < designer.goal(), "Move it down the list."))
+    designer.shift(1);
+  if (button("Delete", waypoints > 0, "Delete the selected pose.") ||
+      (waypoints > 0 && ui::key_pressed(ImGuiKey_Delete)))
+    designer.remove();
+  ImGui::NewLine();
+}
+
+}  // namespace
+
+void draw_pose_list(Workbench& bench, Designer& designer) {
+  const std::vector<Waypoint> poses = poses_of(bench.workspace.move);
+  const float row = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+  // It leaves room for the timing and a few joints.
+  const float rows = std::min<float>(
+      poses.size(), std::max(std::floor(ImGui::GetContentRegionAvail().y / row) - 17, 4.F) + 0.5F);
+  if (ImGui::BeginTable("poses", 4, ImGuiTableFlags_ScrollY, {0, rows * row})) {
+    for (const float weight : {6.9F, 5.F, 5.6F, 3.2F})
+      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
+    // A pose that has just been selected scrolls into view.
+    int& shown = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown pose"), -1);
+    if (const int pose = designer.selected(); std::exchange(shown, pose) != pose)
+      ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), (pose + 1 - rows) * row, pose * row));
+    for (size_t pose = 0; pose < poses.size(); ++pose) draw_row(bench, designer, poses, pose);
+    ImGui::EndTable();
+  }
+  draw_buttons(bench, designer);
+}
+
+}  // namespace kinescope

@@ -1,0 +1,96 @@
+#include "app/panels/trajectory_panel.hpp"
+
+#include <format>
+
+#include "app/panels/units.hpp"
+#include "app/ui/formats.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr float label_ems = 5.8F;
+
+void draw_group(Workbench& bench) {
+  if (bench.robot().groups.empty()) return;
+  std::vector<std::string> names{"All joints"};
+  for (const Group& group : bench.robot().groups) names.push_back(group.name);
+  const std::optional<int> group = bench.workspace.move.group;
+  ui::label("Group", ui::em(label_ems));
+  if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
+    bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
+  }
+}
+
+/// A number that follows the move until the user sets it, and again once "Auto" is ticked.
+template <class Value>
+void draw_automatic(const char* name, std::optional<Value>& chosen, double current, ui::Range range,
+                    float step, const char* format) {
+  ui::label(name, ui::em(label_ems));
+  ImGui::SetNextItemWidth(-ui::em(4.8F));
+  if (ui::number(name, current, range, step, format)) chosen = current;
+  ImGui::SameLine();
+  bool is_automatic = !chosen;
+  if (ui::checkbox(std::format("Auto##{}", name).c_str(), is_automatic)) {
+    chosen = is_automatic ? std::nullopt
+                          : std::optional<Value>(std::clamp(current, range.low, range.high));
+  }
+}
+
+void draw_timing(Workbench& bench) {
+  Move& move = bench.workspace.move;
+  const TimedMove& timed = bench.timed();
+  ui::pick("Method", move.method, pacings, [](Pacing one) { return capitalised(to_string(one)); });
+  ui::tooltip("Quintic keeps the jerk limits too. Cubic and optimal step in acceleration.");
+  ui::label("Speed", ui::em(label_ems));
+  if (double percent = 100 * move.speed;
+      ui::slider("Speed", percent, {1, 100}, "%.0f%% of limits")) {
+    move.speed = std::clamp(percent, 0.01, 100.0) / 100;
+  }
+  draw_automatic("Duration", move.duration, timed.duration(), {1e-3, most_duration}, 0.01F,
+                 "%.3f s");
+  draw_automatic("Samples", move.samples, timed.samples, {2, most_samples}, 1, "%.0f");
+  ui::fact("Limited by", timed.bottleneck.empty() ? "nothing" : timed.bottleneck,
+           ui::em(label_ems));
+}
+
+void draw_log(Workbench& bench, ExportDialog& exporter) {
+  const Log& log = *bench.workspace.log;
+  ui::heading("Log");
+  ui::fact("File", log.path.filename().string());
+  ui::fact("Rows", ui::count_text(log.time.size()));
+  ui::fact("Duration", std::format("{:.6g} s", log.time.back() - log.time.front()));
+  ui::fact("Joints", std::format("{} of {}", log.joints.size(),
+                                 bench.robot().tree.independent_joints().size()));
+  ImGui::PushTextWrapPos();
+  ui::dim_text(log.effort.empty()
+                   ? "The torques are the model's, for the present setup."
+                   : "The torques are the model's, for the present setup. The white curve is the "
+                     "effort that was logged.");
+  ImGui::PopTextWrapPos();
+  if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
+  if (ui::button("Close the log", true, -FLT_MIN)) bench.workspace.log.reset();
+}
+
+}  // namespace
+
+std::string pose_title(const Designer& designer, size_t pose) {
+  return pose == 0 ? "Start" : pose == designer.goal() ? "Goal" : std::format("Waypoint {}", pose);
+}
+
+void draw_trajectory_panel(Workbench& bench, Designer& designer, ExportDialog& exporter) {
+  if (bench.workspace.log) return draw_log(bench, exporter);
+  if (bench.dials().empty()) {
+    draw_group(bench);
+    return ui::dim_text("There are no joints that move.");
+  }
+  draw_pose_list(bench, designer);
+  ImGui::Separator();
+  draw_timing(bench);
+  if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
+  ImGui::Separator();
+  draw_group(bench);
+  draw_joint_sliders(bench, designer);
+}
+
+}  // namespace kinescope

@@ -1,0 +1,126 @@
+#include "app/workbench/designer.hpp"
+
+#include "engine/motion/gripper.hpp"
+
+namespace kinescope {
+
+bool Designer::is_active() const {
+  return !bench_.simulator.is_shown && !bench_.workspace.log && !bench_.dials().empty();
+}
+
+size_t Designer::selected() const { return std::min(selected_.value_or(goal()), goal()); }
+
+std::vector<double>& Designer::configuration(size_t pose) const {
+  Move& move = bench_.workspace.move;
+  return pose == 0 ? move.start : pose == goal() ? move.goal : move.waypoints[pose - 1].q;
+}
+
+void Designer::select(size_t pose) {
+  selected_ = pose == goal() ? std::nullopt : std::optional(pose);
+  bench_.playback.seek(bench_.playback.progress());
+  show(pose);
+}
+
+void Designer::show(size_t pose) {
+  bench_.refresh();
+  if (bench_.playback.playing()) return;
+  const TimedMove& timed = bench_.timed();
+  bench_.playback.seek(pose < timed.arrivals.size() ? timed.arrivals[pose] / timed.duration() : 1);
+}
+
+void Designer::add() {
+  const size_t pose = selected();
+  std::vector<Waypoint> poses = poses_of(bench_.workspace.move);
+  poses.insert(poses.begin() + pose + 1, Waypoint{poses[pose].q});
+  set_poses(bench_.workspace.move, std::move(poses));
+  select(pose + 1);
+}
+
+void Designer::add_gripper_move() {
+  const size_t pose = selected();
+  kinescope::add_gripper_move(bench_.workspace, pose);
+  select(pose + 1);
+}
+
+void Designer::remove() {
+  const size_t pose = selected();
+  std::vector<Waypoint> poses = poses_of(bench_.workspace.move);
+  poses.erase(poses.begin() + pose);
+  set_poses(bench_.workspace.move, std::move(poses));
+  select(std::min(pose, goal()));
+}
+
+void Designer::shift(int way) {
+  const size_t pose = selected();
+  std::vector<Waypoint> poses = poses_of(bench_.workspace.move);
+  std::swap(poses[pose], poses[pose + way]);
+  set_poses(bench_.workspace.move, std::move(poses));
+  select(pose + way);
+}
+
+bool Designer::reach_for(const Placement& target, Posture posture) {
+  bench_.refresh();
+  Reach& reach = bench_.preview().timer().reach(bench_.workspace);
+  std::vector<double>& q = configuration(selected());
+  Reach::Solution found = reach.follow(target, q);
+  if (!found.is_reached && posture == Posture::free) {
+    if (Reach::Solution other = reach.solve(target, q); other.is_reached) found = std::move(other);
+  }
+  q = std::move(found.q);
+  select(selected());
+  return found.is_reached;
+}
+
+const std::vector<Placement>& Designer::tool_poses() {
+  bench_.refresh();
+  const Preview& preview = bench_.preview();
+  if (std::exchange(tool_poses_revision_, preview.revision()) == preview.revision())
+    return tool_poses_;
+  tool_poses_.clear();
+  for (const Waypoint& pose : poses_of(bench_.workspace.move)) {
+    tool_poses_.push_back(
+        placement_in(link_poses_at(preview.kernels().tree(), pose.q), bench_.workspace.setup.tool));
+  }
+  return tool_poses_;
+}
+
+int Designer::tool_freedoms() const {
+  const auto& links = bench_.robot().tree.links;
+  int freedoms = 0;
+  for (int link = bench_.workspace.setup.tool; link >= 0; link = links[link].parent) {
+    if (links[link].joint.type == JointType::floating) continue;
+    freedoms += std::ranges::count(bench_.dials(), link, &Dial::link);
+  }
+  return freedoms;
+}
+
+template <class Kind>
+void Designer::follow(Study<Kind>& study, bool& is_wanted) {
+  study.shown.reset();
+  if (study.made.use_count() > 1) return;
+  std::shared_ptr<Kind>& made = *study.made;
+  // The job has told of its failure.
+  if (std::exchange(study.is_asked_for, false) && !made) is_wanted = false;
+  if (made && !made->suits(bench_.preview())) made.reset();
+  if (!is_wanted || !is_active() || bench_.is_changing_device()) return;
+  if (made) {
+    made->follow(bench_.preview());
+    study.shown = made;
+    return;
+  }
+  study.is_asked_for = true;
+  bench_.jobs.start(
+      "Preparing kernels", [place = study.made, of = bench_.workspace,
+                            config = bench_.options().compute.config(bench_.device())] {
+        return [place, ready = std::make_shared<Kind>(of, config)] { *place = ready; };
+      });
+}
+
+void Designer::follow() {
+  bench_.refresh();
+  if (std::exchange(robot_, &bench_.robot()) != &bench_.robot()) selected_.reset();
+  follow(fan_, wants_fan);
+  follow(cloud_, wants_cloud);
+}
+
+}  // namespace kinescope
