@@ -361,6 +361,7 @@ class Parser {
     app.add_option("--torques", options_.input, "A trajectory whose efforts drive it")
         ->type_name("FILE");
     add_simulation_options(app, options_);
+    add_waypoint_options(app, options_);
     add_move_options(app, options_, "--move-duration");
     app.remove_option(app.get_option("--samples"));
   }

@@ -37,17 +37,16 @@ Workspace workspace_for(const Options& options) {
 
 void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
                std::vector<std::string>& notes) {
-  if (const auto remark = line_remark(workspace)) notes.push_back(*remark);
   for (const Violation& violation : timed.violations)
     notes.push_back("The move breaks a limit. " + violation.text);
-  if (timed.line.duration > duration) {
+  if (timed.duration() > duration) {
     notes.push_back(std::format("The move takes {:.4g} s, so the simulation ends before it does.",
-                                timed.line.duration));
+                                timed.duration()));
   }
   for (const Link& link : workspace.robot->tree.links) {
-    const auto start = timed.line.start.begin() + link.joint.q_index;
+    const auto start = timed.start.begin() + link.joint.q_index;
     if (link.joint.type == JointType::floating &&
-        !std::equal(start, start + 7, timed.line.goal.begin() + link.joint.q_index)) {
+        !std::equal(start, start + 7, timed.goal.begin() + link.joint.q_index)) {
       notes.push_back(
           std::format("{} has no motor, so it does not follow the move.", link.joint.name));
     }
@@ -55,7 +54,7 @@ void note_move(const Workspace& workspace, const TimedMove& timed, double durati
 }
 
 /// A step that is longer than a row would pass over it.
-void fit_step_to(const TorqueSequence& torques, const Line& line, Scenario& scenario,
+void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
                  std::vector<std::string>& notes) {
   double shortest = unlimited;
   for (size_t row = 1; row < torques.times.size(); ++row)
@@ -63,7 +62,7 @@ void fit_step_to(const TorqueSequence& torques, const Line& line, Scenario& scen
   if (shortest > 0.99 * scenario.controls.step) return;
   if (Workspace workspace = scenario.workspace; !workspace.simulation.step) {
     workspace.simulation.step = std::max(shortest, scenario.controls.step / 100);
-    scenario = {workspace, line, find_footing(*workspace.robot)};
+    scenario = {workspace, scenario.motion, find_footing(*workspace.robot)};
   }
   if (shortest < scenario.controls.step) {
     notes.push_back(std::format(
@@ -90,12 +89,12 @@ void simulate(const Options& options, const Console& console) {
   request.duration = options.duration ? *options.duration : torques->times.back();
 
   const TimedMove timed = MoveTimer(workspace, options.compute.config(Device::cpu)).time(workspace);
-  Scenario scenario(workspace, timed.line, find_footing(robot));
+  Scenario scenario(workspace, timed, find_footing(robot));
   std::vector<std::string> notes = scenario.notes;
   const Drive drive = workspace.simulation.drive;
   if (options.to || (is_saved && (drive == Drive::pd || drive == Drive::computed_torque)))
     note_move(workspace, timed, request.duration, notes);
-  if (torques) fit_step_to(*torques, timed.line, scenario, notes);
+  if (torques) fit_step_to(*torques, scenario, notes);
   if (torques && !torques->left_out.empty())
     notes.push_back(std::format("These get no torque: {}.", join(torques->left_out)));
   print_remarks(console, "note", notes);

@@ -45,7 +45,7 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   }
   if (bench.simulator.is_shown) {
     draw_simulation_remarks(bench.simulator);
-    if (const auto remark = line_remark(bench.workspace)) ui::dim_text(*remark);
+
   } else {
     const Move& move = bench.workspace.move;
     if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&

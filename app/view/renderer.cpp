@@ -69,7 +69,7 @@ void Renderer::measure(const Preview& preview) {
   const Tree tree = preview.workspace().tree();
   Bounds bounds;
   const bool is_short = preview.timed().arrivals.size() == 2;
-  for (const double progress : is_short ? std::vector{0, 0.4, 0.6, 1.0} : even_times(0, 1, 13))
+  for (const double progress : is_short ? std::vector{0.0, 0.4, 0.6, 1.0} : even_times(0, 1, 13))
     meshes_->enclose(link_poses_at(tree, preview.configuration_at(progress)), bounds);
   extent_ = bounds.empty() ? Sphere{} : sphere_around(bounds);
 
@@ -116,8 +116,7 @@ void Renderer::place(Preview& preview) {
   const bool is_edited = std::get<0>(before) != preview.revision();
   if (before == posed_for_) return;
   std::vector<double> q = preview.configuration_at(shot_->progress);
-  const std::vector<double> goal =
-      preview.timed().log ? preview.configuration_at(1) : preview.timed().line.goal;
+  const std::vector<double>& goal = preview.timed().goal;
   std::ranges::copy(goal, std::back_inserter(q));
   std::ranges::copy(shot_->waypoint.empty() ? goal : shot_->waypoint, std::back_inserter(q));
   poses_->write(is_edited ? poses_->layout().rows : start_row, preview.stream(),

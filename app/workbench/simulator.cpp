@@ -17,7 +17,8 @@ KernelConfig Simulator::config() const {
 bool Simulator::must_restart() const {
   const auto beginning = [](const Workspace& of) {
     const SimulationSetup& setup = of.simulation;
-    return std::tie(of.robot, of.move.start, setup.count, setup.spreads.start, setup.has_ground);
+    return std::tie(of.robot, of.log, of.move.start, setup.count, setup.spreads.start,
+                    setup.has_ground);
   };
   if (!asked_ || tape_.empty() || device_ != config().device) return true;
   // Later moments are a record, which other edits leave alone.
@@ -74,8 +75,7 @@ void Simulator::start(size_t steps) {
   is_unwanted_ = false;
   waited_ = 0;
   asked_ = bench_.workspace;
-  LiveSimulation::Slice slice{bench_.workspace, bench_.timed().line, config(),
-                              bench_.options().seed};
+  LiveSimulation::Slice slice{bench_.workspace, bench_.timed(), config(), bench_.options().seed};
   device_ = slice.config.device;
   if (!is_fresh_) {
     slice.from = tape_.now().state;

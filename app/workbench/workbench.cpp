@@ -170,19 +170,20 @@ void Workbench::export_rollouts_to(const fs::path& path, double duration) {
   };
   const RolloutRequest request{
       .duration = duration, .seed = options_.seed, .report_progress = report_progress};
-  jobs.start("Simulating rollouts", [this, path, request, compute, of = workspace,
-                                     line = timed().line] {
-    return [this, path,
-            report = export_rollouts(path, {of, line, find_footing(*of.robot)}, request, compute)] {
-      messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.rows));
-      if (report.diverged > 0)
-        messages.report(
-            std::format("{} robots diverged. 'diverged' flags them in the file.", report.diverged));
-      if (!report.violations.empty())
-        messages.tell(report.violations[0] +
-                      (report.violations.size() > 1 ? " It breaks other limits too." : ""));
-    };
-  });
+  jobs.start(
+      "Simulating rollouts", [this, path, request, compute, of = workspace, timed = timed()] {
+        return [this, path,
+                report =
+                    export_rollouts(path, {of, timed, find_footing(*of.robot)}, request, compute)] {
+          messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.rows));
+          if (report.diverged > 0)
+            messages.report(std::format("{} robots diverged. 'diverged' flags them in the file.",
+                                        report.diverged));
+          if (!report.violations.empty())
+            messages.tell(report.violations[0] +
+                          (report.violations.size() > 1 ? " It breaks other limits too." : ""));
+        };
+      });
 }
 
 std::optional<double> Workbench::rollouts_progress() const {

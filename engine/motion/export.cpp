@@ -6,7 +6,6 @@
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/move_timer.hpp"
-#include "engine/motion/replay.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -156,9 +155,8 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   const Robot& robot = *workspace.robot;
   if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
   MoveTimer timer(workspace, config);
-  std::optional<Replay> replay;
-  if (workspace.log) replay.emplace(workspace.log);
-  ExportReport report{replay ? replay->check(workspace, timer.kernels()) : timer.time(workspace)};
+  ExportReport report{timer.time(workspace)};
+  const std::optional<Replay>& replay = timer.replay();
   const TimedMove& timed = report.timed;
   if (tell) tell(timed);
   if (!replay) refuse_unsafe(path, timed, options.ignore_limits);

@@ -119,31 +119,29 @@ const MoveTimer::Known& MoveTimer::leg_of(const Workspace& workspace, const Stre
   return known;
 }
 
-Line MoveTimer::line_of(const Workspace& workspace, const Stretch& direct, const TimedMove& timed) {
-  const Move& move = workspace.move;
-  const Pacing method = move.method == Pacing::optimal ? Pacing::quintic : move.method;
-  return {
-      direct.poses[0], direct.poses[1], scaling_of(method),
-      move.is_line() ? timed.duration() : leg_of(workspace, direct, method).leg->shortest_duration};
-}
-
 TimedMove MoveTimer::time(const Workspace& workspace) {
   const Move& move = workspace.move;
   check_settings(move);
   kernels_.apply_setup(workspace);
+  if (replay_ && replay_->log() != workspace.log) replay_.reset();
+  if (workspace.log)
+    return (replay_ ? *replay_ : replay_.emplace(workspace.log)).check(workspace, kernels_);
   auto [poses, limits, notes] = GroundRules(workspace, kernels_);
   const std::vector<Stretch> stretches = stretches_of(poses);
-  const Stretch direct{{poses.front().q, poses.back().q}};
+
   const std::tuple now(workspace.setup, move.group, limits);
   const auto before = std::exchange(conditions_, now);
   if (before != now) known_.clear();
   if (std::get<Setup>(before) != workspace.setup || std::get<1>(before) != move.group)
     reach_.reset();
   std::erase_if(known_, [&](const auto& entry) {
-    return entry.first.first != direct && std::ranges::count(stretches, entry.first.first) == 0;
+    return std::ranges::count(stretches, entry.first.first) == 0;
   });
 
-  TimedMove timed{.limits = std::move(limits), .notes = std::move(notes)};
+  TimedMove timed{.start = poses.front().q,
+                  .goal = poses.back().q,
+                  .limits = std::move(limits),
+                  .notes = std::move(notes)};
   std::vector<double> pauses;
   for (size_t pose = 0; const Stretch& stretch : stretches) {
     const auto& [leg, dead_end] = leg_of(workspace, stretch, move.method);
@@ -164,7 +162,7 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
   constexpr double samples_a_second = 100;
   timed.samples = move.samples.value_or(
       1 + std::clamp(std::ceil(timed.duration() * samples_a_second - 1e-6), 1.0, 1e15));
-  timed.line = line_of(workspace, direct, timed);
+
   check_limits(workspace, timed);
   return timed;
 }

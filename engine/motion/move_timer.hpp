@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/motion/course.hpp"
-#include "engine/motion/timed_move.hpp"
+#include "engine/motion/replay.hpp"
 #include "engine/reach/reach.hpp"
 
 namespace kinescope {
@@ -12,8 +12,11 @@ class MoveTimer {
  public:
   MoveTimer(const Workspace& workspace, KernelConfig config);
 
-  /// The workspace must hold the same robot. Throws Error on a setting that is out of range.
+  /// Its log, or else its move. The workspace must hold the same robot. Throws Error on a setting
+  /// that is out of range.
   TimedMove time(const Workspace& workspace);
+  /// If it was a log that was last timed.
+  const std::optional<Replay>& replay() const { return replay_; }
   /// These two are for the setup and the group that were last timed.
   MotionKernels& kernels() { return kernels_; }
   Reach& reach(const Workspace& workspace);
@@ -25,10 +28,10 @@ class MoveTimer {
   };
 
   const Known& leg_of(const Workspace& workspace, const Stretch& stretch, Pacing method);
-  Line line_of(const Workspace& workspace, const Stretch& direct, const TimedMove& timed);
 
   MotionKernels kernels_;
   std::optional<Reach> reach_;
+  std::optional<Replay> replay_;
   /// What the known legs are for.
   std::tuple<Setup, std::optional<int>, std::vector<Limits>> conditions_;
   std::map<std::pair<Stretch, Pacing>, Known> known_;

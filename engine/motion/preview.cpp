@@ -43,13 +43,6 @@ void Preview::recompute(const Workspace& workspace) {
   const profiler::Range range(profiler::Domain::work, "recompute the move");
   static std::atomic<std::uint64_t> revisions = 0;
   timed_ = timer_.time(workspace);
-  if (replay_ && replay_->log() != workspace.log) replay_.reset();
-  if (workspace.log) {
-    if (!replay_) replay_.emplace(workspace.log);
-    Line line = std::move(timed_.line);
-    timed_ = replay_->check(workspace, timer_.kernels());
-    timed_.line = std::move(line);
-  }
 
   const size_t count = sample_count_of(workspace);
   times_ = even_times(0, timed_.duration(), count);

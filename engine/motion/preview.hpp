@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "engine/motion/move_timer.hpp"
-#include "engine/motion/replay.hpp"
 
 namespace kinescope {
 
@@ -24,7 +23,7 @@ class Preview {
   /// Evenly spaced. Waypoints and logs get more of them.
   const Samples& samples() const { return samples_; }
   /// Those samples, or all of a log's rows.
-  const Curves& curves() const { return replay_ ? replay_->curves() : curves_; }
+  const Curves& curves() const { return timed_.log ? timer_.replay()->curves() : curves_; }
   const Stream& stream() const { return kernels_.stream(); }
   const MotionKernels& kernels() const { return kernels_; }
   /// For timing variants of the move.
@@ -46,7 +45,7 @@ class Preview {
   Workspace workspace_;
   MotionKernels kernels_;
   MoveTimer timer_;
-  std::optional<Replay> replay_;
+
   std::vector<double> times_;
   Samples samples_;
   Curves curves_;

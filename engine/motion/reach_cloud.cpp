@@ -44,7 +44,7 @@ void ReachCloud::measure() {
 void ReachCloud::follow(const Preview& preview) {
   const Workspace& workspace = preview.workspace();
   const Tree& tree = preview.kernels().tree();
-  decltype(drawn_for_) now{preview.timed().line.start, {}};
+  decltype(drawn_for_) now{preview.timed().start, {}};
   for (const Dial& dial : dials_of(tree, workspace.limits(), workspace.moving_joints())) {
     const Joint& joint = tree.links[dial.link].joint;
     if (joint.type == JointType::floating) continue;

@@ -41,6 +41,11 @@ void blend_quaternion(const double* from, const double* to, double share, std::s
 }  // namespace
 
 void interpolate(const Tree& tree, const Log& log, double time, const StateRows& state) {
+  if (const double duration = log.time.back() - log.time[0]; time > duration) {
+    Between(log, duration).blend(log.q, state.q);
+    for (const std::span<double> rates : {state.v, state.a}) std::ranges::fill(rates, 0);
+    return;
+  }
   const Between at(log, time);
   at.blend(log.q, state.q);
   at.blend(log.a, state.a);
@@ -82,7 +87,12 @@ TimedMove Replay::check(const Workspace& workspace, MotionKernels& kernels) {
     tau_ = kernels.torques(log_->q, log_->v, log_->a, std::move(tau_));
     curves_.tau = {tau_, rows};
   }
-  TimedMove timed{.log = log_, .samples = rows, .limits = workspace.limits(), .notes = log_->notes};
+  TimedMove timed{.start = {log_->q.begin(), log_->q.begin() + tree.position_count},
+                  .goal = {log_->q.end() - tree.position_count, log_->q.end()},
+                  .log = log_,
+                  .samples = rows,
+                  .limits = workspace.limits(),
+                  .notes = log_->notes};
   timed.shortest_duration = timed.duration();
   std::ranges::move(torque_notes(workspace), std::back_inserter(timed.notes));
 

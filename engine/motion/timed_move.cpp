@@ -49,15 +49,6 @@ bool TimedMove::violates(const Joint& joint, std::optional<Quantity> quantity) c
   });
 }
 
-std::optional<std::string> line_remark(const Workspace& workspace) {
-  const Drive drive = workspace.simulation.drive;
-  if (drive != Drive::pd && drive != Drive::computed_torque) return std::nullopt;
-  if (workspace.move.is_line() && !workspace.log) return std::nullopt;
-  return "The controller follows one smooth line in joint space from the start to the goal, with "
-         "no "
-         "waypoints, optimal timing or log.";
-}
-
 std::vector<double> even_times(double begin, double end, size_t count) {
   std::vector<double> times(count, end);
   for (size_t i = 0; i + 1 < count; ++i) times[i] = begin + (end - begin) * i / (count - 1);

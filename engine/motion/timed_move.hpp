@@ -4,17 +4,6 @@
 
 namespace kinescope {
 
-/// A line in joint space, which is what a simulated controller follows.
-struct Line {
-  std::vector<double> start;
-  std::vector<double> goal;
-  TimeScaling method = TimeScaling::quintic;
-  double duration = 1;
-};
-
-/// What a controller leaves out of the workspace's motion by following that line, if anything.
-std::optional<std::string> line_remark(const Workspace& workspace);
-
 struct TimedLeg {
   std::shared_ptr<const Leg> leg;
   double begin = 0;
@@ -30,11 +19,13 @@ struct DeadEnd {
 
 /// A move, or a log, once it has been timed and checked against the limits.
 struct TimedMove {
+  std::vector<double> start;
+  std::vector<double> goal;        ///< Even if it is not reached.
   std::vector<TimedLeg> legs;      ///< The robot rests between them.
   std::shared_ptr<const Log> log;  ///< In place of legs.
   std::vector<double> arrivals;    ///< When each pose is reached.
   std::optional<DeadEnd> dead_end;
-  Line line;  ///< From the start straight to the goal.
+
   size_t samples = 2;
   double shortest_duration = 0;
   std::string bottleneck;      ///< What sets the longest leg's duration.
@@ -43,7 +34,7 @@ struct TimedMove {
   std::vector<std::string> notes;
 
   double duration() const { return log ? log->time.back() - log->time.front() : legs.back().end; }
-  /// Times count from its start.
+  /// Times count from its start. Past its end it is at rest.
   void sample(const Tree& tree, std::span<const double> times, const StateRows& states) const;
   /// Of a move's coordinate. Jerk is zero where the acceleration steps.
   double peak(int coordinate, Quantity quantity) const;

@@ -128,13 +128,41 @@ void Ensemble::reset() {
 }
 
 void Ensemble::advance(size_t steps) {
-  if (steps == 0) return;
-  launch(count(), steps, state_);
-  state_.time += steps * scenario_.controls.step;
+  while (steps > 0) {
+    const size_t taken = std::min(steps, aim());
+    launch(count(), taken, state_);
+    state_.time += taken * scenario_.controls.step;
+    steps -= taken;
+  }
+}
+
+/// Each piece is a parabola that has the motion's velocity at both ends. Pieces begin at fixed
+/// times, so a run does not depend on how it is sliced.
+size_t Ensemble::aim() {
+  constexpr double longest_piece = 0.004;
+  RolloutControls& controls = scenario_.controls;
+  controls.time = state_.time;
+  if (!scenario_.is_followed_in_pieces()) return SIZE_MAX;
+  const size_t steps = std::max(longest_piece / controls.step + 1e-6, 1.0);
+  const size_t now = std::llround(state_.time / controls.step);
+  const double begin = (now - now % steps) * controls.step;
+  const double length = steps * controls.step;
+
+  const Tree& tree = scenario_.tree;
+  const size_t width = tree.velocity_count;
+  controls.start.resize(2 * tree.position_count);
+  for (auto* rates : {&controls.velocity, &controls.acceleration}) rates->resize(2 * width);
+  scenario_.motion.sample(tree, std::array{begin, begin + length},
+                          {controls.start, controls.velocity, controls.acceleration, 2});
+  for (size_t k = 0; k < width; ++k)
+    controls.acceleration[k] = (controls.velocity[width + k] - controls.velocity[k]) / length;
+  controls.start.resize(tree.position_count);
+  for (auto* rates : {&controls.velocity, &controls.acceleration}) rates->resize(width);
+  controls.time -= begin;
+  return begin > controls.duration ? SIZE_MAX : steps - now % steps;
 }
 
 void Ensemble::launch(size_t robots, size_t steps, const Snapshot& to) {
-  scenario_.controls.time = state_.time;
   std::vector<double> parameters =
       config().live_parameters ? dynamics::live_parameters(scenario_.tree) : std::vector<double>{};
   std::ranges::copy(rollout_parameters(scenario_.tree, scenario_.controls),
@@ -151,6 +179,7 @@ void Ensemble::launch(size_t robots, size_t steps, const Snapshot& to) {
 }
 
 Observation Ensemble::observe(size_t robots) {
+  aim();
   launch(robots, 1, scratch_);
   const auto fetch = [&](const Buffer& from) {
     Array rows({robots, from.size() / count() / size_of(config().precision)}, config().precision);

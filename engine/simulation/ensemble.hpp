@@ -30,7 +30,7 @@ class Ensemble {
   void set_torques(std::span<const double> tau);
 
   void reset();
-  /// Queues that many steps as one launch.
+  /// Queues that many steps: as one launch, unless the motion is followed in pieces.
   void advance(size_t steps);
   /// With the accelerations and torques that the next step would have. It waits for the device.
   Observation observe(size_t robots);
@@ -56,6 +56,8 @@ class Ensemble {
   void copy(const Snapshot& from, Snapshot& to) const;
   void upload(std::span<const double> values, const Buffer& to) const;
   void deal_differences();
+  /// Sets the controls for the present time. Returns the steps that they hold for.
+  size_t aim();
   void launch(size_t robots, size_t steps, const Snapshot& to);
 
   Scenario scenario_;

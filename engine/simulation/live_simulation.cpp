@@ -38,7 +38,7 @@ void LiveSimulation::prepare(const Slice& slice) {
   if (!scenario_ || scenario_->workspace != workspace) {
     const bool is_new_robot = !scenario_ || scenario_->workspace.robot != workspace.robot;
     Footing footing = is_new_robot ? find_footing(*workspace.robot) : footing_;
-    Scenario scenario(workspace, slice.line, footing);
+    Scenario scenario(workspace, slice.timed, footing);
     scenario.form.can_be_pulled = true;
     scenario_ = std::make_shared<Scenario>(std::move(scenario));
     footing_ = std::move(footing);

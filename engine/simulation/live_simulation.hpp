@@ -38,7 +38,7 @@ class LiveSimulation {
  public:
   struct Slice {
     Workspace workspace;
-    Line line;
+    TimedMove timed;
     KernelConfig config;
     unsigned seed = 0;
     /// None starts afresh. It must be of the same robot, count, device and precision.

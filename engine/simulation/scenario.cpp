@@ -44,7 +44,7 @@ void choose_gains(const Build& build, const std::vector<bool>& legs, const Simul
 }
 
 std::vector<std::string> too_weak(const Scenario& scenario) {
-  const auto& [workspace, tree, form, controls, start, notes] = scenario;
+  const auto& [workspace, motion, tree, form, controls, start, notes] = scenario;
   if (form.drive == Drive::passive || form.drive == Drive::torques || form.bounds.empty())
     return {};
   const dynamics::Vector zeros(tree.velocity_count);
@@ -75,8 +75,8 @@ double lift_clear(const Tree& tree, const Footing& footing, std::vector<double>&
 
 }  // namespace
 
-Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing)
-    : workspace(of), tree(of.tree()), start(line.start) {
+Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
+    : workspace(of), motion(std::move(timed)), tree(of.tree()), start(motion.start) {
   const Robot& robot = *of.robot;
   const SimulationSetup& setup = of.simulation;
   if (tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
@@ -97,9 +97,11 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
 
   form = {.drive = setup.drive,
           .integrator = setup.integrator,
-          .scaling = line.method,
+          .scaling = scaling_of(of.move.method),
           .has_losses = setup.has_losses,
           .is_ensemble = true};
+  const bool follows = setup.drive == Drive::pd || setup.drive == Drive::computed_torque;
+  if (follows && (of.log || !of.move.is_line())) form.scaling.reset();
   double strongest = 0;
   for (const Limits& limits : of.limits()) {
     if (setup.has_limits) form.bounds.push_back({limits.lower, limits.upper, limits.effort});
@@ -126,9 +128,9 @@ Scenario::Scenario(const Workspace& of, const Line& line, const Footing& footing
   const double step = setup.step.value_or(build.step);
   controls = {
       .step = step,
-      .start = line.start,
-      .goal = line.goal,
-      .duration = line.duration,
+      .start = motion.start,
+      .goal = motion.goal,
+      .duration = motion.duration(),
       .free_inertia = build.free_inertia,
       // The strongest load creeps into a stop at 0.01 rad/s, and the heaviest link stops in a step.
       .stop_damping = (strongest + 10 * weight * build.size) / 0.01 +

@@ -7,11 +7,15 @@ namespace kinescope {
 
 /// A workspace as the rollout kernel takes it, with all its defaults settled.
 struct Scenario {
-  /// `line` is the move that PD and computed torque follow. Throws Error if the mass matrix has no
-  /// inverse.
-  Scenario(const Workspace& of, const Line& line, const Footing& footing);
+  /// `timed` is the motion that PD and computed torque follow. Throws Error if the mass matrix has
+  /// no inverse.
+  Scenario(const Workspace& of, TimedMove timed, const Footing& footing);
+
+  /// Whether the controls are set anew for each short piece of the motion, which is no plain line.
+  bool is_followed_in_pieces() const { return !form.scaling; }
 
   Workspace workspace;
+  TimedMove motion;
   Tree tree;
   RolloutForm form;
   RolloutControls controls;

@@ -19,7 +19,8 @@ std::vector<double> rollout_parameters(const Tree& tree, const RolloutControls& 
     values.resize(end);
   };
   for (const auto* part : {&controls.start, &controls.goal}) add(*part, tree.position_count);
-  for (const auto* part : {&controls.stiffness, &controls.damping, &controls.free_inertia})
+  for (const auto* part : {&controls.velocity, &controls.acceleration, &controls.stiffness,
+                           &controls.damping, &controls.free_inertia})
     add(*part, tree.velocity_count);
 
   std::vector<double> pull(6);
@@ -46,7 +47,8 @@ dynamics::Controls::Controls(const Model& model, const Vector& parameters) {
                          &ground_friction, &pull_stiffness})
     *number = *next++;
   for (Vector* part : {&start, &goal}) *part = take(model.position_count);
-  for (Vector* part : {&stiffness, &damping, &free_inertia}) *part = take(model.velocity_count);
+  for (Vector* part : {&velocity, &acceleration, &stiffness, &damping, &free_inertia})
+    *part = take(model.velocity_count);
   for (Vec3* point : {&held_point, &pull_target}) *point = Vec3::from(take(3), 0);
   is_held = take(model.bodies.size());
 }

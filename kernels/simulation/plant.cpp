@@ -29,6 +29,17 @@ Vector only_motors(const Model& model, Vector values) {
   return values;
 }
 
+State wanted_at(const Plant& plant, const Scalar& time) {
+  const Controls& controls = plant.controls;
+  if (plant.form.scaling) {
+    return joint_line(plant.tree, *plant.form.scaling, controls.start, controls.goal,
+                      controls.duration, min(time, controls.duration), controls.duration + 1);
+  }
+  const Vector mean = add_scaled(controls.velocity, 0.5 * time, controls.acceleration);
+  return {displaced(plant.believed, controls.start, scaled(time, mean)),
+          add_scaled(controls.velocity, time, controls.acceleration), controls.acceleration};
+}
+
 /// Of one coordinate, with its followers'.
 struct Losses {
   double damping = 0;
@@ -59,9 +70,7 @@ Effort command(const Plant& plant, const Vector& q, const Vector& v, const Scala
   if (drive == Drive::gravity)
     return {only_motors(model, inverse_dynamics(model, q, zeros, zeros))};
 
-  const State wanted =
-      joint_line(plant.tree, plant.form.scaling, controls.start, controls.goal, controls.duration,
-                 min(time, controls.duration), controls.duration + 1);
+  const State wanted = wanted_at(plant, time);
   const Vector error = step_toward(model, q, wanted.q);
   Effort feedback{zeros};
   for (size_t k = 0; k < v.size(); ++k) {
@@ -71,8 +80,9 @@ Effort command(const Plant& plant, const Vector& q, const Vector& v, const Scala
   }
   feedback = {only_motors(model, feedback.tau), only_motors(model, feedback.slope)};
   if (drive == Drive::pd) return feedback;
-  const Vector a = add_scaled(feedback.tau, if_negative(time - controls.duration, 1, 0),
-                              only_motors(model, wanted.a));
+  const Vector a =
+      add_scaled(feedback.tau, plant.form.scaling ? if_negative(time - controls.duration, 1, 0) : 1,
+                 only_motors(model, wanted.a));
   Vector tau = inverse_dynamics(model, q, v, a);
   // It makes up for the losses of the motion that it wants.
   const std::vector<Losses> losses = losses_of(plant);

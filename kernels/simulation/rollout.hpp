@@ -44,7 +44,8 @@ struct Pull {
 struct RolloutForm {
   Drive drive = Drive::torques;
   Integrator integrator = Integrator::euler;
-  TimeScaling scaling = TimeScaling::quintic;
+  /// Of the line that PD and computed torque follow. With none, they follow the controls' parabola.
+  std::optional<TimeScaling> scaling = TimeScaling::quintic;
   bool has_losses = true;             ///< The joints' damping and friction.
   std::vector<JointBounds> bounds{};  ///< Empty is none.
   std::vector<LinkPoint> contacts{};  ///< With the plane z = 0.
@@ -66,6 +67,9 @@ struct RolloutControls {
   std::vector<double> start{};
   std::vector<double> goal{};
   double duration = 1;
+  /// A parabola leaves `start` at time zero with these.
+  std::vector<double> velocity{};
+  std::vector<double> acceleration{};
   std::vector<double> stiffness{};
   std::vector<double> damping{};
 

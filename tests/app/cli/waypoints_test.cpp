@@ -10,6 +10,7 @@
 #include "engine/robot/load_robot.hpp"
 #include "engine/robot/summary.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 
 namespace kinescope::test {
@@ -109,6 +110,36 @@ TEST_CASE("A Cartesian line that cannot be followed is never exported") {
                       "--line", "--ignore-limits", "-o", folder / "out.csv"}),
              says("The line to the goal") && says("of the way along"));
   CHECK(is_empty(folder.path()));
+}
+
+DEVICE_TEST("A simulated controller follows waypoints and pauses, and then holds the goal") {
+  const ScratchFolder folder;
+  const std::vector<std::string> move{"ur5",
+                                      "--via",
+                                      "0.4,-0.5",
+                                      "--via",
+                                      "0,-1,0.6",
+                                      "--pause",
+                                      "0.3",
+                                      "--to",
+                                      "0.3",
+                                      "--method",
+                                      GENERATE("quintic", "optimal")};
+  const auto columns_of = [&](std::vector<std::string> call) {
+    call.insert(call.begin() + 1, move.begin(), move.end());
+    call.insert(call.end(), {"-o", folder / "out.csv"});
+    succeed(call);
+    return read_columns(folder / "out.csv");
+  };
+  Columns wanted = columns_of({"trajectory", "--rate", "1000"});
+  Columns got = columns_of({"simulate", "--duration", "7", "--drive", "computed-torque", "--device",
+                            std::string(to_string(device))});
+  REQUIRE(wanted["time"].back() < 6.5);
+  for (const char* joint : {"shoulder_pan_joint/position", "elbow_joint/position"}) {
+    for (const double time : {0.3, 1.0, 1.7, 2.4})
+      CHECK(value_at(got, joint, time) == Approx(value_at(wanted, joint, time)).margin(5e-4));
+    CHECK(got[joint].back() == Approx(wanted[joint].back()).margin(1e-6));
+  }
 }
 
 TEST_CASE("A rate and a time range choose the samples") {
