@@ -55,7 +55,7 @@ def measure(name: str, count: int, options: list[str], folder: Path) -> dict[str
         start = time.perf_counter()
         kinescope("ik", name, "--in", targets, "-o", answers, *options)
         seconds.append(time.perf_counter() - start)
-    q, success = np.load(answers)["q"], np.load(answers)["success"] == 1
+    q, success = np.load(answers)["q"], np.load(answers)["success"]
     kernel = bench("inverse-kinematics", count, "--robot", name, *options)
     row = {
         "Robot": robot["name"],

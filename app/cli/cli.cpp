@@ -378,6 +378,8 @@ class Parser {
         ->type_name("NAME,...")
         ->delimiter(',')
         ->allow_extra_args(false);
+    app.add_flag("--fan", "Show a fan of other ways between the move's ends");
+    app.add_flag("--reach", "Show where the tool can go");
     app.add_option("--frames", options_.frames,
                    "Play this many first; --json gives their median time")
         ->check(between(0, 1e6));

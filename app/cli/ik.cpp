@@ -25,16 +25,18 @@ void ik(const Options& options, const Console& console) {
   const size_t count = result.success.size();
   NamedArrays arrays;
   arrays["q"] = std::move(result.q);
-  arrays["success"] = std::move(result.success);
-  write_npz(options.output, arrays,
-            {{"joint_names", joint_names(tree, workspace.moving_joints())}});
+  NamedArrays flags;
+  flags["success"] = std::move(result.success);
+  write_npz(options.output, arrays, {{"joint_names", joint_names(tree, workspace.moving_joints())}},
+            flags);
 
   print_remarks(console, "note", result.notes);
   if (result.solved < count) {
-    print_remarks(console, "warning",
-                  {std::format("{} of {} poses were not reached. There `success` is 0, and `q` is "
-                               "the closest that was found.",
-                               count - result.solved, count)});
+    print_remarks(
+        console, "warning",
+        {std::format("{} of {} poses were not reached. There `success` is false, and `q` is "
+                     "the closest that was found.",
+                     count - result.solved, count)});
   }
   const std::string_view device = to_string(result.config.device);
   const std::string_view precision = to_string(result.config.precision);

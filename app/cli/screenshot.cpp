@@ -39,6 +39,9 @@ void screenshot(const Options& options, const Console& console) {
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
   for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);
+  Designer& designer = screen.interface().designer();
+  designer.wants_fan = options.given.contains("--fan");
+  designer.wants_cloud = options.given.contains("--reach");
   bench.simulator.play(false);
   for (int i = 0; i < 3; ++i) {  // Tabs take a few frames to come forward.
     bench.jobs.wait(bench.messages);

@@ -25,7 +25,9 @@ Curve::Curve(const Workbench& bench, const Curves& curves, const Series& series,
 
   const size_t first = interval_of(curves.time, curves.time[0] + time.low);
   const size_t end = interval_of(curves.time, curves.time[0] + time.high) + 2;
-  size_t run = std::max<size_t>((end - first) * 6 / std::max(width, 6.F), 2);
+  // A single polynomial needs few points, and a CPU draws them slowly.
+  const float pixels_a_run = bench.workspace.move.is_line() && !bench.workspace.log ? 8 : 3;
+  size_t run = std::max<size_t>((end - first) * pixels_a_run / std::max(width, pixels_a_run), 2);
   if (run > Series::block) run -= run % Series::block;
   for (size_t from = first - first % run; from < end; from += run) {
     const size_t last = std::min(from + run, end) - 1;

@@ -80,6 +80,7 @@ void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area&
                         ImGuiChildFlags_AlwaysAutoResize | ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, ImVec4(1, 1, 1, 0.12F));
   if (const auto& cloud = designer.cloud()) draw_legend("Manipulability", cloud->range, "");
   if (const auto& fan = designer.fan()) {
     const bool has_torques = bench.robot().has_inertia;
@@ -105,6 +106,7 @@ void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area&
       fan->spread = std::clamp(fan->spread, 0.0, 3.0);
     ui::tooltip("About how far each joint strays, in radians.");
   }
+  ImGui::PopStyleColor();
   ImGui::EndChild();
 }
 

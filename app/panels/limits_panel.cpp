@@ -38,7 +38,9 @@ void draw_limit(Workbench& bench, const Dial& dial, const Limits& given, int kin
   value *= unit.scale;
   const std::string label = std::format("{} {}", joint_name, name);
   if (ui::number(label, value, {unit.scale * range.low, unit.scale * range.high}, unit.scale * step,
-                 std::isinf(limit) ? "none" : ("%.5g " + unit.name).c_str()))
+                 std::isinf(limit)
+                     ? "none"
+                     : ((unit.name.starts_with("°") ? "%.5g" : "%.5g ") + unit.name).c_str()))
     edits[place] = std::clamp(value / unit.scale, range.low, range.high);
   ImGui::PopStyleColor();
   ui::tooltip(is_edited                   ? "Edited. Right-click to restore it."

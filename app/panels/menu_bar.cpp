@@ -27,12 +27,14 @@ void draw_gallery(Workbench& bench) {
 }
 
 void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 11> controls{{
+  constexpr std::array<std::array<const char*, 2>, 13> controls{{
       {"Drag", "Orbit"},
+      {"Drag an arrow or ring", "Move or turn the tool"},
+      {"Delete", "Delete the selected pose"},
       {"Drag a simulated link", "Pull it"},
       {"Right-drag, Shift-drag", "Pan"},
       {"Wheel", "Zoom"},
-      {"Click", "Select a link"},
+      {"Click", "Select a link, or a pose's dot"},
       {"F, double-click", "Frame the selection, or the move"},
       {"Space", "Play or pause"},
       {"Left, Right", "Step one sample"},

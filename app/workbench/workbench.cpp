@@ -176,6 +176,7 @@ void Workbench::export_rollouts_to(const fs::path& path, double duration) {
                 report =
                     export_rollouts(path, {of, timed, find_footing(*of.robot)}, request, compute)] {
           messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.rows));
+          for (const std::string& warning : report.warnings) messages.report(warning);
           if (report.diverged > 0)
             messages.report(std::format("{} robots diverged. 'diverged' flags them in the file.",
                                         report.diverged));

@@ -82,13 +82,13 @@ std::vector<size_t> Inputs::shape_of(const Port& output) const {
 Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file) {
   if (file.has("wrench")) {
     subject.wrenches =
-        file.numbers("wrench").shape().size() == 3 ? Wrenches::at_each_link : Wrenches::at_frame;
+        file.shape("wrench").size() == 3 ? Wrenches::at_each_link : Wrenches::at_frame;
   }
   if (!entry.number_name.empty()) read_number(entry, subject, file);
   const Tree& tree = subject.tree;
   const std::vector<int> joints = joints_in(file, tree);
   if (entry.item_axes > 0) {
-    const std::vector<size_t> shape = file.numbers(entry.signature(subject).inputs[0].name).shape();
+    const std::vector<size_t> shape = file.shape(entry.signature(subject).inputs[0].name);
     if (shape.size() == 3) subject.item_shape = {shape[1], shape[2]};
   }
   Inputs inputs{entry.signature(subject)};

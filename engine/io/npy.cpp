@@ -90,6 +90,8 @@ Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
                                : Precision::f64,
                   std::move(data));
     array.is_complex = is_complex;
+  } else if (type == "b1") {
+    array = widened<std::uint8_t>(header.shape, data);
   } else if (type == "i4") {
     array = widened<std::int32_t>(header.shape, data);
   } else if (type == "i8") {

@@ -139,7 +139,8 @@ std::vector<std::string> NpzReader::texts(const std::string& name) const {
   });
 }
 
-void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts& texts) {
+void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts& texts,
+               const NamedArrays& flags) {
   replace_file(path, [&](const fs::path& temporary) {
     std::deque<std::string> heads;
     Archive archive = open_archive(temporary, ZIP_CREATE | ZIP_TRUNCATE);
@@ -154,6 +155,11 @@ void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts
     }
     for (const auto& [name, list] : texts) {
       add_member(archive.get(), name, heads.emplace_back(encode_npy_texts(list)));
+    }
+    for (const auto& [name, array] : flags) {
+      std::string& bytes = heads.emplace_back(npy_preamble("|b1", std::array{array.size()}));
+      for (const double flag : array.to_doubles()) bytes += static_cast<char>(flag != 0);
+      add_member(archive.get(), name, bytes);
     }
     if (zip_close(archive.get()) != 0) throw Error("{}", zip_strerror(archive.get()));
     std::ignore = archive.release();  // Closing has freed it.

@@ -36,7 +36,8 @@ class NpzReader {
 
 using NamedTexts = std::map<std::string, std::vector<std::string>>;
 
+/// Each of `flags` is written as booleans, on one axis.
 void write_npz(const std::filesystem::path& path, const NamedArrays& arrays,
-               const NamedTexts& texts = {});
+               const NamedTexts& texts = {}, const NamedArrays& flags = {});
 
 }  // namespace kinescope

@@ -150,8 +150,9 @@ TEST_CASE("A rate and a time range choose the samples") {
     succeed(options);
     return read_columns(folder / "out.csv")["time"];
   };
-  CHECK(times_with({"--rate", "4"}) == std::vector{0, 0.25, 0.5, 0.75, 1, 1.1});
-  CHECK(times_with({"--rate", "4", "--begin", "0.5", "--end", "1"}) == std::vector{0.5, 0.75, 1});
+  CHECK(times_with({"--rate", "4"}) == std::vector<double>{0, 0.25, 0.5, 0.75, 1, 1.1});
+  CHECK(times_with({"--rate", "4", "--begin", "0.5", "--end", "1"}) ==
+        std::vector<double>{0.5, 0.75, 1});
   CHECK(times_with({"--begin", "0.6", "--end", "9"}).size() == 51);
   CHECK_THAT(
       refusal({"trajectory", "pendulum", "--to", "1", "--begin", "5", "-o", folder / "o.csv"}),
