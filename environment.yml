@@ -25,7 +25,11 @@ dependencies:
   - meshoptimizer=1.0
   - yaml-cpp=0.8
   - nlohmann_json=3.12
+  - yaml=0.2
+  - rapidjson=1.1
   - libzip=1
+  - zlib=1.3
+  - zstd=1.5
   - libpng=1.6
   - libjpeg-turbo=3
   - xxhash=0.8

@@ -41,6 +41,8 @@ inline Band<Number> band_of(Number of_w, Number of_x, Number low, Number high) {
 template <class Number, class Lanes, class In, class Out>
 inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
                            Band<Number>* bands) {
+  // Lines are read just short of x. Where a steep one bounds x, its height there is all rounding.
+  constexpr auto inside = Number(sizeof(Number) == 4 ? 1 - 1e-6 : 1 - 4e-15);
   const int last = path.points - 1;
   const auto load_bands = [&](int i) {
     const Number span = 2 * Number(path.step[i]);
@@ -78,16 +80,17 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
     Number x = fastest;
     for (bool falls = true; lanes.any(falls);) {
       // Newton's method on the gap between the lowest top and the highest bottom.
+      const Number near = inside * x;
       Edge<Number> top{most, 1};
       Edge<Number> bottom = slowest;
       for_each_band([&](const Band<Number>& band) {
         const Edge<Number> upper{band.high, band.slope};
         const Edge<Number> lower{band.low, band.slope};
-        if (upper.at(x) < top.at(x)) top = upper;
-        if (lower.at(x) > bottom.at(x)) bottom = lower;
+        if (upper.at(near) < top.at(near)) top = upper;
+        if (lower.at(near) > bottom.at(near)) bottom = lower;
       });
-      top = lanes.best(top, [&](Edge<Number> edge) { return edge.at(x); });
-      bottom = lanes.best(bottom, [&](Edge<Number> edge) { return -edge.at(x); });
+      top = lanes.best(top, [&](Edge<Number> edge) { return edge.at(near); });
+      bottom = lanes.best(bottom, [&](Edge<Number> edge) { return -edge.at(near); });
       const Number meeting = (top.height - bottom.height) / (top.slope - bottom.slope);
       falls = top.slope > bottom.slope && meeting < x;
       if (falls) x = meeting;
@@ -97,8 +100,7 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   }
   lanes.share_writes();
 
-  // Forward: as fast as that and the limits allow. A steep line must not be passed by rounding.
-  constexpr auto inside = Number(sizeof(Number) == 4 ? 1 - 5e-7 : 1 - 2e-15);
+  // Forward: as fast as that and the limits allow.
   Number x = 0;
   Number rate = 0;
   Number time = 0;

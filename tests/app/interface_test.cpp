@@ -147,7 +147,7 @@ DEVICE_TEST("The mouse picks links, and orbits, pans, zooms and frames") {
   user.click("Robot");
   user.click("stand");
   user.press(ImGuiKey_F);
-  user.click("3D view", {0.02, 0.9});
+  user.click("3D view", {0.98, 0.9});
   CHECK_FALSE(user.bench.selected);
 
   user.click("rod");

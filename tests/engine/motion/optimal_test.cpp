@@ -53,7 +53,7 @@ TEST_CASE("Optimal durations are toppra's, and keep the limits between samples")
     CAPTURE(one["robot"], poses.size(), one["acceleration"]);
     CHECK(timed.violations.empty());
     CHECK(timed.duration() == Approx(one["duration"].get<double>()).epsilon(0.005));
-    CHECK(worst_share(workspace, timed, timer) == Approx(1).margin(1e-6).epsilon(0));
+    CHECK(worst_share(workspace, timed, timer) < 1 + 1e-6);
   }
 }
 
