@@ -90,7 +90,7 @@ void draw_world(Workbench& bench) {
   ImGui::EndDisabled();
 
   SimulationSetup& simulation = bench.workspace.simulation;
-  ui::checkbox("Limits", simulation.has_limits);
+  ui::checkbox("Limits##simulated", simulation.has_limits);
   ui::tooltip("Stops, and motors that saturate.");
   ImGui::SameLine(0, ui::em(1.5F));
   ui::checkbox("Losses", simulation.has_losses);

@@ -88,9 +88,9 @@ void draw_buttons(Workbench& bench, Designer& designer) {
                  ? "Stop at the selected pose, and open or close the gripper."
                  : "No joint of the group lies beyond the tool's last, as a gripper's does."))
     designer.add_gripper_move();
-  if (button("Earlier", designer.selected() > 0, "Move the selected pose up the list."))
+  if (button("Up", designer.selected() > 0, "Move the selected pose up the list."))
     designer.shift(-1);
-  if (button("Later", designer.selected() < designer.goal(), "Move it down the list."))
+  if (button("Down", designer.selected() < designer.goal(), "Move it down the list."))
     designer.shift(1);
   if (button("Delete", waypoints > 0, "Delete the selected pose.") ||
       (waypoints > 0 && ui::key_pressed(ImGuiKey_Delete)))

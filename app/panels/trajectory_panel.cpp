@@ -69,7 +69,7 @@ void draw_log(Workbench& bench, ExportDialog& exporter) {
                      "effort that was logged.");
   ImGui::PopTextWrapPos();
   if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
-  if (ui::button("Close the log", true, -FLT_MIN)) bench.workspace.log.reset();
+  if (ui::button("Back to the move", true, -FLT_MIN)) bench.workspace.log.reset();
 }
 
 }  // namespace

@@ -132,8 +132,9 @@ std::vector<double> export_times(double duration, size_t samples, const ExportOp
   const auto [begin, end] = range_of(duration, options);
   if (!options.rate) {
     check_sample_count(samples);
-    return even_times(begin, end,
-                      1 + std::max(std::ceil((samples - 1) * ((end - begin) / duration)), 1.0));
+    return even_times(
+        begin, end,
+        1 + std::max(std::ceil((samples - 1) * ((end - begin) / duration) - 1e-6), 1.0));
   }
   // A sliver of a last gap would be no use to a controller, so the gap before takes it.
   const double gaps = std::max(std::ceil((end - begin) * *options.rate - 0.01), 1.0);

@@ -73,7 +73,7 @@ TEST_CASE("A workspace that was saved in the Dynamics tab opens there, with its 
   save_as(user, folder / "swing");
   user.bench.open("cart-pole");
   user.wait();
-  user.click("Move");
+  user.click("Trajectory");
 
   user.bench.open(folder / "swing.kinescope");
   user.wait();

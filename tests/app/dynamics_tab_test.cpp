@@ -152,7 +152,7 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
     CHECK(is_changed);
   }
 
-  user.click("Limits");
+  user.click("Limits##simulated");
   user.set("Stiffness", "1e6");
   user.set("Damping", "0");
   user.click("Play");

@@ -73,7 +73,7 @@ TEST_CASE("Waypoints are added, edited, reordered and deleted") {
   const double unpaused = user.bench.timed().duration();
   user.set("Pause 1", "1.5");
   CHECK(user.bench.timed().duration() == Approx(unpaused + 1.5));
-  user.click("Later");
+  user.click("Down");
   CHECK(degrees() == std::vector<long>{0, 30, -20, 60});
   CHECK(move.waypoints[1].pause == 1.5);
   user.click("Mark 1");
@@ -146,7 +146,9 @@ DEVICE_TEST("The fan and the reach cloud appear in the view, and follow edits") 
   User user("", device);
   user.press(ImGuiKey_Space);
   const auto yellow_green = [&] {
-    return std::ranges::count_if(user.view_pixels(), [](glm::ivec3 rgb) { return rgb.g > 120 && rgb.g > rgb.b + 25 && rgb.g > rgb.r + 20; });
+    return std::ranges::count_if(user.view_pixels(), [](glm::ivec3 rgb) {
+      return rgb.g > 120 && rgb.g > rgb.b + 25 && rgb.g > rgb.r + 20;
+    });
   };
   const int bare = yellow_green();
   user.click("Fan");
