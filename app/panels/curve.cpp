@@ -38,7 +38,7 @@ Curve::Curve(const Workbench& bench, const Curves& curves, const Series& series,
     add(from, is_plain ? before : before <= after ? low : high);
     add(last, is_plain ? after : before <= after ? high : low);
   }
-  const auto [low, high] = series.extremes(column, 0, curves.time.size());
+  const auto [low, high] = series.extremes(column);
   extremes = is_derived ? ui::Range{std::ranges::min(values), std::ranges::max(values)}
                         : ui::Range{scale * low, scale * high};
 }

@@ -27,7 +27,7 @@ bool moves(const Preview& preview, int link) {
        link = links[link].parent) {
     const Joint& joint = links[link].joint;
     for (int k = joint.q_index; k < joint.q_index + joint.position_count(); ++k) {
-      const auto [low, high] = curves.q.extremes(k, 0, curves.time.size());
+      const auto [low, high] = curves.q.extremes(k);
       if (high - low > 1e-12) return true;
     }
   }

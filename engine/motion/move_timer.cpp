@@ -5,6 +5,7 @@
 
 #include "engine/motion/ground_rules.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
@@ -102,6 +103,7 @@ const MoveTimer::Known& MoveTimer::leg_of(const Workspace& workspace, const Stre
                                           Pacing method) {
   Known& known = known_[{stretch, method}];
   if (known.leg) return known;
+  const profiler::Range range(profiler::Domain::work, "time a leg");
   const std::vector<Limits>& limits = std::get<2>(conditions_);
   const Tree& tree = kernels_.tree();
   const auto path = [&] {

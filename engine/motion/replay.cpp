@@ -100,7 +100,7 @@ TimedMove Replay::check(const Workspace& workspace, MotionKernels& kernels) {
     const Joint& joint = tree.links[link].joint;
     if (joint.velocity_count() != 1) continue;
     const Limits& limits = timed.limits[joint.v_index];
-    const auto [low, high] = curves_.q.extremes(joint.q_index, 0, rows);
+    const auto [low, high] = curves_.q.extremes(joint.q_index);
     const bool is_low = low < limits.lower - position_tolerance;
     if (is_low || high > limits.upper + position_tolerance)
       timed.violations.push_back(out_of_range(joint, is_low ? low : high, limits));
@@ -108,7 +108,7 @@ TimedMove Replay::check(const Workspace& workspace, MotionKernels& kernels) {
   for (const Coordinate& coordinate : velocity_coordinates(tree, tree.independent_joints())) {
     for (const Quantity quantity : {Quantity::velocity, Quantity::acceleration, Quantity::torque}) {
       if (quantity == Quantity::torque && !workspace.robot->has_inertia) continue;
-      const auto [low, high] = curves_.of(quantity).extremes(coordinate.index, 0, rows);
+      const auto [low, high] = curves_.of(quantity).extremes(coordinate.index);
       const double limit = timed.limits[coordinate.index].*limit_on(quantity);
       if (const double peak = std::max(high, -low); exceeds(peak, limit))
         timed.violations.push_back(over_limit(coordinate, quantity, peak, limit));

@@ -33,6 +33,7 @@ Series::Series(std::span<const double> numbers, size_t rows)
       for (size_t k = 0; k < width_; ++k) of_blocks_[k * blocks_ + index] = own[k];
     }
   });
+  for (size_t k = 0; k < width_; ++k) of_columns_.push_back(extremes(k, 0, rows));
 }
 
 Series::Extremes Series::extremes(size_t column, size_t first, size_t end) const {

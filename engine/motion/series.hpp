@@ -26,6 +26,9 @@ class Series {
   /// Of the rows from `first` up to `end`, leaving out NaN. With none, low is above high.
   Extremes extremes(size_t column, size_t first, size_t end) const;
 
+  /// Of all rows.
+  Extremes extremes(size_t column) const { return of_columns_[column]; }
+
   /// Runs that begin and end at multiples of this are the quickest.
   static constexpr size_t block = 64;
 
@@ -34,6 +37,7 @@ class Series {
   size_t width_ = 0;
   size_t blocks_ = 0;
   std::vector<Extremes> of_blocks_;  ///< Column after column.
+  std::vector<Extremes> of_columns_;
 };
 
 /// A motion's rows, for plotting.

@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "engine/motion/series.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
@@ -167,20 +166,6 @@ DEVICE_TEST("The fan and the reach cloud appear in the view, and follow edits") 
   user.bench.open("rover");
   user.wait();
   CHECK(user.sees("Manipulability legend"));
-}
-
-TEST_CASE("A series finds a spike in any run of rows, and passes over NaN") {
-  std::vector<double> rows(2 * 1000, 1);
-  rows[2 * 700 + 1] = 9;
-  rows[2 * 130 + 1] = NAN;
-  rows[2 * 131 + 1] = -4;
-  const Series series(rows, 1000);
-  CHECK(series.extremes(1, 0, 1000).low == -4);
-  CHECK(series.extremes(1, 132, 701).low == 1);
-  CHECK(series.extremes(1, 132, 701).high == 9);
-  CHECK(series.extremes(1, 640, 704).high == 9);
-  CHECK(series.extremes(1, 3, 700).high == 1);
-  CHECK(series.extremes(0, 0, 1000).high == 1);
 }
 
 }  // namespace

@@ -16,10 +16,11 @@ URDFS = {
     "ur5": "ur_description/urdf/ur5_robot.urdf",
     "xarm7": "xarm_description/urdf/xarm7.urdf",
 }
-GRID_POINTS = 4001
 
 
-def duration_of(model: Any, poses: Any, velocity: Any, acceleration: Any, effort: Any) -> float:
+def duration_of(
+    model: Any, poses: Any, velocity: Any, acceleration: Any, effort: Any, points: int = 4001
+) -> float:
     data = model.createData()
     knots = np.append(0, np.cumsum(np.linalg.norm(np.diff(poses, axis=0), axis=1) ** 0.5))
     path = toppra.SplineInterpolator(knots / knots[-1], poses, bc_type="natural")
@@ -36,7 +37,7 @@ def duration_of(model: Any, poses: Any, velocity: Any, acceleration: Any, effort
             both_ends,
         ),
     ]
-    grid = np.linspace(0, 1, GRID_POINTS)
+    grid = np.linspace(0, 1, points)
     solver = toppra.algorithm.TOPPRA(
         constraints, path, gridpoints=grid, parametrizer="ParametrizeConstAccel"
     )
