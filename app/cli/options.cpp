@@ -19,10 +19,10 @@ std::map<int, double> parse_rotor_inertias(const Tree& tree, std::string_view te
     const std::optional<int> link = tree.find_joint(trim(pair.substr(0, equals)));
     const std::optional<double> value = parse_number(pair.substr(equals + 1));
     if (!link || tree.links[*link].joint.velocity_count() != 1 || !value || *value < 0 ||
-        std::isinf(*value)) {
+        *value > 1e6) {
       throw Error(
-          "--rotor-inertia: '{}' is not NAME=VALUE for a hinge or slider, with a value of 0 or "
-          "more.",
+          "--rotor-inertia: '{}' is not NAME=VALUE for a hinge or slider, with a value from 0 to "
+          "1e6.",
           pair);
     }
     inertias[*link] = *value;

@@ -64,7 +64,7 @@ void ExportDialog::show(const Workbench& bench) {
 bool ExportDialog::is_for_film() const { return is_film("name" + dialog_.known_extension()); }
 
 bool ExportDialog::is_for_controller() const {
-  return dialog_.known_extension() == ".yaml" || dialog_.known_extension() == ".yml";
+  return holds_joint_trajectory("name" + dialog_.known_extension());
 }
 
 Film ExportDialog::film() const {

@@ -53,7 +53,10 @@ void Designer::remove() {
 void Designer::shift(int way) {
   const size_t pose = selected();
   std::vector<Waypoint> poses = poses_of(bench_.workspace.move);
-  std::swap(poses[pose], poses[pose + way]);
+  // The ends have no room for a route and a pause, so next to them those stay where they are.
+  const bool is_by_an_end = std::min(pose, pose + way) == 0 || std::max(pose, pose + way) == goal();
+  is_by_an_end ? std::swap(poses[pose].q, poses[pose + way].q)
+               : std::swap(poses[pose], poses[pose + way]);
   set_poses(bench_.workspace.move, std::move(poses));
   select(pose + way);
 }

@@ -63,11 +63,12 @@ class Reader {
   }
 
   double factor(size_t column, std::string_view unit,
-                std::optional<double> (*factor_of)(std::string_view)) const {
+                const std::function<std::optional<double>(std::string_view)>& factor_of) const {
     if (unit.empty() && !units_.empty()) unit = without_brackets(units_[column]);
     if (const std::optional<double> known = factor_of(unit)) return *known;
-    throw Error("{}, line {}: '{}' of the column '{}' is not a known unit. Use SI, and radians.",
-                in_.path.string(), table_.heading_line(), unit, table_.heading()[column]);
+    throw Error(
+        "{}, line {}: '{}' of the column '{}' is not a known unit for it. Use SI, and radians.",
+        in_.path.string(), table_.heading_line(), unit, table_.heading()[column]);
   }
 
   void choose(size_t column) {
@@ -84,7 +85,11 @@ class Reader {
                   field_names[found->field].column);
     }
     chosen_.push_back(column);
-    targets_.push_back({target, factor(column, found->unit, si_value_of)});
+    const bool is_length =
+        coordinates_of(in_.tree, in_.tree.independent_joints(), found->field)[*found->index]
+            .is_length;
+    const auto value_of = [=](std::string_view unit) { return si_value_of(unit, is_length); };
+    targets_.push_back({target, factor(column, found->unit, value_of)});
   }
 
   struct Target {

@@ -48,14 +48,14 @@ std::optional<double> count_in_a_second(std::string_view unit) {
   return std::nullopt;
 }
 
-std::optional<double> si_value_of(std::string_view unit) {
+std::optional<double> si_value_of(std::string_view unit, bool is_length) {
   const size_t slash = std::min(unit.find('/'), unit.size());
   if (slash < unit.size() && !is_among(unit.substr(slash), "/s,/sec,/s2,/s^2,/s²,/s/s"))
     return std::nullopt;
   unit = unit.substr(0, slash);
   if (unit.empty() || is_among(unit, "-,rad,radians,m,n,nm,n m,n·m,n.m,n*m,n-m")) return 1;
-  if (is_among(unit, "deg,degrees,°")) return std::numbers::pi / 180;
-  if (is_among(unit, "mm")) return 1e-3;
+  if (!is_length && is_among(unit, "deg,degrees,°")) return std::numbers::pi / 180;
+  if (is_length && is_among(unit, "mm")) return 1e-3;
   return std::nullopt;
 }
 

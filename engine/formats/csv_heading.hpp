@@ -25,8 +25,9 @@ std::optional<TimeColumn> find_time_column(std::span<const std::string> heading)
 /// How many of a unit of time make a second. No unit is the second.
 std::optional<double> count_in_a_second(std::string_view unit);
 
-/// What a joint's unit is in SI, with angles in radians. No unit is SI.
-std::optional<double> si_value_of(std::string_view unit);
+/// What a joint's unit is in SI, with angles in radians. No unit is SI. None for an angle's unit on
+/// a length, and the reverse.
+std::optional<double> si_value_of(std::string_view unit, bool is_length);
 
 struct JointColumn {
   Field field = position;

@@ -24,14 +24,14 @@ std::pair<double, double> range_of(double duration, const ExportOptions& options
   return {begin, end};
 }
 
-void refuse_unsafe(const fs::path& path, const TimedMove& timed, bool ignore_limits) {
+void refuse_unsafe(const fs::path& path, const TimedMove& timed, double asked, bool ignore_limits) {
   if (timed.dead_end) {
     throw Error("{} was not written. {} Move that pose, or reach it in joint space.", path.string(),
                 timed.dead_end->text);
   }
   if (timed.violations.empty() || ignore_limits) return;
   const bool is_hurried =
-      timed.duration() < timed.shortest_duration &&
+      asked < timed.shortest_duration &&
       std::ranges::count(timed.violations, Quantity::position, &Violation::quantity) == 0;
   throw Error(
       "{} was not written, as the trajectory breaks these limits:\n  {}\n{}, or override with "
@@ -44,7 +44,7 @@ void refuse_unsafe(const fs::path& path, const TimedMove& timed, bool ignore_lim
 
 /// A controller would have to jump to the first speed, and stop dead at the last.
 void refuse_moving_ends(const fs::path& path, const Trajectory& trajectory) {
-  if (extension_of(path) != ".yaml" && extension_of(path) != ".yml") return;
+  if (!holds_joint_trajectory(path)) return;
   const size_t width = trajectory.v.size() / trajectory.time.size();
   const auto moves = [](double speed) { return std::abs(speed) > 1e-6; };
   if (std::ranges::any_of(trajectory.v.first(width), moves) ||
@@ -128,6 +128,10 @@ class Table {
 
 }  // namespace
 
+bool holds_joint_trajectory(const fs::path& path) {
+  return std::ranges::count(std::array{".yaml", ".yml", ".mcap"}, extension_of(path)) > 0;
+}
+
 std::vector<double> export_times(double duration, size_t samples, const ExportOptions& options) {
   const auto [begin, end] = range_of(duration, options);
   if (!options.rate) {
@@ -160,7 +164,8 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   const std::optional<Replay>& replay = timer.replay();
   const TimedMove& timed = report.timed;
   if (tell) tell(timed);
-  if (!replay) refuse_unsafe(path, timed, options.ignore_limits);
+  if (!replay)
+    refuse_unsafe(path, timed, workspace.move.duration.value_or(unlimited), options.ignore_limits);
 
   Table table(workspace, config);
   Trajectory rows =
@@ -172,6 +177,13 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   const std::vector<int> joints =
       replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
+  if (const double gap = rows.time[1] - rows.time[0];
+      !replay && !workspace.move.is_line() && gap > 0.1001) {
+    report.warnings.push_back(std::format(
+        "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
+        "Export more of them.",
+        gap));
+  }
   report.samples = rows.time.size();
   report.duration = rows.time.back() - rows.time.front();
   return report;

@@ -5,6 +5,9 @@
 
 namespace kinescope {
 
+/// Whether its format has a message that a controller would carry out.
+bool holds_joint_trajectory(const std::filesystem::path& path);
+
 /// The times to write of a motion that has `samples` of its own. They end exactly at the range's
 /// end, so at a given rate the last gap may differ. Throws Error on a bad rate or range.
 std::vector<double> export_times(double duration, size_t samples, const ExportOptions& options);

@@ -54,7 +54,13 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const std::vector<double> rest(tree.velocity_count);
   const std::vector<double> at_start = kernels.torques(rules.poses.front().q, rest, rest);
   const std::vector<double> at_goal = kernels.torques(rules.poses.back().q, rest, rest);
-  const auto moving = velocity_coordinates(tree, workspace.moving_joints());
+  std::vector<int> movers = workspace.moving_joints();
+  std::erase_if(movers, [&](int link) {
+    const int i = tree.links[link].joint.q_index;
+    return std::ranges::all_of(
+        rules.poses, [&](const Waypoint& pose) { return pose.q[i] == rules.poses[0].q[i]; });
+  });
+  const auto moving = velocity_coordinates(tree, movers);
   for (const auto& [k, name, is_length] : velocity_coordinates(tree, tree.independent_joints())) {
     double& limit = rules.limits[k].effort;
     const double load = std::abs(at_start[k]);

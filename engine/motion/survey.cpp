@@ -20,13 +20,17 @@ std::vector<double> by_coordinate(const std::vector<double>& samples, size_t poi
 
 std::vector<double> Survey::choose_points(const Path& path, const Pace& pace) {
   const std::vector<double> breaks = pace.breaks(path.knots());
-  const size_t fewest = path.is_sampled() ? 9 : 129;
+  const size_t fewest = pace.is_stepped()   ? (path.is_sampled() ? 9 : 3)
+                        : path.is_sampled() ? 17
+                                            : 129;
+  // Slow steps of a stepped pace are long, and the path bends in them.
+  const size_t in_all = pace.is_stepped() ? 2 * breaks.size() : 1026;
   std::vector<double> shares;
   for (size_t i = 1; i < breaks.size(); ++i) {
     // Just inside the breaks, so that each side of a step is seen.
     const double inset = std::min(1e-11, (breaks[i] - breaks[i - 1]) / 8);
     const double width = breaks[i] - breaks[i - 1] - 2 * inset;
-    const size_t count = pace.is_stepped() ? 3 : std::max<size_t>(fewest, 1026 * width);
+    const size_t count = std::max<size_t>(fewest, in_all * width * (path.is_sampled() ? 4 : 1));
     const Span& span = spans_.emplace_back(Span{shares.size(), count, width / (count - 1)});
     for (size_t k = 0; k < count; ++k) shares.push_back(breaks[i - 1] + inset + k * span.spacing);
   }
@@ -66,7 +70,8 @@ std::vector<double> Survey::slopes_of(std::span<const double> values) const {
   return slopes;
 }
 
-Survey::Survey(const Path& path, const Pace& pace, MotionKernels& kernels) {
+Survey::Survey(const Path& path, const Pace& pace, MotionKernels& kernels)
+    : is_sampled_(path.is_sampled()) {
   const Tree& tree = kernels.tree();
   const std::vector<double> shares = choose_points(path, pace);
   points_ = shares.size();
@@ -122,7 +127,12 @@ std::optional<double> Survey::duration_for_torque(int coordinate, double limit) 
 std::optional<double> Survey::stray_position(int position, const Limits& limits) const {
   const auto values = row_of(positions_, position);
   for (const auto& [sign, bound] : {std::pair(1.0, limits.upper), {-1.0, -limits.lower}}) {
-    const double furthest = peak_of([&](size_t i) { return sign * values[i]; });
+    const auto outward = [&](size_t i) { return sign * values[i]; };
+    // A spline is made to stay within the stops or its waypoints. A parabola would overshoot where
+    // it rests on one.
+    const double furthest =
+        is_sampled_ ? peak_of(outward)
+                    : sign * (sign > 0 ? vector::reduce_max(values) : vector::reduce_min(values));
     double allowed = std::max(bound, sign * values[0]);
     if (furthest > allowed + position_tolerance) return sign * furthest;
     if (allowed == bound) continue;

@@ -39,6 +39,7 @@ class Survey {
   template <class ValueAt>
   double peak_of(const ValueAt& value_at) const;
 
+  bool is_sampled_;
   std::vector<Span> spans_;
   size_t points_ = 0;
   std::vector<std::array<double, 3>> rates_;  ///< Peaks at one second.

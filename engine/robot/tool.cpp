@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/io/number_text.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 
@@ -9,9 +10,7 @@ namespace kinescope {
 namespace {
 
 bool has_word(const std::string& name, std::string_view words) {
-  std::string lower = name;
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
+  const std::string lower = lowered(name);
   const auto parts = split(lower, "_-/ 0123456789");
   return std::ranges::find_first_of(parts, split(words)) != parts.end();
 }
@@ -23,7 +22,8 @@ int likely_tool(const Robot& robot, std::optional<int> group) {
   const std::vector<int> joints = joints_of(robot, group);
   std::vector<int> depth(links.size());
   std::vector<bool> is_leg(links.size());
-  std::tuple<bool, bool, int, bool, int, int> best{};
+  std::vector<bool> is_jaw(links.size());
+  std::tuple<bool, bool, bool, int, bool, int, int> best{};
   for (int i = 1; i < std::ssize(links); ++i) {
     const Link& link = links[i];
     const bool is_finger =
@@ -32,12 +32,17 @@ int likely_tool(const Robot& robot, std::optional<int> group) {
     is_leg[i] =
         is_leg[link.parent] || (link.joint.independent() &&
                                 has_word(link.name, "leg hip thigh knee shank calf ankle wheel"));
+    // A tool on a jaw would have the gripper move to help the arm.
+    is_jaw[i] = is_jaw[link.parent] ||
+                (link.joint.velocity_count() > 0 &&
+                 (is_finger || lowered(link.joint.name).find("gripper") != std::string::npos));
     const int effector = robot.end_effectors.end() - std::ranges::find(robot.end_effectors, i);
     const bool is_arm = !is_leg[i] && depth[i] >= 3;
     const bool is_named = has_word(link.name, "tcp tool ee eef foot");
-    if (depth[i] > 0) best = std::max(best, {true, is_arm, effector, is_named, depth[i], i});
+    if (depth[i] > 0)
+      best = std::max(best, {true, is_arm, !is_jaw[i], effector, is_named, depth[i], i});
   }
-  if (std::get<0>(best)) return std::get<5>(best);
+  if (std::get<0>(best)) return std::get<6>(best);
   return group ? likely_tool(robot) : std::ssize(links) - 1;
 }
 

@@ -265,6 +265,12 @@ class Reader {
                 {"goal", [&](const Field& pose) { move.goal = pose_of(pose, move.goal); }}});
   }
 
+  bool can_have_stops(int coordinate) const {
+    return std::ranges::any_of(robot().tree.links, [&](const Link& link) {
+      return link.joint.velocity_count() == 1 && link.joint.v_index == coordinate;
+    });
+  }
+
   void read_limits(int coordinate, const Field& field) {
     std::vector<std::pair<std::string_view, Field::Reader>> readers;
     for (int kind = 0; kind < std::ssize(limit_kinds); ++kind) {
@@ -272,8 +278,10 @@ class Reader {
       readers.emplace_back(name, [=, this](const Field& limit) {
         const double value =
             limit.is_null() ? Limits{}.*member : limit.number(-unlimited, unlimited);
-        if (!is_stop(limit_kinds[kind]) && value <= 0)
-          limit.refuse("it must be above 0, or null for no limit.");
+        if (!is_stop(limit_kinds[kind]) && value < 1e-9)
+          limit.refuse("it must be above 0, by 1e-9 or more, or null for no limit.");
+        if (is_stop(limit_kinds[kind]) && !limit.is_null() && !can_have_stops(coordinate))
+          limit.refuse("only hinges and sliders have stops. Remove it.");
         file_.workspace.setup.limits[{coordinate, kind}] = value;
       });
     }
@@ -297,10 +305,10 @@ class Reader {
       const Joint& joint = tree.links[link].joint;
       if (joint.velocity_count() == 1) rotors.push_back({link, joint.name});
     }
-    const auto amounts = [&](std::map<int, double>& values, auto find, double most) {
+    const auto amounts = [&](std::map<int, double>& values, auto find) {
       return [=, this, &values](const Field& all) {
         read_named(all, find,
-                   [&](int link, const Field& one) { values[link] = one.number(0, most); });
+                   [&](int link, const Field& one) { values[link] = one.number(0, largest); });
       };
     };
     field.read({{"tool",
@@ -311,8 +319,8 @@ class Reader {
                 {"gravity", into(setup.gravity, &Field::vector, largest)},
                 {"base_position", into(setup.base_position, &Field::vector, largest)},
                 {"base_rpy", into(setup.base_rpy, &Field::vector, largest)},
-                {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors), unlimited)},
-                {"link_masses", amounts(setup.link_masses, find_link, largest)},
+                {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors))},
+                {"link_masses", amounts(setup.link_masses, find_link)},
                 {"limits", [&](const Field& limits) {
                    read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
                               std::bind_front(&Reader::read_limits, this));

@@ -49,21 +49,40 @@ State joint_spline(const Tree& tree, Vector waypoints, const Vector& durations,
   const Scalar u =
       if_negative(sample - (sample_count - 1), (time - chosen(begins, 0)) * frequency, 1);
 
+  const auto curve_through = [&](const Vector& values) -> Progress<Scalar> {
+    const Vector slopes = spline_slopes(durations, values, SplineEnds::at_rest);
+    const auto [value, rate, change] =
+        Cubic<Scalar>{chosen(values, 0), chosen(values, 1), length * chosen(slopes, 0),
+                      length * chosen(slopes, 1)}
+            .at(u);
+    return {value, rate * frequency, change * (frequency * frequency)};
+  };
+
+  // A spline is linear in its values. With few of them, the joints share a curve for each.
   const size_t width = tree.position_count;
+  std::vector<Progress<Scalar>> shared;
+  for (size_t i = 1; i < begins.size() && begins.size() <= 2 * width; ++i) {
+    Vector unit(begins.size());
+    unit[i] = 1;
+    shared.push_back(curve_through(unit));
+  }
   Vector q;
   Vector dq;
   Vector ddq;
   for (size_t k = 0; k < width; ++k) {
     Vector values;
     for (size_t at = k; at < waypoints.size(); at += width) values.push_back(waypoints[at]);
-    const Vector slopes = spline_slopes(durations, values, SplineEnds::at_rest);
-    const auto [value, rate, change] =
-        Cubic<Scalar>{chosen(values, 0), chosen(values, 1), length * chosen(slopes, 0),
-                      length * chosen(slopes, 1)}
-            .at(u);
-    q.push_back(value);
-    dq.push_back(rate * frequency);
-    ddq.push_back(change * (frequency * frequency));
+    auto [value, rate, change] =
+        shared.empty() ? curve_through(values) : Progress<Scalar>{values[0]};
+    for (size_t i = 0; i < shared.size(); ++i) {
+      const Scalar offset = values[i + 1] - values[0];
+      value += shared[i].s * offset;
+      rate += shared[i].rate * offset;
+      change += shared[i].change * offset;
+    }
+    q.push_back(if_negative(sample - (sample_count - 1), value, values.back()));
+    dq.push_back(rate);
+    ddq.push_back(change);
   }
   return tangent_state(tree, q, dq, ddq);
 }

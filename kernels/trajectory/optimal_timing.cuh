@@ -77,9 +77,10 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
     load_bands(i);
     // Only the last step may end at rest, or the next could take for ever.
     const Edge<Number> slowest{0, Number(i == last - 1 ? 1 : 0.75)};
-    Number x = fastest;
-    for (bool falls = true; lanes.any(falls);) {
-      // Newton's method on the gap between the lowest top and the highest bottom.
+    // Newton's method on the gap between the lowest top and the highest bottom. Any two that meet
+    // bound x from above, so it starts from those at the next point's answer.
+    Number x = most;
+    for (bool is_first = true, falls = true; lanes.any(falls); is_first = false) {
       const Number near = inside * x;
       Edge<Number> top{most, 1};
       Edge<Number> bottom = slowest;
@@ -92,8 +93,10 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
       top = lanes.best(top, [&](Edge<Number> edge) { return edge.at(near); });
       bottom = lanes.best(bottom, [&](Edge<Number> edge) { return -edge.at(near); });
       const Number meeting = (top.height - bottom.height) / (top.slope - bottom.slope);
-      falls = top.slope > bottom.slope && meeting < x;
-      if (falls) x = meeting;
+      if (is_first) x = fastest;
+      const bool is_lower = top.slope > bottom.slope && meeting < x;
+      if (is_lower) x = meeting;
+      falls = is_lower || is_first;
     }
     most = x;
     put(i, most, most - Number(Out(most)));

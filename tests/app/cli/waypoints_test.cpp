@@ -53,7 +53,7 @@ TEST_CASE("A duration stretches the legs and leaves the pauses") {
                                 "--duration", "10"};
   CHECK(run_json(call)["arrivals"][1].get<double>() == Approx(4));
   call.back() = "1.5";
-  CHECK_THAT(refusal(call), says("pauses take 2 s"));
+  CHECK_THAT(refusal(call), says("pauses take 2 s") && says("Allow"));
 }
 
 TEST_CASE("A spline's rates are the derivatives of its positions, and it stays within the stops") {
@@ -76,6 +76,24 @@ TEST_CASE("A spline's rates are the derivatives of its positions, and it stays w
     CHECK(worst_slip("/position", "/velocity") < 1e-5);
     CHECK(worst_slip("/velocity", "/acceleration") < 5e-3);
   }
+}
+
+TEST_CASE("Waypoints may lie on stops, and a joint that is overloaded may stay still") {
+  const ScratchFolder folder;
+  succeed({"trajectory", "panda", "--via", "2.8973", "--via", "-2.8973", "--to", "0", "--samples",
+           "20001", "-o", folder / "out.csv"});
+  CHECK(std::ranges::max(read_columns(folder / "out.csv")["panda_joint1/position"]) <= 2.8973);
+  CHECK_THAT(
+      succeed({"trajectory", "baxter", "--to", "head_pan=0.3", "-o", folder / "out.csv"}).err,
+      says("left_s1 starts with a load"));
+}
+
+TEST_CASE("A Cartesian line leaves a gripper shut") {
+  const ScratchFolder folder;
+  succeed({"trajectory", "z1", "--from", "0,1,-1,0,0,0,0", "--to", "0.6,1.6,-1.6,0.3,0.3,0,0",
+           "--line", "-o", folder / "out.csv"});
+  const std::vector<double> jaw = read_columns(folder / "out.csv").at("jointGripper/position");
+  CHECK(std::ranges::count(jaw, 0.0) == std::ssize(jaw));
 }
 
 TEST_CASE("A waypoint may not return to a start that is out of limits") {
@@ -157,9 +175,9 @@ TEST_CASE("A rate and a time range choose the samples") {
   CHECK_THAT(
       refusal({"trajectory", "pendulum", "--to", "1", "--begin", "5", "-o", folder / "o.csv"}),
       says("nothing to write"));
-  CHECK_THAT(
-      refusal({"trajectory", "pendulum", "--to", "1", "--end", "0.3", "-o", folder / "o.yaml"}),
-      says("ends in motion"));
+  CHECK_THAT(refusal({"trajectory", "pendulum", "--to", "1", "--end", "0.3", "-o",
+                      folder / GENERATE("o.yaml", "o.mcap")}),
+             says("ends in motion"));
 }
 
 TEST_CASE("convert gives a log the model's torques, keeps its own, and is never blocked") {
@@ -181,6 +199,9 @@ TEST_CASE("convert gives a log the model's torques, keeps its own, and is never 
     CHECK(columns["pivot/effort"][i] == Approx(0.25 * 20 + 9.81 * 0.5 * std::sin(q)));
   }
   CHECK_THAT(refusal({"convert", "pendulum", log, "-o", log}), says("replace the input"));
+  CHECK_THAT(refusal({"convert", "pendulum", folder.write("mm.csv", "time,pivot [mm]\n0,0\n1,1\n"),
+                      "-o", folder / "o.csv"}),
+             says("'mm'"));
 }
 
 }  // namespace

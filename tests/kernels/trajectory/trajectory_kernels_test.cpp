@@ -34,6 +34,29 @@ DEVICE_TEST("A spline through samples of a cubic that starts and ends at rest is
   }
 }
 
+DEVICE_TEST("Each joint of an arm gets the spline that it would have alone") {
+  const ScratchFolder folder;
+  const auto spline_of = [&](const char* robot, size_t width) {
+    std::vector<double> waypoints;
+    for (const double value : {0.3, -1.0, 0.9, 0.1})
+      waypoints.insert(waypoints.end(), width, value);
+    NamedArrays inputs;
+    inputs["waypoints"] = Array({1, 4, width}, waypoints);
+    inputs["duration"] = Array({1, 3}, std::array{0.5, 2.2, 1.3});
+    write_npz(folder / "in.npz", inputs);
+    succeed({"eval", robot, "spline-trajectory", "--in", folder / "in.npz", "--samples", "9",
+             "--device", std::string(to_string(device)), "-o", folder / "out.npz"});
+    const NpzReader file(folder / "out.npz");
+    std::vector<double> of_last_joint;
+    for (const char* name : {"q", "v", "a"}) {
+      const std::vector<double> rows = file.numbers(name).to_doubles();
+      for (size_t i = width - 1; i < rows.size(); i += width) of_last_joint.push_back(rows[i]);
+    }
+    return of_last_joint;
+  };
+  CHECK(relative_error(spline_of("ur5", 6), spline_of("pendulum", 1)) < 1e-13);
+}
+
 DEVICE_TEST("Optimal timing speeds up, cruises and brakes, whatever the signs of its rows") {
   constexpr size_t points = 201;
   // The rows: |s''| <= 2, written with either sign; s'^2 <= 1; and one that says nothing.
