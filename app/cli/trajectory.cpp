@@ -44,7 +44,8 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
                                 {"violations", violations},
                                 {"notes", timed.notes}});
   }
-  const bool is_limited = duration == timed.shortest_duration && !timed.bottleneck.empty();
+  const bool is_limited =
+      std::abs(duration - timed.shortest_duration) < 1e-9 && !timed.bottleneck.empty();
   console.out << std::format("Wrote {}: {} samples over {:.4g} s{}.\n", options.output.string(),
                              samples, duration,
                              is_limited ? ", set by the " + timed.bottleneck : "");

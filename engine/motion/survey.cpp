@@ -30,7 +30,12 @@ std::vector<double> Survey::choose_points(const Path& path, const Pace& pace) {
     // Just inside the breaks, so that each side of a step is seen.
     const double inset = std::min(1e-11, (breaks[i] - breaks[i - 1]) / 8);
     const double width = breaks[i] - breaks[i - 1] - 2 * inset;
-    const size_t count = std::max<size_t>(fewest, in_all * width * (path.is_sampled() ? 4 : 1));
+    // So does it where the pace changes sharply, as it does where the joints all but rest.
+    const double before = pace.at(breaks[i - 1]).rate;
+    const double after = pace.at(breaks[i]).rate;
+    const bool surges = std::abs(after - before) > 0.004 * (after + before);
+    const size_t count = std::max<size_t>(std::max<size_t>(fewest, surges ? 17 : 0),
+                                          in_all * width * (path.is_sampled() ? 4 : 1));
     const Span& span = spans_.emplace_back(Span{shares.size(), count, width / (count - 1)});
     for (size_t k = 0; k < count; ++k) shares.push_back(breaks[i - 1] + inset + k * span.spacing);
   }

@@ -63,7 +63,8 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
 
   // These rules come from the tuner's winners on an H100.
   // A long program with short rows is up to a quarter faster inside a striding loop.
-  Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128, .grid = is_long ? 32 : 0};
+  Tuning tuning{.block_x = config.batch <= 2048 ? 64 : 128,
+                .grid = is_long && !known.has_series() ? 32 : 0};
   // Every GPU gives a block 64 KiB. Rows are padded, and narrow outputs pass through a line of
   // their own.
   const bool has_narrow = std::ranges::min(outputs, {}, &Port::width).width() <= 32;

@@ -39,7 +39,7 @@ Signature signature_of(const Subject& subject) {
   const auto limits = [&](const char* name, double low, double high) {
     return Port{.name = name, .shape = {points, rows}, .low = low, .high = high};
   };
-  constexpr size_t operations_a_row = 80;  // With the usual four Newton steps.
+  constexpr size_t operations_a_row = 50;  // With the usual two Newton steps.
   return {"optimal-timing",
           {limits("a", 0.2, 1),
            limits("b", -1, 1),
@@ -74,7 +74,7 @@ class CpuTiming final : public Kernel {
     const int points = size_.points;
     const int rows = size_.rows;
     workers_.split(arguments.count, 1 + 4096 / (points * rows), [&](size_t first, size_t end) {
-      std::vector<Band<Arithmetic<Given>>> bands(2 * size_.rows);
+      std::vector<RowWork<Arithmetic<Given>>> work(rows);
       for (size_t path = first; path < end; ++path) {
         const auto in = [&](size_t i) {
           return static_cast<const Given*>(arguments.inputs[i]) +
@@ -86,7 +86,7 @@ class CpuTiming final : public Kernel {
         time_optimally(OneLane{rows},
                        PathLimits<Given, Stored>{in(0), in(1), in(2), in(3), in(4), out(0), out(1),
                                                  points, rows},
-                       bands.data());
+                       work.data());
       }
     });
   }
@@ -134,7 +134,8 @@ std::unique_ptr<Kernel> build(const Subject& subject, KernelConfig config) {
 Tuning default_tuning(const Subject& subject, const KernelConfig& config) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
   const size_t rows = PathSize(subject).rows;
-  const int lanes = std::min<size_t>(std::bit_ceil(config.batch < 4096 ? rows : rows / 3), 32);
+  const int lanes =
+      std::min<size_t>(std::bit_ceil(config.batch < 4096 || rows <= 8 ? rows : rows / 2), 32);
   return {.block_x = lanes, .block_y = 64 / lanes};
 }
 

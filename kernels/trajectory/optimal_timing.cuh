@@ -27,6 +27,19 @@ struct Band {
   Number low, high, slope;
 };
 
+template <class Number>
+struct Limit {
+  Number a, b, low, high;
+};
+
+/// One row's part in a step. The next point is read early, so that no step waits for memory.
+template <class Number>
+struct RowWork {
+  Limit<Number> shared,
+      ahead;  ///< At the point that this step shares with the next, and beyond it.
+  Band<Number> bands[2];
+};
+
 /// For low <= of_w w + of_x x <= high. A row with no w in it gets very steep lines.
 template <class Number>
 inline Band<Number> band_of(Number of_w, Number of_x, Number low, Number high) {
@@ -36,30 +49,47 @@ inline Band<Number> band_of(Number of_w, Number of_x, Number low, Number high) {
   return {(flips ? high : low) * scale, (flips ? low : high) * scale, of_x * scale};
 }
 
-/// `Lanes` are those that work on one path together. Each has a share of the rows, and `bands` is
-/// its room for twice that many.
+/// `Lanes` are those that work on one path together. Each has a share of the rows, and `work` is
+/// its room for them.
 template <class Number, class Lanes, class In, class Out>
 inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
-                           Band<Number>* bands) {
+                           RowWork<Number>* work) {
   // Lines are read just short of x. Where a steep one bounds x, its height there is all rounding.
   constexpr auto inside = Number(sizeof(Number) == 4 ? 1 - 1e-6 : 1 - 4e-15);
   const int last = path.points - 1;
-  const auto load_bands = [&](int i) {
-    const Number span = 2 * Number(path.step[i]);
+  const auto within = [](int i, int most) { return i < 0 ? 0 : i > most ? most : i; };
+  const auto limit_at = [&](int point, int row) {
+    const int at = within(point, last) * path.rows + row;
+    return Limit<Number>{Number(path.a[at]), Number(path.b[at]), Number(path.low[at]),
+                         Number(path.high[at])};
+  };
+  Number step_ahead = 0;
+  const auto set_out = [&](int point, int way) {
+    step_ahead = Number(path.step[within(point, last - 1)]);
     lanes.for_each_row([&](int own, int row) {
-      for (int end = 0; end < 2; ++end) {
-        const int at = (i + end) * path.rows + row;
-        const Number of_x = span * Number(path.b[at]);
-        bands[2 * own + end] =
-            band_of<Number>(Number(path.a[at]) + (end == 1 ? of_x : 0), of_x,
-                            span * Number(path.low[at]), span * Number(path.high[at]));
-      }
+      work[own].shared = limit_at(point, row);
+      work[own].ahead = limit_at(point + way, row);
     });
+  };
+  // For step i, which a walk that way has come to. Returns twice its length.
+  const auto load_bands = [&](int i, int way) {
+    const Number span = 2 * step_ahead;
+    step_ahead = Number(path.step[within(i + way, last - 1)]);
+    lanes.for_each_row([&](int own, int row) {
+      RowWork<Number>& it = work[own];
+      const Limit<Number> from = way > 0 ? it.shared : it.ahead;
+      const Limit<Number> to = way > 0 ? it.ahead : it.shared;
+      it.shared = it.ahead;
+      it.ahead = limit_at(way > 0 ? i + 2 : i - 1, row);
+      it.bands[0] = band_of(from.a, span * from.b, span * from.low, span * from.high);
+      it.bands[1] = band_of(to.a + span * to.b, span * to.b, span * to.low, span * to.high);
+    });
+    return span;
   };
   const auto for_each_band = [&](auto visit) {
     lanes.for_each_row([&](int own, int /*row*/) {
-      visit(bands[2 * own]);
-      visit(bands[2 * own + 1]);
+      visit(work[own].bands[0]);
+      visit(work[own].bands[1]);
     });
   };
 
@@ -73,8 +103,9 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   constexpr auto fastest = Number(sizeof(Out) == 2 ? 6e4 : 1e12);
   Number most = 0;
   put(last, 0, 0);
+  set_out(last, -1);
   for (int i = last - 1; i > 0; --i) {
-    load_bands(i);
+    load_bands(i, -1);
     // Only the last step may end at rest, or the next could take for ever.
     const Edge<Number> slowest{0, Number(i == last - 1 ? 1 : 0.75)};
     // Newton's method on the gap between the lowest top and the highest bottom. Any two that meet
@@ -108,9 +139,10 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   Number rate = 0;
   Number time = 0;
   put(0, 0, 0);
+  set_out(0, 1);
   for (int i = 0; i < last; ++i) {
-    load_bands(i);
     Number next = Number(path.rate[i + 1]) + Number(path.time[i + 1]);
+    const Number span = load_bands(i, 1);
     for_each_band([&](const Band<Number>& band) {
       const Number reached = x + Edge<Number>{band.high, band.slope}.at(inside * x);
       if (reached < next) next = reached;
@@ -119,7 +151,7 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
     x = next < 0 ? 0 : next;
     const Number before = rate;
     rate = sqrt(x);
-    time += 2 * Number(path.step[i]) / (before + rate);
+    time += span / (before + rate);
     put(i + 1, rate, time);
   }
 }

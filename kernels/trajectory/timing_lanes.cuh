@@ -48,14 +48,14 @@ extern "C" __global__ void optimal_timing_kernel(const __grid_constant__ Argumen
   if (wanted - threadIdx.y % (warp / lanes) < count) {
     const Size path = min(wanted, count - 1);
     const Size first = path * points * rows;
-    Band<Real> bands[2 * own_rows];
+    RowWork<Real> work[own_rows];
     time_optimally(
         WarpLanes{wanted < count},
         PathLimits<Given, Stored>{arguments.a + first, arguments.b + first, arguments.low + first,
                                   arguments.high + first, arguments.step + path * (points - 1),
                                   arguments.rate + path * points, arguments.time + path * points,
                                   points, rows},
-        bands);
+        work);
   }
   arguments.call.announce();
 }

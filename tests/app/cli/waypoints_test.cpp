@@ -202,6 +202,9 @@ TEST_CASE("convert gives a log the model's torques, keeps its own, and is never 
   CHECK_THAT(refusal({"convert", "pendulum", folder.write("mm.csv", "time,pivot [mm]\n0,0\n1,1\n"),
                       "-o", folder / "o.csv"}),
              says("'mm'"));
+  succeed({"convert", "cart-pole", folder.write("mm.csv", "time,slide [mm]\n0,0\n1,250\n"), "-o",
+           folder / "o.csv"});
+  CHECK(read_columns(folder / "o.csv")["slide/position"].back() == 0.25);
 }
 
 }  // namespace

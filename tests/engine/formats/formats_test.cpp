@@ -151,7 +151,7 @@ TEST_CASE("Logs: each way of saving one gives the same motion") {
       File{"a.csv",
            "\"note\",\"t\",\"pivot\"\r\"a,\rb\",\"0\",\"-0,5\"\r# pause\r,\"0,25\",\"1,5\"\r"},
       File{"a.txt", "# time pivot\n 0    -5e-1\n 0.25 +1.5\n"},
-      File{"a.csv", ",time_ms,pivot_position (mm)\n0,0,-500\n1,250,1500\n"},
+      File{"a.csv", ",time_ms,pivot_position (rad)\n0,0,-0.5\n1,250,1.5\n"},
       File{"a.csv", "time,pivot\n[ms],[rad]\n0,-0.5\n0,-0.5\n250,1.5\n"},
       File{"a.json", R"({"q": [[-0.5], ["1.5"]], "tau": [[NaN], [null]], "Time": [0, 0.25,]})"},
       File{"a.json", R"({"joint_names": ["x", "Pivot"], "points": [

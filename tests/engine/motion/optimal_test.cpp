@@ -66,6 +66,23 @@ TEST_CASE("An optimal line is a trapezoid of velocity, or a triangle") {
   CHECK(MoveTimer(workspace, {}).time(workspace).duration() == Approx(duration).epsilon(1e-4));
 }
 
+TEST_CASE("Optimal timing keeps its limits where joints rest on their stops") {
+  Workspace workspace(load_robot("panda", {.visuals = false}));
+  workspace.move.method = Pacing::optimal;
+  MoveTimer timer(workspace, {});
+  std::mt19937 random(workspace.move.start.size());
+  for (int move = 0; move < 12; ++move) {
+    workspace.move.waypoints.assign(3, {});
+    for (Waypoint& waypoint : workspace.move.waypoints) {
+      for (const Limits& limits : workspace.limits())
+        waypoint.q.push_back(std::lerp(limits.lower, limits.upper, random() % 3 / 2.0));
+    }
+    const TimedMove timed = timer.time(workspace);
+    CHECK(timed.violations.empty());
+    CHECK(worst_share(workspace, timed, timer) < 1 + 1e-6);
+  }
+}
+
 TEST_CASE("Every method keeps the limits along splines that double back") {
   Workspace workspace(load_robot(GENERATE("pendulum", "panda", "rover"), {.visuals = false}));
   const Tree& tree = workspace.robot->tree;
