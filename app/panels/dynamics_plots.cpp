@@ -8,8 +8,8 @@
 #include "app/panels/units.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
-#include "engine/robot/summary.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/robot/summary.hpp"
 
 namespace kinescope {
 namespace {

@@ -19,9 +19,8 @@ void take_shortest_arcs(const Tree& tree, Path::Points& points) {
 
 bool turns(const Tree& tree, const std::vector<double>& from, const std::vector<double>& to) {
   return std::ranges::any_of(tree.links, [&](const Link& link) {
-    const int end = link.joint.q_index + link.joint.position_count();
-    return link.joint.has_quaternion() &&
-           !std::equal(&from[end - 4], &from[end - 4] + 4, &to[end - 4]);
+    const int at = link.joint.quaternion_index();
+    return link.joint.has_quaternion() && !std::equal(&from[at], &from[at] + 4, &to[at]);
   });
 }
 

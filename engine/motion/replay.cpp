@@ -65,7 +65,7 @@ void interpolate(const Tree& tree, const Log& log, double time, const StateRows&
     if (joint.independent() && joint.velocity_count() == 1)
       state.q[joint.q_index] = cubic(q + joint.q_index, nq, v + joint.v_index);
     if (!joint.has_quaternion()) continue;
-    const int first = joint.q_index + joint.position_count() - 4;
+    const int first = joint.quaternion_index();
     blend_quaternion(q + first, q + nq + first, at.share, state.q.subspan(first, 4));
   }
 }

@@ -49,7 +49,7 @@ Subject without_stops(Subject subject, bool position_only) {
 /// Calls `visit` with the index of each quaternion in q.
 void for_each_quaternion(const Tree& tree, const auto& visit) {
   for (const Link& link : tree.links) {
-    if (link.joint.has_quaternion()) visit(link.joint.q_index + link.joint.position_count() - 4);
+    if (link.joint.has_quaternion()) visit(link.joint.quaternion_index());
   }
 }
 

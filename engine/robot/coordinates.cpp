@@ -154,8 +154,7 @@ std::vector<double> posed(const Tree& tree, std::vector<double> q, const NamedPo
   for (const auto& [index, value] : pose.values) q[index] = value;
   for (const Link& link : tree.links) {
     if (!link.joint.has_quaternion()) continue;
-    const auto quaternion =
-        std::span(q).subspan(link.joint.q_index + link.joint.position_count() - 4, 4);
+    const auto quaternion = std::span(q).subspan(link.joint.quaternion_index(), 4);
     const double length = std::sqrt(
         std::inner_product(quaternion.begin(), quaternion.end(), quaternion.begin(), 0.0));
     if (length < 1e-9) {

@@ -14,10 +14,8 @@ std::optional<int> euler_axis(const Joint& joint, const Coordinate& coordinate) 
   return coordinate.index - (joint.v_index + joint.velocity_count() - 3);
 }
 
-int quaternion_index(const Joint& joint) { return joint.q_index + joint.position_count() - 4; }
-
 glm::dvec3 euler_angles(const Joint& joint, std::span<const double> q) {
-  const auto xyzw = q.subspan(quaternion_index(joint));
+  const auto xyzw = q.subspan(joint.quaternion_index());
   return glm::eulerAngles(glm::normalize(glm::dquat::wxyz(xyzw[3], xyzw[0], xyzw[1], xyzw[2])));
 }
 
@@ -39,7 +37,7 @@ void Dial::write(const Tree& tree, std::span<double> q, double value) const {
   glm::dvec3 angles = euler_angles(joint, q);
   angles[*axis] = value;
   const glm::dquat turn(angles);
-  std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, &q[quaternion_index(joint)]);
+  std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, &q[joint.quaternion_index()]);
 }
 
 std::vector<Dial> dials_of(const Tree& tree, std::span<const Limits> all_limits,

@@ -60,11 +60,9 @@ void advance(const Joint& joint, const Vector& q, const Spatial& by, Vector& sum
   moved.store(sum, joint.q_index);
 }
 
-int quaternion_index(const Joint& joint) { return joint.q_index + joint.position_count() - 4; }
-
 void store(const Quaternion& quaternion, const Scalar& scale, const Joint& joint, Vector& q) {
-  (scale * quaternion.vector).store(q, quaternion_index(joint));
-  q[quaternion_index(joint) + 3] = scale * quaternion.w;
+  (scale * quaternion.vector).store(q, joint.quaternion_index());
+  q[joint.quaternion_index() + 3] = scale * quaternion.w;
 }
 
 }  // namespace
@@ -82,7 +80,7 @@ Vector displaced(const Model& model, const Vector& q, const Vector& step) {
     const auto [turn, travel] = exponential(motion);
     advance(joint, q, {travel, motion.angular}, next);
     if (!joint.has_quaternion()) continue;
-    const Quaternion turned = Quaternion::from(q, quaternion_index(joint)) * turn;
+    const Quaternion turned = Quaternion::from(q, joint.quaternion_index()) * turn;
     store(turned, 1 / sqrt(dot(turned.vector, turned.vector) + turned.w * turned.w), joint, next);
   }
   return next;
@@ -116,7 +114,7 @@ Vector step_toward(const Model& model, const Vector& q, const Vector& goal) {
     const Transform gap = inverse(joint_transform(joint, q)) * joint_transform(joint, goal);
     Vec3 turn{0, 0, goal[joint.q_index + 2] - q[joint.q_index + 2]};
     if (joint.has_quaternion()) {
-      const int first = quaternion_index(joint);
+      const int first = joint.quaternion_index();
       const Quaternion between =
           Quaternion::from(q, first).conjugate() * Quaternion::from(goal, first);
       turn = if_negative(between.w, -2, 2) * between.vector;
@@ -138,7 +136,7 @@ Vector position_rate(const Model& model, const Vector& q, const Vector& v) {
     const Spatial motion = joint_motion(joint, v);
     advance(joint, q, motion, rate);
     if (!joint.has_quaternion()) continue;
-    store(Quaternion::from(q, quaternion_index(joint)) * Quaternion{motion.angular, 0}, 0.5, joint,
+    store(Quaternion::from(q, joint.quaternion_index()) * Quaternion{motion.angular, 0}, 0.5, joint,
           rate);
   }
   return rate;

@@ -80,6 +80,8 @@ struct Joint {
   bool is_hinge() const { return type == JointType::revolute || type == JointType::continuous; }
   /// Whether its last four position coordinates are a quaternion.
   bool has_quaternion() const { return position_count() > velocity_count(); }
+  /// Where in q that quaternion begins.
+  int quaternion_index() const { return q_index + position_count() - 4; }
   /// The joint's rate for a unit rate of its coordinate.
   double multiplier() const { return mimic ? mimic->multiplier : 1; }
 };

@@ -13,8 +13,7 @@ void take_shortest_arcs(const Tree& tree, Vector& waypoints) {
   const size_t width = tree.position_count;
   for (const Link& link : tree.links) {
     if (!link.joint.has_quaternion()) continue;
-    for (size_t at = width + link.joint.q_index + link.joint.position_count() - 4;
-         at < waypoints.size(); at += width) {
+    for (size_t at = width + link.joint.quaternion_index(); at < waypoints.size(); at += width) {
       const Scalar nearness =
           std::inner_product(&waypoints[at], &waypoints[at] + 4, &waypoints[at - width], Scalar());
       const Scalar sign = if_negative(nearness, -1, 1);

@@ -8,8 +8,6 @@
 namespace kinescope::dynamics {
 namespace {
 
-int quaternion_index(const Joint& joint) { return joint.q_index + joint.position_count() - 4; }
-
 /// `state` comes with its q.
 void set_rates(const Joint& joint, const Vector& dq, const Vector& ddq, State& state) {
   const int first = joint.q_index;
@@ -26,7 +24,7 @@ void set_rates(const Joint& joint, const Vector& dq, const Vector& ddq, State& s
   Spatial velocity{back * straight(dq), {0, 0, dq[first + 2]}};
   Vec3 spin_rate{0, 0, ddq[first + 2]};
   if (joint.has_quaternion()) {
-    const int at = quaternion_index(joint);
+    const int at = joint.quaternion_index();
     const Quaternion turn = Quaternion::from(state.q, at);
     const Scalar square = dot(turn.vector, turn.vector) + turn.w * turn.w;
     const Quaternion once = turn.conjugate() * Quaternion::from(dq, at);
@@ -84,7 +82,7 @@ void Tangents::convert(std::span<double> q, std::span<const double> dq, std::spa
 void align_quaternions(const Tree& tree, std::span<const double> before, std::span<double> q) {
   for (const Link& link : tree.links) {
     if (!link.joint.has_quaternion()) continue;
-    const int at = quaternion_index(link.joint);
+    const int at = link.joint.quaternion_index();
     const std::span<double> own = q.subspan(at, 4);
     if (std::inner_product(own.begin(), own.end(), &before[at], 0.0) >= 0) continue;
     std::ranges::transform(own, own.begin(), std::negate());

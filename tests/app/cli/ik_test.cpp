@@ -18,8 +18,8 @@ using Numbers = std::vector<double>;
 using Words = std::vector<std::string>;
 
 /// Runs `ik` on poses of one frame.
-struct Session {
-  Session(const std::string& robot, const char* link)
+struct Solving {
+  Solving(const std::string& robot, const char* link)
       : frame(robot, link),
         call{"ik", robot, "--frame", link, "--in", folder / "in.npz", "-o", folder / "out.npz"} {}
 
@@ -73,94 +73,94 @@ DEVICE_TEST("ik moves every kind of joint but a floating base") {
   const std::string name = GENERATE("panda", "ur5", "rover", "go2", "random_mimic");
   const NpzReader file(fixture("pinocchio/" + name + ".npz"));
   const std::string link = file.texts("frame")[0];
-  Session session(name == "random_mimic" ? fixture("pinocchio/random_mimic.urdf") : name,
+  Solving solving(name == "random_mimic" ? fixture("pinocchio/random_mimic.urdf") : name,
                   link.c_str());
-  const Robot& robot = session.frame.robot;
+  const Robot& robot = solving.frame.robot;
   const Numbers states = file.numbers("q").to_doubles();
   const size_t base = robot.tree.floats() ? 7 : 0;
   Numbers poses;
   Numbers current;
   for (auto state = states.begin(); state != states.end(); state += robot.home.size()) {
-    std::ranges::copy(session.frame.matrices(
+    std::ranges::copy(solving.frame.matrices(
                           clamped(robot.tree, robot.limits, {state, state + robot.home.size()})),
                       back_inserter(poses));
     // A floating base has to be given. The rest starts at home.
     current.insert(current.end(), state, state + base);
     current.insert(current.end(), robot.home.begin() + base, robot.home.end());
   }
-  session.write(poses, current);
-  session.solve({"--device", std::string(to_string(device)), "--precision", "f32"});
+  solving.write(poses, current);
+  solving.solve({"--device", std::string(to_string(device)), "--precision", "f32"});
   CAPTURE(name);
-  CHECK(session.count_reached(poses) == poses.size() / 16);
-  CHECK(std::equal(current.begin(), current.begin() + base, session.q.begin()));
+  CHECK(solving.count_reached(poses) == poses.size() / 16);
+  CHECK(std::equal(current.begin(), current.begin() + base, solving.q.begin()));
 }
 
 DEVICE_TEST("ik says truly what it reached, and a seed repeats it") {
-  Session session("panda", "panda_hand");
-  Numbers poses = session.frame.matrices(session.random_rows(600));
+  Solving solving("panda", "panda_hand");
+  Numbers poses = solving.frame.matrices(solving.random_rows(600));
   // The last third is pushed to the edge of the workspace, or past it.
   for (size_t i = 400 * 16 + 3; i < poses.size(); i += 16) poses[i] *= 1.5;
-  session.write(poses);
+  solving.write(poses);
   Words options{"--device", std::string(to_string(device)), "--precision", GENERATE("f32", "f64"),
                 "--json"};
-  const Outcome outcome = session.solve(options);
-  const size_t reached = session.count_reached(poses);
-  CHECK(std::count(&session.success[0], &session.success[400], 1) == 400);
+  const Outcome outcome = solving.solve(options);
+  const size_t reached = solving.count_reached(poses);
+  CHECK(std::count(&solving.success[0], &solving.success[400], 1) == 400);
   CHECK(reached < 590);
   CHECK(nlohmann::json::parse(outcome.out)["solved"] == reached);
   CHECK_THAT(outcome.err, says(std::format("{} of 600 poses were not reached", 600 - reached)));
 
-  const Numbers first = session.q;
-  session.solve(options);
-  CHECK((session.q == first));
+  const Numbers first = solving.q;
+  solving.solve(options);
+  CHECK((solving.q == first));
   options.insert(options.end(), {"--seed", "1"});
-  session.solve(options);
-  CHECK((session.q != first));
+  solving.solve(options);
+  CHECK((solving.q != first));
 }
 
 TEST_CASE("ik prefers the solution nearest the current pose") {
   const bool is_redundant = GENERATE(true, false);
-  Session session(is_redundant ? "panda" : "ur5", is_redundant ? "panda_hand" : "tool0");
+  Solving solving(is_redundant ? "panda" : "ur5", is_redundant ? "panda_hand" : "tool0");
   constexpr size_t count = 300;
-  const Numbers known = session.random_rows(count);
-  const Numbers poses = session.frame.matrices(known);
-  session.write(poses, known);
-  session.solve();
-  CHECK((session.q == known));
+  const Numbers known = solving.random_rows(count);
+  const Numbers poses = solving.frame.matrices(known);
+  solving.write(poses, known);
+  solving.solve();
+  CHECK((solving.q == known));
 
-  Numbers current = session.random_rows(count);
+  Numbers current = solving.random_rows(count);
   for (size_t i = 0; i < known.size(); ++i) current[i] = std::lerp(known[i], current[i], 0.2);
-  session.write(poses, current);
-  session.solve();
-  CHECK(session.count_reached(poses) == count);
+  solving.write(poses, current);
+  solving.solve();
+  CHECK(solving.count_reached(poses) == count);
   size_t further = 0;
   for (size_t first = 0, width = known.size() / count; first < known.size(); first += width) {
     double excess = 0;
     for (size_t i = first; i < first + width; ++i)
-      excess += std::pow(session.q[i] - current[i], 2) - std::pow(known[i] - current[i], 2);
+      excess += std::pow(solving.q[i] - current[i], 2) - std::pow(known[i] - current[i], 2);
     further += excess > 0.01 ? 1 : 0;
   }
   CHECK(further <= count / 50);
 }
 
 TEST_CASE("ik turns a continuous joint the short way, and can leave the orientation free") {
-  Session session("double-pendulum", "tip");
-  Numbers poses = session.frame.matrices({0.5, 1});
-  session.write(poses, {100.9, -5});
-  session.solve();
-  CHECK(largest_gap(session.q, Numbers{0.5 + 32 * std::numbers::pi, 1 - 2 * std::numbers::pi}) <
+  Solving solving("double-pendulum", "tip");
+  Numbers poses = solving.frame.matrices({0.5, 1});
+  solving.write(poses, {100.9, -5});
+  solving.solve();
+  CHECK(largest_gap(solving.q, Numbers{0.5 + 32 * std::numbers::pi, 1 - 2 * std::numbers::pi}) <
         1e-9);
 
   poses[7] -= 0.05;
-  session.write(poses);
-  session.solve();
-  CHECK(session.count_reached(poses) == 0);
-  session.solve({"--position-only"});
-  CHECK(session.count_reached(poses, false) == 1);
+  solving.write(poses);
+  solving.solve();
+  CHECK(solving.count_reached(poses) == 0);
+  solving.solve({"--position-only"});
+  CHECK(solving.count_reached(poses, false) == 1);
 }
 
 TEST_CASE("ik moves a follower's leader, and keeps to a group and a limits file") {
-  Session finger("panda", "panda_rightfinger");
+  Solving finger("panda", "panda_rightfinger");
   const Robot& robot = finger.frame.robot;
   Numbers known = robot.home;
   known.back() = 0.03;
@@ -176,52 +176,52 @@ TEST_CASE("ik moves a follower's leader, and keeps to a group and a limits file"
   CHECK(finger.q == Numbers{0.021});
   CHECK(finger.success == Numbers{0});
 
-  Session hand("panda", "panda_hand");
+  Solving hand("panda", "panda_hand");
   hand.write(hand.frame.matrices(known), {0.05, 0.2}, {{"joint_names", {names[7], names[0]}}});
   CHECK_THAT(hand.solve().err, says("panda_finger_joint1 was clamped"));
   CHECK(hand.q.back() == 0.04);
 }
 
 TEST_CASE("ik drives a mobile base a long way, and takes an empty batch") {
-  Session session("rover", "tool");
-  const Numbers poses = session.frame.matrices({80, -40, 2, 0, 0.6, 0, 0.8, -1.2, 0.01});
-  session.write(poses);
-  session.solve();
-  CHECK(session.count_reached(poses) == 1);
-  session.write({});
-  session.solve();
-  CHECK(session.success.empty());
+  Solving solving("rover", "tool");
+  const Numbers poses = solving.frame.matrices({80, -40, 2, 0, 0.6, 0, 0.8, -1.2, 0.01});
+  solving.write(poses);
+  solving.solve();
+  CHECK(solving.count_reached(poses) == 1);
+  solving.write({});
+  solving.solve();
+  CHECK(solving.success.empty());
 }
 
 TEST_CASE("ik refuses bad poses, and leaves the earlier output") {
-  Session session("panda", "panda_hand");
-  const Numbers good = session.frame.matrices(session.random_rows(3));
-  session.write(good);
-  session.solve();
-  const std::string earlier = read_file(session.folder / "out.npz");
+  Solving solving("panda", "panda_hand");
+  const Numbers good = solving.frame.matrices(solving.random_rows(3));
+  solving.write(good);
+  solving.solve();
+  const std::string earlier = read_file(solving.folder / "out.npz");
   const auto complaint = [&](std::initializer_list<int> places, double factor, double added = 0) {
     Numbers poses = good;
     for (const int place : places) poses[16 + place] = poses[16 + place] * factor + added;
-    session.write(poses);
-    return refusal(session.call);
+    solving.write(poses);
+    return refusal(solving.call);
   };
   CHECK_THAT(complaint({3}, NAN), says("in.npz: row 1 of 'pose' has a NaN"));
   CHECK_THAT(complaint({0, 1, 2}, 1.1), says("row 1 of 'pose' is not rigid"));
   CHECK_THAT(complaint({0, 1, 2}, -1), says("mirror image"));
   CHECK_THAT(complaint({12}, 1, 0.5), says("last column"));
-  session.write(good, {0, 0, 0});
-  CHECK_THAT(refusal(session.call), says("'q' has shape (3, 1), and needs (3, 8)"));
-  session.write(good, {0, NAN, 0}, {{"joint_names", {"panda_joint1"}}});
-  CHECK_THAT(refusal(session.call), says("row 1 of 'q' has a NaN"));
-  session.write(good, {0, 0, 0}, {{"joint_names", {"elbow"}}});
-  CHECK_THAT(refusal(session.call), says("'elbow' in its joint_names"));
-  session.call[3] = "panda_link0";
-  CHECK_THAT(refusal(session.call), says("no joint that may move carries panda_link0"));
-  session.call[3] = "panda_hand";
-  session.call.emplace_back("--floating");
-  session.write(good, Numbers(3 * 15));
-  CHECK_THAT(refusal(session.call), says("zero quaternion"));
-  CHECK(read_file(session.folder / "out.npz") == earlier);
+  solving.write(good, {0, 0, 0});
+  CHECK_THAT(refusal(solving.call), says("'q' has shape (3, 1), and needs (3, 8)"));
+  solving.write(good, {0, NAN, 0}, {{"joint_names", {"panda_joint1"}}});
+  CHECK_THAT(refusal(solving.call), says("row 1 of 'q' has a NaN"));
+  solving.write(good, {0, 0, 0}, {{"joint_names", {"elbow"}}});
+  CHECK_THAT(refusal(solving.call), says("'elbow' in its joint_names"));
+  solving.call[3] = "panda_link0";
+  CHECK_THAT(refusal(solving.call), says("no joint that may move carries panda_link0"));
+  solving.call[3] = "panda_hand";
+  solving.call.emplace_back("--floating");
+  solving.write(good, Numbers(3 * 15));
+  CHECK_THAT(refusal(solving.call), says("zero quaternion"));
+  CHECK(read_file(solving.folder / "out.npz") == earlier);
 }
 
 }  // namespace

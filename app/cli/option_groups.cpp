@@ -1,0 +1,180 @@
+#include "app/cli/option_groups.hpp"
+
+#include <format>
+
+#include "engine/io/text.hpp"
+
+namespace kinescope::cli {
+
+CLI::Validator between(double low, double high) {
+  const auto check = [=](const std::string& word) {
+    const std::optional<double> value = parse_number(word);
+    if (value && *value >= low && *value <= high) return std::string();
+    return std::format("'{}' is not a number from {:.15g} to {:.15g}", word, low, high);
+  };
+  return {check, ""};
+}
+
+void add_compute_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Computing");
+  ComputeOptions& compute = options.compute;
+  add_choice(app, "--device", compute.device,
+             {{"auto", std::nullopt}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
+             "auto falls back to the CPU, and cuda fails instead");
+  add_choice(app, "--precision", compute.precision,
+             {{"f16", Precision::f16}, {"f32", Precision::f32}, {"f64", Precision::f64}},
+             "f16 is storage, with f32 arithmetic. Trajectories are always f64");
+  app.add_option("--trace", options.trace, "Write a profile that Perfetto opens")
+      ->type_name("FILE.json");
+  app.add_flag("--fast-math", compute.fast_math,
+               "A GPU's approximate sine, cosine and division in f32");
+  app.add_option("--threads", compute.threads, "CPU threads for kernels; 0 is all")
+      ->check(between(0, 4096));
+  app.add_option("--seed", options.seed, "For random inputs")->check(between(0, UINT32_MAX));
+}
+
+void add_robot_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Robot");
+  const auto finite = between(-1e6, 1e6);
+  app.add_flag("--floating", options.load.floating, "Free the base");
+  app.add_option("--srdf", options.load.srdf, "Named poses and groups")->type_name("FILE");
+  app.add_option("--limits", options.load.limits, "A MoveIt joint_limits.yaml")->type_name("FILE");
+  app.add_option("--package-path", options.load.package_paths, "Where to look for package:// files")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("--frame,--tool", options.frame, "The link for pose, wrench, payload and trail")
+      ->type_name("LINK");
+  app.add_option("--payload", options.payload, "A point mass at that link")
+      ->type_name("KG")
+      ->check(between(0, 1e6));
+  app.add_option("--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given")
+      ->option_text("X,Y,Z")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(finite);
+  app.add_option("--base", options.base, "Where the root link is mounted")
+      ->option_text("X,Y,Z[,R,P,Y]")
+      ->delimiter(',')
+      ->expected(3, 6)
+      ->allow_extra_args(false)
+      ->check(finite);
+  app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
+      ->type_name("NAME=VALUE,...");
+  app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");
+  add_compute_options(app, options);
+}
+
+void add_samples_option(CLI::App& app, Options& options, const char* help) {
+  app.add_option("--samples", options.move.samples, help)->type_name("N")->check(between(0, 1e18));
+}
+
+void add_convention_option(CLI::App& app, Options& options) {
+  add_choice(app, "--convention", options.convention,
+             {{"pinocchio", Convention::pinocchio}, {"mujoco", Convention::mujoco}},
+             "MuJoCo's has quaternions as wxyz, and a base's linear velocity in world axes");
+}
+
+void add_time_step_option(CLI::App& app, Options& options, const char* help) {
+  app.add_option("--dt", options.time_step, help)->type_name("S")->check(between(1e-9, 1e3));
+}
+
+void add_simulation_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Simulation");
+  SimulationSetup& setup = options.simulation;
+  std::vector<std::pair<std::string, std::optional<Drive>>> drives;
+  for (const Drive drive :
+       {Drive::passive, Drive::gravity, Drive::pd, Drive::computed_torque, Drive::torques}) {
+    drives.emplace_back(to_string(drive), drive);
+  }
+  add_choice(app, "--drive", options.drive, drives,
+             "pd and computed-torque follow the move from --from to --to");
+  add_choice(app, "--integrator", setup.integrator,
+             {{"euler", Integrator::euler}, {"rk4", Integrator::rk4}}, "Euler is semi-implicit");
+  add_time_step_option(app, options, "Chosen from the robot's inertia, unless given");
+  app.add_option("--stiffness", setup.stiffness, "Scales the position gains")
+      ->check(between(0, 1e6));
+  app.add_option("--damping", setup.damping, "Scales the velocity gains")->check(between(0, 1e6));
+  app.add_flag("--no-limits{false}", setup.has_limits, "Leave out stops and torque limits");
+  app.add_flag("--no-losses{false}", setup.has_losses, "Leave out the URDF's damping and friction");
+  app.add_flag("--no-ground{false}", setup.has_ground, "Let a floating robot fall");
+  app.add_option("--count", setup.count, "Robots in the ensemble")
+      ->type_name("N")
+      ->check(between(1, largest_ensemble));
+  app.add_option("--spread-start", setup.spreads.start, "Standard deviation of each angle")
+      ->type_name("RAD")
+      ->check(between(0, 100));
+  app.add_option("--spread-payload", setup.spreads.payload, "Standard deviation of the payload")
+      ->type_name("KG")
+      ->check(between(0, 1e6));
+  app.add_option("--spread-gain", setup.spreads.gain, "Standard deviation of the gains' logarithm")
+      ->check(between(0, 10));
+}
+
+void add_group_option(CLI::App& app, Options& options) {
+  app.add_option("--group", options.group, "The SRDF group that moves and is exported")
+      ->type_name("NAME");
+}
+
+void add_waypoint_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Motion");
+  const auto add_step = [&](const char* name, const char* help) {
+    const auto add = [&options, name](const std::string& text) {
+      options.steps.emplace_back(name, text);
+    };
+    return app.add_option_function<std::string>(name, add, help)->trigger_on_parse();
+  };
+  add_step("--via", "A waypoint to pass through; repeat it for more")->type_name("Q");
+  add_step("--line-via", "A waypoint that the tool reaches on a straight line")->type_name("Q");
+  add_step("--pause", "Stop for this long at the waypoint before it")
+      ->type_name("S")
+      ->check(between(0, longest_pause));
+  app.add_flag_callback(
+      "--line", [&] { options.move.route = Route::cartesian; },
+      "The tool reaches the goal on a straight line");
+}
+
+void add_size_option(CLI::App& app, Options& options) {
+  app.add_option("--size", options.size, "In pixels")
+      ->option_text("WxH")
+      ->delimiter('x')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(between(200, 8192));
+}
+
+void add_export_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Export");
+  ExportOptions& exporting = options.exporting;
+  app.add_option("--rate", exporting.rate, "Samples a second")
+      ->type_name("HZ")
+      ->check(between(1e-9, 1e9));
+  app.add_option("--begin", exporting.begin, "The first time to write, from the motion's start")
+      ->type_name("S")
+      ->check(between(0, most_duration));
+  app.add_option("--end", exporting.end, "The last")
+      ->type_name("S")
+      ->check(between(0, most_duration));
+  app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
+  add_size_option(app, options);
+  app.get_option("--size")->description("Of frames or a video; 1280x720 unless given");
+}
+
+void add_move_options(CLI::App& app, Options& options, const char* duration) {
+  app.option_defaults()->group("Motion");
+  app.add_option("--from", options.from, "Numbers, NAME=VALUE pairs or an SRDF state")
+      ->type_name("Q");
+  app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
+  add_choice(app, "--method", options.move.method,
+             {{"quintic", Pacing::quintic}, {"cubic", Pacing::cubic}, {"optimal", Pacing::optimal}},
+             "How the path is timed");
+  app.add_option(duration, options.move.duration, "The shortest within the limits, unless given")
+      ->type_name("S");
+  add_samples_option(app, options, "100 a second, unless given");
+  app.add_option("--speed", options.move.speed, "Scales velocity, acceleration and jerk limits")
+      ->type_name("FRACTION");
+  add_group_option(app, options);
+  add_robot_options(app, options);
+}
+
+}  // namespace kinescope::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+#include "app/cli/options.hpp"
+
+// The options that several commands share.
+namespace kinescope::cli {
+
+/// An option that takes one of a few words.
+template <class Value>
+void add_choice(CLI::App& app, const char* name, Value& value,
+                const std::vector<std::pair<std::string, Value>>& choices, const char* help) {
+  const auto set = [&value, choices](const std::string& word) {
+    value = std::ranges::find(choices, word, &std::pair<std::string, Value>::first)->second;
+  };
+  app.add_option_function<std::string>(name, set, help)->check(CLI::IsMember(choices));
+}
+
+/// CLI::Range lets NaN through, and "-1" wraps round in an unsigned option.
+CLI::Validator between(double low, double high);
+
+void add_compute_options(CLI::App& app, Options& options);
+void add_robot_options(CLI::App& app, Options& options);
+void add_samples_option(CLI::App& app, Options& options, const char* help);
+void add_convention_option(CLI::App& app, Options& options);
+void add_time_step_option(CLI::App& app, Options& options, const char* help);
+void add_simulation_options(CLI::App& app, Options& options);
+void add_group_option(CLI::App& app, Options& options);
+void add_waypoint_options(CLI::App& app, Options& options);
+void add_size_option(CLI::App& app, Options& options);
+void add_export_options(CLI::App& app, Options& options);
+
+/// `duration` names the option for the move's own.
+void add_move_options(CLI::App& app, Options& options, const char* duration = "--duration");
+
+}  // namespace kinescope::cli
