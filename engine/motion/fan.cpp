@@ -35,7 +35,7 @@ void Fan::upload_waypoints(const Preview& preview) {
   for (const double progress : even_times(0, 1, knots))
     std::ranges::copy(preview.configuration_at(progress), std::back_inserter(middle));
 
-  std::mt19937 random(knots);  // The same draws each time, so that the fan moves with an edit.
+  std::mt19937 random(width);  // The same draws each time, so that the fan moves with an edit.
   std::normal_distribution<double> normal;
   const std::vector<int> joints = preview.workspace().moving_joints();
   waypoints_.resize(trails * middle.size());
