@@ -164,7 +164,7 @@ void add_move_options(CLI::App& app, Options& options, const char* duration) {
   app.option_defaults()->group("Motion");
   app.add_option("--from", options.from, "Numbers, NAME=VALUE pairs or an SRDF state")
       ->type_name("Q");
-  app.add_option("--to", options.to, "Joints that it leaves out stay at the start")->type_name("Q");
+  app.add_option("--to", options.to, "Joints left out stay as in the pose before")->type_name("Q");
   add_choice(app, "--method", options.move.method,
              {{"quintic", Pacing::quintic}, {"cubic", Pacing::cubic}, {"optimal", Pacing::optimal}},
              "How the path is timed");
