@@ -116,8 +116,7 @@ class Parser {
     add_robot(app)->required();
     add_input(app, "An .npz of `pose`, and of `q` to stay near if wanted");
     add_output(app, "An .npz for `q` and `success`");
-    app.add_option("--group", options_.group, "The SRDF group that moves and is exported")
-        ->type_name("NAME");
+    add_group_option(app, options_);
     app.add_option("--seeds", options_.seeds, "Starts to keep the nearest of; 16 unless given")
         ->type_name("N")
         ->check(between(1, 1e5));

@@ -71,19 +71,14 @@ void apply_move(const Options& options, Workspace& workspace) {
   if (options.move.samples) move.samples = options.move.samples;
   if (!options.group.empty()) workspace.choose_group(find_group(robot, options.group));
 
-  const auto parse = [&](const char* option, const std::string& text,
-                         const std::vector<double>& rest) {
-    return parse_pose(option, text, workspace, rest);
-  };
   const bool is_saved = is_workspace_file(options.robot);
-  if (options.from) move.start = parse("--from", *options.from, is_saved ? move.start : robot.home);
+  if (options.from)
+    move.start = parse_pose("--from", *options.from, workspace, is_saved ? move.start : robot.home);
   if (options.from && !is_saved) move.goal = move.start;
   add_waypoints(options, workspace);
   if (options.to) {
-    move.goal = parse("--to", *options.to,
-                      is_saved                 ? move.goal
-                      : move.waypoints.empty() ? move.start
-                                               : move.waypoints.back().q);
+    const auto& before = move.waypoints.empty() ? move.start : move.waypoints.back().q;
+    move.goal = parse_pose("--to", *options.to, workspace, is_saved ? move.goal : before);
   }
   // A log would be used in place of the move that these options are about.
   if (std::ranges::any_of(options.given, [](const auto& option) {

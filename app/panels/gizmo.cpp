@@ -12,8 +12,6 @@ namespace {
 constexpr double full_turn = 2 * std::numbers::pi;
 constexpr int pieces = 48;
 
-glm::vec2 vector_of(ImVec2 point) { return {point.x, point.y}; }
-
 }  // namespace
 
 /// Their size on the screen is fixed.

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <imgui.h>
+
 #include "app/panels/pen.hpp"
 #include "app/view/camera.hpp"
 #include "kernels/dynamics/tree.hpp"
 
 namespace kinescope {
+
+inline glm::vec2 vector_of(ImVec2 point) { return {point.x, point.y}; }
 
 /// Handles that move a frame along the world's axes or across the view, and turn it about its own.
 class Gizmo {

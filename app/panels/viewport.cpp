@@ -7,7 +7,6 @@
 namespace kinescope {
 namespace {
 
-glm::vec2 vector_of(ImVec2 point) { return {point.x, point.y}; }
 bool was_dragged() { return vector_of(ImGui::GetMouseDragDelta()) != glm::vec2(0); }
 
 bool was_clicked() {

@@ -30,10 +30,11 @@ void add_gripper_move(Workspace& workspace, size_t pose) {
   poses.insert(poses.begin() + pose + 1, {poses[pose].q, Route::joint, 0});
   for (const int link : gripper_joints(workspace)) {
     const Joint& joint = workspace.robot->tree.links[link].joint;
-    const auto [lower, upper] = std::pair(limits[joint.v_index].lower, limits[joint.v_index].upper);
+    const Limits& own = limits[joint.v_index];
     const double before = poses[pose].q[joint.q_index];
     for (size_t i = pose + 1; i < poses.size() && poses[i].q[joint.q_index] == before; ++i)
-      poses[i].q[joint.q_index] = before < std::midpoint(lower, upper) ? upper : lower;
+      poses[i].q[joint.q_index] =
+          before < std::midpoint(own.lower, own.upper) ? own.upper : own.lower;
   }
   set_poses(workspace.move, std::move(poses));
 }

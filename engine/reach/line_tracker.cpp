@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernels/dynamics/kinematics.hpp"
+#include "kernels/trajectory/tangent.hpp"
 
 namespace kinescope {
 namespace {
@@ -44,17 +45,6 @@ Subject without_stops(Subject subject, bool position_only) {
   }
   subject.reaching.position_only = position_only;
   return subject;
-}
-
-/// Calls `visit` with the index of each quaternion in q.
-void for_each_quaternion(const Tree& tree, const auto& visit) {
-  for (const Link& link : tree.links) {
-    if (link.joint.has_quaternion()) visit(link.joint.quaternion_index());
-  }
-}
-
-double quaternion_dot(const Configuration& a, const Configuration& b, int first) {
-  return std::inner_product(&a[first], &a[first] + 4, &b[first], 0.0);
 }
 
 Configuration weighted_sum(const Knots& knots, size_t first, std::span<const double> weights) {
@@ -149,11 +139,13 @@ class LineTracker::Line {
                             size_t spans) const {
     Configuration q = last;
     for (size_t k = 0; k < q.size(); ++k) q[k] = std::lerp(last[k], to_[k], 1.0 / (spans_left + 1));
-    for_each_quaternion(tracker_.tree_, [&](int first) {
-      if (std::equal(&q[first], &q[first] + 4, &to_[first])) return;
-      const double length = std::sqrt(quaternion_dot(q, q, first));
+    for (const Link& link : tracker_.tree_.links) {
+      if (!link.joint.has_quaternion()) continue;
+      const int first = link.joint.quaternion_index();
+      if (std::equal(&q[first], &q[first] + 4, &to_[first])) continue;
+      const double length = std::sqrt(std::inner_product(&q[first], &q[first] + 4, &q[first], 0.0));
       for (int k = first; k < first + 4; ++k) q[k] /= length;
-    });
+    }
     for (const int k : tracker_.chain_.positions) {
       if (!steering.heads_for_goal) q[k] = last[k];
     }
@@ -220,10 +212,7 @@ LineTracker::LineTracker(const Subject& subject, bool position_only)
 }
 
 Reach::Track LineTracker::track(const Configuration& from, Configuration to) {
-  for_each_quaternion(tree_, [&](int first) {
-    if (quaternion_dot(from, to, first) >= 0) return;
-    for (int k = first; k < first + 4; ++k) to[k] = -to[k];
-  });
+  dynamics::align_quaternions(tree_, from, to);
   Line line(*this, from, to);
   Pass direct = line.follow({});
   if (direct.fault == Fault::none) return {std::move(direct.knots)};

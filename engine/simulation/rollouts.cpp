@@ -58,11 +58,12 @@ class RolloutLog {
 std::vector<std::string> find_violations(const Scenario& scenario, const Trajectory& log,
                                          const RolloutRequest& request) {
   const Tree& tree = scenario.tree;
+  const std::vector<Limits> all_limits = scenario.workspace.limits();
   std::vector<std::string> violations;
   for (const int& link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
     if (joint.velocity_count() != 1) continue;
-    const Limits limits = scenario.workspace.limits()[joint.v_index];
+    const Limits& limits = all_limits[joint.v_index];
     const auto check = [&](Quantity quantity, const char* whose, double low, double high,
                            size_t rows, const auto& value_at) {
       const auto excess = [&](double x) { return std::max(x - high, low - x); };
