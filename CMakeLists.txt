@@ -29,7 +29,7 @@ set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-mprefer-vector-width=512")
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
-  PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak PkgConfig::xxhash)
+  PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
 
 add_layer(kinescope_engine engine)
 # libzip comes before assimp, which exports another zip_open for its 3MF writer.

@@ -17,6 +17,7 @@ dependencies:
   - cuda-profiler-api
   # CPU back end
   - xbyak=7
+  - xsimd=14
   - tbb-devel=2023
   # Robots and files
   - urdfdom=5

@@ -27,11 +27,13 @@ struct Problem {
   std::vector<size_t> item_shape{};
   std::optional<double> number{};
   Reaching reaching{};
+  std::shared_ptr<const World> world{};
+  std::optional<Field> field{};
   KernelConfig config{};  ///< Its batch is the problem's size.
   TimingOptions timing{};
 
   Subject subject() const {
-    return {tree, frame, Wrenches::none, convention, item_shape, number, reaching};
+    return {tree, frame, Wrenches::none, convention, item_shape, number, reaching, world, field};
   }
   Memory memory() const { return timing.memory.value_or(own_memory(config.device)); }
   void set_timing(const TimingOptions& options) {

@@ -22,7 +22,7 @@ std::string pose_name(const Move& move, size_t pose) {
 }
 
 bool stops_at(const std::vector<Waypoint>& poses, size_t pose) {
-  return pose == 0 || pose + 1 == poses.size() || poses[pose].pause ||
+  return pose == 0 || pose + 1 == poses.size() || poses[pose].pause || poses[pose].handover ||
          poses[pose].route == Route::cartesian || poses[pose + 1].route == Route::cartesian;
 }
 

@@ -25,7 +25,8 @@ struct Stretch {
   }
 };
 
-/// Whether the robot is at rest there: at an end, for a pause, or next to a Cartesian line.
+/// Whether the robot is at rest there: at an end, for a pause or a handover, or next to a Cartesian
+/// line.
 bool stops_at(const std::vector<Waypoint>& poses, size_t pose);
 std::vector<Stretch> stretches_of(const std::vector<Waypoint>& poses);
 

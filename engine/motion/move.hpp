@@ -2,7 +2,7 @@
 
 #include <array>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace kinescope {
@@ -26,10 +26,20 @@ constexpr std::string_view to_string(Route route) {
   return route == Route::joint ? "joint" : "cartesian";
 }
 
+/// A link takes hold of a scene's object, or the object is let go where it is.
+struct Handover {
+  std::string object;
+  std::optional<int> holder{};  ///< None is a release.
+
+  bool operator==(const Handover&) const = default;
+};
+
 struct Waypoint {
   std::vector<double> q;
   Route route = Route::joint;
   std::optional<double> pause{};  ///< In seconds, at rest. With none, the robot passes through.
+
+  std::optional<Handover> handover{};  ///< The robot stops for it.
 
   bool operator==(const Waypoint&) const = default;
 };

@@ -126,8 +126,12 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
   check_settings(move);
   kernels_.apply_setup(workspace);
   if (replay_ && replay_->log() != workspace.log) replay_.reset();
-  if (workspace.log)
-    return (replay_ ? *replay_ : replay_.emplace(workspace.log)).check(workspace, kernels_);
+  if (workspace.log) {
+    TimedMove replayed =
+        (replay_ ? *replay_ : replay_.emplace(workspace.log)).check(workspace, kernels_);
+    replayed.stages = {{0, workspace.scene}};
+    return replayed;
+  }
   auto [poses, limits, notes] = GroundRules(workspace, kernels_);
   const std::vector<Stretch> stretches = stretches_of(poses);
 
@@ -142,6 +146,7 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
 
   TimedMove timed{.start = poses.front().q,
                   .goal = poses.back().q,
+                  .stages = {{0, workspace.scene}},
                   .limits = std::move(limits),
                   .notes = std::move(notes)};
   std::vector<double> pauses;

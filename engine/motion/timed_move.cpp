@@ -30,6 +30,11 @@ void TimedMove::sample(const Tree& tree, std::span<const double> times,
   });
 }
 
+const Scene& TimedMove::scene_at(double time) const {
+  return (std::ranges::upper_bound(std::span(stages).subspan(1), time, {}, &Stage::begin) - 1)
+      ->scene;
+}
+
 double TimedMove::peak(int coordinate, Quantity quantity) const {
   double peak = 0;
   for (const auto& [leg, begin, end] : legs) {

@@ -17,7 +17,19 @@ struct DeadEnd {
   std::string text;
 };
 
-/// A move, or a log, once it has been timed and checked against the limits.
+/// The scene from some time on.
+struct Stage {
+  double begin = 0;
+  Scene scene;
+};
+
+/// Where a move first meets something that it may not.
+struct Impact {
+  double time = 0;
+  std::array<std::string, 2> parts;
+};
+
+/// A move, or a log, once it has been timed and checked against the limits and for collisions.
 struct TimedMove {
   std::vector<double> start;
   std::vector<double> goal;        ///< Even if it is not reached.
@@ -25,6 +37,8 @@ struct TimedMove {
   std::shared_ptr<const Log> log;  ///< In place of legs.
   std::vector<double> arrivals;    ///< When each pose is reached.
   std::optional<DeadEnd> dead_end;
+  std::vector<Stage> stages;     ///< The workspace's scene, and one more after each handover.
+  std::optional<Impact> impact;  ///< It is among the violations too.
 
   size_t samples = 2;
   double shortest_duration = 0;
@@ -36,6 +50,7 @@ struct TimedMove {
   double duration() const { return log ? log->time.back() - log->time.front() : legs.back().end; }
   /// Times count from its start. Past its end it is at rest.
   void sample(const Tree& tree, std::span<const double> times, const StateRows& states) const;
+  const Scene& scene_at(double time) const;
   /// Of a move's coordinate. Jerk is zero where the acceleration steps.
   double peak(int coordinate, Quantity quantity) const;
   /// Whether one of the joint's coordinates breaks a limit: of that quantity, or of any.

@@ -6,7 +6,9 @@
 #include "engine/motion/log.hpp"
 #include "engine/motion/move.hpp"
 #include "engine/robot/load_robot.hpp"
+#include "engine/scene/scene.hpp"
 #include "engine/simulation/setup.hpp"
+#include "kernels/field/field.hpp"
 
 namespace kinescope {
 
@@ -33,6 +35,10 @@ struct Workspace {
   Move move;
   SimulationSetup simulation;
   std::shared_ptr<const Log> log;  ///< If there is one, it is shown and exported, not the move.
+
+  Scene scene;                      ///< As it is when the move starts.
+  std::optional<int> sphere_count;  ///< How many are fitted to the robot, unless it is left to us.
+  Field field;
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);

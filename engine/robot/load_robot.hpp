@@ -9,9 +9,11 @@
 namespace kinescope {
 
 struct LoadOptions {
-  bool floating = false;         ///< Free the base, even if neither the URDF nor the gallery does.
-  bool visuals = true;           ///< Off skips the meshes, which take most of the time.
-  std::filesystem::path srdf{};  ///< Empty looks beside the robot.
+  bool floating = false;  ///< Free the base, even if neither the URDF nor the gallery does.
+  bool visuals = true;    ///< Off skips the meshes, which take most of the time.
+  /// Off skips the search for a home that is free of collisions, for a job that does not use it.
+  bool settles_home = true;
+  std::filesystem::path srdf{};    ///< Empty looks beside the robot.
   std::filesystem::path limits{};  ///< A MoveIt joint_limits.yaml.
   std::vector<std::filesystem::path> package_paths{};
 };

@@ -3,12 +3,13 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "engine/robot/limits.hpp"
 #include "engine/robot/shape.hpp"
-#include "kernels/dynamics/tree.hpp"
+#include "kernels/collision/solid.hpp"
 
 namespace kinescope {
 
@@ -35,6 +36,18 @@ struct RobotSource {
   std::string digest;  ///< Of the URDF's and the SRDF's bytes. Workspace files hold it.
 };
 
+/// A <collision> or a <visual> as the URDF gives it, with its mesh not yet read.
+struct Outline {
+  int link = 0;
+  bool is_visual = false;
+  Solid solid{};
+  std::string mesh_file{};
+  glm::dvec3 mesh_scale{1};
+  std::string problem{};  ///< In place of a shape, why it cannot be represented.
+};
+
+class RobotShapes;
+
 /// All that a robot's files say. It does not change once loaded.
 struct Robot {
   std::string name;
@@ -45,6 +58,11 @@ struct Robot {
   std::vector<Limits> urdf_limits;  ///< The same, before a limits file.
   std::filesystem::path limits_file;
   std::vector<Shape> visuals;
+  std::vector<Outline> outlines;
+  /// Links that may touch, the lower first: the SRDF's, and Drake's filter groups.
+  std::set<std::pair<int, int>> allowed_pairs;
+  /// What collision checks make of those two, when it is first asked for.
+  std::shared_ptr<RobotShapes> shapes;
   std::vector<Group> groups;
   std::vector<NamedPose> poses;
   /// Where the robot opens: its SRDF state, or the legal configuration nearest zero.

@@ -84,7 +84,7 @@ Json move_json(const Robot& robot, const Move& move) {
     return pose;
   };
   Json stops = Json::array();
-  for (const auto& [q, its_route, pause] : waypoints)
+  for (const auto& [q, its_route, pause, handover] : waypoints)
     stops.push_back(
         {{"route", to_string(its_route)}, {"pose", pose_json(q)}, {"pause", or_null(pause)}});
   return {{"group", group ? Json(robot.groups[*group].name) : Json()},
@@ -123,7 +123,7 @@ Json camera_json(const Viewpoint& camera) {
 }
 
 Json file_json(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log] = file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field] = file.workspace;
   const auto& [degrees, shows_simulation, camera] = file.view;
   return {{"format", workspace_format},
           {"version", workspace_version},

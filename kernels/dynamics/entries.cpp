@@ -92,7 +92,7 @@ void record_operational_inertia(Recording& it) {
         it.subject.tree.links[it.subject.frame].name, coordinates.size());
   }
   it.function.output(
-      {.name = "Lambda", .shape = {6, 6}, .has_singularities = true},
+      {.name = "Lambda", .shape = {6, 6}, .singular_share = 0.5},
       operational_inertia(it.model, it.inverse_mass(), it.q, it.subject.frame).values);
 }
 

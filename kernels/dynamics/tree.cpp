@@ -1,6 +1,7 @@
 #include "kernels/dynamics/tree.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <array>
@@ -43,6 +44,11 @@ std::optional<int> first(const std::vector<int>& found) {
 
 Placement operator*(const Placement& outer, const Placement& inner) {
   return {outer.rotation * inner.rotation, outer.rotation * inner.translation + outer.translation};
+}
+
+Placement inverse(const Placement& placement) {
+  const glm::dmat3 back = glm::transpose(placement.rotation);
+  return {back, -(back * placement.translation)};
 }
 
 glm::dmat3 rotation_from_rpy(const glm::dvec3& roll_pitch_yaw) {

@@ -19,6 +19,7 @@ struct Placement {
 };
 
 Placement operator*(const Placement& outer, const Placement& inner);
+Placement inverse(const Placement& placement);
 inline glm::dvec3 operator*(const Placement& placement, const glm::dvec3& point) {
   return placement.rotation * point + placement.translation;
 }

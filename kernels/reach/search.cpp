@@ -197,9 +197,9 @@ void record_search(trace::Function& function, const Subject& subject, const Mode
 
   // In f32, a few poses take another path to another solution.
   Port positions = position_port(subject.tree, "q");
-  positions.has_singularities = true;
+  positions.singular_share = 0.5;
   function.output(positions, chain.merged(q, next.best));
-  function.output({.name = "success", .has_singularities = true}, {if_negative(found, 1, 0)});
+  function.output({.name = "success", .singular_share = 0.5}, {if_negative(found, 1, 0)});
   function.iterate(next.numbers(), if_negative(will_slide, 1, searched),
                    usual_steps_a_start * reaching.seeds);
 }

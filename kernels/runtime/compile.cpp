@@ -28,8 +28,14 @@ std::vector<std::string> options_for(const CompileRequest& request) {
   // Traced code has already chosen its fused multiply-adds.
   std::vector<std::string> options{std::format("--gpu-architecture=sm_{}", request.architecture),
                                    "--std=c++20", "--minimal",
-                                   "--device-as-default-execution-space",
-                                   request.fast_math ? "--use_fast_math" : "--fmad=false"};
+                                   "--device-as-default-execution-space"};
+  if (request.fast_math) {
+    options.emplace_back("--use_fast_math");
+  } else if (request.is_relaxed) {
+    options.insert(options.end(), {"--prec-sqrt=false", "--prec-div=false", "--ftz=true"});
+  } else {
+    options.emplace_back("--fmad=false");
+  }
   if (request.most_registers > 0) {
     options.push_back(std::format("--maxrregcount={}", request.most_registers));
   }

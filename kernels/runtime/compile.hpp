@@ -10,6 +10,8 @@ struct CompileRequest {
   int architecture = 90;
   bool fast_math = false;
   int most_registers = 0;  ///< Zero leaves it to the compiler.
+  /// Lets the compiler fuse multiply-adds, and miss the last bit of f32's roots and quotients.
+  bool is_relaxed = false;
 };
 
 /// Compiles CUDA C++ with NVRTC, which needs no GPU. Throws Error with the compiler's log.

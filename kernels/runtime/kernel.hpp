@@ -69,6 +69,10 @@ class Kernel {
   /// New values for a kernel prepared with live parameters.
   virtual void set_parameters(std::span<const double> /*parameters*/) {}
 
+  /// For a kernel that needs a world: another world, field or mounting, for the same robot. Work
+  /// that it has queued must be done.
+  virtual void follow(const Subject& /*subject*/) {}
+
  private:
   virtual void queue(const Arguments& arguments, const Stream& stream) = 0;
 

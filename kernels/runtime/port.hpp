@@ -31,9 +31,9 @@ struct Port {
   double high = 1;
   /// In place of those, if not any numbers will do: that many random rows, batch-first.
   std::function<std::vector<double>(size_t rows, unsigned seed)> draw{};
-  /// Whether a few random inputs leave this output no correct digits, so that checks judge the
-  /// typical row.
-  bool has_singularities = false;
+  /// The share of rows that checks pass over, if a few random inputs leave this output no correct
+  /// digits.
+  double singular_share = 0;
 
   /// Numbers in one item.
   size_t width() const {

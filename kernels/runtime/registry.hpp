@@ -3,11 +3,14 @@
 #include <memory>
 
 #include "kernels/dynamics/tree.hpp"
+#include "kernels/field/field.hpp"
 #include "kernels/reach/reaching.hpp"
 #include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/kernel.hpp"
 
 namespace kinescope {
+
+struct World;
 
 /// What the `wrench` input holds, in kernels that can take one.
 enum class Wrenches { none, at_frame, at_each_link };
@@ -24,6 +27,8 @@ struct Subject {
   std::optional<double> number{};    ///< The scalar, exponent, length or time step.
 
   Reaching reaching{};
+  std::shared_ptr<const World> world{};
+  std::optional<Field> field{};
 };
 
 /// For kernels whose code grows as the square or the cube of a robot's size.
@@ -39,6 +44,7 @@ struct KernelEntry {
   std::string summary;
   Family family = Family::robot;
   bool needs_inertia = false;
+  bool needs_world = false;  ///< Whether it reads the robot's shapes or the scene.
   bool inverts_mass = false;
   bool is_square = false;     ///< Whether its work grows as the square of the robot's size.
   double error_growth = 1;    ///< How much more of f32's rounding it may show than a plain kernel.

@@ -53,9 +53,10 @@ void fill_randomly(std::byte* array, size_t count, const Port& port, Precision p
   fill_by_repeating(array, count * size_of(precision), {period.data(), period.bytes()}, stream);
 }
 
-/// The median of the rows' errors.
+/// The largest of the rows' errors, once the port's singular share is set aside.
 double typical_error(std::span<const double> values, std::span<const double> reference,
-                     size_t width) {
+                     const Port& port) {
+  const size_t width = port.width();
   std::vector<double> errors;
   for (size_t first = 0; first < values.size(); first += width) {
     const double error =
@@ -63,7 +64,7 @@ double typical_error(std::span<const double> values, std::span<const double> ref
     errors.push_back(std::isnan(error) ? HUGE_VAL : error);
   }
   std::ranges::sort(errors);
-  return errors.empty() ? 0 : errors[(errors.size() - 1) / 2];
+  return errors.empty() ? 0 : errors[(errors.size() - 1) * (1 - port.singular_share)];
 }
 
 double available_host_bytes() {
@@ -237,8 +238,8 @@ double Workload::error_of(Kernel& kernel) {
   for (size_t i = 0; i < outputs_.size() && !std::isnan(worst); ++i) {
     const Port& port = kernel.signature().outputs[i];
     const auto values = fetch(outputs_[i], port, kernel.config().output_precision());
-    worst = std::max(port.has_singularities ? typical_error(values, answers_[i], port.width())
-                                            : relative_error(values, answers_[i]),
+    worst = std::max(port.singular_share > 0 ? typical_error(values, answers_[i], port)
+                                             : relative_error(values, answers_[i]),
                      worst);
   }
   return worst;

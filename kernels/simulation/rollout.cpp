@@ -116,7 +116,7 @@ void record_rollout(const RolloutForm& form, Recording& it) {
   const auto give = [&](Port port, Vector values, const Vector& otherwise) {
     for (size_t k = 0; k < values.size(); ++k)
       values[k] = if_negative(trouble, values[k], otherwise[k]);
-    port.has_singularities = true;  // Chaos does to a few rollouts what a singularity does.
+    port.singular_share = 0.5;  // Chaos does to a few rollouts what a singularity does.
     function.output(port, values);
   };
   give(position_port(tree, "q"), next.q, now.q);

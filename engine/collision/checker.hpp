@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "kernels/collision/world.hpp"
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+/// Places in a world's parts. The first is carried.
+using PartPair = std::array<int, 2>;
+
+struct Nearest {
+  double clearance = open_space;  ///< Negative is the depth of an overlap.
+  std::optional<PartPair> parts;  ///< None if nothing is checked.
+  std::array<glm::dvec3, 2> points{};
+};
+
+/// A motion that is not free.
+struct Obstruction {
+  size_t motion = 0;
+  double share = 0;  ///< Of that one, up to which it is free.
+  PartPair parts{};
+};
+
+/// Asks the collision kernels about a few configurations of one robot, on the CPU in f64.
+class Checker {
+ public:
+  /// Call it before the others, and again for another mounting or world.
+  void follow(Tree tree, std::shared_ptr<const World> world);
+  const std::shared_ptr<const World>& world() const { return world_; }
+
+  // Each takes rows of q.
+  std::vector<Nearest> nearest(std::span<const double> q);
+  /// For each row, a pair that touches.
+  std::vector<std::optional<PartPair>> verdicts(std::span<const double> q);
+  /// Along straight lines from each row to the next.
+  std::optional<Obstruction> first_obstruction(std::span<const double> q);
+
+  /// Every checked pair that touches at one configuration.
+  std::vector<PartPair> contacts(std::span<const double> q);
+
+ private:
+  struct Prepared {
+    std::unique_ptr<Kernel> kernel;
+    bool is_current = false;
+  };
+
+  /// Its outputs.
+  std::vector<std::vector<double>> run(const char* name, std::span<const void* const> inputs,
+                                       size_t count);
+  size_t rows_in(std::span<const double> q) const;
+
+  Tree tree_;
+  std::shared_ptr<const World> world_;
+  std::map<std::string, Prepared> kernels_;
+};
+
+}  // namespace kinescope

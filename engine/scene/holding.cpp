@@ -1,0 +1,43 @@
+#include "engine/scene/holding.hpp"
+
+#include "engine/robot/summary.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+
+Placement world_placement(const SceneObject& object, std::span<const double> link_poses) {
+  return object.holder ? placement_in(link_poses, *object.holder) * object.placement
+                       : object.placement;
+}
+
+std::vector<int> gripper_links(const Tree& tree, int link) {
+  int first = mover_of(tree, link);
+  if (const int parent = tree.links[first].parent; parent >= 0) {
+    const int hand = mover_of(tree, parent);
+    const auto fingers = std::ranges::count_if(tree.links, [&](const Link& other) {
+      return other.parent >= 0 && other.joint.type != JointType::fixed &&
+             mover_of(tree, other.parent) == hand;
+    });
+    if (fingers > 1 && hand != 0) first = hand;
+  }
+  std::vector<int> links{first};
+  for (int i = first + 1; i < std::ssize(tree.links) && tree.links[i].parent >= first; ++i)
+    links.push_back(i);
+  return links;
+}
+
+void hand_over(Scene& scene, const Handover& handover, const Tree& tree,
+               std::span<const double> link_poses) {
+  const auto& [name, holder] = handover;
+  const std::optional<size_t> found = scene.find(name);
+  if (!found) throw Error("The scene has no object named '{}'.", name);
+  SceneObject& object = scene.objects[*found];
+  if (holder && std::ranges::count(object.solids, Form::plane, &Solid::form) > 0)
+    throw Error("'{}' has a plane, which no link can hold.", name);
+  object.placement = world_placement(object, link_poses);
+  if (holder) object.placement = inverse(placement_in(link_poses, *holder)) * object.placement;
+  object.holder = holder;
+  object.touch_links = holder ? gripper_links(tree, *holder) : std::vector<int>();
+}
+
+}  // namespace kinescope
