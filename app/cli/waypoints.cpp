@@ -13,10 +13,10 @@ void add_waypoints(const Options& options, Workspace& workspace) {
       move.waypoints.back().pause = parse_number(text);
       continue;
     }
-    move.waypoints.push_back(
-        {parse_pose(option, text, workspace,
-                    move.waypoints.empty() ? move.start : move.waypoints.back().q),
-         option == "--line-via" ? Route::cartesian : Route::joint});
+    move.waypoints.emplace_back(
+        parse_pose(option, text, workspace,
+                   move.waypoints.empty() ? move.start : move.waypoints.back().q),
+        option == "--line-via" ? Route::cartesian : Route::joint);
   }
   if (options.move.route == Route::cartesian) move.route = Route::cartesian;
 }

@@ -5,7 +5,7 @@ namespace kinescope {
 std::vector<Waypoint> poses_of(const Move& move) {
   std::vector<Waypoint> poses{{move.start}};
   poses.insert(poses.end(), move.waypoints.begin(), move.waypoints.end());
-  poses.push_back({move.goal, move.route});
+  poses.emplace_back(move.goal, move.route);
   return poses;
 }
 

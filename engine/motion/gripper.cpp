@@ -27,7 +27,7 @@ void add_gripper_move(Workspace& workspace, size_t pose) {
   const std::vector<Limits> limits = workspace.limits();
   std::vector<Waypoint> poses = poses_of(workspace.move);
   poses[pose].pause = poses[pose].pause.value_or(0);
-  poses.insert(poses.begin() + pose + 1, {poses[pose].q, Route::joint, 0});
+  poses.emplace(poses.begin() + pose + 1, poses[pose].q, Route::joint, 0);
   for (const int link : gripper_joints(workspace)) {
     const Joint& joint = workspace.robot->tree.links[link].joint;
     const Limits& own = limits[joint.v_index];

@@ -8,7 +8,7 @@
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
-#include "engine/workspace/field.hpp"
+#include "engine/workspace/json_field.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -22,12 +22,12 @@ constexpr double largest = 1e6;
 
 constexpr std::array routes{Route::joint, Route::cartesian};
 
-void skip(const Field& /*field*/) {}
+void skip(const JsonField& /*field*/) {}
 
-/// Stores what one of Field's functions gives. An optional also takes null.
+/// Stores what one of JsonField's functions gives. An optional also takes null.
 template <class Value, class Get, class... Arguments>
-Field::Reader into(Value& value, Get get, Arguments... arguments) {
-  return [=, &value](const Field& field) {
+JsonField::Reader into(Value& value, Get get, Arguments... arguments) {
+  return [=, &value](const JsonField& field) {
     if constexpr (requires { value.reset(); }) {
       if (field.is_null()) return value.reset();
     }
@@ -36,20 +36,20 @@ Field::Reader into(Value& value, Get get, Arguments... arguments) {
 }
 
 template <class Value>
-Field::Reader number(Value& value, double low, double high) {
-  return into(value, &Field::number, low, high);
+JsonField::Reader number(Value& value, double low, double high) {
+  return into(value, &JsonField::number, low, high);
 }
 
-Field::Reader flag(bool& value) { return into(value, &Field::flag); }
+JsonField::Reader flag(bool& value) { return into(value, &JsonField::flag); }
 
 template <class Value, class Values>
-Field::Reader choice(Value& value, const Values& values) {
-  return into(value, &Field::choice<Values>, values);
+JsonField::Reader choice(Value& value, const Values& values) {
+  return into(value, &JsonField::choice<Values>, values);
 }
 
 /// Runs `action`, and gives what it throws the field's place.
 template <class Action>
-auto at(const Field& field, Action action) {
+auto at(const JsonField& field, Action action) {
   try {
     return action();
   } catch (const Error& error) {
@@ -61,9 +61,9 @@ bool is_stop(const LimitKind& kind) {
   return kind.member == &Limits::lower || kind.member == &Limits::upper;
 }
 
-void check_version(const Field& root) {
-  const std::optional<Field> format = root.find("format");
-  const std::optional<Field> version = root.find("version");
+void check_version(const JsonField& root) {
+  const std::optional<JsonField> format = root.find("format");
+  const std::optional<JsonField> version = root.find("version");
   if (!format || format->text() != workspace_format || !version) {
     throw Error(R"(it is not a workspace, which has "format": "{}" and a "version".)",
                 workspace_format);
@@ -76,7 +76,7 @@ void check_version(const Field& root) {
   }
 }
 
-void read_simulation(const Field& field, SimulationSetup& setup) {
+void read_simulation(const JsonField& field, SimulationSetup& setup) {
   field.read(
       {{"drive", choice(setup.drive, std::array{Drive::passive, Drive::gravity, Drive::pd,
                                                 Drive::computed_torque})},
@@ -87,24 +87,24 @@ void read_simulation(const Field& field, SimulationSetup& setup) {
        {"limits", flag(setup.has_limits)},
        {"losses", flag(setup.has_losses)},
        {"ground", flag(setup.has_ground)},
-       {"count", into(setup.count, &Field::count, 1, largest_ensemble)},
-       {"spreads", [&](const Field& spreads) {
+       {"count", into(setup.count, &JsonField::count, 1, largest_ensemble)},
+       {"spreads", [&](const JsonField& spreads) {
           spreads.read({{"start", number(setup.spreads.start, 0, 100)},
                         {"payload", number(setup.spreads.payload, 0, largest)},
                         {"gain", number(setup.spreads.gain, 0, 10)}});
         }}});
 }
 
-Viewpoint camera_of(const Field& field) {
+Viewpoint camera_of(const JsonField& field) {
   Viewpoint camera;
-  field.read({{"target", into(camera.target, &Field::vector, 1e12)},
+  field.read({{"target", into(camera.target, &JsonField::vector, 1e12)},
               {"distance", number(camera.distance, 1e-6, 1e12)},
               {"azimuth", number(camera.azimuth, -largest, largest)},
               {"elevation", number(camera.elevation, -1.57, 1.57)}});
   return camera;
 }
 
-void read_view(const Field& field, View& view) {
+void read_view(const JsonField& field, View& view) {
   field.read({{"degrees", flag(view.degrees)},
               {"simulation", flag(view.shows_simulation)},
               {"camera", into(view.camera, camera_of)}});
@@ -112,25 +112,26 @@ void read_view(const Field& field, View& view) {
 
 class Reader {
  public:
-  Reader(const fs::path& path, const Field& root, const LoadOptions& overrides)
+  Reader(const fs::path& path, const JsonField& root, const LoadOptions& overrides)
       : folder_(fs::canonical(path).parent_path()),
         file_{.workspace = Workspace(load(root.find("robot"), overrides)),
               .path = fs::absolute(path).lexically_normal()} {
     const auto part = [this](auto read) { return std::bind_front(read, this); };
-    root.read({{"format", skip},
-               {"version", skip},
-               {"robot", skip},
-               {"move", part(&Reader::read_move)},  // Its group chooses a tool, so it is first.
-               {"setup", part(&Reader::read_setup)},
-               {"simulation",
-                [&](const Field& field) { read_simulation(field, file_.workspace.simulation); }},
-               {"view", [&](const Field& field) { read_view(field, file_.view); }},
-               {"autosave_of",
-                [&](const Field& field) {
-                  file_.path = path_of(field);
-                  file_.is_unsaved = true;
-                }},
-               {"log", part(&Reader::read_log_path)}});
+    root.read(
+        {{"format", skip},
+         {"version", skip},
+         {"robot", skip},
+         {"move", part(&Reader::read_move)},  // Its group chooses a tool, so it is first.
+         {"setup", part(&Reader::read_setup)},
+         {"simulation",
+          [&](const JsonField& field) { read_simulation(field, file_.workspace.simulation); }},
+         {"view", [&](const JsonField& field) { read_view(field, file_.view); }},
+         {"autosave_of",
+          [&](const JsonField& field) {
+            file_.path = path_of(field);
+            file_.is_unsaved = true;
+          }},
+         {"log", part(&Reader::read_log_path)}});
     if (has_changed_) note_changed_robot();
   }
 
@@ -139,33 +140,33 @@ class Reader {
  private:
   const Robot& robot() const { return *file_.workspace.robot; }
 
-  fs::path path_of(const Field& field) const {
+  fs::path path_of(const JsonField& field) const {
     if (field.is_null()) return {};
     if (field.text().empty()) field.refuse("it is empty. Give a path.");
     return (folder_ / field.text()).lexically_normal();
   }
 
-  Robot load(const std::optional<Field>& field, LoadOptions options) {
+  Robot load(const std::optional<JsonField>& field, LoadOptions options) {
     if (!field) throw Error(R"(it has no "robot".)");
     std::optional<std::string> gallery_name;
     std::optional<std::string> digest;
     fs::path urdf;
     const auto path_unless_given = [this](fs::path& path) {
-      return [&](const Field& saved) { path = path.empty() ? path_of(saved) : path; };
+      return [&](const JsonField& saved) { path = path.empty() ? path_of(saved) : path; };
     };
-    field->read({{"gallery", into(gallery_name, &Field::text)},
+    field->read({{"gallery", into(gallery_name, &JsonField::text)},
                  {"file", path_unless_given(urdf)},
-                 {"floating", [&](const Field& saved) { options.floating |= saved.flag(); }},
+                 {"floating", [&](const JsonField& saved) { options.floating |= saved.flag(); }},
                  {"srdf", path_unless_given(options.srdf)},
                  {"limits", path_unless_given(options.limits)},
                  {"package_paths",
-                  [&](const Field& saved) {
-                    for (const Field& item : saved.items()) {
+                  [&](const JsonField& saved) {
+                    for (const JsonField& item : saved.items()) {
                       if (std::ranges::count(options.package_paths, path_of(item)) == 0)
                         options.package_paths.push_back(path_of(item));
                     }
                   }},
-                 {"digest", into(digest, &Field::text)}});
+                 {"digest", into(digest, &JsonField::text)}});
     if (gallery_name.has_value() != urdf.empty())
       field->refuse(R"(give either "file" or "gallery".)");
     for (const fs::path& needed : {urdf, options.srdf, options.limits}) {
@@ -183,7 +184,7 @@ class Reader {
 
   /// A name that the robot lacks is a mistake, unless the robot has changed.
   template <class Find>
-  std::optional<int> look_up(const Field& field, const std::string& name, Find find) {
+  std::optional<int> look_up(const JsonField& field, const std::string& name, Find find) {
     if (!has_changed_) return at(field, [&] { return find(robot(), name); });
     try {
       return find(robot(), name);
@@ -195,7 +196,7 @@ class Reader {
 
   /// For an object whose members are named after parts of the robot.
   template <class Find, class Read>
-  void read_named(const Field& field, Find find, Read read) {
+  void read_named(const JsonField& field, Find find, Read read) {
     for (const auto& [name, member] : field.members()) {
       if (const std::optional<int> index = look_up(member, name, find)) read(*index, member);
     }
@@ -210,10 +211,10 @@ class Reader {
   }
 
   /// What it leaves out stays as in `q`.
-  std::vector<double> pose_of(const Field& field, std::vector<double> q) {
+  std::vector<double> pose_of(const JsonField& field, std::vector<double> q) {
     const Tree& tree = robot().tree;
     const std::vector<Coordinate> all = position_coordinates(tree, tree.independent_joints());
-    read_named(field, among(all), [&](int index, const Field& value) {
+    read_named(field, among(all), [&](int index, const JsonField& value) {
       q[index] = value.number(-unlimited, unlimited);
       if (std::abs(q[index]) > 2 * largest) value.refuse("it is too large for a joint's position.");
     });
@@ -223,7 +224,7 @@ class Reader {
     return std::ranges::equal(q, unit, is_close) ? q : unit;
   }
 
-  void read_start(const Field& field) {
+  void read_start(const JsonField& field) {
     Move& move = file_.workspace.move;
     move.goal = move.start = pose_of(field, move.start);
     const Tree& tree = robot().tree;
@@ -232,37 +233,37 @@ class Reader {
     }
   }
 
-  void read_waypoints(const Field& field) {
+  void read_waypoints(const JsonField& field) {
     Move& move = file_.workspace.move;
-    const std::vector<Field> items = field.items();
+    const std::vector<JsonField> items = field.items();
     if (items.size() > most_waypoints)
       field.refuse(
           std::format("there are {}, and a move has {} at most.", items.size(), most_waypoints));
-    for (const Field& item : items) {
+    for (const JsonField& item : items) {
       Waypoint waypoint{move.goal};
       item.read({{"route", choice(waypoint.route, routes)},
-                 {"pose", [&](const Field& pose) { waypoint.q = pose_of(pose, waypoint.q); }},
+                 {"pose", [&](const JsonField& pose) { waypoint.q = pose_of(pose, waypoint.q); }},
                  {"pause", number(waypoint.pause, 0, longest_pause)}});
       move.goal = waypoint.q;
       move.waypoints.push_back(std::move(waypoint));
     }
   }
 
-  void read_move(const Field& field) {
+  void read_move(const JsonField& field) {
     Move& move = file_.workspace.move;
     field.read({{"group",
-                 [&](const Field& group) {
+                 [&](const JsonField& group) {
                    if (!group.is_null())
                      file_.workspace.choose_group(look_up(group, group.text(), find_group));
                  }},
                 {"method", choice(move.method, pacings)},
                 {"speed", number(move.speed, 1e-6, 1)},
                 {"duration", number(move.duration, least_duration, most_duration)},
-                {"samples", into(move.samples, &Field::count, 2, most_samples)},
-                {"start", [&](const Field& pose) { read_start(pose); }},
-                {"waypoints", [&](const Field& waypoints) { read_waypoints(waypoints); }},
+                {"samples", into(move.samples, &JsonField::count, 2, most_samples)},
+                {"start", [&](const JsonField& pose) { read_start(pose); }},
+                {"waypoints", [&](const JsonField& waypoints) { read_waypoints(waypoints); }},
                 {"route", choice(move.route, routes)},
-                {"goal", [&](const Field& pose) { move.goal = pose_of(pose, move.goal); }}});
+                {"goal", [&](const JsonField& pose) { move.goal = pose_of(pose, move.goal); }}});
   }
 
   bool can_have_stops(int coordinate) const {
@@ -271,11 +272,11 @@ class Reader {
     });
   }
 
-  void read_limits(int coordinate, const Field& field) {
-    std::vector<std::pair<std::string_view, Field::Reader>> readers;
+  void read_limits(int coordinate, const JsonField& field) {
+    std::vector<std::pair<std::string_view, JsonField::Reader>> readers;
     for (int kind = 0; kind < std::ssize(limit_kinds); ++kind) {
       const auto [name, member] = limit_kinds[kind];
-      readers.emplace_back(name, [=, this](const Field& limit) {
+      readers.emplace_back(name, [=, this](const JsonField& limit) {
         const double value =
             limit.is_null() ? Limits{}.*member : limit.number(-unlimited, unlimited);
         if (!is_stop(limit_kinds[kind]) && value < 1e-9)
@@ -297,7 +298,7 @@ class Reader {
     note(field.place() + ": its edited stop is left out, as it is beyond the robot's other stop.");
   }
 
-  void read_setup(const Field& field) {
+  void read_setup(const JsonField& field) {
     Setup& setup = file_.workspace.setup;
     const Tree& tree = robot().tree;
     std::vector<Coordinate> rotors;
@@ -306,28 +307,28 @@ class Reader {
       if (joint.velocity_count() == 1) rotors.push_back({link, joint.name});
     }
     const auto amounts = [&](std::map<int, double>& values, auto find) {
-      return [=, this, &values](const Field& all) {
+      return [=, this, &values](const JsonField& all) {
         read_named(all, find,
-                   [&](int link, const Field& one) { values[link] = one.number(0, largest); });
+                   [&](int link, const JsonField& one) { values[link] = one.number(0, largest); });
       };
     };
     field.read({{"tool",
-                 [&](const Field& tool) {
+                 [&](const JsonField& tool) {
                    setup.tool = look_up(tool, tool.text(), find_link).value_or(setup.tool);
                  }},
                 {"payload", number(setup.payload, 0, largest)},
-                {"gravity", into(setup.gravity, &Field::vector, largest)},
-                {"base_position", into(setup.base_position, &Field::vector, largest)},
-                {"base_rpy", into(setup.base_rpy, &Field::vector, largest)},
+                {"gravity", into(setup.gravity, &JsonField::vector, largest)},
+                {"base_position", into(setup.base_position, &JsonField::vector, largest)},
+                {"base_rpy", into(setup.base_rpy, &JsonField::vector, largest)},
                 {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors))},
                 {"link_masses", amounts(setup.link_masses, find_link)},
-                {"limits", [&](const Field& limits) {
+                {"limits", [&](const JsonField& limits) {
                    read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
                               std::bind_front(&Reader::read_limits, this));
                  }}});
   }
 
-  void read_log_path(const Field& field) {
+  void read_log_path(const JsonField& field) {
     const fs::path path = path_of(field);
     if (path.empty()) return;
     try {
@@ -369,8 +370,8 @@ WorkspaceFile read_workspace(const fs::path& path, const LoadOptions& overrides)
   const std::string text = read_file(path);
   try {
     const nlohmann::ordered_json json = parse_json(text);
-    check_version(Field(json));
-    WorkspaceFile file = Reader(path, Field(json), overrides).file();
+    check_version(JsonField(json));
+    WorkspaceFile file = Reader(path, JsonField(json), overrides).file();
     file.written = written;
     if (file.changes.empty()) return file;
 

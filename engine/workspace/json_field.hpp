@@ -16,11 +16,11 @@ namespace kinescope {
 nlohmann::ordered_json parse_json(std::string_view text);
 
 /// A value in a JSON document. Whatever is wrong with it is an Error that names its place.
-class Field {
+class JsonField {
  public:
-  using Reader = std::function<void(const Field&)>;
+  using Reader = std::function<void(const JsonField&)>;
 
-  explicit Field(const nlohmann::ordered_json& value, std::string place = {})
+  explicit JsonField(const nlohmann::ordered_json& value, std::string place = {})
       : value_(&value), place_(std::move(place)) {}
 
   /// Such as "move.waypoints[2].pause".
@@ -33,9 +33,9 @@ class Field {
   size_t count(size_t low, size_t high) const;
   std::string text() const;
   glm::dvec3 vector(double largest) const;
-  std::vector<Field> items() const;
-  std::vector<std::pair<std::string, Field>> members() const;
-  std::optional<Field> find(std::string_view name) const;
+  std::vector<JsonField> items() const;
+  std::vector<std::pair<std::string, JsonField>> members() const;
+  std::optional<JsonField> find(std::string_view name) const;
 
   /// Hands each member that is there to its reader, in the readers' order. It refuses any other.
   void read(const std::vector<std::pair<std::string_view, Reader>>& readers) const;

@@ -1,4 +1,4 @@
-#include "engine/workspace/field.hpp"
+#include "engine/workspace/json_field.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -32,11 +32,11 @@ Json parse_json(std::string_view text) {
   }
 }
 
-void Field::refuse(std::string_view cause) const {
+void JsonField::refuse(std::string_view cause) const {
   throw Error("{}{}{}", place_, place_.empty() ? "" : ": ", cause);
 }
 
-void Field::expected(std::string_view what) const {
+void JsonField::expected(std::string_view what) const {
   refuse(std::format("it is {}, and must be {}.",
                      value_->is_object()  ? "an object"
                      : value_->is_array() ? std::format("a list of {}", value_->size())
@@ -44,14 +44,14 @@ void Field::expected(std::string_view what) const {
                      what));
 }
 
-bool Field::is_null() const { return value_->is_null(); }
+bool JsonField::is_null() const { return value_->is_null(); }
 
-bool Field::flag() const {
+bool JsonField::flag() const {
   if (!value_->is_boolean()) expected("true or false");
   return *value_;
 }
 
-double Field::number(double low, double high) const {
+double JsonField::number(double low, double high) const {
   if (value_->is_number() && value_->get<double>() >= low && value_->get<double>() <= high)
     return *value_;
   expected(std::isinf(low)    ? "a number"
@@ -59,56 +59,56 @@ double Field::number(double low, double high) const {
                               : std::format("a number from {:g} to {:g}", low, high));
 }
 
-size_t Field::count(size_t low, size_t high) const {
+size_t JsonField::count(size_t low, size_t high) const {
   const double value = value_->is_number() ? value_->get<double>() : -1;
   if (value < low || value > high || value != std::floor(value))
     expected(std::format("a whole number from {} to {}", low, high));
   return value;
 }
 
-std::string Field::text() const {
+std::string JsonField::text() const {
   if (!value_->is_string()) expected("text in quotes");
   return *value_;
 }
 
-glm::dvec3 Field::vector(double largest) const {
+glm::dvec3 JsonField::vector(double largest) const {
   if (!value_->is_array() || value_->size() != 3) expected("a list of 3 numbers");
   glm::dvec3 numbers;
-  for (int k = 0; const Field& item : items()) numbers[k++] = item.number(-largest, largest);
+  for (int k = 0; const JsonField& item : items()) numbers[k++] = item.number(-largest, largest);
   return numbers;
 }
 
-std::vector<Field> Field::items() const {
+std::vector<JsonField> JsonField::items() const {
   if (!value_->is_array()) expected("a list");
-  std::vector<Field> all;
+  std::vector<JsonField> all;
   for (const Json& item : *value_)
     all.emplace_back(item, std::format("{}[{}]", place_, all.size()));
   return all;
 }
 
-std::vector<std::pair<std::string, Field>> Field::members() const {
+std::vector<std::pair<std::string, JsonField>> JsonField::members() const {
   if (!value_->is_object()) expected("an object");
-  std::vector<std::pair<std::string, Field>> all;
+  std::vector<std::pair<std::string, JsonField>> all;
   for (const auto& [name, value] : value_->get_ref<const Json::object_t&>())
-    all.emplace_back(name, Field(value, place_.empty() ? name : place_ + '.' + name));
+    all.emplace_back(name, JsonField(value, place_.empty() ? name : place_ + '.' + name));
   return all;
 }
 
-std::optional<Field> Field::find(std::string_view name) const {
+std::optional<JsonField> JsonField::find(std::string_view name) const {
   for (const auto& [its_name, member] : members()) {
     if (its_name == name) return member;
   }
   return std::nullopt;
 }
 
-void Field::read(const std::vector<std::pair<std::string_view, Reader>>& readers) const {
+void JsonField::read(const std::vector<std::pair<std::string_view, Reader>>& readers) const {
   constexpr auto name_of = &std::pair<std::string_view, Reader>::first;
   for (const auto& [name, member] : members()) {
     if (std::ranges::count(readers, name, name_of) == 0)
       member.refuse(std::format("there is no such field. Use: {}.", join(readers, name_of)));
   }
   for (const auto& [name, reader] : readers) {
-    if (const std::optional<Field> member = find(name)) reader(*member);
+    if (const std::optional<JsonField> member = find(name)) reader(*member);
   }
 }
 
