@@ -7,8 +7,10 @@ namespace kinescope {
 /// The true shapes of a link, in its frame.
 struct LinkSolids {
   std::vector<Solid> solids;
-  bool is_visual =
-      false;  ///< They are its visuals, as it has no collision shapes that can be read.
+  /// They are its visuals, as it has no collision shapes, or one that cannot be read.
+  bool is_visual = false;
+  /// In that last case, the file or the element, and the cause. Users should be told.
+  std::string passed_over;
   /// If it should have shapes and some are lacking: the file or the element, and the cause.
   std::string problem;
 };

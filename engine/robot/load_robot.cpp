@@ -75,6 +75,7 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   robot.groups = std::move(semantics.groups);
   robot.poses = std::move(semantics.poses);
   robot.end_effectors = std::move(semantics.end_effectors);
+  robot.allowed_pairs.merge(semantics.allowed_pairs);
   robot.tool = likely_tool(robot);
   robot.home = home_of(robot);
   return robot;

@@ -5,6 +5,7 @@
 #include <assimp/scene.h>
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <meshoptimizer.h>
 
 #include <algorithm>
 #include <map>
@@ -29,6 +30,19 @@ void check_indices(const aiScene& scene) {
   }
 }
 
+const aiScene& imported(Assimp::Importer& importer, const fs::path& path) {
+  // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  const aiScene* scene = importer.ReadFile(path, 0);
+  if (scene != nullptr) {
+    check_indices(*scene);
+    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+  }
+  if (scene == nullptr) throw Error("{}", importer.GetErrorString());
+  return *scene;
+}
+
 class SceneReader {
  public:
   SceneReader(const aiScene& scene, const fs::path& path)
@@ -38,9 +52,7 @@ class SceneReader {
         is_gltf_(extension_ == ".gltf" || extension_ == ".glb") {}
 
   MeshFile read() {
-    // glTF is Y-up.
-    const aiMatrix4x4 upright(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
-    add_node(*scene_.mRootNode, is_gltf_ ? upright : aiMatrix4x4());
+    gather();
     for (auto& [material, shape] : shapes_) {
       compute_normals(shape);
       if (shape.indices.empty()) continue;
@@ -51,7 +63,34 @@ class SceneReader {
     return std::move(file_);
   }
 
+  Triangles triangles() {
+    gather();
+    std::vector<glm::vec3> soup;
+    for (const auto& [material, shape] : shapes_) {
+      for (const std::uint32_t index : shape.indices)
+        soup.push_back(shape.vertices[index].position);
+    }
+    std::vector<unsigned> remap(soup.size());
+    Triangles shared;
+    shared.vertices.resize(meshopt_generateVertexRemap(remap.data(), nullptr, soup.size(),
+                                                       soup.data(), soup.size(), sizeof soup[0]));
+    for (size_t i = 0; i < soup.size(); ++i) shared.vertices[remap[i]] = soup[i];
+    for (size_t i = 0; i < soup.size(); i += 3) {
+      const glm::uvec3 corners(remap[i], remap[i + 1], remap[i + 2]);
+      if (corners.x != corners.y && corners.y != corners.z && corners.z != corners.x)
+        shared.corners.push_back(corners);
+    }
+    if (shared.corners.empty()) throw Error("it has no triangles");
+    return shared;
+  }
+
  private:
+  void gather() {
+    // glTF is Y-up.
+    const aiMatrix4x4 upright(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
+    add_node(*scene_.mRootNode, is_gltf_ ? upright : aiMatrix4x4());
+  }
+
   void add_node(const aiNode& node, const aiMatrix4x4& parent) {
     const aiMatrix4x4 transform = parent * node.mTransformation;
     for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
@@ -129,16 +168,12 @@ class SceneReader {
 
 MeshFile read_mesh_file(const fs::path& path) {
   Assimp::Importer importer;
-  // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(path, 0);
-  if (scene != nullptr) {
-    check_indices(*scene);
-    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
-  }
-  if (scene == nullptr) throw Error("{}", importer.GetErrorString());
-  return SceneReader(*scene, path).read();
+  return SceneReader(imported(importer, path), path).read();
+}
+
+Triangles read_triangles(const fs::path& path) {
+  Assimp::Importer importer;
+  return SceneReader(imported(importer, path), path).triangles();
 }
 
 }  // namespace kinescope

@@ -21,4 +21,13 @@ struct MeshFile {
 /// Reads STL, COLLADA, OBJ, PLY or glTF, in metres where the format has units. Throws Error.
 MeshFile read_mesh_file(const std::filesystem::path& path);
 
+/// A surface with no look, anticlockwise seen from outside.
+struct Triangles {
+  std::vector<glm::vec3> vertices;
+  std::vector<glm::uvec3> corners;
+};
+
+/// All of the same file's parts as one, in the same coordinates, with equal vertices shared.
+Triangles read_triangles(const std::filesystem::path& path);
+
 }  // namespace kinescope

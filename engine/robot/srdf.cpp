@@ -81,6 +81,31 @@ NamedPose read_state(const XmlFile& file, xml_node element, const Tree& tree) {
   return pose;
 }
 
+/// In MoveIt's order: defaults, then the pairs that are enabled again, then those disabled.
+std::set<std::pair<int, int>> read_allowed_pairs(xml_node robot, const Tree& tree) {
+  std::set<std::pair<int, int>> pairs;
+  for (const xml_node element : robot.children("disable_default_collisions")) {
+    const auto link = tree.find_link(element.attribute("link").value());
+    for (int other = 0; link && other < std::ssize(tree.links); ++other) {
+      if (other != *link) pairs.insert(std::minmax(*link, other));
+    }
+  }
+  for (const bool is_allowed : {false, true}) {
+    for (const xml_node element :
+         robot.children(is_allowed ? "disable_collisions" : "enable_collisions")) {
+      const auto a = tree.find_link(element.attribute("link1").value());
+      const auto b = tree.find_link(element.attribute("link2").value());
+      if (!a || !b || a == b) continue;
+      if (is_allowed) {
+        pairs.insert(std::minmax(*a, *b));
+      } else {
+        pairs.erase(std::minmax(*a, *b));
+      }
+    }
+  }
+  return pairs;
+}
+
 std::vector<std::string> unknown_names(xml_node robot, const Tree& tree) {
   std::set<std::string> unknown;
   for (const auto& found :
@@ -134,6 +159,7 @@ Semantics read_srdf(const fs::path& path, const Tree& tree) {
       semantics.end_effectors.push_back(*link);
     }
   }
+  semantics.allowed_pairs = read_allowed_pairs(file.root(), tree);
   semantics.unknown_names = unknown_names(file.root(), tree);
   return semantics;
 }

@@ -12,7 +12,8 @@ struct Semantics {
   std::vector<Group> groups;
   std::vector<NamedPose> poses;
   std::vector<int> end_effectors;
-  std::vector<std::string> unknown_names;  ///< Links and joints that the tree lacks.
+  std::set<std::pair<int, int>> allowed_pairs;  ///< Links that may touch, the lower first.
+  std::vector<std::string> unknown_names;       ///< Links and joints that the tree lacks.
 };
 
 /// One SRDF often serves several variants of a robot, so names that the tree lacks are passed over.

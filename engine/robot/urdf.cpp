@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "engine/robot/urdf_order.hpp"
+#include "engine/robot/urdf_outlines.hpp"
 #include "engine/robot/urdf_tidy.hpp"
 #include "engine/robot/urdf_visuals.hpp"
 #include "kernels/runtime/error.hpp"
@@ -67,6 +68,7 @@ class Reader {
       : file_(path, "robot"), options_(options) {}
 
   Robot read() {
+    auto outlines = read_outlines(file_);
     tidy_urdf(file_, robot_.warnings);
     elements_ = order_links(file_);
     model_ = parse_strictly(file_);
@@ -88,6 +90,11 @@ class Reader {
       check_follower(i);
       read_losses(i);
     }
+    for (int i = 0; i < std::ssize(links()); ++i) {
+      for (Outline& outline : outlines[elements_[i].link])
+        robot_.outlines.emplace_back(std::move(outline)).link = i;
+    }
+    robot_.allowed_pairs = read_filter_groups(file_, robot_.tree);
     if (options_.visuals) load_visuals(*model_, options_.package_paths, robot_);
     return std::move(robot_);
   }
