@@ -31,7 +31,7 @@ void Designer::show(size_t pose) {
 void Designer::add() {
   const size_t pose = selected();
   std::vector<Waypoint> poses = poses_of(bench_.workspace.move);
-  poses.insert(poses.begin() + pose + 1, Waypoint{poses[pose].q});
+  poses.emplace(poses.begin() + pose + 1, poses[pose].q);
   set_poses(bench_.workspace.move, std::move(poses));
   select(pose + 1);
 }
