@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "kernels/runtime/error.hpp"
+#include "engine/formats/readings.hpp"
 
 namespace kinescope::formats {
 namespace {
@@ -15,23 +15,24 @@ const char* text_of(const yaml_char_t* text) { return reinterpret_cast<const cha
 /// that several points share.
 class Relay {
  public:
-  explicit Relay(DocumentReader& document) : document_(document) {}
+  explicit Relay(const YamlListener& listener) : listener_(listener) {}
 
-  void take(const yaml_event_t& event) {
+  void take(const yaml_event_t& event, size_t line) {
+    line_ = line;
     const auto& data = event.data;
     switch (event.type) {
       case YAML_SCALAR_EVENT:
         note_anchor(data.scalar.anchor);
-        return pass(event.type, {text_of(data.scalar.value), data.scalar.length});
+        return pass(YamlEvent::scalar, {text_of(data.scalar.value), data.scalar.length});
       case YAML_SEQUENCE_START_EVENT:
         note_anchor(data.sequence_start.anchor);
-        return pass(event.type);
+        return pass(YamlEvent::list);
       case YAML_MAPPING_START_EVENT:
         note_anchor(data.mapping_start.anchor);
-        return pass(event.type);
+        return pass(YamlEvent::map);
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT:
-        return pass(event.type);
+        return pass(YamlEvent::end);
       case YAML_ALIAS_EVENT:
         return repeat(text_of(data.alias.anchor));
       default:
@@ -43,7 +44,7 @@ class Relay {
   struct Anchor {
     std::string name;
     size_t depth = 0;
-    std::vector<std::pair<yaml_event_type_t, std::string>> events{};
+    std::vector<std::pair<YamlEvent, std::string>> events{};
   };
 
   void note_anchor(const yaml_char_t* name) {
@@ -56,16 +57,10 @@ class Relay {
     for (const auto& [type, text] : found->second.events) pass(type, text);
   }
 
-  void pass(yaml_event_type_t type, std::string_view text = {}) {
-    if (type == YAML_SCALAR_EVENT) {
-      document_.scalar(text);
-    } else if (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) {
-      type == YAML_MAPPING_START_EVENT ? document_.begin_map() : document_.begin_list();
-      ++depth_;
-    } else {
-      document_.end();
-      --depth_;
-    }
+  void pass(YamlEvent type, std::string_view text = {}) {
+    listener_(type, text, line_);
+    if (type == YamlEvent::map || type == YamlEvent::list) ++depth_;
+    if (type == YamlEvent::end) --depth_;
     constexpr size_t most_events = 100'000;  // Aliases of aliases could otherwise fill memory.
     for (Anchor& anchor : open_) {
       anchor.events.emplace_back(type, text);
@@ -77,7 +72,8 @@ class Relay {
     open_.pop_back();
   }
 
-  DocumentReader& document_;
+  const YamlListener& listener_;
+  size_t line_ = 0;
   size_t depth_ = 0;
   std::vector<Anchor> open_;
   std::map<std::string, Anchor> anchors_;
@@ -86,14 +82,14 @@ class Relay {
 }  // namespace
 
 void feed_yaml(const std::filesystem::path& path, const TextBlock& block,
-               DocumentReader& document) {
+               const YamlListener& listener) {
   yaml_parser_t parser;
   if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
   const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser,
                                                                             yaml_parser_delete);
   yaml_parser_set_input_string(&parser, reinterpret_cast<const yaml_char_t*>(block.text.data()),
                                block.text.size());
-  Relay relay(document);
+  Relay relay(listener);
   size_t line = 0;
   try {
     for (yaml_event_t event{}; parser.state != YAML_PARSE_END_STATE;) {
@@ -106,7 +102,7 @@ void feed_yaml(const std::filesystem::path& path, const TextBlock& block,
       const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> held(&event,
                                                                              yaml_event_delete);
       line = event.start_mark.line;
-      relay.take(event);
+      relay.take(event, block.line + line);
     }
   } catch (const TooLong&) {
     throw;

@@ -3,6 +3,7 @@
 
 #include <ostream>
 
+#include "engine/formats/document.hpp"
 #include "engine/formats/joint_trajectory.hpp"
 #include "engine/formats/yaml_events.hpp"
 #include "engine/io/files.hpp"
@@ -16,6 +17,14 @@ namespace {
 size_t whole_points(std::string_view text) {
   const size_t last = text.rfind("\n- positions:");
   return last < text.size() && text.find('&') > last ? last + 1 : 0;
+}
+
+YamlListener listener_for(DocumentReader& document) {
+  return [&document](YamlEvent event, std::string_view text, size_t /*line*/) {
+    if (event == YamlEvent::scalar) return document.scalar(text);
+    if (event == YamlEvent::end) return document.end();
+    event == YamlEvent::map ? document.begin_map() : document.begin_list();
+  };
 }
 
 void append_point(std::string& text, const JointTrajectory& message, size_t point) {
@@ -38,10 +47,10 @@ Readings read_as_yaml(const Incoming& in) {
   for_blocks(in.path, 0, 1, whole_points, [&](const TextBlock& block) -> Finish {
     const auto part = std::make_shared<DocumentReader>(in);
     if (block.line == 1) {
-      feed_yaml(in.path, block, *part);
+      feed_yaml(in.path, block, listener_for(*part));
       return [&whole, part] { whole = part; };
     }
-    feed_yaml(in.path, {"points:\n" + block.text, block.line - 1}, *part);
+    feed_yaml(in.path, {"points:\n" + block.text, block.line - 1}, listener_for(*part));
     return [&whole, part, line = block.line] { whole->append(*part, line); };
   });
   return whole ? whole->finish() : DocumentReader(in).finish();

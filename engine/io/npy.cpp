@@ -46,7 +46,12 @@ size_t NpyHeader::element_bytes() const {
   return std::stoul(type.substr(2)) * (kind() == 'U' ? 4 : 1);
 }
 
-NpyHeader parse_npy_header(const std::string& text) {
+NpyHeader read_npy_header(const std::function<std::string(size_t)>& take) {
+  const std::string magic = take(8);
+  if (!magic.starts_with("\x93NUMPY")) throw Error("it is not a NumPy array");
+  std::uint32_t length = 0;
+  take(magic[6] == 1 ? 2 : 4).copy(reinterpret_cast<char*>(&length), sizeof length);
+  const std::string text = take(length).substr(0, 1024);
   static const std::regex pattern(
       R"(\{'descr': *'([<>|][a-zA-Z]\d{0,6})', *'fortran_order': *(True|False), *)"
       R"('shape': *\(((?:\d{1,15},? *){0,32})\))");

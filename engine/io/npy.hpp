@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,8 +20,8 @@ struct NpyHeader {
   size_t element_bytes() const;
 };
 
-/// From the text that follows the magic string, the version and the length. Throws Error.
-NpyHeader parse_npy_header(const std::string& text);
+/// `take` gives the file's next so many bytes. Throws Error.
+NpyHeader read_npy_header(const std::function<std::string(size_t)>& take);
 
 /// All that comes before the data.
 std::string npy_preamble(std::string_view type, std::span<const size_t> shape);

@@ -64,15 +64,6 @@ class Member {
   size_t left_ = 0;
 };
 
-NpyHeader read_header(Member& member) {
-  const std::string magic = member.take_text(8);
-  if (!magic.starts_with("\x93NUMPY")) throw Error("it is not a NumPy array");
-  const std::string length_bytes = member.take_text(magic[6] == 1 ? 2 : 4);
-  std::uint32_t length = 0;
-  length_bytes.copy(reinterpret_cast<char*>(&length), sizeof length);
-  return parse_npy_header(member.take_text(length).substr(0, 1024));
-}
-
 Buffer read_data(const NpyHeader& header, Member& member) {
   return member.take(byte_count(header.shape, header.element_bytes()));
 }
@@ -117,7 +108,7 @@ auto NpzReader::read(const std::string& name, Decode decode) const {
   }
   try {
     Member member(archive_.get(), name + ".npy");
-    return decode(read_header(member), member);
+    return decode(read_npy_header(std::bind_front(&Member::take_text, &member)), member);
   } catch (const Error& error) {
     throw Error("{}: cannot read '{}': {}.", path_.string(), name, error.what());
   }

@@ -46,6 +46,13 @@ long double precise_stamp(std::string_view word, double value) {
   return static_cast<double>(precise) == value ? precise : value;
 }
 
+double widened(float value) {
+  std::array<char, 32> digits;
+  double wide = value;
+  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr, wide);
+  return wide;
+}
+
 std::string lowered(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;

@@ -32,6 +32,9 @@ std::optional<double> parse_reading(std::string_view word);
 /// `value`, which `word` was read as, with the digits that a double drops from a large time stamp.
 long double precise_stamp(std::string_view word, double value);
 
+/// The double that has the float's shortest digits: 0.6, not 0.6000000238418579.
+double widened(float value);
+
 /// With ASCII letters in lower case.
 std::string lowered(std::string_view text);
 
