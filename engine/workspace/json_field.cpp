@@ -101,7 +101,7 @@ std::optional<JsonField> JsonField::find(std::string_view name) const {
   return std::nullopt;
 }
 
-void JsonField::read(const std::vector<std::pair<std::string_view, Reader>>& readers) const {
+void JsonField::read(const Readers& readers) const {
   constexpr auto name_of = &std::pair<std::string_view, Reader>::first;
   for (const auto& [name, member] : members()) {
     if (std::ranges::count(readers, name, name_of) == 0)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/io/text.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 
@@ -19,6 +20,7 @@ nlohmann::ordered_json parse_json(std::string_view text);
 class JsonField {
  public:
   using Reader = std::function<void(const JsonField&)>;
+  using Readers = std::vector<std::pair<std::string_view, Reader>>;
 
   explicit JsonField(const nlohmann::ordered_json& value, std::string place = {})
       : value_(&value), place_(std::move(place)) {}
@@ -38,7 +40,17 @@ class JsonField {
   std::optional<JsonField> find(std::string_view name) const;
 
   /// Hands each member that is there to its reader, in the readers' order. It refuses any other.
-  void read(const std::vector<std::pair<std::string_view, Reader>>& readers) const;
+  void read(const Readers& readers) const;
+
+  /// Runs `action`, and gives what it throws this place.
+  template <class Action>
+  auto blame(Action action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      refuse(error.what());
+    }
+  }
 
   /// The one of `values` that `to_string` gives this word for.
   template <class Values>

@@ -5,10 +5,13 @@
 #include <cmath>
 #include <set>
 
+#include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/workspace/json_field.hpp"
+#include "engine/workspace/path_json.hpp"
+#include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -45,16 +48,6 @@ JsonField::Reader flag(bool& value) { return into(value, &JsonField::flag); }
 template <class Value, class Values>
 JsonField::Reader choice(Value& value, const Values& values) {
   return into(value, &JsonField::choice<Values>, values);
-}
-
-/// Runs `action`, and gives what it throws the field's place.
-template <class Action>
-auto at(const JsonField& field, Action action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    field.refuse(error.what());
-  }
 }
 
 bool is_stop(const LimitKind& kind) {
@@ -95,6 +88,19 @@ void read_simulation(const JsonField& field, SimulationSetup& setup) {
         }}});
 }
 
+void read_field(const JsonField& given, Field& field) {
+  given.read({{"goal", into(field.goal, &JsonField::vector, largest)},
+              {"attraction", number(field.attraction, 0, largest)},
+              {"repulsion", number(field.repulsion, 0, largest)},
+              {"influence", number(field.influence, 1e-6, largest)},
+              {"points", [&](const JsonField& list) {
+                 std::vector<glm::dvec3> points;
+                 for (const JsonField& point : list.items())
+                   points.push_back(point.vector(largest));
+                 field.points = std::make_shared<std::vector<glm::dvec3>>(std::move(points));
+               }}});
+}
+
 Viewpoint camera_of(const JsonField& field) {
   Viewpoint camera;
   field.read({{"target", into(camera.target, &JsonField::vector, 1e12)},
@@ -125,6 +131,9 @@ class Reader {
          {"setup", part(&Reader::read_setup)},
          {"simulation",
           [&](const JsonField& field) { read_simulation(field, file_.workspace.simulation); }},
+         {"scene", part(&Reader::read_objects)},
+         {"sphere_count", into(file_.workspace.sphere_count, &JsonField::count, 1, most_spheres)},
+         {"field", [&](const JsonField& field) { read_field(field, file_.workspace.field); }},
          {"view", [&](const JsonField& field) { read_view(field, file_.view); }},
          {"autosave_of",
           [&](const JsonField& field) {
@@ -140,11 +149,7 @@ class Reader {
  private:
   const Robot& robot() const { return *file_.workspace.robot; }
 
-  fs::path path_of(const JsonField& field) const {
-    if (field.is_null()) return {};
-    if (field.text().empty()) field.refuse("it is empty. Give a path.");
-    return (folder_ / field.text()).lexically_normal();
-  }
+  fs::path path_of(const JsonField& field) const { return path_in(field, folder_); }
 
   Robot load(const std::optional<JsonField>& field, LoadOptions options) {
     if (!field) throw Error(R"(it has no "robot".)");
@@ -175,7 +180,7 @@ class Reader {
             std::format("there is no file {}. Put it back, or correct the path.", needed.string()));
       }
     }
-    Robot loaded = at(*field, [&] {
+    Robot loaded = field->blame([&] {
       return gallery_name ? load_gallery_robot(*gallery_name, options) : load_robot(urdf, options);
     });
     has_changed_ = digest && *digest != loaded.source->digest;
@@ -185,7 +190,7 @@ class Reader {
   /// A name that the robot lacks is a mistake, unless the robot has changed.
   template <class Find>
   std::optional<int> look_up(const JsonField& field, const std::string& name, Find find) {
-    if (!has_changed_) return at(field, [&] { return find(robot(), name); });
+    if (!has_changed_) return field.blame([&] { return find(robot(), name); });
     try {
       return find(robot(), name);
     } catch (const Error&) {
@@ -219,7 +224,7 @@ class Reader {
       if (std::abs(q[index]) > 2 * largest) value.refuse("it is too large for a joint's position.");
     });
     // Rounding in a quaternion's length is left alone, so that it reads back to the bit.
-    const std::vector<double> unit = at(field, [&] { return posed(tree, q, {}); });
+    const std::vector<double> unit = field.blame([&] { return posed(tree, q, {}); });
     const auto is_close = [](double a, double b) { return std::abs(a - b) < 1e-9; };
     return std::ranges::equal(q, unit, is_close) ? q : unit;
   }
@@ -233,6 +238,36 @@ class Reader {
     }
   }
 
+  std::optional<int> link_of(const JsonField& name) {
+    return look_up(name, name.text(), find_link);
+  }
+
+  /// An object must not vanish with its link.
+  int holder_of(const JsonField& name, const std::string& object) {
+    if (const std::optional<int> link = link_of(name)) return *link;
+    const int tool = file_.workspace.setup.tool;
+    note(std::format("'{}' is held by {}, as {} is gone.", object, robot().tree.links[tool].name,
+                     name.text()));
+    return tool;
+  }
+
+  /// Its object may have left the scene, which is for the move's check to say.
+  void read_handover(const JsonField& field, Waypoint& waypoint) {
+    if (field.is_null()) return;
+    if (!field.find("object")) field.refuse(R"(it has no "object".)");
+    Handover& handover = waypoint.handover.emplace();
+    field.read({{"object", into(handover.object, &JsonField::text)},
+                {"holder", [&](const JsonField& name) {
+                   if (!name.is_null()) handover.holder = holder_of(name, handover.object);
+                 }}});
+  }
+
+  void read_objects(const JsonField& field) {
+    file_.workspace.scene = scene_in(
+        field, {robot().tree, folder_, std::bind_front(&Reader::link_of, this),
+                std::bind_front(&Reader::holder_of, this), std::bind_front(&Reader::note, this)});
+  }
+
   void read_waypoints(const JsonField& field) {
     Move& move = file_.workspace.move;
     const std::vector<JsonField> items = field.items();
@@ -240,12 +275,12 @@ class Reader {
       field.refuse(
           std::format("there are {}, and a move has {} at most.", items.size(), most_waypoints));
     for (const JsonField& item : items) {
-      Waypoint waypoint{move.goal};
+      Waypoint& waypoint = move.waypoints.emplace_back(move.goal);
       item.read({{"route", choice(waypoint.route, routes)},
                  {"pose", [&](const JsonField& pose) { waypoint.q = pose_of(pose, waypoint.q); }},
-                 {"pause", number(waypoint.pause, 0, longest_pause)}});
+                 {"pause", number(waypoint.pause, 0, longest_pause)},
+                 {"handover", [&](const JsonField& given) { read_handover(given, waypoint); }}});
       move.goal = waypoint.q;
-      move.waypoints.push_back(std::move(waypoint));
     }
   }
 
@@ -273,7 +308,7 @@ class Reader {
   }
 
   void read_limits(int coordinate, const JsonField& field) {
-    std::vector<std::pair<std::string_view, JsonField::Reader>> readers;
+    JsonField::Readers readers;
     for (int kind = 0; kind < std::ssize(limit_kinds); ++kind) {
       const auto [name, member] = limit_kinds[kind];
       readers.emplace_back(name, [=, this](const JsonField& limit) {
@@ -312,20 +347,18 @@ class Reader {
                    [&](int link, const JsonField& one) { values[link] = one.number(0, largest); });
       };
     };
-    field.read({{"tool",
-                 [&](const JsonField& tool) {
-                   setup.tool = look_up(tool, tool.text(), find_link).value_or(setup.tool);
-                 }},
-                {"payload", number(setup.payload, 0, largest)},
-                {"gravity", into(setup.gravity, &JsonField::vector, largest)},
-                {"base_position", into(setup.base_position, &JsonField::vector, largest)},
-                {"base_rpy", into(setup.base_rpy, &JsonField::vector, largest)},
-                {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors))},
-                {"link_masses", amounts(setup.link_masses, find_link)},
-                {"limits", [&](const JsonField& limits) {
-                   read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
-                              std::bind_front(&Reader::read_limits, this));
-                 }}});
+    field.read(
+        {{"tool", [&](const JsonField& tool) { setup.tool = link_of(tool).value_or(setup.tool); }},
+         {"payload", number(setup.payload, 0, largest)},
+         {"gravity", into(setup.gravity, &JsonField::vector, largest)},
+         {"base_position", into(setup.base_position, &JsonField::vector, largest)},
+         {"base_rpy", into(setup.base_rpy, &JsonField::vector, largest)},
+         {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors))},
+         {"link_masses", amounts(setup.link_masses, find_link)},
+         {"limits", [&](const JsonField& limits) {
+            read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
+                       std::bind_front(&Reader::read_limits, this));
+          }}});
   }
 
   void read_log_path(const JsonField& field) {

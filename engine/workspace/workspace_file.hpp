@@ -10,7 +10,7 @@ namespace kinescope {
 
 inline constexpr std::string_view workspace_extension = ".kinescope";
 inline constexpr std::string_view workspace_format = "kinescope-workspace";
-inline constexpr size_t workspace_version = 1;
+inline constexpr size_t workspace_version = 2;
 
 /// A workspace, and what is kept with it.
 struct WorkspaceFile {
@@ -21,7 +21,7 @@ struct WorkspaceFile {
   // What reading found
   std::filesystem::file_time_type written{};
   bool is_unsaved = false;  ///< Whether it differs from what `path` holds.
-  /// How its robot or log has changed since, and what that cost. The robot's warnings have them
+  /// How its other files have changed since, and what that cost. The robot's warnings have them
   /// too.
   std::vector<std::string> changes{};
 };

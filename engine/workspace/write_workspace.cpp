@@ -5,8 +5,10 @@
 #include <cstring>
 
 #include "engine/io/files.hpp"
-#include "engine/io/text.hpp"
+#include "engine/io/number_text.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/workspace/path_json.hpp"
+#include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -24,24 +26,6 @@ Json or_null(const std::optional<Value>& value) {
 }
 
 Json list_of(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
-
-/// The double that has the float's shortest digits: 0.6, not 0.6000000238418579.
-double widened(float value) { return parse_number(std::format("{}", value)).value_or(0); }
-
-/// Relative to a folder, or with none absolute.
-Json path_json(const fs::path& path, const fs::path& folder) {
-  if (path.empty()) return nullptr;
-  const fs::path whole = fs::absolute(path);
-  if (folder.empty()) return whole.string();
-  // A link inside a project is kept, so that the project can be moved.
-  const fs::path plain = whole.lexically_normal().lexically_relative(folder);
-  const bool leads_there = fs::weakly_canonical(folder / plain) == fs::weakly_canonical(whole);
-  const fs::path resolved = fs::relative(whole, folder);
-  const auto climbs = [](const fs::path& route) {
-    return std::ranges::count(route, fs::path(".."));
-  };
-  return (leads_there && climbs(plain) <= climbs(resolved) ? plain : resolved).string();
-}
 
 Json robot_json(const Robot& robot, const fs::path& folder) {
   const auto& [gallery_name, floating, srdf, package_paths, digest] = *robot.source;
@@ -75,6 +59,11 @@ Json setup_json(const Tree& tree, const Setup& setup) {
   return json;
 }
 
+Json handover_json(const Tree& tree, const Handover& handover) {
+  const auto& [object, holder] = handover;
+  return {{"object", object}, {"holder", holder ? Json(tree.links[*holder].name) : Json()}};
+}
+
 Json move_json(const Robot& robot, const Move& move) {
   const auto& [start, goal, waypoints, route, method, duration, samples, speed, group] = move;
   const auto coordinates = position_coordinates(robot.tree, robot.tree.independent_joints());
@@ -84,9 +73,12 @@ Json move_json(const Robot& robot, const Move& move) {
     return pose;
   };
   Json stops = Json::array();
-  for (const auto& [q, its_route, pause, handover] : waypoints)
-    stops.push_back(
-        {{"route", to_string(its_route)}, {"pose", pose_json(q)}, {"pause", or_null(pause)}});
+  for (const auto& [q, its_route, pause, handover] : waypoints) {
+    stops.push_back({{"route", to_string(its_route)},
+                     {"pose", pose_json(q)},
+                     {"pause", or_null(pause)},
+                     {"handover", handover ? handover_json(robot.tree, *handover) : Json()}});
+  }
   return {{"group", group ? Json(robot.groups[*group].name) : Json()},
           {"method", to_string(method)},
           {"speed", speed},
@@ -114,6 +106,17 @@ Json simulation_json(const SimulationSetup& setup) {
           {"spreads", {{"start", start}, {"payload", payload}, {"gain", gain}}}};
 }
 
+Json field_json(const Field& field) {
+  const auto& [goal, attraction, repulsion, influence, points] = field;
+  Json json{{"goal", list_of(goal)},
+            {"attraction", attraction},
+            {"repulsion", repulsion},
+            {"influence", influence}};
+  if (!points) return json;
+  for (const glm::dvec3& point : *points) json["points"].push_back(list_of(point));
+  return json;
+}
+
 Json camera_json(const Viewpoint& camera) {
   const auto& [target, distance, azimuth, elevation] = camera;
   return {{"target", {widened(target.x), widened(target.y), widened(target.z)}},
@@ -131,6 +134,9 @@ Json file_json(const WorkspaceFile& file, const fs::path& folder) {
           {"setup", setup_json(robot->tree, setup)},
           {"move", move_json(*robot, move)},
           {"simulation", simulation_json(simulation)},
+          {"scene", scene_json(scene, robot->tree, folder)},
+          {"sphere_count", or_null(sphere_count)},
+          {"field", field_json(field)},
           {"log", log ? path_json(log->path, folder) : Json()},
           {"view",
            {{"degrees", degrees},
