@@ -134,6 +134,7 @@ class Parser {
                        "For each trajectory of a trajectory kernel, or a rollout's steps");
     add_time_step_option(app, options_, "For step, step-gradient and rollout");
     add_convention_option(app, options_);
+    add_field_options(app, options_);
     add_robot_options(app, options_);
   }
 
@@ -278,6 +279,8 @@ class Parser {
     add_convention_option(app, options_);
     app.add_flag("--live-parameters", options_.live_parameters,
                  "Pass inertias in, as the window does");
+
+    add_field_options(app, options_);
 
     add_robot_options(app, options_);
   }

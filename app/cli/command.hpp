@@ -33,7 +33,7 @@ void check_output_spares_input(const Options& options);
 /// `rest` gives the joints that the text leaves out. Throws Error, naming the option.
 std::vector<double> parse_pose(std::string_view option, const std::string& text,
                                const Workspace& workspace, const std::vector<double>& rest);
-/// Gives the options' waypoints to a move that has its start.
+/// Gives the options' waypoints to a move that has its start, its tool and its scene.
 void add_waypoints(const Options& options, Workspace& workspace);
 
 using Json = nlohmann::ordered_json;

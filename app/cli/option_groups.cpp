@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "engine/collision/robot_shapes.hpp"
 #include "engine/io/text.hpp"
 
 namespace kinescope::cli {
@@ -62,7 +63,31 @@ void add_robot_options(CLI::App& app, Options& options) {
   app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
       ->type_name("NAME=VALUE,...");
   app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");
+  app.add_option("--scene", options.scene,
+                 "A MoveIt planning scene, a mesh, a cloud, or table, shelf or cage")
+      ->type_name("FILE|NAME");
+  app.add_option("--spheres", options.sphere_count, "How many are fitted to the robot's links")
+      ->type_name("N")
+      ->check(between(1, most_spheres));
   add_compute_options(app, options);
+}
+
+void add_field_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Field");
+  app.add_option("--goal", options.field_goal, "What the potential field draws to")
+      ->option_text("X,Y,Z")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(between(-1e6, 1e6));
+  Field& field = options.field;
+  const auto add = [&](const char* name, double& value, double least, const char* help) {
+    app.add_option(name, value, std::format("{}; {} unless given", help, value))
+        ->check(between(least, 1e6));
+  };
+  add("--attraction", field.attraction, 0, "The goal's gain");
+  add("--repulsion", field.repulsion, 0, "Each obstacle's gain");
+  add("--influence", field.influence, 1e-6, "How far an obstacle repels, in metres");
 }
 
 void add_samples_option(CLI::App& app, Options& options, const char* help) {
@@ -129,6 +154,9 @@ void add_waypoint_options(CLI::App& app, Options& options) {
   add_step("--pause", "Stop for this long at the waypoint before it")
       ->type_name("S")
       ->check(between(0, longest_pause));
+  add_step("--grasp", "Take hold of it at the waypoint before, by the tool or that link")
+      ->type_name("OBJECT[:LINK]");
+  add_step("--release", "Let go of it at the waypoint before")->type_name("OBJECT");
   app.add_flag_callback(
       "--line", [&] { options.move.route = Route::cartesian; },
       "The tool reaches the goal on a straight line");

@@ -24,6 +24,7 @@ CLI::Validator between(double low, double high);
 
 void add_compute_options(CLI::App& app, Options& options);
 void add_robot_options(CLI::App& app, Options& options);
+void add_field_options(CLI::App& app, Options& options);
 void add_samples_option(CLI::App& app, Options& options, const char* help);
 void add_convention_option(CLI::App& app, Options& options);
 void add_time_step_option(CLI::App& app, Options& options, const char* help);

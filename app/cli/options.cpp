@@ -7,6 +7,7 @@
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/scene/scene_file.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
@@ -62,6 +63,19 @@ void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
   if (base.size() == 6) setup.base_rpy = {base[3], base[4], base[5]};
 }
 
+void apply_scene(const Options& options, Workspace& workspace) {
+  if (options.scene)
+    workspace.scene =
+        load_scene(*options.scene, *workspace.robot, workspace.tree().links[0].origin);
+  if (options.sphere_count) workspace.sphere_count = options.sphere_count;
+  Field& field = workspace.field;
+  if (const auto& goal = options.field_goal; !goal.empty())
+    field.goal = {goal[0], goal[1], goal[2]};
+  take(options, "--attraction", options.field.attraction, field.attraction);
+  take(options, "--repulsion", options.field.repulsion, field.repulsion);
+  take(options, "--influence", options.field.influence, field.influence);
+}
+
 void apply_move(const Options& options, Workspace& workspace) {
   const Robot& robot = *workspace.robot;
   Move& move = workspace.move;
@@ -69,7 +83,6 @@ void apply_move(const Options& options, Workspace& workspace) {
   take(options, "--speed", options.move.speed, move.speed);
   if (options.move.duration) move.duration = options.move.duration;
   if (options.move.samples) move.samples = options.move.samples;
-  if (!options.group.empty()) workspace.choose_group(find_group(robot, options.group));
 
   const bool is_saved = is_workspace_file(options.robot);
   if (options.from)
@@ -126,8 +139,11 @@ bool Options::edits_workspace() const {
 WorkspaceFile workspace_file_from(const Options& options, bool with_visuals) {
   WorkspaceFile file = load(options, with_visuals);
   Workspace& workspace = file.workspace;
-  apply_move(options, workspace);
+  // The group chooses a tool, the scene needs the base, and a grasp needs the tool and the scene.
+  if (!options.group.empty()) workspace.choose_group(find_group(*workspace.robot, options.group));
   apply_setup(options, *workspace.robot, workspace.setup);
+  apply_scene(options, workspace);
+  apply_move(options, workspace);
   apply_simulation(options, workspace.simulation);
   file.view.shows_simulation |= options.gives_any("Simulation");
   file.is_unsaved |= !file.path.empty() && options.edits_workspace();

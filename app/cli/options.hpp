@@ -30,6 +30,12 @@ struct Options {
   std::string rotor_inertia;
   std::string link_mass;
 
+  // Scene and field
+  std::optional<std::string> scene;
+  std::optional<int> sphere_count;
+  std::vector<double> field_goal;
+  Field field;
+
   // Move
   std::optional<std::string> from;
   std::optional<std::string> to;
