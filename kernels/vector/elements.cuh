@@ -12,7 +12,8 @@ enum class Operation {
   power,
   multiply,
   divide,
-  multiply_add
+  multiply_add,
+  difference  ///< Its second input is the number after its first.
 };
 
 /// A NaN loses to any number in `min` and `max`, as in fmin and fmax.
@@ -31,5 +32,6 @@ inline Number apply(Number x, Number y, Number z) {
   if constexpr (Op == Operation::multiply) return x * y;
   if constexpr (Op == Operation::divide) return x / y;
   if constexpr (Op == Operation::multiply_add) return fma(x, y, z);
+  if constexpr (Op == Operation::difference) return y - x;
   // clang-format on
 }

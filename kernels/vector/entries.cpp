@@ -23,7 +23,7 @@ Signature signature_of(const KernelEntry& entry, const Recipe& recipe) {
     output.rows = Rows::one;
   } else if (entry.item_axes > 0) {
     input.shape = {recipe.from};
-    input.unread = recipe.from - recipe.kept;
+    if (recipe.operation == Operation::copy) input.unread = recipe.from - recipe.kept;
     output.shape = {recipe.to};
   }
   const Operation operation = recipe.operation;
@@ -134,6 +134,18 @@ KernelEntry padding(const char* name, const char* summary, size_t from, size_t t
                    });
 }
 
+KernelEntry difference() {
+  return completed({.name = "potential-difference",
+                    .summary = "Each sample of a row less the one before it",
+                    .item_axes = 1},
+                   Pattern::map, [](const Subject& subject) {
+                     const size_t from = row_length(subject, 64);
+                     const size_t to = std::max<size_t>(from, 1) - 1;
+                     return Recipe{
+                         .operation = Operation::difference, .from = from, .to = to, .kept = to};
+                   });
+}
+
 KernelEntry swap_axes() {
   return completed(
       {.name = "swap-axes", .summary = "The first two axes exchanged", .item_axes = 2},
@@ -170,6 +182,7 @@ std::vector<KernelEntry> vector_entries() {
       reduce("reduce-min", "The least number", Operation::min),
       reduce("reduce-max", "The greatest number", Operation::max),
       swap_axes(),
+      difference(),
   };
 }
 

@@ -82,6 +82,22 @@ class Loops {
     });
   }
 
+  /// It splits the output's numbers, not its rows, as there may be one long row.
+  template <class Given>
+  void difference(const Given* x, Given* output, size_t rows, size_t width) const {
+    split(rows * width, 1, [=](size_t first, size_t end) {
+      for (size_t row = first / width; first < end; ++row) {
+        const size_t row_end = std::min((row + 1) * width, end);
+#pragma omp simd
+        for (size_t i = first; i < row_end; ++i) {
+          output[i] = static_cast<Given>(
+              apply<Operation::difference, Arithmetic<Given>>(x[i + row], x[i + row + 1], 0));
+        }
+        first = row_end;
+      }
+    });
+  }
+
   template <Operation Op, class Given>
   Given reduce(const Given* values, size_t count) const {
     using Real = Arithmetic<Given>;
@@ -229,6 +245,8 @@ class VectorKernel final : public Kernel {
                     : loops_.reduce<Operation::max>(input, arguments.count);
       return;
     }
+    if (recipe_.operation == Operation::difference)
+      return loops_.difference(input, output, arguments.count, recipe_.to);
     with_operation(recipe_.operation, [&](auto operation) {
       loops_.map<operation.value>(arguments.inputs, recipe_.number, output, arguments.count);
     });

@@ -117,6 +117,18 @@ DEVICE_TEST("Row kernels keep the front of each row, and fill the rest with zero
                });
 }
 
+DEVICE_TEST("The potential difference takes each sample from the next in its row") {
+  const size_t length = GENERATE(0, 1, 2, 9, 16, 17, 1000);
+  check_kernel("potential-difference", {.tree = no_robot, .item_shape = {length}}, device,
+               [=](const auto& given, size_t count) {
+                 Numbers wanted;
+                 for (size_t i = 0; i < count * length; ++i) {
+                   if (i % length > 0) wanted.push_back(given[0][i] - given[0][i - 1]);
+                 }
+                 return wanted;
+               });
+}
+
 DEVICE_TEST("Reductions find the extremes") {
   check_kernel("reduce-min", {no_robot}, device, [](const auto& given, size_t count) {
     return Numbers{count > 0 ? std::ranges::min(given[0]) : infinity};
