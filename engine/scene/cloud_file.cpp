@@ -44,7 +44,9 @@ struct Layout {
   char separator = ',';
   std::array<size_t, 3> columns{0, 1, 2};
   size_t width = 0;
-  size_t line = 0;  ///< The first that may have a point.
+  size_t line = 0;           ///< The first that may have a point.
+  double share = 1;          ///< Of that one's cells, which are numbers.
+  size_t other_heading = 0;  ///< The line of one that has other names, if there is one.
 };
 
 /// The columns of a heading that has x, y and z, as "X", "//x" or "x (m)".
@@ -78,15 +80,14 @@ std::optional<Layout> layout_with(std::string_view text, char separator) {
     if (is_comment(rows)) continue;
     const auto is_number = [](std::string_view cell) { return coordinate_in(cell).has_value(); };
     const size_t width = width_of(rows);
-    if (width < 3 || std::ranges::count_if(rows.cells(), is_number) < 2) {
-      last_title = {rows.line(), width};
-      continue;
+    if (const double numbers = std::ranges::count_if(rows.cells(), is_number); numbers >= 2) {
+      return Layout{.separator = separator,
+                    .width = std::max<size_t>(width, 3),
+                    .line = rows.line(),
+                    .share = numbers / width,
+                    .other_heading = last_title.second == width ? last_title.first : 0};
     }
-    if (last_title.second == width) {
-      throw Error("line {}: this heading has no x, y and z. Name those columns, in metres",
-                  last_title.first);
-    }
-    return Layout{.separator = separator, .width = width, .line = rows.line()};
+    last_title = {rows.line(), width};
   }
   return std::nullopt;
 }
@@ -96,9 +97,14 @@ Points read_text(std::string_view file) {
   std::optional<Layout> layout;
   for (const char separator : {';', '\t', '|', ',', ' '}) {
     const std::optional<Layout> found = layout_with(file.substr(0, 1 << 20), separator);
-    if (found && (!layout || found->line < layout->line)) layout = found;
+    const auto rank = [](const Layout& one) { return std::pair(one.line, -one.share); };
+    if (found && (!layout || rank(*found) < rank(*layout))) layout = found;
   }
   if (!layout) throw Error("it has no points. Give x, y and z on each line");
+  if (layout->other_heading > 0) {
+    throw Error("line {}: this heading has no x, y and z. Name those columns, in metres",
+                layout->other_heading);
+  }
   Points points;
   for (CsvRows rows(file, layout->separator); rows.next();) {
     if (rows.line() < layout->line || is_comment(rows)) continue;

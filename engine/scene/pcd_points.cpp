@@ -93,7 +93,7 @@ Points read_pcd(std::string_view file) {
   const std::string text = with_spaces(body);
   CsvRows rows(text, ' ', line + 1);
   Points points = table.from_rows(rows);
-  require_end(rows, table.count);
+  require_end(rows);
   return points;
 }
 

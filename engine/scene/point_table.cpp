@@ -130,10 +130,9 @@ std::string with_spaces(std::string_view text) {
   return spaced;
 }
 
-void require_end(CsvRows& rows, size_t count) {
+void require_end(CsvRows& rows) {
   if (rows.next())
-    throw Error("line {}: it has more than its header's {} points. Correct that", rows.line(),
-                count);
+    throw Error("line {}: it has more than its header counts. Correct the header", rows.line());
 }
 
 std::vector<std::string_view> take_header_line(std::string_view file, size_t& offset,

@@ -42,8 +42,8 @@ glm::vec3 point_in(const CsvRows& rows, const std::array<size_t, 3>& columns, si
 
 /// With a space for each tab.
 std::string with_spaces(std::string_view text);
-/// Throws Error if rows are left after a header's `count`.
-void require_end(CsvRows& rows, size_t count);
+/// Throws Error if rows are left over.
+void require_end(CsvRows& rows);
 
 /// The words of the line at `offset`, which moves past it. `last` is what ends the header.
 std::vector<std::string_view> take_header_line(std::string_view file, size_t& offset,

@@ -39,6 +39,15 @@ std::vector<std::string> early_keys(const fs::path& path) {
   return keys;
 }
 
+/// assimp takes as much as there is of a text STL.
+void require_whole_stl(const fs::path& path) {
+  const std::string bytes = read_file(path);
+  const size_t last_corner = bytes.rfind("vertex ");
+  const bool is_text = bytes.find('\0') > bytes.size() && last_corner < bytes.size();
+  if (is_text && bytes.find("endsolid", last_corner) > bytes.size())
+    throw Error("it ends before its 'endsolid'. Save it again");
+}
+
 Solid solid_in(const fs::path& path) {
   const std::string extension = extension_of(path);
   if (std::ranges::count(scene_object_extensions(), extension) == 0) {
@@ -50,6 +59,7 @@ Solid solid_in(const fs::path& path) {
             .radius = point_radius,
             .mesh = std::make_shared<Mesh>(std::move(*points))};
   }
+  if (extension == ".stl") require_whole_stl(path);
   auto [vertices, triangles] = read_triangles(path);
   return {.form = Form::mesh,
           .mesh = std::make_shared<Mesh>(std::move(vertices), std::move(triangles))};

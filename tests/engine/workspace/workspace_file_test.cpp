@@ -30,7 +30,8 @@ struct Project {
 };
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log] = file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field] = file.workspace;
+  CHECK((scene == Scene{} && !sphere_count && field == Field{}));
   CHECK(file.changes.empty());
   CHECK(fs::equivalent(robot->path, folder / "robot/arm.urdf"));
   CHECK(robot->tree.floats());
@@ -110,7 +111,7 @@ TEST_CASE("A saved workspace reads back exactly, after its project has moved") {
 
 TEST_CASE("A workspace that is wrong is refused, with the place and the cause") {
   const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
-      {{R"("version": 1,)", R"("version": 2, "scene": {},)", "Open it with a newer Kinescope"},
+      {{R"("version": 1,)", R"("version": 99, "weather": {},)", "Open it with a newer Kinescope"},
        {"kinescope-workspace", "other", "it is not a workspace"},
        {R"("speed": 0.5,)", R"("speed": 0.5)", "line 29"},
        {R"("speed": 0.5,)", R"("speed": 0.5, "speed": 1,)", R"("speed" is given twice)"},
