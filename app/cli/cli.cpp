@@ -25,6 +25,7 @@ class Parser {
     add_ik();
     add_trajectory();
     add_convert();
+    add_scene();
     add_simulate();
     add_screenshot();
     add_bench();
@@ -160,6 +161,13 @@ class Parser {
     app.add_flag("--model-torques", options_.exporting.model_torques,
                  "Write the model's torques, even where efforts were logged");
     add_group_option(app, options_);
+    add_robot_options(app, options_);
+  }
+
+  void add_scene() {
+    CLI::App& app = add_command("scene", scene, "Write the scene as a MoveIt planning scene");
+    add_robot(app)->required();
+    add_output(app, "A .yaml");
     add_robot_options(app, options_);
   }
 

@@ -15,6 +15,7 @@ void eval(const Options& options, const Console& console);
 void trajectory(const Options& options, const Console& console);
 void ik(const Options& options, const Console& console);
 void convert(const Options& options, const Console& console);
+void scene(const Options& options, const Console& console);
 void simulate(const Options& options, const Console& console);
 void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);

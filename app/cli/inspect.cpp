@@ -7,6 +7,7 @@
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/summary.hpp"
+#include "kernels/collision/mesh.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -32,7 +33,35 @@ Json limits_json(const Robot& robot) {
   return all;
 }
 
-Json robot_json(const Robot& robot, const Setup& setup) {
+Json scene_json(const Scene& scene, const Tree& tree) {
+  const auto list_of = [](const glm::dvec3& vector) { return Json{vector.x, vector.y, vector.z}; };
+  Json objects = Json::array();
+  for (const SceneObject& object : scene.objects) {
+    Json shapes = Json::array();
+    for (const Solid& solid : object.solids) {
+      const glm::dvec3 middle = solid.mesh ? solid.mesh->nodes()[0].centre : glm::vec3(0);
+      Json shape{{"form", to_string(solid.form)},
+                 {"centre", list_of(object.placement * solid.placement * (middle * solid.scale))}};
+      if (solid.form == Form::box) shape["size"] = list_of(solid.size);
+      if (solid.radius > 0) shape["radius"] = solid.radius;
+      if (solid.length > 0) shape["length"] = solid.length;
+      if (solid.mesh) {
+        shape["size"] = list_of(2 * solid.scale * glm::dvec3(solid.mesh->nodes()[0].half));
+        shape["points"] = solid.mesh->vertices().size();
+        shape["triangles"] = solid.mesh->triangles().size();
+      }
+      shapes.push_back(std::move(shape));
+    }
+    objects.push_back({{"name", object.name},
+                       {"holder", object.holder ? Json(tree.links[*object.holder].name) : Json()},
+                       {"shapes", std::move(shapes)}});
+  }
+  return objects;
+}
+
+Json robot_json(const Workspace& workspace) {
+  const Robot& robot = *workspace.robot;
+  const Setup& setup = workspace.setup;
   const Tree& tree = robot.tree;
   Json json{{"name", robot.name},          {"path", robot.path.string()},
             {"dof", tree.velocity_count},  {"joints", joint_names(tree, tree.independent_joints())},
@@ -45,6 +74,7 @@ Json robot_json(const Robot& robot, const Setup& setup) {
   for (const NamedPose& pose : robot.poses) json["poses"].push_back(pose.name);
   for (const Group& group : robot.groups)
     json["groups"][group.name] = joint_names(tree, group.joints);
+  json["scene"] = scene_json(workspace.scene, tree);
   return json;
 }
 
@@ -72,7 +102,7 @@ void print_joints(const Robot& robot, const Console& console) {
 void inspect(const Options& options, const Console& console) {
   const Workspace workspace = workspace_from(options, true);
   const Robot& robot = *workspace.robot;
-  if (options.json) return print_json(console, robot_json(robot, workspace.setup));
+  if (options.json) return print_json(console, robot_json(workspace));
 
   console.out << std::format("{}: {} degrees of freedom, {} links, {:.6g} kg\n{}\n\n", robot.name,
                              robot.tree.velocity_count, robot.tree.links.size(),
@@ -81,6 +111,8 @@ void inspect(const Options& options, const Console& console) {
   console.out << "\nTool: " << robot.tree.links[workspace.setup.tool].name << '\n';
   if (!robot.poses.empty()) console.out << "Poses: " << join(robot.poses, &NamedPose::name) << '\n';
   if (!robot.groups.empty()) console.out << "Groups: " << join(robot.groups, &Group::name) << '\n';
+  if (const auto& objects = workspace.scene.objects; !objects.empty())
+    console.out << "Scene: " << join(objects, &SceneObject::name) << '\n';
   for (const std::string& warning : robot.warnings) console.out << "Warning: " << warning << '\n';
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 #include <utility>
 
 #include "engine/io/files.hpp"
@@ -67,8 +68,13 @@ std::optional<Layout> heading_in(const CsvRows& rows, char separator) {
   return layout;
 }
 
+/// A spreadsheet's error, such as #N/A or #REF!, is not one.
 bool is_comment(const CsvRows& rows) {
-  return rows.cells()[0].starts_with('#') || rows.cells()[0].starts_with("//");
+  const std::string_view first = rows.cells()[0];
+  if (!first.starts_with('#')) return first.starts_with("//");
+  static const std::regex error("#(N/A|##+|[A-Z/0]{3,8}[!?])");
+  return width_of(rows) < 3 || !coordinate_in(rows.cells()[1]) || first.size() > 20 ||
+         !std::regex_match(first.begin(), first.end(), error);
 }
 
 /// From the first row that is a heading or has numbers. Those above it are titles.

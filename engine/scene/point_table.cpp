@@ -138,9 +138,9 @@ void require_end(CsvRows& rows) {
 std::vector<std::string_view> take_header_line(std::string_view file, size_t& offset,
                                                std::string_view last) {
   constexpr size_t longest_header = 1 << 20;
-  const size_t end = file.find('\n', offset);
+  const size_t end = file.find_first_of("\r\n", offset);
   if (end > longest_header) throw Error("its header does not end in a line with '{}'", last);
-  const size_t first = std::exchange(offset, end + 1);
+  const size_t first = std::exchange(offset, end + (file.substr(end, 2) == "\r\n" ? 2 : 1));
   return split(file.substr(first, end - first));
 }
 

@@ -1,4 +1,5 @@
 #include <catch2/generators/catch_generators.hpp>
+#include <nlohmann/json.hpp>
 
 #include "app/cli/options.hpp"
 #include "engine/io/text.hpp"
@@ -23,6 +24,15 @@ TEST_CASE("Options give a workspace its scene, its grasps and its field") {
   CHECK(workspace.move.waypoints.at(0).handover == Handover{"can", 1});
   CHECK(workspace.move.waypoints.at(1).handover == Handover{"can"});
   CHECK(workspace.move.waypoints.at(2).handover == Handover{"cube", 2});
+}
+
+TEST_CASE("A scene from the options can be written for MoveIt, and listed") {
+  const ScratchFolder folder;
+  succeed({"scene", "pendulum", "--scene", folder.write("scan.xyz", "1 2 3\n3 2 1\n"), "-o", folder / "out.yaml"});
+  const nlohmann::json cloud = run_json({"inspect", "pendulum", "--scene", folder / "out.yaml"})["scene"][0];
+  CHECK(cloud["name"] == "scan");
+  CHECK(cloud["shapes"][0]["points"] == 2);
+  CHECK(cloud["shapes"][0]["centre"] == std::vector{2, 2, 2});
 }
 
 TEST_CASE("Options for a scene or a grasp that make no sense are refused") {

@@ -129,6 +129,7 @@ TEST_CASE("A cloud or a mesh that is damaged is refused, and loses nothing in si
       {"a.csv", "time,a/position,b/position\n0,1,2\n", "no x, y and z"},
       {"a.csv", "x (mm),y (mm),z (mm)\n0,1,2\n", "in metres"},
       {"a.csv", ",0,1,2\n0,1.5,2.5,3.5\n", "line 1"},
+      {"a.csv", "x,y,z\n1,2,3\n#N/A,2,3\n", "line 3: '#N/A'"},
       {"a.csv", "", "no points"},
       {"a.step", "", ".stl"},
   }));
