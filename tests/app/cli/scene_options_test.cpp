@@ -28,8 +28,10 @@ TEST_CASE("Options give a workspace its scene, its grasps and its field") {
 
 TEST_CASE("A scene from the options can be written for MoveIt, and listed") {
   const ScratchFolder folder;
-  succeed({"scene", "pendulum", "--scene", folder.write("scan.xyz", "1 2 3\n3 2 1\n"), "-o", folder / "out.yaml"});
-  const nlohmann::json cloud = run_json({"inspect", "pendulum", "--scene", folder / "out.yaml"})["scene"][0];
+  succeed({"scene", "pendulum", "--scene", folder.write("scan.xyz", "1 2 3\n3 2 1\n"), "-o",
+           folder / "out.yaml"});
+  const nlohmann::json cloud =
+      run_json({"inspect", "pendulum", "--scene", folder / "out.yaml"})["scene"][0];
   CHECK(cloud["name"] == "scan");
   CHECK(cloud["shapes"][0]["points"] == 2);
   CHECK(cloud["shapes"][0]["centre"] == std::vector{2, 2, 2});

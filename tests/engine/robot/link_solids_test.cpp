@@ -125,8 +125,10 @@ TEST_CASE("Every link of every gallery robot has the solids that it should") {
   for (const GalleryEntry& entry : gallery()) {
     CAPTURE(entry.name);
     for (const LinkSolids& link :
-         read_link_solids(load_robot(entry.name, {.visuals = false, .settles_home = false})))
-      CHECK(link.problem + link.passed_over == "");
+         read_link_solids(load_robot(entry.name, {.visuals = false, .settles_home = false}))) {
+      CAPTURE(link.problem, link.passed_over);
+      CHECK((link.problem.empty() && link.passed_over.empty()));
+    }
   }
 }
 

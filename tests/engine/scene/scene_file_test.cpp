@@ -3,8 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <glm/geometric.hpp>
 
-#include <format>
-#include <random>
+#include <cmath>
 
 #include "engine/io/files.hpp"
 #include "engine/robot/load_robot.hpp"
@@ -190,10 +189,9 @@ TEST_CASE("A scene that is written reads back the same") {
 }
 
 TEST_CASE("A scene's large cloud is written as fewer spheres that cover it") {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<float> draw(-1, 1);
   std::vector<glm::vec3> points(40'000);
-  for (glm::vec3& point : points) point = {draw(random), draw(random), draw(random) / 100};
+  for (int i = 0; i < std::ssize(points); ++i)
+    points[i] = {std::sin(i), std::sin(i * 1.618034), std::sin(i * 2.414214) / 100};
   const Solid cloud{
       .form = Form::cloud, .radius = 0.01, .mesh = std::make_shared<Mesh>(points), .scale = 2};
   const ScratchFolder folder;
