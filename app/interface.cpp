@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "app/panels/panels.hpp"
+#include "app/panels/scene_panel.hpp"
 #include "app/panels/trajectory_panel.hpp"
 #include "engine/compute/quiet_turn.hpp"
 #include "kernels/runtime/error.hpp"
@@ -50,19 +51,14 @@ Interface::Contexts::~Contexts() {
 
 Interface::Interface(Workbench& bench)
     : bench_(bench),
-      // The first two choose what the view, the timeline and the plots show.
-      side_tabs_{{"Trajectory",
-                  [this] {
-                    bench_.simulator.is_shown = false;
-                    draw_trajectory_panel(bench_, designer_, exporter_);
-                  }},
-                 {"Dynamics",
-                  [this] {
-                    bench_.simulator.is_shown = true;
-                    draw_dynamics_panel(bench_, exporter_, viewport_.robots_drawn());
-                  }},
-                 {"Robot", [this] { draw_robot_panel(bench_); }},
-                 {"Setup", [this] { draw_setup_panel(bench_); }}},
+      side_tabs_{
+          {"Trajectory", [this] { draw_trajectory_panel(bench_, designer_, exporter_); },
+           Topic::move},
+          {"Dynamics", [this] { draw_dynamics_panel(bench_, exporter_, viewport_.robots_drawn()); },
+           Topic::move},
+          {"Scene", [this] { draw_scene_panel(bench_, menu_bar_.scene_dialogs); }, Topic::scene},
+          {"Robot", [this] { draw_robot_panel(bench_); }},
+          {"Setup", [this] { draw_setup_panel(bench_); }}},
       lower_tabs_{{"Plots",
                    [this] {
                      bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
@@ -95,19 +91,47 @@ void Interface::show_tab(std::string_view name) {
   throw Error("There is no tab named '{}'. Choose from: {}.", name, known);
 }
 
-void Interface::draw_tabs(const char* name, std::span<const Tab> tabs) {
-  if (!ImGui::BeginTabBar(name, ImGuiTabBarFlags_DrawSelectedOverline)) return;
-  for (const Tab& tab : tabs) {
-    if (!ui::begin_tab(tab.name, std::ranges::count(wanted_tabs_, &tab) > 0)) continue;
+void Interface::draw_tab(const Tab& tab) {
+  const profiler::Range range(profiler::Domain::interface, tab.name);
+  ImGui::BeginChild(tab.name);
+  tab.draw();
+  ImGui::EndChild();
+  bench_.refresh();
+}
 
-    const profiler::Range range(profiler::Domain::interface, tab.name);
-    ImGui::BeginChild(tab.name);
-    tab.draw();
-    ImGui::EndChild();
+void Interface::choose_side_tab(const Tab& tab) {
+  side_tab_ = &tab;
+  if (!tab.topic) return;
+  bench_.topic = *tab.topic;
+  bench_.simulator.is_shown = std::string_view(tab.name) == "Dynamics";
+  // The gizmo goes back to what the tab is about.
+  if (tab.topic != Topic::scene) bench_.selected_object.reset();
+}
+
+void Interface::draw_side_tabs() {
+  constexpr size_t tabs_a_row = 4;
+  std::vector<const char*> names;
+  for (const Tab& tab : side_tabs_) {
+    names.push_back(tab.name);
+    if (std::ranges::count(wanted_tabs_, &tab) > 0) choose_side_tab(tab);
+  }
+  for (size_t first = 0; first < names.size(); first += tabs_a_row) {
+    const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
+    if (const auto clicked = ui::tab_row(row, side_tab_->name))
+      choose_side_tab(side_tabs_[first + *clicked]);
+  }
+  ImGui::Separator();
+  draw_tab(*side_tab_);
+}
+
+void Interface::draw_lower_tabs() {
+  if (!ImGui::BeginTabBar("lower tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
+  for (const Tab& tab : lower_tabs_) {
+    if (!ui::begin_tab(tab.name, std::ranges::count(wanted_tabs_, &tab) > 0)) continue;
+    draw_tab(tab);
     ImGui::EndTabItem();
   }
   ImGui::EndTabBar();
-  bench_.refresh();
 }
 
 void Interface::draw_main_area() {
@@ -124,7 +148,7 @@ void Interface::draw_main_area() {
   lower_share_ = std::clamp(lower_share_ - dragged / height, 0.06F, 0.85F);
   panel("lower", {0, 0}, true, [&] {
     ImGui::SetCursorPosY(0);
-    draw_tabs("lower tabs", lower_tabs_);
+    draw_lower_tabs();
   });
 }
 
@@ -133,7 +157,7 @@ void Interface::lay_out() {
   panel("work", {0, -status}, false, [&] {
     const float widest = 0.6F * ImGui::GetContentRegionAvail().x / ui::em(1);
     panel("side", {std::round(ui::em(std::min(side_ems_, widest))), 0}, true,
-          [&] { draw_tabs("side tabs", side_tabs_); });
+          [&] { draw_side_tabs(); });
     ImGui::SameLine(0, 0);
     if (const float dragged = ui::splitter("Side splitter", true); dragged != 0) {
       side_ems_ = std::max(std::min(side_ems_, widest) + dragged / ui::em(1), 14.F);
@@ -161,6 +185,7 @@ void Interface::update() {
   bench_.advance(ImGui::GetIO().DeltaTime);
   if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
   if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
+  if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();

@@ -41,13 +41,18 @@ class Interface {
   struct Tab {
     const char* name;
     std::function<void()> draw;
+    /// A side tab without one leaves the view as it is.
+    std::optional<Topic> topic{};
   };
 
   void update();
   void paint();
   void lay_out();
   void draw_main_area();
-  void draw_tabs(const char* name, std::span<const Tab> tabs);
+  void choose_side_tab(const Tab& tab);
+  void draw_side_tabs();
+  void draw_lower_tabs();
+  void draw_tab(const Tab& tab);
 
   Workbench& bench_;
   Designer designer_{bench_};
@@ -66,6 +71,7 @@ class Interface {
   DrawClock draw_clock_;
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;
+  const Tab* side_tab_ = &side_tabs_.front();
   float lower_share_ = 0.39F;  ///< Of the height.
   std::vector<const Tab*> wanted_tabs_;
   float side_ems_ = 24;

@@ -25,7 +25,7 @@ Image Film::picture(Renderer& renderer, Preview& preview, double time) const {
             .pixel_scale = std::max(1.F, 1.F * size.y / usual_size.y),
             .progress = time / preview.timed().duration(),
             .layers = layers};
-  if (!camera) shot.camera.frame(renderer.extent(), 1.F * size.x / size.y);
+  if (!camera) shot.camera.frame(sphere_around(renderer.surroundings()), 1.F * size.x / size.y);
   return renderer.photograph(preview, shot);
 }
 

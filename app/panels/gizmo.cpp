@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <numbers>
+#include <utility>
 
 #include "app/view/palette.hpp"
 
@@ -21,13 +22,15 @@ struct Gizmo::Handles {
   double size;
   std::vector<Grip> all{{Kind::centre}};
 
-  Handles(const Placement& of, bool can_turn, const Projection& seen, const Camera& camera)
+  Handles(const Placement& of, const Target& target, const Projection& seen, const Camera& camera)
       : frame(of),
         projection(seen),
         size(glm::length(camera.shift_at(of.translation,
                                          {ui::em(4.4F) / (seen.view.high - seen.view.low).y, 0}))) {
     for (int axis = 0; axis < 3; ++axis) all.push_back({Kind::arrow, axis, 0.9});
-    for (int axis = 0; can_turn && axis < 3; ++axis) all.push_back({Kind::ring, axis, 0.125});
+    for (int axis = 0; target.stretch && axis < 3; ++axis) all.push_back({Kind::square, axis, 1});
+    for (int axis = 0; target.can_turn && axis < 3; ++axis)
+      all.push_back({Kind::ring, axis, 0.125});
   }
 
   glm::dvec3 place_of(const Grip& grip) const {
@@ -35,6 +38,11 @@ struct Gizmo::Handles {
     if (kind == Kind::centre) return frame.translation;
     if (kind == Kind::arrow)
       return frame.translation + size * std::lerp(0.2, 1.0, along) * glm::dmat3(1)[axis];
+    if (kind == Kind::square) {
+      // On the side that has no arrow.
+      const glm::dvec3& own = frame.rotation[axis];
+      return frame.translation + (own.x + own.y + own.z > 0 ? -0.9 : 0.9) * size * along * own;
+    }
     return frame.translation + 0.62 * size *
                                    (frame.rotation[(axis + 1) % 3] * std::cos(full_turn * along) +
                                     frame.rotation[(axis + 2) % 3] * std::sin(full_turn * along));
@@ -49,10 +57,10 @@ struct Gizmo::Handles {
     float least = ui::em(0.5F);
     for (Grip grip : all) {
       for (int i = 0; i <= 2 * pieces; ++i) {
-        grip.along = 0.5 * i / pieces;
+        if (grip.kind != Kind::square) grip.along = 0.5 * i / pieces;
         // Rings cross everything, so they give way.
         const float gap = glm::distance(on_screen(grip), mouse) -
-                          ui::em(std::array{0.3F, 0.15F, 0.F}[static_cast<int>(grip.kind)]);
+                          ui::em(std::array{0.3F, 0.15F, 0.F, 0.3F}[static_cast<int>(grip.kind)]);
         if (gap < least) nearest = grip;
         least = std::min(gap, least);
       }
@@ -72,43 +80,50 @@ struct Gizmo::Handles {
   }
 };
 
-std::optional<Placement> Gizmo::handle_input(const Placement& frame, bool can_turn,
-                                             const Projection& projection, const Camera& camera) {
+void Gizmo::handle_input(const Target& target, const Projection& projection, const Camera& camera) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held_.reset();
-  const Handles handles(held_ ? target_ : frame, can_turn, projection, camera);
+  // A file that has just been read may have taken the object away.
+  const bool is_lost = held_ && held_->kind == Kind::square && !target.stretch;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || is_lost) held_.reset();
+  const Handles handles(held_ ? dragged_ : target.frame, target, projection, camera);
   if (!held_) {
     const bool is_free = ImGui::IsItemHovered() && !io.KeyShift &&
                          (!ImGui::IsItemActive() || ImGui::IsItemActivated());
     hovered_ = is_free ? handles.under(vector_of(io.MousePos)) : std::nullopt;
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) held_ = hovered_;
-    target_ = frame;
-    return std::nullopt;
+    dragged_ = target.frame;
+    return;
   }
 
   const glm::vec2 drag = vector_of(io.MouseDelta);
-  if (drag == glm::vec2(0)) return std::nullopt;
+  if (drag == glm::vec2(0)) return;
   const double travel = handles.travel(*held_, drag);
+  if (held_->kind == Kind::square) {
+    const double before = std::exchange(held_->along, held_->along + travel);
+    // In proportion to how far out it is, but never down to nothing.
+    const auto scale = [](double along) { return along < 1 ? std::exp(along - 1) : along; };
+    return target.stretch(held_->axis, scale(held_->along) / scale(before));
+  }
   if (held_->kind == Kind::centre) {
-    target_.translation +=
-        camera.shift_at(target_.translation, drag / (projection.view.high - projection.view.low).y);
+    dragged_.translation += camera.shift_at(dragged_.translation,
+                                            drag / (projection.view.high - projection.view.low).y);
   } else if (held_->kind == Kind::arrow) {
-    target_.translation += handles.place_of({Kind::arrow, held_->axis, held_->along + travel}) -
-                           handles.place_of(*held_);
+    dragged_.translation += handles.place_of({Kind::arrow, held_->axis, held_->along + travel}) -
+                            handles.place_of(*held_);
   } else {
-    target_.rotation *=
+    dragged_.rotation *=
         glm::mat3_cast(glm::angleAxis(full_turn * travel, glm::dmat3(1)[held_->axis]));
   }
-  return target_;
+  target.place(dragged_);
 }
 
-void Gizmo::draw(const Placement& frame, bool can_turn, const Projection& projection,
-                 const Camera& camera) const {
-  const Handles handles(held_ ? target_ : frame, can_turn, projection, camera);
+void Gizmo::draw(const Target& target, const Projection& projection, const Camera& camera) const {
+  const Placement& frame = target.frame;
+  const Handles handles(held_ ? dragged_ : frame, target, projection, camera);
   const Pen pen(projection);
-  if (held_ && glm::distance(target_.translation, frame.translation) > 0.02 * handles.size) {
-    pen.line(frame.translation, target_.translation, ui::colour(palette::alarm), 0.12F);
-    pen.label(target_.translation, "Out of reach", ui::colour(palette::alarm));
+  if (held_ && glm::distance(dragged_.translation, frame.translation) > 0.02 * handles.size) {
+    pen.line(frame.translation, dragged_.translation, ui::colour(palette::alarm), 0.12F);
+    pen.label(dragged_.translation, "Out of reach", ui::colour(palette::alarm));
   }
   const std::optional<Grip>& lit = held_ ? held_ : hovered_;
   for (auto grip = handles.all.rbegin(); grip != handles.all.rend(); ++grip) {
@@ -124,11 +139,15 @@ void Gizmo::draw(const Placement& frame, bool can_turn, const Projection& projec
     if (kind == Kind::centre) pen.dot(at(0), is_lit ? 0.4F : 0.3F, ink);
     if (kind == Kind::arrow) pen.curve(1, at, ink, 0.17F, true);
     if (kind == Kind::ring) pen.curve(pieces, at, ink, is_lit ? 0.17F : 0.11F);
+    if (kind == Kind::square) {
+      const glm::dvec3 end = at(is_lit ? lit->along : along);
+      pen.line(at(0.2), end, {ink.x, ink.y, ink.z, 0.4F * ink.w}, 0.07F);
+      pen.square(end, 0.27F, ink);
+    }
     const glm::vec2 place = handles.on_screen(*grip);
-    ui::mark(kind == Kind::centre
-                 ? "Gizmo"
-                 : std::string(kind == Kind::arrow ? "Arrow " : "Ring ") + "xyz" [axis],
-             { place, place });
+    const std::string name =
+        std::array{"Gizmo", "Arrow ", "Ring ", "Square "}[static_cast<int>(kind)];
+    ui::mark(kind == Kind::centre ? name : name + static_cast<char>('x' + axis), {place, place});
   }
 }
 

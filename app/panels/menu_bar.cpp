@@ -27,20 +27,21 @@ void draw_gallery(Workbench& bench) {
 }
 
 void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 13> controls{{
+  constexpr std::array<std::array<const char*, 2>, 14> controls{{
       {"Drag", "Orbit"},
-      {"Drag an arrow or ring", "Move or turn the tool"},
-      {"Delete", "Delete the selected pose"},
+      {"Drag an arrow or ring", "Move or turn the tool, or the selected object"},
+      {"Drag a square", "Resize the selected object"},
+      {"Delete", "Delete the selected object or pose"},
       {"Drag a simulated link", "Pull it"},
       {"Right-drag, Shift-drag", "Pan"},
       {"Wheel", "Zoom"},
-      {"Click", "Select a link, or a pose's dot"},
+      {"Click", "Select a link, an object, or a pose's dot"},
       {"F, double-click", "Frame the selection, or the move"},
       {"Space", "Play or pause"},
       {"Left, Right", "Step one sample"},
       {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
-      {"Drop a file", "Open a workspace, URDF, log or limits file"},
+      {"Drop a file", "Open a workspace, URDF, scene, mesh, cloud, log or limits file"},
   }};
   for (const auto& [input, effect] : controls) {
     ui::label(input, ui::em(11));
@@ -66,6 +67,11 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
   if (ui::menu_item("Save workspace", "Ctrl+S")) saver_.save(bench);
   if (ui::menu_item("Save workspace as…", "Ctrl+Shift+S")) saver_.save_as(bench);
   ImGui::Separator();
+  if (ui::menu_item("Open a scene…")) scene_dialogs.open.show();
+  if (ui::menu_item("Import a mesh or a cloud…")) scene_dialogs.import.show();
+  if (ui::menu_item("Save the scene…", nullptr, bench.workspace.scene != Scene{}))
+    scene_dialogs.save.show("scene.yaml");
+  ImGui::Separator();
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
   if (ui::menu_item("Import a log…")) log_dialog_.show();
   if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr))
@@ -89,7 +95,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
       ImGui::EndMenu();
     }
     if (ui::begin_menu("View")) {
-      if (ui::menu_item("Frame", "F")) viewport.request_framing();
+      if (ui::menu_item("Frame", "F")) bench.wants_framing = true;
       ImGui::Separator();
       ui::menu_toggle("Ghosts", viewport.layers().ghosts);
       ui::menu_toggle("Trail", viewport.layers().trail);
@@ -122,6 +128,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
   if (const auto path = robot_dialog_.draw()) bench.open(*path);
   if (const auto path = limits_dialog_.draw()) bench.open(*path, FileKind::limits);
   if (const auto path = log_dialog_.draw()) bench.open(*path, FileKind::log);
+  scene_dialogs.draw(bench);
   saver_.draw(bench);
 }
 

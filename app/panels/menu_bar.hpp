@@ -2,6 +2,7 @@
 
 #include "app/panels/export_dialog.hpp"
 #include "app/panels/save_dialogs.hpp"
+#include "app/panels/scene_dialogs.hpp"
 #include "app/panels/viewport.hpp"
 #include "engine/motion/trajectory_file.hpp"
 
@@ -11,6 +12,8 @@ namespace kinescope {
 class MenuBar {
  public:
   void draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter);
+
+  SceneDialogs scene_dialogs;
 
  private:
   void draw_file_menu(Workbench& bench, ExportDialog& exporter);

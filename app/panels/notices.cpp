@@ -43,13 +43,14 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   if (bench.selected) {
     ui::coloured_text(ui::colour(palette::accent), bench.robot().tree.links[*bench.selected].name);
   }
+  if (bench.selected_object) ui::coloured_text(ui::colour(palette::accent), *bench.selected_object);
   if (bench.simulator.is_shown) {
     draw_simulation_remarks(bench.simulator);
 
   } else {
     const Move& move = bench.workspace.move;
     if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
-        !bench.dials().empty())
+        !bench.dials().empty() && bench.topic == Topic::move)
       ui::dim_text("Drag the tool's handles, or a goal slider, to make a move.");
     draw_remarks(bench.timed());
   }

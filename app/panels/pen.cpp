@@ -43,6 +43,17 @@ void Pen::dot(const glm::dvec3& at, float radius, ImVec4 ink) const {
   list_.AddCircleFilled({point->x, point->y}, ui::em(radius), ImGui::GetColorU32(ink));
 }
 
+void Pen::square(const glm::dvec3& at, float half_side, ImVec4 ink) const {
+  const std::optional<glm::vec2> point = projection_.on_screen(at);
+  if (!point) return;
+  const auto fill = [&](float half, ImU32 colour) {
+    list_.AddRectFilled({point->x - half, point->y - half}, {point->x + half, point->y + half},
+                        colour);
+  };
+  fill(ui::em(half_side + 0.08F), IM_COL32(0, 0, 0, 160));
+  fill(ui::em(half_side), ImGui::GetColorU32(ink));
+}
+
 void Pen::ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const {
   for (int k = 0; k < 3; ++k) {
     const auto at = [&](double share) {

@@ -25,6 +25,7 @@ class Pen {
   void line(const glm::dvec3& from, const glm::dvec3& to, ImVec4 ink, float width,
             bool has_head = false) const;
   void dot(const glm::dvec3& at, float radius, ImVec4 ink) const;
+  void square(const glm::dvec3& at, float half_side, ImVec4 ink) const;
   /// As its three principal sections.
   void ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const;
   /// Up and to the right of the point.

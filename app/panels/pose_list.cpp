@@ -26,11 +26,14 @@ void draw_pause(Workbench& bench, const std::vector<Waypoint>& poses, size_t pos
   const bool is_by_a_line =
       poses[pose].route == Route::cartesian || poses[pose + 1].route == Route::cartesian;
   bool stops = stops_at(poses, pose);
-  ImGui::BeginDisabled(is_by_a_line);
+  const std::optional<Handover>& handover = poses[pose].handover;
+  ImGui::BeginDisabled(is_by_a_line || handover);
   if (ui::checkbox(std::format("##Stop {}", pose).c_str(), stops))
     pause = stops ? std::optional(0.0) : std::nullopt;
   ImGui::EndDisabled();
-  ui::tooltip(is_by_a_line ? "A line begins and ends at rest." : "Stop here, or pass through.");
+  ui::tooltip(handover       ? handover_title(*handover) + ", at rest."
+              : is_by_a_line ? "A line begins and ends at rest."
+                             : "Stop here, or pass through.");
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   if (!stops) return ui::dim_text("Stop");
   ImGui::SetNextItemWidth(-FLT_MIN);
@@ -54,7 +57,9 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
   ImGui::SetCursorPos(corner);
   ImGui::AlignTextToFramePadding();
   ui::swatch(ui::colour(palette::of_pose(pose, designer.goal())));
-  ui::text(pose_title(designer, pose));
+  const std::optional<Handover>& handover = poses[pose].handover;
+  ui::text(handover ? std::format("{} {}", handover->holder ? "Grasp" : "Release", pose)
+                    : pose_title(designer, pose));
 
   ImGui::TableNextColumn();
   if (pose > 0) draw_route(bench, designer, pose);
@@ -70,32 +75,45 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
 }
 
 void draw_buttons(Workbench& bench, Designer& designer) {
-  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  const float width = std::floor((ImGui::GetContentRegionAvail().x - 4 * gap) / 5);
-  const auto button = [&](const char* name, bool enabled, const char* help) {
-    const bool pressed = ui::button(name, enabled, width);
-    ui::tooltip(help);
-    ImGui::SameLine(0, gap);
-    return pressed;
-  };
+  ui::ButtonRow row(5);
   const size_t waypoints = bench.workspace.move.waypoints.size();
   const bool has_room = waypoints < most_waypoints;
-  if (button("Add", has_room, "Add a copy of the selected pose after it, to drag elsewhere."))
+  if (row.button("Add", has_room, "Add a copy of the selected pose after it, to drag elsewhere."))
     designer.add();
   const bool has_gripper = !gripper_joints(bench.workspace).empty();
-  if (button("Grip", has_room && has_gripper,
-             has_gripper
-                 ? "Stop at the selected pose, and open or close the gripper."
-                 : "No joint of the group lies beyond the tool's last, as a gripper's does."))
+  if (row.button("Grip", has_room && has_gripper,
+                 has_gripper
+                     ? "Stop at the selected pose, and open or close the gripper."
+                     : "No joint of the group lies beyond the tool's last, as a gripper's does."))
     designer.add_gripper_move();
-  if (button("Up", designer.selected() > 0, "Move the selected pose up the list."))
+  if (row.button("Up", designer.selected() > 0, "Move the selected pose up the list."))
     designer.shift(-1);
-  if (button("Down", designer.selected() < designer.goal(), "Move it down the list."))
+  if (row.button("Down", designer.selected() < designer.goal(), "Move it down the list."))
     designer.shift(1);
-  if (button("Delete", waypoints > 0, "Delete the selected pose.") ||
-      (waypoints > 0 && ui::key_pressed(ImGuiKey_Delete)))
+  if (row.button("Delete", waypoints > 0, "Delete the selected pose.") ||
+      (waypoints > 0 && !bench.selected_object && ui::key_pressed(ImGuiKey_Delete)))
     designer.remove();
-  ImGui::NewLine();
+}
+
+/// What the selected waypoint does to the scene.
+void draw_handover(Workbench& bench, Designer& designer) {
+  const size_t pose = designer.selected();
+  if (pose == 0 || pose == designer.goal() || bench.workspace.scene.objects.empty()) return;
+  std::optional<Handover>& handover = bench.workspace.move.waypoints[pose - 1].handover;
+  std::vector<std::optional<Handover>> options{std::nullopt};
+  for (const Handover& possible : designer.possible_handovers()) options.emplace_back(possible);
+  // An earlier one may have been changed since.
+  if (std::ranges::count(options, handover) == 0) options.push_back(handover);
+  if (ui::pick("Object", handover, options, [](const std::optional<Handover>& one) {
+        return one ? handover_title(*one) : "No grasp or release";
+      }))
+    designer.select(pose);
+  ui::tooltip("The robot stops here, and takes hold of an object or lets it go, just where it is.");
+  if (!handover || !handover->holder) return;
+  std::vector<std::string> links;
+  for (const Link& link : bench.robot().tree.links) links.push_back(link.name);
+  ui::label("With", ui::em(5.8F));
+  ui::choice("Holder", *handover->holder, links);
 }
 
 }  // namespace
@@ -117,6 +135,7 @@ void draw_pose_list(Workbench& bench, Designer& designer) {
     ImGui::EndTable();
   }
   draw_buttons(bench, designer);
+  draw_handover(bench, designer);
 }
 
 }  // namespace kinescope

@@ -2,7 +2,9 @@
 #include <format>
 
 #include "app/panels/panels.hpp"
+#include "app/panels/trajectory_panel.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/view/palette.hpp"
 
 namespace kinescope {
 namespace {
@@ -82,6 +84,41 @@ void draw_simulation_timeline(Simulator& simulator) {
   if (ui::button("Reset", true, -FLT_MIN) || ui::key_pressed(ImGuiKey_Home)) simulator.reset();
 }
 
+/// Over the slider that has just been drawn: a grasp points down, a release up, and an impact is a
+/// bar.
+void draw_events(const Workbench& bench) {
+  const TimedMove& timed = bench.timed();
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const float inset = 2 + ImGui::GetStyle().GrabMinSize / 2;  // The grab's middle at either end.
+  const float half = ui::em(0.33F);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto place = [&](double time, std::string_view name, const std::string& words) {
+    const float x = std::lerp(low.x + inset, high.x - inset, time / timed.duration());
+    ui::mark(name, {{x - half, low.y}, {x + half, high.y}});
+    if (ImGui::IsItemHovered() && std::abs(ImGui::GetMousePos().x - x) < half)
+      ImGui::SetTooltip("%s, at %.2f s", words.c_str(), time);
+    return std::round(x);
+  };
+  const std::vector<Waypoint>& waypoints = bench.preview().workspace().move.waypoints;
+  for (size_t i = 0; i < waypoints.size() && i + 1 < timed.arrivals.size() && !timed.log; ++i) {
+    const std::optional<Handover>& handover = waypoints[i].handover;
+    if (!handover) continue;
+    const float x =
+        place(timed.arrivals[i + 1], std::format("Handover {}", i + 1), handover_title(*handover));
+    const float way = handover->holder ? half : -half;
+    const float base = handover->holder ? low.y : high.y;
+    list.AddTriangleFilled({x - way, base}, {x + way, base}, {x, base + 1.6F * way},
+                           ImGui::GetColorU32(ui::colour(palette::waypoint)));
+  }
+  if (const std::optional<Impact>& impact = timed.impact) {
+    const float x = place(impact->time, "Impact",
+                          std::format("{} meets {}", impact->parts[0], impact->parts[1]));
+    list.AddRectFilled({x - half / 3, low.y}, {x + half / 3, high.y},
+                       ImGui::GetColorU32(ui::colour(palette::alarm)));
+  }
+}
+
 }  // namespace
 
 void draw_timeline(Workbench& bench) {
@@ -101,6 +138,7 @@ void draw_timeline(Workbench& bench) {
   if (ui::slider("Time", time, {0, duration}, std::format("%.2f of {:.2f} s", duration).c_str())) {
     playback.seek(time / duration);
   }
+  draw_events(bench);
   ImGui::SameLine();
   ui::checkbox("Loop", playback.looping);
 }

@@ -78,6 +78,10 @@ std::string pose_title(const Designer& designer, size_t pose) {
   return pose == 0 ? "Start" : pose == designer.goal() ? "Goal" : std::format("Waypoint {}", pose);
 }
 
+std::string handover_title(const Handover& handover) {
+  return (handover.holder ? "Grasp " : "Release ") + handover.object;
+}
+
 void draw_trajectory_panel(Workbench& bench, Designer& designer, ExportDialog& exporter) {
   if (bench.workspace.log) return draw_log(bench, exporter);
   if (bench.dials().empty()) {

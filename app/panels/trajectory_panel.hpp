@@ -17,4 +17,7 @@ void draw_joint_sliders(Workbench& bench, Designer& designer);
 /// "Start", "Waypoint 1" or "Goal".
 std::string pose_title(const Designer& designer, size_t pose);
 
+/// "Grasp box" or "Release box".
+std::string handover_title(const Handover& handover);
+
 }  // namespace kinescope

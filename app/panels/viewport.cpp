@@ -1,8 +1,11 @@
 #include "app/panels/viewport.hpp"
 
 #include "app/panels/design_overlays.hpp"
+#include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
+#include "app/workbench/scene_editor.hpp"
+#include "engine/scene/editing.hpp"
 
 namespace kinescope {
 namespace {
@@ -14,8 +17,12 @@ bool was_clicked() {
          ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged();
 }
 
-bool shows_gizmo(const Designer& designer) {
-  return designer.is_active() && designer.has_gizmo && designer.tool_freedoms() > 0;
+void select(Workbench& bench, const std::optional<Hit>& hit) {
+  bench.selected = hit ? hit->link : std::nullopt;
+  bench.selected_object.reset();
+  if (hit && !hit->link && !bench.simulator.is_shown &&
+      hit->object < bench.workspace.scene.objects.size())
+    bench.selected_object = bench.workspace.scene.objects[hit->object].name;
 }
 
 }  // namespace
@@ -26,15 +33,16 @@ Projection Viewport::projection_of(const ui::Area& view) const {
           renderer_.extent().radius};
 }
 
-bool Viewport::handle_design(Designer& designer, const ui::Area& view) {
+bool Viewport::handle_design(Workbench& bench, Designer& designer, const ui::Area& view) {
   const Projection projection = projection_of(view);
-  if (!shows_gizmo(designer)) {
-    gizmo_.release();
-  } else if (const auto target =
-                 gizmo_.handle_input(designer.tool_poses()[designer.selected()],
-                                     designer.tool_freedoms() >= 6, projection, shot_.camera)) {
-    designer.reach_for(*target, Designer::Posture::kept);
+  const SceneEditor editor(bench);
+  if (editor.selected() == nullptr || ui::key_pressed(ImGuiKey_Escape)) {
+    bench.selected_object.reset();
+  } else if (ui::key_pressed(ImGuiKey_Delete)) {
+    editor.remove();
   }
+  const std::optional<Gizmo::Target> target = gizmo_target(bench, designer);
+  target ? gizmo_.handle_input(*target, projection, shot_.camera) : gizmo_.release();
   if (designer.is_active() && was_clicked()) {
     if (const auto pose = pose_under_mouse(designer, projection)) {
       designer.select(*pose);
@@ -44,12 +52,12 @@ bool Viewport::handle_design(Designer& designer, const ui::Area& view) {
   return gizmo_.is_held();
 }
 
-void Viewport::show_design(Designer& designer) {
+void Viewport::show_design(Workbench& bench, Designer& designer) {
   designer.follow();
   const size_t pose = designer.selected();
   const bool has_waypoint = designer.is_active() && pose > 0 && pose < designer.goal();
   shot_.waypoint = has_waypoint ? designer.configuration(pose) : std::vector<double>();
-  if (designer.cloud() && !shot_.reach) request_framing();
+  if (designer.cloud() && !shot_.reach) bench.wants_framing = true;
   shot_.fan = designer.fan();
   shot_.reach = designer.cloud();
   shot_.scatter_revisions = {shot_.fan ? shot_.fan->revision() : 0,
@@ -65,10 +73,11 @@ void Viewport::handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pix
     return;
   }
   if (ImGui::IsItemActivated() && !io.KeyShift) {
-    if (const auto hit = renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point)) {
-      const auto [turn, origin] =
-          placement_in(link_poses_at(now->moment->scenario->tree, now->moment->first.q), hit->link);
-      grip_ = {{hit->link, (glm::dvec3(hit->point) - origin) * turn}, hit->point};
+    const auto hit = renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point);
+    if (hit && hit->link) {
+      const auto [turn, origin] = placement_in(
+          link_poses_at(now->moment->scenario->tree, now->moment->first.q), *hit->link);
+      grip_ = {{*hit->link, (glm::dvec3(hit->point) - origin) * turn}, hit->point};
     }
   }
   if (!grip_ || (!was_dragged() && !bench.simulator.pull)) return;
@@ -89,15 +98,13 @@ void Viewport::handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pi
       shot_.camera.pan(drag);
     }
   }
-  if (ui::key_pressed(ImGuiKey_F)) request_framing();
+  if (ui::key_pressed(ImGuiKey_F)) bench.wants_framing = true;
   if (!ImGui::IsItemHovered()) return;
 
   shot_.camera.zoom(io.MouseWheel);
-  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) request_framing();
-  if (was_clicked()) {
-    const auto hit = renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point);
-    bench.selected = hit ? std::optional(hit->link) : std::nullopt;
-  }
+  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) bench.wants_framing = true;
+  if (was_clicked())
+    select(bench, renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point));
 }
 
 void Viewport::frame(Workbench& bench, float aspect) {
@@ -115,9 +122,10 @@ void Viewport::frame(Workbench& bench, float aspect) {
   }
   if (is_new_robot) keeps_camera_ = false;
   if (is_new_start && std::exchange(keeps_camera_, false)) return;
-  if (!std::exchange(wants_framing_, false) && !is_new_robot && !is_new_start) return;
+  if (!std::exchange(bench.wants_framing, false) && !is_new_robot && !is_new_start) return;
 
-  Sphere extent = moment != nullptr ? renderer_.extent_of(*moment) : renderer_.extent();
+  Sphere extent =
+      moment != nullptr ? renderer_.extent_of(*moment) : sphere_around(renderer_.surroundings());
   if (moment != nullptr && shot_.is_side_by_side && shot_.simulated.crowd->count() > 1)
     extent.radius *= 2.2F;
   if (shot_.reach) {
@@ -129,6 +137,9 @@ void Viewport::frame(Workbench& bench, float aspect) {
         moment != nullptr ? moment->first.q : bench.preview().configuration_at(shot_.progress);
     extent = renderer_.extent_of_link(link_poses_at(bench.workspace.tree(), q), *bench.selected);
   }
+  if (const SceneEditor editor(bench);
+      editor.selected() != nullptr && !has_plane(*editor.selected()))
+    extent = sphere_around(bounds_of(*editor.selected(), editor.placement()));
   shot_.camera.frame(extent, aspect);
 }
 
@@ -141,8 +152,8 @@ void Viewport::draw(Workbench& bench, Designer& designer) {
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   ui::mark("3D view");
-  if (!handle_design(designer, view)) handle_input(bench, view, pixels_a_point);
-  show_design(designer);
+  if (!handle_design(bench, designer, view)) handle_input(bench, view, pixels_a_point);
+  show_design(bench, designer);
   renderer_.follow(bench.preview());
 
   const Simulator& simulator = bench.simulator;
@@ -150,6 +161,7 @@ void Viewport::draw(Workbench& bench, Designer& designer) {
   shot_.pixel_scale = pixels_a_point.x * ImGui::GetStyle().FontScaleDpi;
   shot_.progress = bench.playback.progress();
   shot_.selected = bench.selected;
+  shot_.emphasis.selected_object = bench.selected_object;
   shot_.simulated = simulator.now() != nullptr ? *simulator.now() : Instant{};
   shot_.has_cloud = simulator.overlays.cloud;
   shot_.is_side_by_side = simulator.overlays.side_by_side;
@@ -162,10 +174,8 @@ void Viewport::draw(Workbench& bench, Designer& designer) {
   const Projection projection = projection_of(view);
   if (simulator.now() != nullptr) draw_overlays(simulator, projection, shot_.layers.trail);
   if (designer.is_active()) draw_pose_marks(bench, designer, projection);
-  if (shows_gizmo(designer)) {
-    gizmo_.draw(designer.tool_poses()[designer.selected()], designer.tool_freedoms() >= 6,
-                projection, shot_.camera);
-  }
+  if (const auto target = gizmo_target(bench, designer))
+    gizmo_.draw(*target, projection, shot_.camera);
   draw_notices(bench, view);
   if (designer.is_active()) draw_design_bar(bench, designer, view);
 }

@@ -11,8 +11,6 @@ class Viewport {
  public:
   void draw(Workbench& bench, Designer& designer);
 
-  /// Fits the selected link, or else the whole move, at the next draw.
-  void request_framing() { wants_framing_ = true; }
   Layers& layers() { return shot_.layers; }
   const Camera& camera() const { return shot_.camera; }
   DrawPath path() const { return renderer_.path(); }
@@ -21,8 +19,8 @@ class Viewport {
  private:
   Projection projection_of(const ui::Area& view) const;
   /// True if the mouse is on a handle or on a pose's mark.
-  bool handle_design(Designer& designer, const ui::Area& view);
-  void show_design(Designer& designer);
+  bool handle_design(Workbench& bench, Designer& designer, const ui::Area& view);
+  void show_design(Workbench& bench, Designer& designer);
   void handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void frame(Workbench& bench, float aspect);
@@ -32,9 +30,8 @@ class Viewport {
   Gizmo gizmo_;
   std::filesystem::path framed_robot_;
   std::vector<double> framed_start_;  ///< Of the simulation. Empty if the move was framed.
-  bool wants_framing_ = false;
-  bool keeps_camera_ = false;  ///< For the start of the simulation that it was saved with.
-  std::optional<Pull> grip_;   ///< Where the mouse went down on a simulated robot.
+  bool keeps_camera_ = false;         ///< For the start of the simulation that it was saved with.
+  std::optional<Pull> grip_;          ///< Where the mouse went down on a simulated robot.
 };
 
 }  // namespace kinescope

@@ -71,6 +71,12 @@ void fitted_text(std::string_view words) {
   tooltip(words);
 }
 
+void note(std::string_view words, std::optional<ImVec4> colour) {
+  ImGui::PushTextWrapPos();
+  colour ? coloured_text(*colour, words) : dim_text(words);
+  ImGui::PopTextWrapPos();
+}
+
 void heading(const char* words) {
   ImGui::PushFont(heading_font(), 0);
   ImGui::SeparatorText(words);
@@ -150,6 +156,41 @@ void menu_toggle(const char* name, bool& value) {
 bool begin_tab(const char* name, bool bring_forward) {
   return marked(
       name, ImGui::BeginTabItem(name, nullptr, bring_forward ? ImGuiTabItemFlags_SetSelected : 0));
+}
+
+std::optional<size_t> tab_row(std::span<const char* const> names, const char* selected) {
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x / 2;
+  const float width = (ImGui::GetContentRegionAvail().x + gap) / names.size() - gap;
+  std::optional<size_t> clicked;
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, gap);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const bool is_selected = names[i] == selected;
+    if (i > 0) ImGui::SameLine(0, gap);
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(ImGuiCol_TabSelected, is_selected ? 1 : 0.3F));
+    if (button(names[i], true, std::floor(width))) clicked = i;
+    ImGui::PopStyleColor();
+    if (!is_selected) continue;
+    const ImVec2 low = ImGui::GetItemRectMin();
+    ImGui::GetWindowDrawList()->AddRectFilled({low.x + gap, low.y},
+                                              {ImGui::GetItemRectMax().x - gap, low.y + gap},
+                                              ImGui::GetColorU32(ImGuiCol_TabSelectedOverline));
+  }
+  ImGui::PopStyleVar();
+  return clicked;
+}
+
+ButtonRow::ButtonRow(int count)
+    : count_(count),
+      width_(std::floor(
+          (ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemInnerSpacing.x) /
+          count)) {}
+
+bool ButtonRow::button(const char* name, bool enabled, std::string_view help) {
+  if (drawn_++ % count_ > 0) ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  const bool pressed = ui::button(name, enabled, width_);
+  if (!help.empty()) tooltip(help);
+  return pressed;
 }
 
 bool choice(const char* name, int& index, std::span<const std::string> options) {

@@ -34,6 +34,8 @@ void dim_text(std::string_view words);
 void coloured_text(ImVec4 colour, std::string_view words);
 /// Cut short with an ellipsis if it is wider than the room left, and then whole in a tooltip.
 void fitted_text(std::string_view words);
+/// Wrapped, and dim unless a colour is given.
+void note(std::string_view words, std::optional<ImVec4> colour = {});
 void heading(const char* words);
 /// For the last item.
 void tooltip(std::string_view words);
@@ -49,6 +51,22 @@ bool begin_menu(const char* name, bool enabled = true);
 bool menu_item(const char* name, const char* shortcut = nullptr, bool enabled = true);
 void menu_toggle(const char* name, bool& value);
 bool begin_tab(const char* name, bool bring_forward);
+
+/// Tabs that share the width of a row, for where one bar could not hold them all. Returns the one
+/// that is clicked.
+std::optional<size_t> tab_row(std::span<const char* const> names, const char* selected);
+
+/// Buttons of equal widths, so many to a row.
+class ButtonRow {
+ public:
+  explicit ButtonRow(int count);
+  bool button(const char* name, bool enabled = true, std::string_view help = "");
+
+ private:
+  int count_;
+  int drawn_ = 0;
+  float width_;
+};
 
 /// A drop-down list. True if the user chose.
 bool choice(const char* name, int& index, std::span<const std::string> options);

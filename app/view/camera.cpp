@@ -39,6 +39,8 @@ glm::vec3 Camera::eye() const {
   return target + distance * glm::vec3(level, std::sin(elevation));
 }
 
+float Camera::focal_length() { return 0.5F / std::tan(field_of_view / 2); }
+
 glm::mat4 Camera::view() const { return glm::lookAt(eye(), target, {0, 0, 1}); }
 
 glm::mat4 Camera::view_projection(float aspect, const Sphere& scene) const {

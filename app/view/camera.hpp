@@ -28,6 +28,8 @@ struct Camera : Viewpoint {
   void frame(const Sphere& sphere, float aspect);
 
   glm::vec3 eye() const;
+  /// In heights of the view.
+  static float focal_length();
   glm::mat4 view() const;
   /// World to clip space, with a depth range that holds the scene and the ground around it.
   glm::mat4 view_projection(float aspect, const Sphere& scene) const;

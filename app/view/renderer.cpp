@@ -44,7 +44,7 @@ Sphere sphere_around(const Bounds& bounds) {
 
 Renderer::Renderer()
     : is_software_(gl::is_software()),
-      lit_({shaders::mesh_vertex}, {shaders::light, shaders::lit}),
+      lit_({shaders::mesh_vertex}, {shaders::light, shaders::shade, shaders::lit}),
       ghost_({shaders::mesh_vertex}, {shaders::ghost}),
       flat_({shaders::mesh_vertex}, {shaders::flat}),
       ground_({shaders::ground_vertex}, {shaders::light, shaders::ground}),
@@ -72,6 +72,17 @@ void Renderer::measure(const Preview& preview) {
   for (const double progress : is_short ? std::vector{0.0, 0.4, 0.6, 1.0} : even_times(0, 1, 13))
     meshes_->enclose(link_poses_at(tree, preview.configuration_at(progress)), bounds);
   extent_ = bounds.empty() ? Sphere{} : sphere_around(bounds);
+
+  // A room's far walls would make the robot small, and its shadow coarse.
+  const glm::dvec3 centre = extent_.centre;
+  const double near = 2 * extent_.radius;
+  const Bounds obstacles = obstacle_bounds(preview.workspace().scene);
+  surroundings_ = bounds.empty() ? Bounds{centre - 0.5, centre + 0.5} : bounds;
+  scene_floor_ = obstacles.empty() ? 0 : obstacles.low.z;
+  if (!obstacles.empty()) {
+    for (const glm::dvec3& corner : {obstacles.low, obstacles.high})
+      surroundings_.include(glm::clamp(corner, centre - near, centre + near));
+  }
 
   // A robot that hangs below its origin gets the ground under its feet.
   if (std::exchange(floor_setup_, preview.workspace().setup) == preview.workspace().setup) return;
@@ -101,7 +112,7 @@ Sphere Renderer::extent_of(const Moment& moment) const {
 }
 
 void Renderer::place(Preview& preview) {
-  lit_extent_ = wide_extent_ = extent_;
+  lit_extent_ = wide_extent_ = sphere_around(surroundings_);
   if (is_simulated()) {
     crowd_.show(shot_->simulated, *meshes_);
     lit_extent_ = wide_extent_ = extent_of(*shot_->simulated.moment);
@@ -126,6 +137,25 @@ void Renderer::place(Preview& preview) {
                 });
 }
 
+void Renderer::place_scene(const Preview& preview) {
+  const TimedMove& timed = preview.timed();
+  const Scene& scene = timed.scene_at(is_simulated() ? 0 : shot_->progress * timed.duration());
+  std::vector<double> link_poses;
+  if (rides_on_links(scene, shot_->emphasis)) {
+    const Moment* moment = shot_->simulated.moment.get();
+    link_poses = moment != nullptr ? link_poses_at(moment->scenario->tree, moment->first.q)
+                                   : link_poses_at(preview.kernels().tree(),
+                                                   preview.configuration_at(shot_->progress));
+  }
+  solids_.clear(is_draft_);
+  show_scene(solids_, scene, shot_->emphasis, link_poses, extent_, robot_->tree.links.size());
+}
+
+void Renderer::draw_solids(SolidView::Layer layer) const {
+  solids_.draw(layer, std::bind_front(&Renderer::use, this), Camera::focal_length() * shot_->size.y,
+               shot_->pixel_scale);
+}
+
 GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   const bool is_still = std::exchange(shot_, shot) == shot;
   if (is_still && !is_draft_) return target_->texture();
@@ -134,6 +164,7 @@ GLuint Renderer::draw(Preview& preview, const Shot& shot) {
   std::optional<RenderTarget>& target = is_draft_ ? draft_target_ : target_;
   if (!target || target->size() != shot.size) target.emplace(shot.size, is_draft_ ? 0 : 4);
   place(preview);
+  place_scene(preview);
 
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
@@ -162,6 +193,7 @@ Image Renderer::photograph(Preview& preview, const Shot& shot) {
 
 void Renderer::draw_move(const Preview& preview) {
   draw_robot(preview, true);
+  draw_solids(SolidView::Layer::opaque);
   draw_ground();
   if (shot_->layers.trail && moves(preview, preview.workspace().setup.tool)) draw_trail(preview);
 
@@ -170,6 +202,8 @@ void Renderer::draw_move(const Preview& preview) {
   if (shot_->reach)
     reach_.draw(*shot_->reach, view_projection(), shot_->camera.eye(), shot_->pixel_scale);
   draw_robot(preview, false);
+  draw_solids(SolidView::Layer::clear);
+  draw_solids(SolidView::Layer::cover);
   if (!shot_->layers.ghosts) return;
   const TimedMove& timed = preview.timed();
   if (shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
@@ -184,9 +218,11 @@ void Renderer::draw_simulation(const Preview& preview, const RenderTarget& targe
   if (spacing_ == 0 && crowd_.drawn() > 1)
     crowd_.draw_heap(*meshes_, view_projection(), light_direction(), target);
   draw_robot(preview, true);
+  draw_solids(SolidView::Layer::opaque);
 
   glEnable(GL_BLEND);
   draw_robot(preview, false);
+  draw_solids(SolidView::Layer::clear);
   glDisable(GL_DEPTH_TEST);
   if (shot_->has_cloud && spacing_ == 0) crowd_.draw_cloud(view_projection(), shot_->pixel_scale);
 }
@@ -195,10 +231,12 @@ std::optional<Hit> Renderer::pick(glm::ivec2 pixel) {
   if (!shot_) return std::nullopt;
   const RenderTarget one_pixel({1, 1}, 0);
   const glm::vec2 centre(pixel.x + 0.5, shot_->size.y - pixel.y - 0.5);
+  const auto around_centre = [&](float pixels) {
+    return glm::pickMatrix(centre, glm::vec2(pixels), glm::ivec4(0, 0, shot_->size)) *
+           view_projection();
+  };
   flat_.use();
-  flat_.set(
-      "view_projection",
-      glm::pickMatrix(centre, glm::vec2(1), glm::ivec4(0, 0, shot_->size)) * view_projection());
+  flat_.set("view_projection", around_centre(1));
   glEnable(GL_DEPTH_TEST);
   glClearColor(0, 0, 0, 0);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -206,11 +244,17 @@ std::optional<Hit> Renderer::pick(glm::ivec2 pixel) {
     flat_.set("colour", glm::vec4(part.link % 256, part.link / 256, 0, 255) / 255.F);
     part.draw(poses(), playhead_row);
   }
+  // A link can be clicked through a clear wall.
+  solids_.draw_numbers(SolidView::Layer::opaque, around_centre(1), around_centre(7));
+  if (one_pixel.read().rgba[3] == 0)
+    solids_.draw_numbers(SolidView::Layer::clear, around_centre(1), around_centre(7));
   glm::vec3 place(centre, 0);
   glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &place.z);
   const auto rgba = one_pixel.read().rgba;
   if (rgba[3] == 0) return std::nullopt;
-  return Hit{rgba[0] + 256 * rgba[1],
+  const size_t number = rgba[0] | rgba[1] << 8 | rgba[2] << 16;
+  const size_t links = robot_->tree.links.size();
+  return Hit{number < links ? std::optional<int>(number) : std::nullopt, number - links,
              glm::unProject(place, glm::mat4(1), view_projection(), glm::ivec4(0, 0, shot_->size))};
 }
 
@@ -238,7 +282,7 @@ void Renderer::use(const gl::Program& program) const {
   program.set("light_projection", light_projection());
   program.set("shadow_map", 1);
   program.set("shadow_taps", !shot_->layers.shadows ? 0 : is_draft_ ? 1 : 20);
-  program.set("scene_radius", extent_.radius);
+  program.set("scene_radius", lit_extent_.radius);
 }
 
 void Renderer::draw_shadow_map() const {
@@ -249,6 +293,7 @@ void Renderer::draw_shadow_map() const {
   for (const auto& part : meshes_->parts()) {
     if (part.colour.a > 0.5F) part.draw(poses(), playhead_row);
   }
+  solids_.draw_shadows(light_projection());
   glActiveTexture(GL_TEXTURE1);
   glBindTexture(GL_TEXTURE_2D, shadow_map_.texture());
   glActiveTexture(GL_TEXTURE0);
@@ -260,7 +305,8 @@ void Renderer::draw_robot(const Preview& preview, bool opaque) const {
     if ((part.colour.a == 1) != opaque || part.colour.a == 0) continue;
     glm::vec4 tint(0);
     if (part.link == shot_->selected) tint = {glm::vec3(palette::accent), 0.7F};
-    if (!is_simulated() && is_alarmed(preview, part.link))
+    if (shot_->emphasis.touches(robot_->tree.links[part.link].name) ||
+        (!is_simulated() && is_alarmed(preview, part.link)))
       tint = {glm::vec3(palette::alarm), 0.85F};
     lit_.set("colour", part.colour);
     lit_.set("tint", tint);
@@ -272,7 +318,7 @@ void Renderer::draw_robot(const Preview& preview, bool opaque) const {
 
 void Renderer::draw_ground() const {
   const bool is_solid = is_simulated() && !shot_->simulated.moment->scenario->form.contacts.empty();
-  const float floor = is_solid ? 0 : floor_;
+  const float floor = is_solid ? 0 : std::min(floor_, scene_floor_);
   if (shot_->camera.eye().z < floor) return;
   use(ground_);
   ground_.set("reach", 5 * wide_extent_.radius);

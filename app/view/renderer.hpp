@@ -6,6 +6,7 @@
 #include "app/view/crowd_view.hpp"
 #include "app/view/render_target.hpp"
 #include "app/view/scatter_view.hpp"
+#include "app/view/scene_view.hpp"
 
 namespace kinescope {
 
@@ -25,6 +26,7 @@ struct Shot {
   float pixel_scale = 1;  ///< Pixels to a point, for lines' widths.
   double progress = 0;
   std::optional<int> selected;
+  Emphasis emphasis;
   Layers layers;
   std::vector<double> waypoint;  ///< The one that is being edited, which gets a ghost.
   std::shared_ptr<const Fan> fan;
@@ -39,9 +41,10 @@ struct Shot {
 
 Sphere sphere_around(const Bounds& bounds);
 
-/// Where a pixel shows the robot.
+/// Where a pixel shows a link, or else one of the scene's objects.
 struct Hit {
-  int link = 0;
+  std::optional<int> link;
+  size_t object = 0;
   glm::vec3 point;
 };
 
@@ -63,6 +66,8 @@ class Renderer {
 
   /// Holds the whole move.
   const Sphere& extent() const { return extent_; }
+  /// Holds the move and the obstacles that are near it.
+  const Bounds& surroundings() const { return surroundings_; }
   /// Holds where a simulated robot is, and where it is likely to go.
   Sphere extent_of(const Moment& moment) const;
   Sphere extent_of_link(std::span<const double> link_poses, int link) const;
@@ -75,6 +80,8 @@ class Renderer {
   bool is_simulated() const { return shot_ && shot_->simulated.moment; }
   const PoseBuffer& poses() const { return is_simulated() ? crowd_.poses() : *poses_; }
   void place(Preview& preview);
+  void place_scene(const Preview& preview);
+  void draw_solids(SolidView::Layer layer) const;
   void draw_move(const Preview& preview);
   void draw_simulation(const Preview& preview, const RenderTarget& target);
   glm::vec3 light_direction() const;
@@ -108,11 +115,14 @@ class Renderer {
   CrowdView crowd_;
   ScatterView fan_;
   ScatterView reach_;
+  SolidView solids_;
   Sphere extent_;
+  Bounds surroundings_;
   Sphere lit_extent_;   ///< What casts shadows.
   Sphere wide_extent_;  ///< What the ground lies under.
   float spacing_ = 0;   ///< Of robots that stand side by side.
-  float floor_ = 0;
+  float floor_ = 0;     ///< Under the robot.
+  float scene_floor_ = 0;
   std::optional<Setup> floor_setup_;
   std::uint64_t revision_ = 0;
   std::optional<Shot> shot_;

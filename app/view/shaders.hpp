@@ -52,4 +52,17 @@ inline constexpr std::string_view scatter =
 #include "shaders/scatter.frag.inc"
     ;
 
+inline constexpr std::string_view shade =
+#include "shaders/shade.glsl.inc"
+    ;
+inline constexpr std::string_view solid_vertex =
+#include "shaders/solid.vert.inc"
+    ;
+inline constexpr std::string_view solid =
+#include "shaders/solid.frag.inc"
+    ;
+inline constexpr std::string_view cloud =
+#include "shaders/cloud.frag.inc"
+    ;
+
 }  // namespace kinescope::shaders

@@ -1,11 +1,13 @@
 #include "app/workbench/designer.hpp"
 
 #include "engine/motion/gripper.hpp"
+#include "engine/scene/editing.hpp"
 
 namespace kinescope {
 
 bool Designer::is_active() const {
-  return !bench_.simulator.is_shown && !bench_.workspace.log && !bench_.dials().empty();
+  return !bench_.simulator.is_shown && !bench_.workspace.log && !bench_.dials().empty() &&
+         (bench_.topic == Topic::move || bench_.topic == Topic::collision);
 }
 
 size_t Designer::selected() const { return std::min(selected_.value_or(goal()), goal()); }
@@ -17,6 +19,7 @@ std::vector<double>& Designer::configuration(size_t pose) const {
 
 void Designer::select(size_t pose) {
   selected_ = pose == goal() ? std::nullopt : std::optional(pose);
+  bench_.selected_object.reset();
   bench_.playback.seek(bench_.playback.progress());
   show(pose);
 }
@@ -72,6 +75,21 @@ bool Designer::reach_for(const Placement& target, Posture posture) {
   q = std::move(found.q);
   select(selected());
   return found.is_reached;
+}
+
+std::vector<Handover> Designer::possible_handovers() const {
+  const Workspace& workspace = bench_.workspace;
+  std::vector<Handover> possible;
+  for (const SceneObject& object : workspace.scene.objects) {
+    if (has_plane(object)) continue;
+    std::optional<int> holder = object.holder;
+    for (const Waypoint& earlier : std::span(workspace.move.waypoints).first(selected() - 1)) {
+      if (earlier.handover && earlier.handover->object == object.name)
+        holder = earlier.handover->holder;
+    }
+    possible.push_back({object.name, holder ? std::nullopt : std::optional(workspace.setup.tool)});
+  }
+  return possible;
 }
 
 const std::vector<Placement>& Designer::tool_poses() {

@@ -15,7 +15,7 @@ class Designer {
   bool wants_fan = false;
   bool wants_cloud = false;
 
-  /// Whether the view shows the move, and not a log or a simulation.
+  /// Whether the view shows the move, and not a log or a simulation, in a tab that edits it.
   bool is_active() const;
   /// The pose that is being edited: 0 for the start, then the waypoints, then the goal.
   size_t selected() const;
@@ -35,6 +35,9 @@ class Designer {
   /// Moves on smoothly, as for a drag, or else takes the nearest posture that gets there.
   enum class Posture { kept, free };
   bool reach_for(const Placement& target, Posture posture);
+
+  /// At a waypoint: a release of each object that is held by then, and a grasp of each other one.
+  std::vector<Handover> possible_handovers() const;
 
   /// At each pose.
   const std::vector<Placement>& tool_poses();

@@ -67,7 +67,12 @@ void Lab::start(std::string label, std::function<Jobs::Finish()> work) {
 }
 
 const std::optional<Reading>& Lab::reading() {
-  const auto wanted = std::tuple(experiment, bench_.workspace.robot, bench_.workspace.setup);
+  const Workspace& workspace = bench_.workspace;
+  const std::tuple wanted(
+      experiment, workspace.robot, workspace.setup,
+      experiment.entry->needs_world
+          ? Surroundings(workspace.scene, workspace.sphere_count, workspace.field)
+          : Surroundings());
   if (measured_ == wanted) return reading_;
   is_current_ = false;
   if (!is_tuning_) cancel();

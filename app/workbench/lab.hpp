@@ -88,7 +88,10 @@ class Lab {
   bool is_busy_ = false;
   bool is_tuning_ = false;
   bool is_current_ = false;
-  std::optional<std::tuple<Experiment, std::shared_ptr<const Robot>, Setup>> measured_;
+  /// The scene, the sphere count and the field, for a kernel that reads them.
+  using Surroundings = std::tuple<Scene, std::optional<int>, Field>;
+  std::optional<std::tuple<Experiment, std::shared_ptr<const Robot>, Setup, Surroundings>>
+      measured_;
   std::optional<Reading> reading_;
   std::optional<Ceilings> ceilings_;
   std::stop_source stop_;

@@ -5,6 +5,8 @@
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/limits_file.hpp"
+#include "engine/scene/editing.hpp"
+#include "engine/scene/scene_file.hpp"
 
 namespace kinescope {
 
@@ -14,17 +16,24 @@ FileKind kind_of(const fs::path& path) {
   if (is_workspace_file(path)) return FileKind::workspace;
   const std::string extension = extension_of(path);
   if (extension == ".yaml" || extension == ".yml") {
+    if (is_scene_file(path)) return FileKind::scene;
     const std::string text = read_file(path);
     const auto has = [&](const char* key) { return text.find(key) < text.size(); };
     return has("joint_names") && has("time_from_start") ? FileKind::log : FileKind::limits;
   }
-  return std::ranges::count(log_extensions(), extension) > 0 ? FileKind::log : FileKind::robot;
+  if (std::ranges::count(log_extensions(), extension) > 0) return FileKind::log;
+  return std::ranges::count(scene_object_extensions(), extension) > 0 ? FileKind::object
+                                                                      : FileKind::robot;
 }
 
 WorkspaceFile after_opening(const fs::path& path, FileKind kind, Workspace workspace,
                             const LoadOptions& options) {
   if (kind == FileKind::workspace) return read_workspace(path, options);
-  if (kind == FileKind::robot) return {Workspace(load_robot(path, options))};
+  if (kind == FileKind::robot) {
+    Workspace opened(load_robot(path, options));
+    take_objects(opened, workspace);
+    return {std::move(opened)};
+  }
   if (kind == FileKind::log) {
     workspace.log = std::make_shared<Log>(read_log(path, *workspace.robot));
   } else {

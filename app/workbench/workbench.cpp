@@ -45,6 +45,7 @@ void Workbench::adopt(std::shared_ptr<Preview> preview) {
   workspace = preview_->workspace();
   dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
   selected.reset();
+  selected_object.reset();
   simulator.pull.reset();
   start_gpu();
 }
@@ -109,7 +110,7 @@ void Workbench::tell_of_warnings() {
 }
 
 void Workbench::advance(double seconds) {
-  wants_refreshing = wants_frames = false;
+  wants_refreshing = wants_frames = is_animated = false;
   messages.advance(seconds);
   jobs.poll(messages);
   refresh();

@@ -23,6 +23,9 @@ struct WorkbenchOptions {
   unsigned seed = 0;
 };
 
+/// What the side panel is about, which decides what the view adds to the move.
+enum class Topic { move, scene, collision, field };
+
 /// The state that panels share, and what their controls do. It draws nothing.
 class Workbench {
  public:
@@ -30,11 +33,15 @@ class Workbench {
 
   Workspace workspace;  ///< Panels edit it in place, and `refresh` takes the edits up.
   Playback playback;
-  std::optional<int> selected;  ///< A link.
+  std::optional<int> selected;                 ///< A link.
+  std::optional<std::string> selected_object;  ///< Undoing may have removed it.
+  Topic topic = Topic::move;
   bool degrees = true;
   std::optional<Viewpoint> camera;  ///< The 3D view's, as of its last frame.
   bool wants_camera = false;        ///< Whether the 3D view is to take that up instead.
+  bool wants_framing = false;       ///< Whether it is to fit the selection, or else all.
   bool wants_to_quit = false;
+  bool is_animated = false;       ///< Set in each frame after which the picture goes on changing.
   bool wants_frames = false;      ///< Set in each frame that does a part of some longer work.
   bool wants_refreshing = false;  ///< A panel sets it in each frame that shows live figures.
   Messages messages;
@@ -46,12 +53,21 @@ class Workbench {
   bool wants_simulation = false;  ///< Whether its tab is to come forward.
   bool wants_move = false;        ///< The same for the move's.
 
+  bool wants_scene = false;  ///< And for the scene's.
+
   View view() const {
     return {degrees, (simulator.is_shown && !wants_move) || wants_simulation, camera};
   }
   const Robot& robot() const { return *workspace.robot; }
   Preview& preview() const { return *preview_; }
   const TimedMove& timed() const { return preview_->timed(); }
+  /// The move's at the playhead.
+  const Scene& shown_scene() const {
+    return timed().scene_at(playback.progress() * timed().duration());
+  }
+  std::vector<double> shown_configuration() const {
+    return preview_->configuration_at(playback.progress());
+  }
   /// Of the joints that move.
   const std::vector<Dial>& dials() const { return dials_; }
   const WorkbenchOptions& options() const { return options_; }
@@ -63,7 +79,7 @@ class Workbench {
   /// Whether there is more to show even if the user does nothing.
   bool is_changing() const {
     return (simulator.is_shown ? simulator.is_changing() : playback.playing()) || jobs.busy() ||
-           wants_frames;
+           wants_frames || is_animated;
   }
   /// Lets time pass: finishes jobs, and moves the playhead.
   void advance(double seconds);

@@ -1,3 +1,4 @@
+#include "app/workbench/scene_editor.hpp"
 #include "app/workbench/workbench.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -15,8 +16,10 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
   const auto work = [this, path, kind, token, then = std::move(then), request = ++opens_,
                      before = workspace,
                      load = LoadOptions{.package_paths = options_.package_paths},
-                     config = scene_config(Device::cpu)] {
+                     config = scene_config(Device::cpu)]() -> Jobs::Finish {
     const FileKind found = kind ? *kind : kind_of(path);
+    if (found == FileKind::scene) return read_scene_into(*this, path, before);
+    if (found == FileKind::object) return read_object_into(*this, path);
     const WorkspaceFile file = after_opening(path, found, before, load);
     return [=, this, held = token, preview = std::make_shared<Preview>(file.workspace, config)] {
       if (request != opens_) return;
@@ -25,6 +28,8 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
       document.leave([=, this] {
         replace_with(file, preview);
         if (found == FileKind::robot) remember_robot();
+        if (found == FileKind::robot && !workspace.scene.objects.empty())
+          messages.tell("The scene's objects were kept. Clear, in the Scene tab, removes them.");
         if (then) then();
       });
     };

@@ -1,0 +1,111 @@
+#include <glm/gtc/quaternion.hpp>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "app/panels/scene_panel.hpp"
+#include "app/panels/units.hpp"
+#include "app/ui/formats.hpp"
+#include "app/ui/widgets.hpp"
+#include "engine/io/text.hpp"
+#include "engine/scene/editing.hpp"
+#include "kernels/collision/mesh.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr float label_ems = 5;
+
+void draw_name(const SceneEditor& editor) {
+  SceneObject& object = *editor.selected();
+  ui::label("Name", ui::em(label_ems));
+  ImGui::ColorEdit4("##colour", &object.colour.r,
+                    ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
+                        ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions);
+  ui::mark("Colour");
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  // Text that is being typed must not pass to the next object that is selected.
+  ImGui::PushID(object.name.c_str());
+  std::string name = object.name;
+  ImGui::InputText("##name", &name);
+  ImGui::PopID();
+  ui::mark("Name");
+  if (ImGui::IsItemDeactivatedAfterEdit()) editor.rename(std::string(trim(name)));
+}
+
+void draw_holder(const Workbench& bench, const SceneEditor& editor) {
+  std::vector<std::string> names{"Nothing"};
+  for (const Link& link : bench.robot().tree.links) names.push_back(link.name);
+  ui::label("Held by", ui::em(label_ems));
+  if (int index = editor.selected()->holder.value_or(-1) + 1; ui::choice("Held by", index, names))
+    editor.attach(index > 0 ? std::optional(index - 1) : std::nullopt);
+  ui::tooltip(
+      "A link that carries it from the start, just as it is shown now. To grasp it on the way, "
+      "select a waypoint in the Trajectory tab.");
+}
+
+void draw_placement(const Workbench& bench, Placement& placement) {
+  ui::vector("Position", placement.translation, 1, position_format(bench, true));
+  // Adding zero turns -0 into 0.
+  glm::dvec3 angles = glm::eulerAngles(glm::quat_cast(placement.rotation)) + 0.0;
+  if (ui::vector("Rotation", angles, shown_unit(bench, Quantity::position, false).scale,
+                 position_format(bench, false)))
+    placement.rotation = rotation_from_rpy(angles);
+}
+
+bool draw_length(const char* name, double& value, double least = least_solid_size) {
+  ui::label(name, ui::em(label_ems));
+  return ui::number(name, value, {least, most_solid_size}, 0.002F, "%.3f m");
+}
+
+void draw_size(Solid& solid) {
+  if (solid.form == Form::plane) return;
+  if (solid.form == Form::box) {
+    if (ui::vector("Size", solid.size, 1, "%.3f m"))
+      solid.size = glm::clamp(solid.size, least_solid_size, most_solid_size);
+    return;
+  }
+  if (!solid.mesh) {
+    draw_length("Radius", solid.radius);
+    if (solid.form != Form::sphere) draw_length("Length", solid.length);
+    return;
+  }
+  ui::label("Scale", ui::em(label_ems));
+  ui::number("Scale", solid.scale, {1e-6, 1e6}, 0.005 * solid.scale, "%.6g×");
+  if (solid.form == Form::cloud) {
+    draw_length("Radius", solid.radius, 0);
+    ui::tooltip("Of each point.");
+    return ui::fact("Points", ui::count_text(solid.mesh->vertices().size()), ui::em(label_ems));
+  }
+  ui::fact("Triangles",
+           std::format("{}, {}", ui::count_text(solid.mesh->triangles().size()),
+                       solid.mesh->is_closed() ? "solid inside" : "an open surface"),
+           ui::em(label_ems));
+}
+
+/// Of an object of several shapes.
+void draw_span(SceneObject& object) {
+  const auto [low, high] = bounds_of(object, {});
+  const double span = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  if (span == 0) return;
+  if (double wanted = span; draw_length("Size", wanted)) stretch(object, 0, wanted / span);
+  ui::tooltip("Its longest side. Its shapes keep their proportions.");
+}
+
+}  // namespace
+
+void draw_object_fields(Workbench& bench) {
+  const SceneEditor editor(bench);
+  draw_name(editor);
+  if (!has_plane(*editor.selected())) draw_holder(bench, editor);
+  SceneObject& object = *editor.selected();
+  draw_placement(bench, object.placement);
+  object.solids.size() == 1 ? draw_size(object.solids.front()) : draw_span(object);
+  if (object.holder) ui::note("Its position and rotation are in the link's frame.");
+  if (!editor.is_handed_over())
+    return ui::note("In the view, arrows move it, rings turn it, and squares resize it.");
+  ui::note("The move has grasped or released it by now. These settings are for the start.");
+  if (ui::button("Go to the start")) bench.playback.seek(0);
+}
+
+}  // namespace kinescope
