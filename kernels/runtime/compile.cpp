@@ -1,16 +1,13 @@
 #include "kernels/runtime/compile.hpp"
 
 #include <nvrtc.h>
-#include <unistd.h>
 
 #include <array>
-#include <fstream>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <sstream>
 #include <vector>
 
+#include "kernels/runtime/cache_file.hpp"
 #include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -73,25 +70,6 @@ std::string cache_key(const std::string& source, const std::vector<std::string>&
   std::string recipe = std::format("{}.{}", major, minor);
   for (const std::string& option : options) recipe += option;
   return digest(recipe + source);
-}
-
-// A cache file is the cubin's digest, then the cubin.
-
-std::optional<std::string> read_cached(const fs::path& path) {
-  std::ostringstream stream;
-  stream << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string_view bytes = stream.view();
-  if (bytes.size() <= digest_length) return std::nullopt;
-  const std::string_view cubin = bytes.substr(digest_length);
-  return bytes.starts_with(digest(cubin)) ? std::optional(std::string(cubin)) : std::nullopt;
-}
-
-void write_cached(const fs::path& path, const std::string& cubin) {
-  std::error_code ignored;
-  fs::create_directories(path.parent_path(), ignored);
-  const fs::path temporary = std::format("{}.{}", path.string(), gettid());
-  std::ofstream(temporary, std::ios::binary) << digest(cubin) << cubin;
-  fs::rename(temporary, path, ignored);
 }
 
 }  // namespace

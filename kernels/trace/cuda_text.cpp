@@ -38,16 +38,23 @@ const std::string_view cuda_prelude =
 #include "kernels/trace/prelude.cuh.inc"
     ;
 
-CudaText::CudaText(const Program& program, const KernelConfig& config)
+CudaText::CudaText(const Program& program, bool fast_math)
     : body_(program.body),
       is_single_(program.precision == Precision::f32),
-      is_rough_(is_single_ && config.fast_math) {
+      is_rough_(is_single_ && fast_math) {}
+
+CudaText::CudaText(const Program& program, const KernelConfig& config)
+    : CudaText(program, config.fast_math) {
   line("struct Arguments {{\n  Call call;");
   line("  const Given* inputs[{}];", program.inputs.size());
   line("  Stored* outputs[{}];", program.outputs.size());
   line("  Real uniforms[{}];\n}};\n", program.prologue.results.size() + 1);
   line("extern \"C\" __global__ void {}(const __grid_constant__ Arguments arguments) {{",
        entry_name(program.name));
+  declare_registers();
+}
+
+void CudaText::declare_registers() {
   ptx(".reg .b{} k<{}>, spare; .reg .pred test;", is_single_ ? 32 : 64, body_.nodes.size() + 1);
 }
 
@@ -90,7 +97,12 @@ std::string CudaText::variable(const std::string& operand) {
 }
 
 std::string CudaText::finish() {
-  line("  arguments.call.announce();\n}}");
+  line("  arguments.call.announce();");
+  return finish_function();
+}
+
+std::string CudaText::finish_function() {
+  line("}}");
   return std::move(text_);
 }
 

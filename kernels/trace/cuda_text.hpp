@@ -26,6 +26,8 @@ class CudaText {
  public:
   /// Writes the kernel's heading, and the struct that it takes.
   CudaText(const Program& program, const KernelConfig& config);
+  /// For the body of a function whose heading the caller writes.
+  CudaText(const Program& program, bool fast_math);
 
   template <class... Args>
   void line(std::format_string<Args...> format, Args&&... args) {
@@ -50,8 +52,12 @@ class CudaText {
   /// Declares a C++ variable that holds a PTX operand.
   std::string variable(const std::string& operand);
 
+  /// In the scope that the PTX is in.
+  void declare_registers();
   /// Ends the kernel.
   std::string finish();
+  /// Ends a function.
+  std::string finish_function();
 
  private:
   void add_ptx(std::string_view instruction);

@@ -43,13 +43,7 @@ class ItemEmitter {
     program_.repeats || program_.iteration ? emit_loop() : emit_once();
     code_.line("  }});");
     const int pitch = staged_ ? pitch_ : 0;
-    return {gpu_source(config_,
-                       std::format("constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
-                                   "constexpr int stage_pitch = {};\nconstexpr int items = {};\n"
-                                   "constexpr bool strided = {};\n\n{}{}{}",
-                                   config_.layout == Layout::batch_first, staged_, pitch,
-                                   config_.tuning->items, config_.tuning->grid > 0, cuda_prelude,
-                                   item_prelude, code_.finish())),
+    return {gpu_source(config_, item_mover_source(config_, staged_, pitch) + code_.finish()),
             pitch * size_of(program_.precision)};
   }
 
@@ -194,6 +188,15 @@ class ItemEmitter {
 };
 
 }  // namespace
+
+std::string item_mover_source(const KernelConfig& config, bool is_staged, int pitch) {
+  return std::format(
+      "constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
+      "constexpr int stage_pitch = {};\nconstexpr int items = {};\n"
+      "constexpr bool strided = {};\n\n{}{}",
+      config.layout == Layout::batch_first, is_staged, pitch, config.tuning->items,
+      config.tuning->grid > 0, cuda_prelude, item_prelude);
+}
 
 CudaSource emit_item_cuda(const Program& program, const KernelConfig& config) {
   return ItemEmitter(program, config).emit();

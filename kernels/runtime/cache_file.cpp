@@ -1,0 +1,34 @@
+#include "kernels/runtime/cache_file.hpp"
+
+#include <unistd.h>
+
+#include <format>
+#include <fstream>
+#include <sstream>
+
+#include "kernels/runtime/digest.hpp"
+
+namespace kinescope {
+
+namespace fs = std::filesystem;
+
+// A cache file is the digest of its bytes, then the bytes.
+
+std::optional<std::string> read_cached(const fs::path& path) {
+  std::ostringstream stream;
+  stream << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::string_view file = stream.view();
+  if (file.size() <= digest_length) return std::nullopt;
+  const std::string_view bytes = file.substr(digest_length);
+  return file.starts_with(digest(bytes)) ? std::optional(std::string(bytes)) : std::nullopt;
+}
+
+void write_cached(const fs::path& path, const std::string& bytes) {
+  std::error_code ignored;
+  fs::create_directories(path.parent_path(), ignored);
+  const fs::path temporary = std::format("{}.{}", path.string(), gettid());
+  std::ofstream(temporary, std::ios::binary) << digest(bytes) << bytes;
+  fs::rename(temporary, path, ignored);
+}
+
+}  // namespace kinescope
