@@ -27,6 +27,14 @@ add_layer(kinescope_kernels kernels)
 # Its loops are left to the vectoriser.
 set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-mprefer-vector-width=512")
+# The program chooses among these as it runs.
+set_source_files_properties(kernels/lanes/avx2.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")
+set_source_files_properties(kernels/lanes/avx512.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-mavx512f;-mavx512cd;-mavx512dq;-mfma;-ffp-contract=fast")
+# Its kernels' source is longer than the standard requires a string to hold.
+set_source_files_properties(kernels/lanes/gpu_kernel.cpp PROPERTIES
+  COMPILE_OPTIONS -Wno-overlength-strings)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
   PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)

@@ -143,9 +143,9 @@ Model build_model(const Tree& tree, const Vector& parameters, Convention convent
   return model;
 }
 
-Model constant_model(const Tree& tree) {
+Model constant_model(const Tree& tree, Convention convention) {
   const std::vector<double> values = live_parameters(tree);
-  return build_model(tree, Vector(values.begin(), values.end()));
+  return build_model(tree, Vector(values.begin(), values.end()), convention);
 }
 
 Vector Model::unit(const Lane& lane) const {

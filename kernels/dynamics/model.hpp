@@ -55,7 +55,7 @@ Model build_model(const Tree& tree, const Vector& parameters,
                   Convention convention = Convention::pinocchio);
 
 /// Of constants, so that an algorithm on constant states records nothing and gives plain numbers.
-Model constant_model(const Tree& tree);
+Model constant_model(const Tree& tree, Convention convention = Convention::pinocchio);
 
 /// The bodies' inertias, changed in ways that change no torque. Mass on a hinge's axis does not
 /// move with the hinge, so the parent can carry it. That leaves three of the ten numbers zero.

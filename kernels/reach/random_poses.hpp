@@ -4,6 +4,10 @@
 
 namespace kinescope {
 
+/// Rows of q, in which every hinge and slider is uniform within its stops, and the rest neutral.
+std::vector<double> random_configurations(const Tree& tree, const std::vector<Stops>& stops,
+                                          size_t rows, unsigned seed);
+
 /// Workloads that have solutions. It keeps no reference to the subject.
 class RandomPoses {
  public:

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/collision/entries.hpp"
 #include "kernels/dynamics/entries.hpp"
+#include "kernels/field/entries.hpp"
 #include "kernels/reach/entries.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -58,6 +60,8 @@ const std::vector<KernelEntry>& registry() {
   static const std::vector<KernelEntry> entries = [] {
     std::vector<KernelEntry> all = dynamics_entries();
     std::ranges::move(reach_entries(), std::back_inserter(all));
+    std::ranges::move(collision_entries(), std::back_inserter(all));
+    std::ranges::move(field_entries(), std::back_inserter(all));
     all.push_back(rollout_entry());
     std::ranges::move(trajectory_entries(), std::back_inserter(all));
     std::ranges::move(vector_entries(), std::back_inserter(all));

@@ -51,11 +51,7 @@ Vec3 follow_arc(const Phase& phase, const Vector& start, const Vector& goal, int
   return (2 * half_angle) * axis;
 }
 
-}  // namespace
-
-State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, const Vector& goal,
-                 const Scalar& duration, const Scalar& sample, const Scalar& sample_count) {
-  const Phase phase = phase_at(scaling, duration, sample, sample_count);
+State state_at(const Tree& tree, const Phase& phase, const Vector& start, const Vector& goal) {
   const auto& [s, rate, change] = phase.progress;
   State state{Vector(tree.position_count), Vector(tree.velocity_count),
               Vector(tree.velocity_count)};
@@ -86,6 +82,17 @@ State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, con
         joint, {change * line - cross(velocity.angular, velocity.linear), change * turn}, state.a);
   }
   return state;
+}
+
+}  // namespace
+
+State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, const Vector& goal,
+                 const Scalar& duration, const Scalar& sample, const Scalar& sample_count) {
+  return state_at(tree, phase_at(scaling, duration, sample, sample_count), start, goal);
+}
+
+State steady_line(const Tree& tree, const Vector& start, const Vector& goal, const Scalar& time) {
+  return state_at(tree, {-1, {time, 1, 0}}, start, goal);
 }
 
 }  // namespace kinescope::dynamics

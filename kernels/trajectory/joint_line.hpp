@@ -16,4 +16,7 @@ struct State {
 State joint_line(const Tree& tree, TimeScaling scaling, const Vector& start, const Vector& goal,
                  const Scalar& duration, const Scalar& sample, const Scalar& sample_count);
 
+/// On the same line, at a steady speed that takes unit time.
+State steady_line(const Tree& tree, const Vector& start, const Vector& goal, const Scalar& time);
+
 }  // namespace kinescope::dynamics

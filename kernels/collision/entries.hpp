@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+std::vector<KernelEntry> collision_entries();
+
+/// Random configurations within the subject's stops, so that a benchmark's are as a planner's.
+Port legal_positions(const Subject& subject, std::string name);
+
+}  // namespace kinescope

@@ -1,0 +1,157 @@
+#include "kernels/runtime/gpu_kernel.hpp"
+
+#include <cstring>
+
+#include "kernels/dynamics/model.hpp"
+#include "kernels/lanes/back_ends.hpp"
+#include "kernels/trace/function_source.hpp"
+#include "kernels/trace/item_source.hpp"
+#include "kernels/trace/traced_kernel.hpp"
+
+namespace kinescope::lanes {
+namespace {
+
+constexpr std::string_view records_text =
+#include "kernels/collision/records.cuh.inc"
+#include "kernels/field/records.cuh.inc"
+    ;
+
+// Each uses those before it.
+// clang-format off
+constexpr std::string_view code_text =
+#include "kernels/lanes/one_lane.cuh.inc"
+#include "kernels/lanes/thread_lane.cuh.inc"
+#include "kernels/lanes/work.cuh.inc"
+#include "kernels/collision/algebra.cuh.inc"
+#include "kernels/collision/surface.cuh.inc"
+#include "kernels/collision/convex.cuh.inc"
+#include "kernels/collision/separation.cuh.inc"
+#include "kernels/collision/sweep.cuh.inc"
+#include "kernels/collision/verdicts.cuh.inc"
+#include "kernels/collision/clearance.cuh.inc"
+#include "kernels/field/potential.cuh.inc"
+    ;
+// clang-format on
+
+std::string_view function_of(Query query) {
+  return std::array{
+      "find_verdict", "find_motion_verdict", "find_clearance",
+      "find_cost",    "find_potential",      "find_joint_field"}[static_cast<size_t>(query)];
+}
+
+size_t placed_count(const Plan& plan) { return plan.placing.body.results.size(); }
+size_t uniform_count(const Plan& plan) { return plan.placing.prologue.results.size() + 1; }
+
+std::string kernel_text(const Plan& plan) {
+  const Signature& signature = plan.signature;
+  const auto moves = [](const std::vector<Port>& ports, std::string_view verb,
+                        std::string_view side, size_t row) {
+    std::string text;
+    for (size_t i = 0; i < ports.size(); row += ports[i++].width()) {
+      if (ports[i].width() == 0) continue;
+      text += std::format("    {0}_row<{1}>(item, arguments.{2}[{3}], {2} + {4});\n", verb,
+                          ports[i].width(), side, i, row);
+    }
+    return text;
+  };
+  return std::format(R"(
+extern "C" __global__ void {}(const __grid_constant__ Arguments arguments) {{
+  for_each_item(arguments.call, [&](const Item& item) __attribute__((always_inline)) {{
+    Real inputs[{}], outputs[{}], placed[places_in_shared ? 1 : placed_count + 1];
+{}
+    Work work{{inputs, places_in_shared ? shared_rows() : placed, outputs, !item.is_spare(), {{arguments}}}};
+    {}(arguments.record, work);
+    if (staged) __syncwarp();
+{}  }});
+  arguments.call.announce();
+}}
+)",
+                     entry_name(signature.name), 1 + width_of(signature.inputs),
+                     width_of(signature.outputs), moves(signature.inputs, "read", "inputs", 1),
+                     function_of(plan.recipe.query),
+                     moves(signature.outputs, "write", "outputs", 0));
+}
+
+class CudaKernel final : public GpuKernel {
+ public:
+  CudaKernel(Plan plan, const Subject& subject, const KernelConfig& config,
+             const trace::CudaSource& source)
+      : GpuKernel(plan.signature, config, source.request,
+                  std::max(sizeof(WorldRecord<double>), sizeof(FieldRecord<double>)) +
+                      uniform_count(plan) * sizeof(double)),
+        recipe_(std::move(plan.recipe)),
+        placing_(std::move(plan.placing)),
+        shared_bytes_an_item_(source.shared_bytes_an_item) {
+    follow(subject);
+  }
+
+  void set_parameters(std::span<const double> parameters) override {
+    placing_.set_parameters(parameters);
+  }
+
+  void follow(const Subject& subject) override {
+    set_parameters(dynamics::live_parameters(subject.tree));
+    record_ = recipe_.record(subject, placing_->precision, store_);
+    store_.drop_earlier();
+  }
+
+ private:
+  LaunchShape shape_for(size_t count) const override {
+    const int threads = tuning().block_x;
+    return {blocks_for(count, threads * tuning().items), threads, 1,
+            threads * shared_bytes_an_item_};
+  }
+
+  void write_extras(const Arguments& /*arguments*/, std::byte* place) override {
+    std::memcpy(place, record_.data(), record_.size());
+    placing_.refresh_uniforms(1, place + record_.size());
+  }
+
+  Recipe recipe_;
+  trace::LiveProgram placing_;
+  size_t shared_bytes_an_item_;
+  TableStore store_{Device::cuda};
+  std::vector<std::byte> record_;
+};
+
+}  // namespace
+
+Tuning default_gpu_tuning(const Plan& plan) {
+  if (placed_count(plan) == 0) return {.block_x = 256, .registers = 64};
+  // More than this in shared memory leaves a multiprocessor too few threads.
+  const bool fits = placed_count(plan) * size_of(plan.placing.precision) <= 640;
+  return {.block_x = 64, .registers = 128, .variant = fits ? in_shared : in_local};
+}
+
+trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
+  const Signature& signature = plan.signature;
+  size_t widest = 0;
+  for (const auto* ports : {&signature.inputs, &signature.outputs})
+    widest = std::max(widest, std::ranges::max(*ports, {}, &Port::width).width());
+  const bool uses_shared = config.tuning->variant == in_shared;
+  const bool is_staged = uses_shared && config.layout == Layout::batch_first && widest <= 64;
+  const size_t pitch = uses_shared ? std::max(placed_count(plan), is_staged ? widest | 1 : 0) : 0;
+
+  const std::string arguments = std::format(
+      "struct Arguments {{\n  Call call;\n  const Given* inputs[{}];\n  Stored* outputs[{}];\n"
+      "  {}Record<Real> record;\n  Real uniforms[{}];\n}};\n"
+      "constexpr int placed_count = {};\nconstexpr bool places_in_shared = {};\n",
+      signature.inputs.size(), signature.outputs.size(),
+      plan.recipe.query == Query::potential ? "Field" : "World", uniform_count(plan),
+      placed_count(plan), uses_shared);
+  CompileRequest request = gpu_source(
+      config,
+      std::format("{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch), records_text,
+                  arguments, trace::function_source(plan.placing, "place_item", config.fast_math),
+                  code_text, kernel_text(plan)));
+  request.is_relaxed = true;
+  return {std::move(request), pitch * size_of(plan.placing.precision)};
+}
+
+std::unique_ptr<Kernel> make_gpu_kernel(Plan plan, const Subject& subject,
+                                        const KernelConfig& config) {
+  const trace::CudaSource source = cuda_source(plan, config);
+  return std::make_unique<CudaKernel>(std::move(plan), subject, config, source);
+}
+
+}  // namespace kinescope::lanes

@@ -1,0 +1,76 @@
+// The code over lanes, for a CPU's vector registers. It is included once for each precision and
+// instruction set, in a namespace that has `Real` and `Instructions`.
+
+#include "kernels/lanes/one_lane.cuh"
+
+using Number = xsimd::batch<Real, Instructions>;
+using Mask = Number::batch_bool_type;
+constexpr int lane_count = Number::size;
+constexpr int row_stride = tile_items;
+constexpr int placed_stride = tile_items;
+
+using std::copysign, std::fabs, std::sqrt;
+
+inline Number least(const Number& a, const Number& b) { return xsimd::min(a, b); }
+inline Number most(const Number& a, const Number& b) { return xsimd::max(a, b); }
+inline Number choose(const Mask& test, const Number& then, const Number& otherwise) {
+  return xsimd::select(test, then, otherwise);
+}
+inline Number choose(const Mask& test, Real then, Real otherwise) {
+  return choose(test, Number(then), Number(otherwise));
+}
+inline Real lane_of(const Number& x, int lane) { return x.data[lane]; }
+inline void set_lane(Number& x, int lane, Real value) { x.data[lane] = value; }
+inline Number load_lanes(const Real* row) { return Number::load_aligned(row); }
+inline void store_lanes(Real* row, const Number& value) { value.store_aligned(row); }
+
+template <class Visit>
+void for_each_lane(const Mask& test, Visit visit) {
+  for (unsigned left = test.mask(); left != 0; left &= left - 1) visit(lowest_bit(left));
+}
+
+struct Placer {
+  const Tile<Real>& tile;
+  int count;
+
+  void operator()(const Real* inputs, Real* placed) const {
+    tile.place(tile.code, inputs, placed, count);
+  }
+};
+
+// Each uses those before it.
+// clang-format off
+#include "kernels/lanes/work.cuh"
+#include "kernels/collision/algebra.cuh"
+#include "kernels/collision/surface.cuh"
+#include "kernels/collision/convex.cuh"
+#include "kernels/collision/separation.cuh"
+#include "kernels/collision/sweep.cuh"
+#include "kernels/collision/verdicts.cuh"
+#include "kernels/collision/clearance.cuh"
+#include "kernels/field/potential.cuh"
+// clang-format on
+
+/// Flattened, so that what a query does not use of a surface or an approach is never computed.
+template <class Record, void (*Find)(const Record&, Work&)>
+__attribute__((flatten, noinline)) void run_lanes(const Tile<Real>& tile) {
+  for (int first = 0; first < tile.count; first += lane_count) {
+    const int count = tile.count - first < lane_count ? tile.count - first : lane_count;
+    Work work{tile.inputs + first, tile.placed + first, tile.outputs + first,
+              Mask::from_mask((1U << count) - 1), Placer{tile, count}};
+    Find(*static_cast<const Record*>(tile.record), work);
+  }
+}
+
+inline void run(Query query, const Tile<Real>& tile) {
+  // clang-format off
+  switch (query) {
+    case Query::verdict: return run_lanes<World, find_verdict>(tile);
+    case Query::motion_verdict: return run_lanes<World, find_motion_verdict>(tile);
+    case Query::clearance: return run_lanes<World, find_clearance>(tile);
+    case Query::cost: return run_lanes<World, find_cost>(tile);
+    case Query::potential: return run_lanes<Field, find_potential>(tile);
+    case Query::joint_field: return run_lanes<World, find_joint_field>(tile);
+  }
+  // clang-format on
+}
