@@ -4,6 +4,8 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
+#include "engine/collision/robot_shapes.hpp"
+#include "engine/collision/surround.hpp"
 #include "engine/compute/evaluate.hpp"
 #include "engine/io/files.hpp"
 #include "engine/reach/reaching_of.hpp"
@@ -35,16 +37,23 @@ void eval(const Options& options, const Console& console) {
 
   const Tree tree = workspace.tree();
   const bool is_robot = entry.family == Family::robot;
+  const auto [world, field] = surround_for(entry, workspace);
   const Subject subject{.tree = tree,
                         .frame = workspace.setup.tool,
                         .convention = options.convention,
-                        .number = is_robot ? options.time_step : std::nullopt,
-                        .reaching = reaching_of(workspace, options.seed)};
+                        .number = entry.number_name == "dt" ? options.time_step : std::nullopt,
+                        .reaching = reaching_of(workspace, options.seed),
+                        .world = world,
+                        .field = field};
   const Evaluation result =
       evaluate(entry, subject, NpzReader(options.input), options.move.samples, options.compute);
-  write_npz(options.output, result.outputs,
-            is_robot ? NamedTexts{{"joint_names", joint_names(tree, tree.independent_joints())}}
-                     : NamedTexts{});
+  NamedTexts names;
+  if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());
+  if (result.outputs.contains("pair")) {
+    print_remarks(console, "warning", workspace.robot->shapes->substitutions(*workspace.robot));
+    for (const Part& part : world->parts) names["part_names"].push_back(part.name);
+  }
+  write_npz(options.output, result.outputs, names);
 
   if (const auto flags = result.outputs.find("diverged"); flags != result.outputs.end()) {
     warn_of_divergence(console, std::ranges::count(flags->second.to_doubles(), 1), result.count);

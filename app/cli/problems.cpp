@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "engine/collision/surround.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -17,11 +18,21 @@ std::vector<const KernelEntry*> chosen_kernels(const std::vector<std::string>& n
   return entries;
 }
 
+void surround(Problem& problem, const Workspace& workspace) {
+  const auto [world, field] = surround_for(*problem.entry, workspace);
+  problem.world = world;
+  problem.field = field;
+  // With no scene there would be nothing to time, so a field has random points.
+  if (field && workspace.scene.objects.empty() && problem.item_shape.empty())
+    problem.item_shape = {16};
+}
+
 /// One kernel that the robot cannot have must not stop a run over all of them.
-bool suits(const Problem& problem, const Robot& robot, const Console& console) {
+bool suits(Problem problem, const Workspace& workspace, const Console& console) {
   try {
-    if (problem.entry->needs_inertia && !robot.has_inertia)
+    if (problem.entry->needs_inertia && !workspace.robot->has_inertia)
       throw Error("The model has no inertias.");
+    surround(problem, workspace);
     problem.entry->signature(problem.subject());
     return true;
   } catch (const Error& error) {
@@ -43,7 +54,6 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
       .tree = workspace.tree(),
       .frame = workspace.setup.tool,
       .convention = options.convention,
-      .item_shape = options.item_shape,
       .number = options.number,
       .reaching = reaching_of(workspace),
       .config = options.compute.config(choose_device(options.compute.device), Precision::f32)};
@@ -55,7 +65,9 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
   std::vector<Problem> problems;
   for (const KernelEntry* entry : entries) {
     problem.entry = entry;
-    if (options.kernels.empty() && !suits(problem, *workspace.robot, console)) continue;
+    problem.item_shape = options.item_shape;
+    if (options.kernels.empty() && !suits(problem, workspace, console)) continue;
+    surround(problem, workspace);
     for (const size_t batch : options.batches) {
       problem.config.batch = batch;
       problems.push_back(problem);

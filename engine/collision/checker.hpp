@@ -15,13 +15,14 @@ struct Nearest {
   double clearance = open_space;  ///< Negative is the depth of an overlap.
   std::optional<PartPair> parts;  ///< None if nothing is checked.
   std::array<glm::dvec3, 2> points{};
+  std::vector<double> gradient{};  ///< By each velocity coordinate.
 };
 
 /// A motion that is not free.
 struct Obstruction {
   size_t motion = 0;
-  double share = 0;  ///< Of that one, up to which it is free.
-  PartPair parts{};
+  double share = 0;                 ///< Of that one, up to which it is free.
+  std::optional<PartPair> parts{};  ///< None if the check gave up, as it does on huge motions.
 };
 
 /// Asks the collision kernels about a few configurations of one robot, on the CPU in f64.
@@ -29,7 +30,11 @@ class Checker {
  public:
   /// Call it before the others, and again for another mounting or world.
   void follow(Tree tree, std::shared_ptr<const World> world);
+  void follow(std::shared_ptr<const World> world);
   const std::shared_ptr<const World>& world() const { return world_; }
+  /// These two follow a copy of the world that has fewer pairs.
+  void stop_checking(const PartPair& pair);
+  void check_only(const PartPair& pair);
 
   // Each takes rows of q.
   std::vector<Nearest> nearest(std::span<const double> q);
@@ -38,7 +43,8 @@ class Checker {
   /// Along straight lines from each row to the next.
   std::optional<Obstruction> first_obstruction(std::span<const double> q);
 
-  /// Every checked pair that touches at one configuration.
+  static constexpr size_t most_contacts = 64;
+  /// The checked pairs that touch at one configuration.
   std::vector<PartPair> contacts(std::span<const double> q);
 
  private:

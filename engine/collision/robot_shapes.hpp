@@ -2,9 +2,7 @@
 
 #include <mutex>
 
-#include "engine/robot/link_solids.hpp"
-#include "engine/scene/scene.hpp"
-#include "kernels/collision/world.hpp"
+#include "engine/collision/usual_pairs.hpp"
 
 namespace kinescope {
 
@@ -19,24 +17,23 @@ class RobotShapes {
   const std::vector<Part>& parts(const Robot& robot, std::optional<int> sphere_count = {});
   /// Whether `parts` would answer at once.
   bool has_parts(std::optional<int> sphere_count);
-  /// The pairs of links that are not checked unless a scene says so, each with the reason.
-  const std::map<NamePair, std::string>& skipped_pairs(const Robot& robot);
+  const UsualPairs& usual_pairs(const Robot& robot);
   /// A sentence for each link that lacks a shape that it should have.
   const std::vector<std::string>& problems(const Robot& robot);
-  /// The legal pose nearest the robot's home at which no checked pair touches, if one is found.
-  const std::vector<double>& free_home(const Robot& robot);
+
+  /// And for each whose visuals stand in for a collision shape that cannot be read.
+  const std::vector<std::string>& substitutions(const Robot& robot);
 
  private:
   const std::vector<LinkSolids>& solids(const Robot& robot);
-  void choose_pairs(const Robot& robot);
-
-  std::recursive_mutex reading_;
+  std::once_flag reading_;
   std::vector<LinkSolids> solids_;
   std::vector<std::string> problems_;
-  std::optional<std::map<NamePair, std::string>> skipped_;
-  std::vector<double> home_;
-  /// Apart from the other, so that one fit does not hold up those who want another.
-  std::mutex fits_turn_;
+  std::vector<std::string> substitutions_;
+  std::once_flag choosing_;
+  UsualPairs usual_pairs_;
+  std::mutex
+      fits_turn_;  ///< It is not held during a fit, which would hold up those who want another.
   std::map<std::optional<int>, std::vector<Part>> fits_;
 };
 

@@ -10,11 +10,11 @@ namespace kinescope {
 std::shared_ptr<const World> world_of(const Robot& robot, const Scene& scene,
                                       std::optional<int> sphere_count = {});
 
+/// A world that has only those obstacles, and no robot.
+std::shared_ptr<const World> obstacles_of(const Scene& scene);
+
 /// Why a pair of a world's parts is not checked, as "neighbours" or "the SRDF". Empty if it is.
 std::string why_allowed(const Robot& robot, const Scene& scene, const Part& a, const Part& b);
-
-/// Whether neither can move against the other, so that no setting makes them checked.
-bool are_rigid(const Tree& tree, const Part& a, const Part& b);
 
 /// Throws Error if a link lacks a shape that it should have, so that "free" could be wrong.
 void require_shapes(const Robot& robot);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/compute/field_inputs.hpp"
 #include "engine/compute/poses.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
@@ -84,7 +85,8 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
     subject.wrenches =
         file.shape("wrench").size() == 3 ? Wrenches::at_each_link : Wrenches::at_frame;
   }
-  if (!entry.number_name.empty()) read_number(entry, subject, file);
+  if (entry.number_name == "dt" || file.has(entry.number_name)) read_number(entry, subject, file);
+  if (subject.field) subject.field = with_file_inputs(*subject.field, file);
   const Tree& tree = subject.tree;
   const std::vector<int> joints = joints_in(file, tree);
   if (entry.item_axes > 0) {

@@ -39,7 +39,8 @@ void refuse_unsafe(const fs::path& path, const TimedMove& timed, double asked, b
       path.string(), join(timed.violations, &Violation::text, "\n  "),
       is_hurried
           ? std::format("Allow {:.3f} s or more", std::ceil(timed.shortest_duration * 1e3) / 1e3)
-          : "Change the poses or the load");
+      : timed.impact ? "Add waypoints that go around, or allow that pair in the scene"
+                     : "Change the poses or the load");
 }
 
 /// A controller would have to jump to the first speed, and stop dead at the last.

@@ -171,6 +171,7 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
       1 + std::clamp(std::ceil(timed.duration() * samples_a_second - 1e-6), 1.0, 1e15));
 
   check_limits(workspace, timed);
+  collisions_.check(workspace, poses, timed);
   return timed;
 }
 

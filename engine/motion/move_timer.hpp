@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/motion/course.hpp"
+#include "engine/motion/move_check.hpp"
 #include "engine/motion/replay.hpp"
 #include "engine/reach/reach.hpp"
 
@@ -32,6 +33,7 @@ class MoveTimer {
   MotionKernels kernels_;
   std::optional<Reach> reach_;
   std::optional<Replay> replay_;
+  MoveCheck collisions_;
   /// What the known legs are for.
   std::tuple<Setup, std::optional<int>, std::vector<Limits>> conditions_;
   std::map<std::pair<Stretch, Pacing>, Known> known_;

@@ -147,6 +147,13 @@ bool Path::is_still() const {
                              [](const Piece& one) { return one.cubic.from == one.cubic.to; });
 }
 
+std::vector<double> Path::position_at(double s) const {
+  std::vector<double> q(width_);
+  std::vector<double> unused(width_);
+  state_at({s, 0, 0}, {q, unused, unused});
+  return q;
+}
+
 void Path::state_at(const Progress<double>& progress, const StateRows& state) const {
   thread_local std::vector<double> scratch;
   scratch.resize(2 * width_);

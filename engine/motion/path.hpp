@@ -37,6 +37,7 @@ class Path {
   /// Whether its points are samples, and so are close together.
   bool is_sampled() const { return ends_ == SplineEnds::not_a_knot; }
   bool is_still() const;
+  std::vector<double> position_at(double s) const;
   /// `progress` has the derivatives of s by time.
   void state_at(const Progress<double>& progress, const StateRows& state) const;
 

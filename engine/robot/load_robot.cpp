@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
@@ -78,6 +79,9 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   robot.allowed_pairs.merge(semantics.allowed_pairs);
   robot.tool = likely_tool(robot);
   robot.home = home_of(robot);
+  robot.shapes = std::make_shared<RobotShapes>();
+  if (options.settles_home && robot.poses.empty())
+    robot.home = robot.shapes->usual_pairs(robot).home;
   return robot;
 }
 

@@ -133,6 +133,9 @@ std::set<std::pair<int, int>> read_filter_groups(const XmlFile& urdf, const Tree
       }
     }
   }
+  // Drake leaves out neighbours without being told.
+  for (int link = 1; !pairs.empty() && link < std::ssize(tree.links); ++link)
+    pairs.emplace(tree.links[link].parent, link);
   return pairs;
 }
 

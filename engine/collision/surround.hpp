@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/motion/workspace.hpp"
+#include "kernels/runtime/registry.hpp"
+
+namespace kinescope {
+
+/// What a kernel needs of a workspace's robot, scene and field.
+struct Surround {
+  std::shared_ptr<const World> world;
+  std::optional<Field> field;
+};
+
+/// Throws Error if the kernel reads the robot's shapes, and some are lacking.
+Surround surround_for(const KernelEntry& entry, const Workspace& workspace);
+
+}  // namespace kinescope

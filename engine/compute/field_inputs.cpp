@@ -1,0 +1,26 @@
+#include "engine/compute/field_inputs.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include "engine/compute/inputs.hpp"
+
+namespace kinescope {
+
+Field with_file_inputs(Field field, const NpzReader& file) {
+  if (file.has("goal")) {
+    const Array goal = real_numbers(file, "goal");
+    check_shape(file, "goal", goal, {3});
+    field.goal = glm::make_vec3(goal.to_doubles().data());
+  }
+  if (!file.has("obstacles")) return field;
+  const Array obstacles = real_numbers(file, "obstacles");
+  check_shape(file, "obstacles", obstacles,
+              {obstacles.shape().size() > 1 ? obstacles.shape()[0] : 1, 3});
+  const std::vector<double> numbers = obstacles.to_doubles();
+  std::vector<glm::dvec3> points(numbers.size() / 3);
+  for (size_t i = 0; i < points.size(); ++i) points[i] = glm::make_vec3(&numbers[3 * i]);
+  field.points = std::make_shared<std::vector<glm::dvec3>>(std::move(points));
+  return field;
+}
+
+}  // namespace kinescope
