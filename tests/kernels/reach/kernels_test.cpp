@@ -1,3 +1,5 @@
+#include "tests/support/kernels.hpp"
+
 #include <catch2/generators/catch_generators.hpp>
 #include <glm/gtc/quaternion.hpp>
 
@@ -12,29 +14,6 @@
 
 namespace kinescope::test {
 namespace {
-
-using Numbers = std::vector<double>;
-
-std::vector<Numbers> outputs_of(const char* name, const Subject& subject,
-                                const KernelConfig& config, const std::vector<Numbers>& given,
-                                size_t count, size_t samples = 1) {
-  const auto kernel = find_kernel(name).prepare(subject, config);
-  std::vector<Array> arrays;
-  std::vector<const void*> inputs;
-  std::vector<void*> outputs;
-  for (const Numbers& numbers : given) {
-    arrays.push_back(Array({numbers.size()}, numbers).converted_to(config.precision));
-    inputs.push_back(arrays.back().data());
-  }
-  for (const Port& port : kernel->signature().outputs)
-    outputs.push_back(
-        arrays.emplace_back(std::vector{count, port.width()}, config.precision).data());
-  kernel->run({inputs, outputs, count, samples});
-  std::vector<Numbers> results;
-  for (const Array& array : std::span(arrays).last(outputs.size()))
-    results.push_back(array.to_doubles());
-  return results;
-}
 
 /// By elimination, of a positive definite matrix.
 double determinant(std::vector<Numbers> rows) {
