@@ -4,6 +4,7 @@
 #include <ostream>
 #include <set>
 
+#include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/number_text.hpp"
 #include "engine/io/text.hpp"
@@ -229,10 +230,8 @@ class Writer {
     const std::optional<int> first = robot_.tree.find_link(a);
     const std::optional<int> second = robot_.tree.find_link(b);
     if (!first || !second || a == b) return false;
-    const auto [near, far] =
-        std::minmax({mover_of(robot_.tree, *first), mover_of(robot_.tree, *second)});
-    return near == far || near == mover_of(robot_.tree, links_[far].parent) ||
-           robot_.allowed_pairs.contains(std::minmax(*first, *second));
+    return mover_of(robot_.tree, *first) == mover_of(robot_.tree, *second) ||
+           robot_.shapes->usual_pairs(robot_).skipped.contains(name_pair(a, b));
   }
 
   /// A matrix replaces all of MoveIt's, so it has every link that has a shape.

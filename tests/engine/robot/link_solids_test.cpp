@@ -118,7 +118,7 @@ TEST_CASE("Allowed pairs come from Drake's filter groups") {
       <drake:member link="a"/><drake:member link="c"/>
       <drake:ignored_collision_filter_group name="off"/>
     </drake:collision_filter_group>)");
-  CHECK(robot.allowed_pairs == Pairs{{0, 1}, {1, 3}});
+  CHECK(robot.allowed_pairs == Pairs{{0, 1}, {1, 2}, {2, 3}, {1, 3}});
 }
 
 TEST_CASE("Every link of every gallery robot has the solids that it should") {
