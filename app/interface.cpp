@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/panels/field_panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/scene_panel.hpp"
 #include "app/panels/trajectory_panel.hpp"
@@ -52,17 +53,16 @@ Interface::Contexts::~Contexts() {
 Interface::Interface(Workbench& bench)
     : bench_(bench),
       side_tabs_{
-          {"Trajectory", [this] { draw_trajectory_panel(bench_, designer_, exporter_); },
+          {"Trajectory", [this] { draw_trajectory_panel(bench_, tools_.designer, exporter_); },
            Topic::move},
           {"Dynamics", [this] { draw_dynamics_panel(bench_, exporter_, viewport_.robots_drawn()); },
            Topic::move},
+          {"Collision", [this] { collision_.draw(bench_, tools_); }, Topic::collision},
+          {"Field", [this] { draw_field_panel(bench_, tools_); }, Topic::field},
           {"Scene", [this] { draw_scene_panel(bench_, menu_bar_.scene_dialogs); }, Topic::scene},
           {"Robot", [this] { draw_robot_panel(bench_); }},
           {"Setup", [this] { draw_setup_panel(bench_); }}},
-      lower_tabs_{{"Plots",
-                   [this] {
-                     bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
-                   }},
+      lower_tabs_{{"Plots", [this] { draw_plots(); }},
                   {"Compare", [this] { compare_.draw(bench_); }},
                   {"Limits", [this] { draw_limits_panel(bench_); }},
                   {"Matrices", [this] { matrices_.draw(bench_); }},
@@ -117,11 +117,19 @@ void Interface::draw_side_tabs() {
   }
   for (size_t first = 0; first < names.size(); first += tabs_a_row) {
     const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
-    if (const auto clicked = ui::tab_row(row, side_tab_->name))
-      choose_side_tab(side_tabs_[first + *clicked]);
+    const std::optional<size_t> clicked = ui::tab_row(row, side_tab_->name);
+    if (!clicked) continue;
+    choose_side_tab(side_tabs_[first + *clicked]);
+    // Half of that tab is down there.
+    if (side_tab_->topic == Topic::collision) show_tab("Plots");
   }
   ImGui::Separator();
   draw_tab(*side_tab_);
+}
+
+void Interface::draw_plots() {
+  if (bench_.topic == Topic::collision) return draw_collision_plots(bench_, tools_.inspector);
+  bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
 }
 
 void Interface::draw_lower_tabs() {
@@ -139,7 +147,7 @@ void Interface::draw_main_area() {
   const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
   const float upper = height * (1 - lower_share_);
   panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
-        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_, designer_); }); });
+        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_, tools_); }); });
   close_gap();
   panel("timeline", {0, timeline}, true, [&] { draw_timeline(bench_); });
   close_gap();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/panels/collision_panel.hpp"
 #include "app/panels/compare_panel.hpp"
 #include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
@@ -29,7 +30,7 @@ class Interface {
 
   const ui::Landmarks& landmarks() const { return landmarks_; }
   const Viewport& viewport() const { return viewport_; }
-  Designer& designer() { return designer_; }
+  Tools& tools() { return tools_; }
 
  private:
   struct Contexts {
@@ -52,15 +53,17 @@ class Interface {
   void choose_side_tab(const Tab& tab);
   void draw_side_tabs();
   void draw_lower_tabs();
+  void draw_plots();
   void draw_tab(const Tab& tab);
 
   Workbench& bench_;
-  Designer designer_{bench_};
+  Tools tools_{bench_};
   Contexts contexts_;
   ui::Landmarks landmarks_;
   Viewport viewport_;
   MenuBar menu_bar_;
   ExportDialog exporter_;
+  CollisionPanel collision_;
   Plots plots_;
   ComparePanel compare_;
   DynamicsPlots dynamics_plots_;

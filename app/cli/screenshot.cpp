@@ -26,6 +26,28 @@ double time_frames(Workbench& bench, Offscreen& screen, int count) {
   return spread_of(times).median;
 }
 
+/// What the Collision or the Field tab did in the last frame.
+Json figures_of(const Tools& tools) {
+  Json figures = Json::object();
+  if (const auto& slice = tools.inspector.slice()) {
+    figures["checks_a_frame"] = slice->checks_a_frame();
+    figures["checks_a_second"] = slice->checks_a_second();
+  }
+  if (const auto& picture = tools.field.picture()) figures["particles"] = picture->particle_count();
+  return figures;
+}
+
+/// Finishes a slice, and lets particles gather into streams.
+void settle(Offscreen& screen, Tools& tools) {
+  screen.step();
+  const std::shared_ptr<ConfigurationSlice>& slice = tools.inspector.slice();
+  // A panel that is too small to show it does not advance it.
+  while (slice && !slice->is_finished() && screen.interface().landmarks().contains("Slice"))
+    screen.step();
+  for (int i = 0; i < 40 && tools.field.picture(); ++i) screen.step(0.04);
+  tools.field.is_flowing = false;
+}
+
 }  // namespace
 
 void screenshot(const Options& options, const Console& console) {
@@ -39,11 +61,12 @@ void screenshot(const Options& options, const Console& console) {
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
   for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);
-  Designer& designer = screen.interface().designer();
-  designer.wants_fan = options.given.contains("--fan");
-  designer.wants_cloud = options.given.contains("--reach");
+  Tools& tools = screen.interface().tools();
+  tools.designer.wants_fan = options.given.contains("--fan");
+  tools.designer.wants_cloud = options.given.contains("--reach");
   bench.simulator.play(false);
-  for (int i = 0; i < 3; ++i) {  // Tabs take a few frames to come forward.
+  for (int i = 0; i < 5;
+       ++i) {  // Tabs take a few frames to come forward, and their jobs follow each other.
     bench.jobs.wait(bench.messages);
     screen.step();
   }
@@ -53,6 +76,7 @@ void screenshot(const Options& options, const Console& console) {
   }
 
   const double frame_seconds = options.frames > 0 ? time_frames(bench, screen, options.frames) : 0;
+  const Json studied = figures_of(tools);
   constexpr double mid_move = 0.55;
   bench.playback.seek(options.time ? *options.time / bench.timed().duration() : mid_move);
   if (bench.simulator.is_shown) {
@@ -61,15 +85,17 @@ void screenshot(const Options& options, const Console& console) {
       throw Error("A screenshot simulates up to {} s, not {}.", longest, *options.time);
     bench.simulator.run_to(options.time.value_or(2));
   }
+  settle(screen, tools);
   write_png(options.output, screen.capture());
 
   if (options.json) {
-    return print_json(console,
-                      {{"output", options.output.string()},
-                       {"device", to_string(bench.device())},
-                       {"draw_path", to_string(screen.interface().viewport().path())},
-                       {"renderer", gl::renderer_name()},
-                       {"frame_ms", options.frames > 0 ? Json(1e3 * frame_seconds) : Json()}});
+    Json report{{"output", options.output.string()},
+                {"device", to_string(bench.device())},
+                {"draw_path", to_string(screen.interface().viewport().path())},
+                {"renderer", gl::renderer_name()},
+                {"frame_ms", options.frames > 0 ? Json(1e3 * frame_seconds) : Json()}};
+    report.update(studied);
+    return print_json(console, report);
   }
   console.out << std::format("Wrote {}.\n", options.output.string());
 }

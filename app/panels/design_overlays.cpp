@@ -5,7 +5,6 @@
 #include "app/view/palette.hpp"
 
 namespace kinescope {
-namespace {
 
 void draw_legend(const char* name, const Series::Extremes& range, std::string_view unit) {
   ImGui::AlignTextToFramePadding();
@@ -26,8 +25,6 @@ void draw_legend(const char* name, const Series::Extremes& range, std::string_vi
   ui::dim_text(std::format("{:.3g} {}", range.high, unit));
 }
 
-}  // namespace
-
 std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& projection) {
   const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
   const std::vector<Placement>& tools = designer.tool_poses();
@@ -40,15 +37,12 @@ std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& pro
 
 void draw_pose_marks(const Workbench& bench, Designer& designer, const Projection& projection) {
   const Pen pen(projection);
-  const auto mark_at = [&](std::string_view name, const glm::dvec3& place) {
-    if (const auto point = projection.on_screen(place)) ui::mark(name, {*point, *point});
-  };
   const std::vector<Placement>& tools = designer.tool_poses();
   for (size_t pose = 0; pose < tools.size(); ++pose) {
     const glm::dvec3& place = tools[pose].translation;
     const ImVec4 ink = ui::colour(palette::of_pose(pose, designer.goal()));
     pen.dot(place, 0.24F, ink);
-    mark_at(std::format("Mark {}", pose), place);
+    pen.mark(std::format("Mark {}", pose), place);
     // A gripper move is where the pose before it is.
     const bool repeats = pose > 1 && glm::distance(place, tools[pose - 1].translation) < 1e-6;
     if (pose > 0 && pose < designer.goal() && !repeats) pen.label(place, std::to_string(pose), ink);
@@ -64,7 +58,7 @@ void draw_pose_marks(const Workbench& bench, Designer& designer, const Projectio
     }
     pen.dot(dead_end->place, 0.42F, alarm);
     pen.label(dead_end->place, "The line ends here", alarm);
-    mark_at("Dead end", dead_end->place);
+    pen.mark("Dead end", dead_end->place);
   }
 }
 

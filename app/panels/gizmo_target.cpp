@@ -5,15 +5,34 @@
 
 namespace kinescope {
 
+namespace {
+
+/// In its own frame. A mesh's or a cloud's origin may lie far from it.
+glm::dvec3 middle_of(const SceneObject& object) {
+  const auto [low, high] = bounds_of(object, {});
+  return (low + high) / 2.0;
+}
+
+Gizmo::Target object_target(const SceneEditor& editor) {
+  SceneObject& object = *editor.selected();
+  const Placement middle{.translation = middle_of(object)};
+  Gizmo::Target target{editor.placement() * middle,
+                       [=](const Placement& to) { editor.place(to * inverse(middle)); }, true};
+  if (has_plane(object)) return target;
+  target.stretch = [&object, middle](int axis, double factor) {
+    stretch(object, axis, factor);
+    object.placement =
+        object.placement * Placement{.translation = middle.translation - middle_of(object)};
+  };
+  return target;
+}
+
+}  // namespace
+
 std::optional<Gizmo::Target> gizmo_target(Workbench& bench, Designer& designer) {
   if (bench.simulator.is_shown) return std::nullopt;
-  if (const SceneEditor editor(bench); editor.selected() != nullptr) {
-    if (editor.is_handed_over()) return std::nullopt;
-    Gizmo::Target target{editor.placement(), std::bind_front(&SceneEditor::place, editor), true};
-    if (!has_plane(*editor.selected()))
-      target.stretch = [editor](int axis, double by) { stretch(*editor.selected(), axis, by); };
-    return target;
-  }
+  if (const SceneEditor editor(bench); editor.selected() != nullptr)
+    return editor.is_handed_over() ? std::nullopt : std::optional(object_target(editor));
   if (bench.topic == Topic::field) {
     glm::dvec3& goal = bench.workspace.field.goal;
     return Gizmo::Target{{.translation = goal},

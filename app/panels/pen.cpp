@@ -75,4 +75,8 @@ void Pen::label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const 
   list_.AddText({low.x, low.y}, ImGui::GetColorU32(ink), words.begin(), words.end());
 }
 
+void Pen::mark(std::string_view name, const glm::dvec3& at) const {
+  if (const auto point = projection_.on_screen(at)) ui::mark(name, {*point, *point});
+}
+
 }  // namespace kinescope

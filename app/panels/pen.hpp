@@ -31,6 +31,9 @@ class Pen {
   /// Up and to the right of the point.
   void label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const;
 
+  /// Records it among the landmarks.
+  void mark(std::string_view name, const glm::dvec3& at) const;
+
  private:
   const Projection& projection_;
   ImDrawList& list_ = *ImGui::GetWindowDrawList();

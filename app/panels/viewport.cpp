@@ -4,6 +4,7 @@
 #include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
+#include "app/panels/study_overlays.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "engine/scene/editing.hpp"
 
@@ -60,8 +61,21 @@ void Viewport::show_design(Workbench& bench, Designer& designer) {
   if (designer.cloud() && !shot_.reach) bench.wants_framing = true;
   shot_.fan = designer.fan();
   shot_.reach = designer.cloud();
-  shot_.scatter_revisions = {shot_.fan ? shot_.fan->revision() : 0,
-                             shot_.reach ? shot_.reach->revision() : 0};
+}
+
+void Viewport::show_studies(const Workbench& bench, Tools& tools) {
+  Inspector& inspector = tools.inspector;
+  inspector.follow();
+  Proximity* proximity = inspector.proximity();
+  const bool has_spheres =
+      proximity != nullptr && bench.topic == Topic::collision && inspector.shows_spheres;
+  shot_.emphasis = {bench.selected_object,
+                    proximity != nullptr ? proximity->touching() : std::vector<std::string>(),
+                    has_spheres ? inspector.situation()->world : nullptr};
+  tools.field.follow(inspector.situation(), renderer_.surroundings(), ImGui::GetIO().DeltaTime);
+  shot_.field = tools.field.picture();
+  const auto revision_of = [](const auto& study) { return study ? study->revision() : 0; };
+  shot_.revisions = {revision_of(shot_.fan), revision_of(shot_.reach), revision_of(shot_.field)};
 }
 
 /// The target stays at the depth of the point that was gripped.
@@ -143,7 +157,8 @@ void Viewport::frame(Workbench& bench, float aspect) {
   shot_.camera.frame(extent, aspect);
 }
 
-void Viewport::draw(Workbench& bench, Designer& designer) {
+void Viewport::draw(Workbench& bench, Tools& tools) {
+  Designer& designer = tools.designer;
   const glm::vec2 corner = vector_of(ImGui::GetCursorScreenPos());
   const glm::vec2 size = glm::max(vector_of(ImGui::GetContentRegionAvail()), 1.F);
   const ui::Area view{corner, corner + size};
@@ -155,13 +170,13 @@ void Viewport::draw(Workbench& bench, Designer& designer) {
   if (!handle_design(bench, designer, view)) handle_input(bench, view, pixels_a_point);
   show_design(bench, designer);
   renderer_.follow(bench.preview());
+  show_studies(bench, tools);
 
   const Simulator& simulator = bench.simulator;
   shot_.size = glm::max(size * pixels_a_point, 1.F);
   shot_.pixel_scale = pixels_a_point.x * ImGui::GetStyle().FontScaleDpi;
   shot_.progress = bench.playback.progress();
   shot_.selected = bench.selected;
-  shot_.emphasis.selected_object = bench.selected_object;
   shot_.simulated = simulator.now() != nullptr ? *simulator.now() : Instant{};
   shot_.has_cloud = simulator.overlays.cloud;
   shot_.is_side_by_side = simulator.overlays.side_by_side;
@@ -174,6 +189,8 @@ void Viewport::draw(Workbench& bench, Designer& designer) {
   const Projection projection = projection_of(view);
   if (simulator.now() != nullptr) draw_overlays(simulator, projection, shot_.layers.trail);
   if (designer.is_active()) draw_pose_marks(bench, designer, projection);
+  if (bench.topic == Topic::collision) draw_nearest_points(tools.inspector, projection);
+  if (bench.topic == Topic::field) draw_field_marks(bench, tools.field, projection);
   if (const auto target = gizmo_target(bench, designer))
     gizmo_.draw(*target, projection, shot_.camera);
   draw_notices(bench, view);

@@ -2,14 +2,14 @@
 
 #include "app/panels/gizmo.hpp"
 #include "app/view/renderer.hpp"
-#include "app/workbench/designer.hpp"
+#include "app/workbench/tools.hpp"
 
 namespace kinescope {
 
 /// The 3D view, and the mouse's hold on its camera, on the tool and on a simulated robot.
 class Viewport {
  public:
-  void draw(Workbench& bench, Designer& designer);
+  void draw(Workbench& bench, Tools& tools);
 
   Layers& layers() { return shot_.layers; }
   const Camera& camera() const { return shot_.camera; }
@@ -21,6 +21,7 @@ class Viewport {
   /// True if the mouse is on a handle or on a pose's mark.
   bool handle_design(Workbench& bench, Designer& designer, const ui::Area& view);
   void show_design(Workbench& bench, Designer& designer);
+  void show_studies(const Workbench& bench, Tools& tools);
   void handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void handle_pull(Workbench& bench, const ui::Area& view, glm::vec2 pixels_a_point);
   void frame(Workbench& bench, float aspect);

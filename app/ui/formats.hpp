@@ -13,6 +13,11 @@ inline std::string time_text(double seconds) {
                           : std::format("{:.3g} s", seconds);
 }
 
+/// "4.2 mm", "310 mm".
+inline std::string millimetres_text(double metres) {
+  return std::format("{:.{}f} mm", 1e3 * metres, metres > -0.1 && metres < 0.1 ? 1 : 0);
+}
+
 /// "65,536".
 inline std::string count_text(size_t count) {
   return count < 1000 ? std::to_string(count)

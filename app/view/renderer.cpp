@@ -204,7 +204,12 @@ void Renderer::draw_move(const Preview& preview) {
   draw_robot(preview, false);
   draw_solids(SolidView::Layer::clear);
   draw_solids(SolidView::Layer::cover);
-  if (!shot_->layers.ghosts) return;
+  if (shot_->field) {
+    (field_ ? *field_ : field_.emplace())
+        .draw(shot_->field, view_projection(), shot_->camera.eye(), shot_->pixel_scale);
+  }
+  // They would be lost among the particles, or taken for spheres.
+  if (!shot_->layers.ghosts || shot_->field || shot_->emphasis.spheres) return;
   const TimedMove& timed = preview.timed();
   if (shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
   if (shot_->progress < 1 || timed.dead_end) draw_ghost(preview, goal_row, palette::goal);

@@ -4,6 +4,7 @@
 
 #include "app/view/camera.hpp"
 #include "app/view/crowd_view.hpp"
+#include "app/view/field_view.hpp"
 #include "app/view/render_target.hpp"
 #include "app/view/scatter_view.hpp"
 #include "app/view/scene_view.hpp"
@@ -31,7 +32,8 @@ struct Shot {
   std::vector<double> waypoint;  ///< The one that is being edited, which gets a ghost.
   std::shared_ptr<const Fan> fan;
   std::shared_ptr<const ReachCloud> reach;
-  std::array<std::uint64_t, 2> scatter_revisions{};
+  std::shared_ptr<FieldPicture> field;
+  std::array<std::uint64_t, 3> revisions{};  ///< Of those three.
   Instant simulated;  ///< If it has a moment, that is drawn in place of the move.
   bool has_cloud = false;
   bool is_side_by_side = false;
@@ -116,6 +118,7 @@ class Renderer {
   ScatterView fan_;
   ScatterView reach_;
   SolidView solids_;
+  std::optional<FieldView> field_;  ///< Its shaders wait until they are wanted.
   Sphere extent_;
   Bounds surroundings_;
   Sphere lit_extent_;   ///< What casts shadows.

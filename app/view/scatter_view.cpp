@@ -5,7 +5,8 @@
 
 namespace kinescope {
 
-ScatterView::ScatterView() : program_({shaders::scatter_vertex}, {shaders::scatter}) {}
+ScatterView::ScatterView()
+    : program_({shaders::ramp, shaders::scatter_vertex}, {shaders::scatter}) {}
 
 void ScatterView::use(const Scatter& scatter, const glm::mat4& view_projection, glm::vec4 cut,
                       float opacity) {
@@ -21,8 +22,7 @@ void ScatterView::use(const Scatter& scatter, const glm::mat4& view_projection, 
   }
   program_.use();
   program_.set("view_projection", view_projection);
-  const auto& [least, less, more, most] = palette::ramp;
-  program_.set("ramp", glm::mat4(least, less, more, most));
+  program_.set("ramp", palette::ramp_matrix());
   program_.set("range", glm::vec2(scatter.range.low, scatter.range.high));
   program_.set("cut", cut);
   program_.set("opacity", opacity);

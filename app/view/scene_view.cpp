@@ -20,9 +20,9 @@ void show_spheres(SolidView& view, const Emphasis& emphasis, std::span<const dou
   const World& world = *emphasis.spheres;
   for (const Part& part : std::span(world.parts).first(world.carried)) {
     const Placement link = placement_in(link_poses, part.link);
-    const glm::vec3 colour = emphasis.touches(part.name) ? palette::alarm : palette::start;
+    const glm::vec3 colour = emphasis.touches(part.name) ? palette::alarm : palette::accent;
     for (const auto& [centre, radius] : part.balls) {
-      view.add({.radius = radius}, {.translation = link * centre}, {colour, 0.35F},
+      view.add({.radius = radius}, {.translation = link * centre}, {colour, 0.5F},
                SolidView::Layer::cover);
     }
   }

@@ -65,4 +65,26 @@ inline constexpr std::string_view cloud =
 #include "shaders/cloud.frag.inc"
     ;
 
+inline constexpr std::string_view ramp =
+#include "shaders/ramp.glsl.inc"
+    ;
+inline constexpr std::string_view slice =
+#include "shaders/slice.frag.inc"
+    ;
+inline constexpr std::string_view potential =
+#include "shaders/potential.glsl.inc"
+    ;
+inline constexpr std::string_view heat_vertex =
+#include "shaders/heat.vert.inc"
+    ;
+inline constexpr std::string_view heat =
+#include "shaders/heat.frag.inc"
+    ;
+inline constexpr std::string_view arrow_vertex =
+#include "shaders/arrow.vert.inc"
+    ;
+inline constexpr std::string_view particle_vertex =
+#include "shaders/particle.vert.inc"
+    ;
+
 }  // namespace kinescope::shaders

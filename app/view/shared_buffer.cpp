@@ -34,6 +34,11 @@ DrawPath SharedBuffer::path() const {
   return staging_.memory() == Memory::pinned ? DrawPath::pinned : DrawPath::upload;
 }
 
+void SharedBuffer::bind_as_texture(GLenum format) const {
+  glBindTexture(GL_TEXTURE_BUFFER, texture_);
+  glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_);
+}
+
 void SharedBuffer::write(size_t bytes, const Stream& stream,
                          const std::function<void(std::byte*)>& queue) {
   const profiler::Range range(profiler::Domain::interop, to_string(path()));

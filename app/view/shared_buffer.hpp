@@ -29,11 +29,15 @@ class SharedBuffer {
   /// contents. Mapping is slow, so do all of a frame's writing in one call.
   void write(size_t bytes, const Stream& stream, const std::function<void(std::byte*)>& queue);
 
+  /// Lets a samplerBuffer on the active texture unit read it, as texels of that format.
+  void bind_as_texture(GLenum format) const;
+
   GLuint name() const { return buffer_; }
   DrawPath path() const;
 
  private:
   gl::Buffer buffer_;
+  gl::Texture texture_;
   std::shared_ptr<cudaGraphicsResource> registration_;
   Buffer staging_;
 };

@@ -116,32 +116,18 @@ int Designer::tool_freedoms() const {
 }
 
 template <class Kind>
-void Designer::follow(Study<Kind>& study, bool& is_wanted) {
-  study.shown.reset();
-  if (study.made.use_count() > 1) return;
-  std::shared_ptr<Kind>& made = *study.made;
-  // The job has told of its failure.
-  if (std::exchange(study.is_asked_for, false) && !made) is_wanted = false;
-  if (made && !made->suits(bench_.preview())) made.reset();
-  if (!is_wanted || !is_active() || bench_.is_changing_device()) return;
-  if (made) {
-    made->follow(bench_.preview());
-    study.shown = made;
-    return;
-  }
-  study.is_asked_for = true;
-  bench_.jobs.start(
-      "Preparing kernels", [place = study.made, of = bench_.workspace,
-                            config = bench_.options().compute.config(bench_.device())] {
-        return [place, ready = std::make_shared<Kind>(of, config)] { *place = ready; };
-      });
+std::shared_ptr<Kind> Designer::follow(Study<Kind>& study, bool& is_wanted) {
+  if (study.has_failed()) is_wanted = false;
+  std::shared_ptr<Kind> ready = study.follow(bench_, is_wanted && is_active());
+  if (ready) ready->follow(bench_.preview());
+  return ready;
 }
 
 void Designer::follow() {
   bench_.refresh();
   if (std::exchange(robot_, &bench_.robot()) != &bench_.robot()) selected_.reset();
-  follow(fan_, wants_fan);
-  follow(cloud_, wants_cloud);
+  fan_ = follow(fan_study_, wants_fan);
+  cloud_ = follow(cloud_study_, wants_cloud);
 }
 
 }  // namespace kinescope

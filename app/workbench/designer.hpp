@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workbench/workbench.hpp"
+#include "app/workbench/study.hpp"
 #include "engine/motion/fan.hpp"
 #include "engine/motion/reach_cloud.hpp"
 
@@ -46,27 +46,22 @@ class Designer {
 
   /// Brings the fan and the cloud up to date. Each is null unless it is wanted and ready.
   void follow();
-  const std::shared_ptr<Fan>& fan() const { return fan_.shown; }
-  const std::shared_ptr<ReachCloud>& cloud() const { return cloud_.shown; }
+  const std::shared_ptr<Fan>& fan() const { return fan_; }
+  const std::shared_ptr<ReachCloud>& cloud() const { return cloud_; }
 
  private:
   template <class Kind>
-  struct Study {
-    /// A job shares it, as that may end after the designer does.
-    std::shared_ptr<std::shared_ptr<Kind>> made = std::make_shared<std::shared_ptr<Kind>>();
-    std::shared_ptr<Kind> shown;
-    bool is_asked_for = false;
-  };
-  template <class Kind>
-  void follow(Study<Kind>& study, bool& is_wanted);
+  std::shared_ptr<Kind> follow(Study<Kind>& study, bool& is_wanted);
 
   Workbench& bench_;
   std::optional<size_t> selected_;  ///< None is the goal.
   const Robot* robot_ = nullptr;
   std::vector<Placement> tool_poses_;
   std::uint64_t tool_poses_revision_ = 0;
-  Study<Fan> fan_;
-  Study<ReachCloud> cloud_;
+  Study<Fan> fan_study_;
+  Study<ReachCloud> cloud_study_;
+  std::shared_ptr<Fan> fan_;
+  std::shared_ptr<ReachCloud> cloud_;
 };
 
 }  // namespace kinescope

@@ -1,6 +1,7 @@
 #include "app/workbench/lab.hpp"
 
 #include "app/workbench/workbench.hpp"
+#include "engine/collision/surround.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -15,11 +16,21 @@ std::string source_of(Problem problem) {
   return problem.entry->cuda_source(problem.subject(), problem.config).source;
 }
 
-Reading take_reading(const Problem& problem, const std::stop_token& stop) {
+/// It may have to fit spheres, so it is left to the worker.
+Problem with_world(Problem problem, const Workspace& workspace) {
+  const auto [world, field] = surround_for(*problem.entry, workspace);
+  problem.world = world;
+  problem.field = field;
+  return problem;
+}
+
+Reading take_reading(const Problem& problem, const Workspace& workspace,
+                     const std::stop_token& stop) {
   Reading reading{problem};
   std::optional<Tuning>& tuning = reading.problem.config.tuning;
   try {
-    reading.measured = benchmark(problem, stop);
+    reading.problem = with_world(problem, workspace);
+    reading.measured = benchmark(reading.problem, stop);
     tuning = reading.measured->tuning;
     reading.source = source_of(reading.problem);
   } catch (const Error& error) {
@@ -79,13 +90,14 @@ const std::optional<Reading>& Lab::reading() {
   if (!can_start()) return reading_;
   measured_ = wanted;
   stop_ = {};
-  start("Timing " + experiment.entry->name, [this, problem = problem(), stop = stop_.get_token()] {
-    return [this, stop, reading = take_reading(problem, stop)] {
-      is_current_ = !stop.stop_requested();
-      if (!is_current_) return measured_.reset();
-      reading_ = reading;
-    };
-  });
+  start("Timing " + experiment.entry->name,
+        [this, problem = problem(), workspace, stop = stop_.get_token()] {
+          return [this, stop, reading = take_reading(problem, workspace, stop)] {
+            is_current_ = !stop.stop_requested();
+            if (!is_current_) return measured_.reset();
+            reading_ = reading;
+          };
+        });
   return reading_;
 }
 
@@ -124,12 +136,15 @@ void Lab::start_tuning() {
   shared_ = std::make_shared<SharedProgress>();
   tuned_ = problem();
   start("Tuning " + experiment.entry->name,
-        [this, problem = *tuned_, options = search, stop = stop_.get_token(), shared = shared_] {
+        [this, asked = *tuned_, of = bench_.workspace, options = search, stop = stop_.get_token(),
+         shared = shared_] {
+          const Problem problem = with_world(asked, of);
           const TuneResult result = tune(problem, options, stop, [&](const TuneProgress& progress) {
             const std::scoped_lock lock(shared->mutex);
             shared->progress = progress;
           });
           return [this, problem, result] {
+            tuned_ = problem;
             result_ = result;
             if (store_winner(problem, result, TuningStore())) take_up_winner(problem.entry->name);
           };

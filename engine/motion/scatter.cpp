@@ -6,18 +6,9 @@
 #include "kernels/runtime/registry.hpp"
 
 namespace kinescope {
-namespace {
-
-auto conditions_of(const Workspace& workspace, Device device) {
-  return std::tuple(workspace.robot, workspace.setup.tool, workspace.move.group, device,
-                    device == Device::cuda ? selected_gpu().index : 0);
-}
-
-}  // namespace
 
 Scatter::Scatter(const Workspace& workspace, KernelConfig config, std::string_view kernel)
-    : made_for_(conditions_of(workspace, config.device)),
-      config_(std::move(config)),
+    : config_(std::move(config)),
       stream_(config_.device, {.name = "scatter", .is_urgent = true, .waits_at_end = true}),
       q_(stream_) {
   config_.precision = Precision::f64;
@@ -35,10 +26,6 @@ std::unique_ptr<Kernel> Scatter::compile(const Workspace& workspace, std::string
                                       .item_shape = std::move(item_shape),
                                       .reaching = {.joints = workspace.moving_joints()}},
                                      config_);
-}
-
-bool Scatter::suits(const Preview& preview) const {
-  return made_for_ == conditions_of(preview.workspace(), preview.stream().device());
 }
 
 void Scatter::changed(const Tree& tree, size_t rows) {

@@ -11,9 +11,7 @@ class Scatter {
   Scatter& operator=(const Scatter&) = delete;
   virtual ~Scatter() = default;
 
-  /// Whether its kernels are the ones for that preview.
-  bool suits(const Preview& preview) const;
-  /// Takes up the edits of a preview that it suits.
+  /// Takes up the edits of a preview that has its robot, tool, group and device.
   virtual void follow(const Preview& preview) = 0;
 
   /// Queues the first rows, of `width` floats, which begin with x, y and z, into the device's
@@ -39,7 +37,6 @@ class Scatter {
   Mirror& q() { return q_; }
 
  private:
-  std::tuple<std::shared_ptr<const Robot>, int, std::optional<int>, Device, int> made_for_;
   KernelConfig config_;
   Stream stream_;
   Mirror q_;

@@ -12,7 +12,7 @@ namespace {
 
 using Catch::Approx;
 
-Designer& designer_of(User& user) { return user.screen.interface().designer(); }
+Designer& designer_of(User& user) { return user.screen.interface().tools().designer; }
 
 DEVICE_TEST("The gizmo moves and turns the tool, and the joints follow") {
   User user("", device);
