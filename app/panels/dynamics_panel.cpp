@@ -128,10 +128,7 @@ void draw_rate(const Simulator& simulator, size_t drawn) {
   if (now == nullptr || now->moment->time == 0) return ui::text("");
   const double rate = simulator.steps_a_second();
   const size_t count = now->crowd->count();
-  const auto [scale, word] = rate < 1e6   ? std::pair{1e3, "thousand"}
-                             : rate < 1e9 ? std::pair{1e6, "million"}
-                                          : std::pair{1e9, "billion"};
-  ui::dim_text(std::format("{:.3g} {} steps/s on the {}{}", rate / scale, word,
+  ui::dim_text(std::format("{} steps/s on the {}{}", ui::large_number_text(rate),
                            now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
                            drawn < count ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
   ui::tooltip(std::format("That allows at most {:.3g} times real speed.",

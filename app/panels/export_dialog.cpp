@@ -156,7 +156,9 @@ bool ExportDialog::draw_verdict(const TimedMove& timed) {
   if (timed.log) return true;
   if (timed.dead_end) return refuse("A move that does not reach its goal cannot be exported.");
   if (!timed.violations.empty()) {
-    ui::checkbox("Export it although it breaks limits", options_.ignore_limits);
+    ui::checkbox(
+        timed.impact ? "Export it although it collides" : "Export it although it breaks limits",
+        options_.ignore_limits);
     return options_.ignore_limits;
   }
   if (is_for_controller() && (options_.begin || options_.end))

@@ -1,3 +1,6 @@
+#include <implot.h>
+#include <implot_internal.h>
+
 #include "app/panels/collision_panel.hpp"
 #include "app/panels/gizmo.hpp"
 #include "app/view/palette.hpp"
@@ -40,6 +43,8 @@ class Matrix {
         write(low_of({column, 0}) + glm::vec2(cell_, -font_) / 2.F, 0.5F,
               std::to_string(column + 1));
     }
+    for (int column = std::max(first.x, counts().y); column < end.x; ++column)
+      name_obstacle(column, end.y);
     if (world_.parts.size() == world_.carried) return;
     // Obstacles lie beyond this line.
     const glm::vec2 top = low_of({world_.carried, 0});
@@ -77,6 +82,19 @@ class Matrix {
     list_.AddText(nullptr, font_,
                   {std::round(at.x - across * size.x), std::round(at.y - size.y / 2)},
                   ImGui::GetColorU32(ImGuiCol_TextDisabled), text.begin(), text.end());
+  }
+
+  /// Up its column, from the foot of what is in view.
+  void name_obstacle(int column, int end_row) const {
+    const glm::vec2 foot = low_of({column, end_row});
+    list_.PushClipRect({foot.x, corner_.y}, {foot.x + cell_ + 1, foot.y}, true);
+    ImGui::PushFont(nullptr, font_ / ImGui::GetStyle().FontScaleDpi);
+    ImPlot::AddTextVertical(&list_,
+                            {std::round(foot.x + (cell_ - 1 - font_) / 2),
+                             std::min(foot.y, list_.GetClipRectMax().y) - ui::em(0.3F)},
+                            ImGui::GetColorU32(ImGuiCol_Text), world_.parts[column].name.c_str());
+    ImGui::PopFont();
+    list_.PopClipRect();
   }
 
   void draw_cell(glm::ivec2 at) const {

@@ -35,8 +35,9 @@ void draw_adders(Workbench& bench, SceneDialogs& dialogs) {
 
 std::string summary_of(const SceneObject& object, const Tree& tree) {
   if (object.holder) return "on " + tree.links[*object.holder].name;
-  return object.solids.size() == 1 ? std::string(to_string(object.solids[0].form))
-                                   : std::format("{} shapes", object.solids.size());
+  if (object.solids.size() > 1) return std::format("{} shapes", object.solids.size());
+  const std::string form(to_string(object.solids[0].form));
+  return object.name.starts_with(form) ? "" : form;
 }
 
 void draw_list(Workbench& bench) {

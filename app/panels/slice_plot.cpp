@@ -112,12 +112,6 @@ void handle_mouse(Workbench& bench, Designer& designer, const Axes& axes, const 
   designer.select(designer.selected());
 }
 
-std::string rate_text(double checks_a_second) {
-  if (checks_a_second < 1e6) return std::format("{:.0f} thousand", checks_a_second / 1e3);
-  return checks_a_second < 0.9995e9 ? std::format("{:.3g} million", checks_a_second / 1e6)
-                                    : std::format("{:.3g} billion", checks_a_second / 1e9);
-}
-
 void draw_key(const ConfigurationSlice* slice) {
   for (const auto& [name, colour] : {std::pair{"Meets an obstacle", palette::meets_obstacle},
                                      {"Meets itself", palette::meets_itself}}) {
@@ -131,7 +125,7 @@ void draw_key(const ConfigurationSlice* slice) {
       "drag to put the selected pose there.");
   ui::dim_text(slice == nullptr ? "Preparing the slice…"
                                 : std::format("{0}×{0} checks, {1} a second", slice->coarse().side,
-                                              rate_text(slice->checks_a_second())));
+                                              ui::large_number_text(slice->checks_a_second())));
 }
 
 }  // namespace

@@ -22,6 +22,11 @@ void draw_field_marks(const Workbench& bench, const FieldExplorer& field,
                       const Projection& projection) {
   constexpr size_t most_labels = 3;
   const Pen pen(projection);
+  if (const auto& points = bench.workspace.field.points) {
+    constexpr size_t most_points = 1000;
+    for (size_t i = 0; i < points->size(); i += 1 + (points->size() - 1) / most_points)
+      pen.square((*points)[i], 0.08F, ui::colour(palette::meets_obstacle));
+  }
   const glm::dvec3& goal = bench.workspace.field.goal;
   pen.dot(goal, 0.45F, ui::colour(palette::goal));
   pen.label(goal, "Goal", ui::colour(palette::goal));

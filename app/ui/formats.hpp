@@ -18,6 +18,13 @@ inline std::string millimetres_text(double metres) {
   return std::format("{:.{}f} mm", 1e3 * metres, metres > -0.1 && metres < 0.1 ? 1 : 0);
 }
 
+/// "3.53 million".
+inline std::string large_number_text(double number) {
+  if (number < 0.9995e6) return std::format("{:.3g} thousand", number / 1e3);
+  return number < 0.9995e9 ? std::format("{:.3g} million", number / 1e6)
+                           : std::format("{:.3g} billion", number / 1e9);
+}
+
 /// "65,536".
 inline std::string count_text(size_t count) {
   return count < 1000 ? std::to_string(count)

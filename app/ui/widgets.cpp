@@ -213,6 +213,8 @@ bool choice(const char* name, int& index, std::span<const std::string> options) 
   if (ImGui::BeginComboPreview()) {
     text(options[index]);
     ImGui::EndComboPreview();
+    // The preview leaves its height to the next line, where a separator would take it.
+    ImGui::GetCurrentWindow()->DC.CurrLineSize = {};
   }
   ImGui::PopID();
   return is_chosen;

@@ -25,7 +25,6 @@ class ConfigurationSlice {
 
   /// Compiles, which is work for a worker.
   ConfigurationSlice(const Workspace& workspace, const KernelConfig& config);
-  ~ConfigurationSlice() { stream().synchronize(); }
 
   /// Plans the next band. The other joints stay as `q` has them.
   void follow(const SharedSituation& situation, std::span<const double> q, const Dial& across,

@@ -34,7 +34,6 @@ class FieldPicture {
 
   /// Compiles, which is work for a worker.
   FieldPicture(const Workspace& workspace, const KernelConfig& config);
-  ~FieldPicture() { stream().synchronize(); }
 
   /// The particles flow for that long.
   void follow(const SharedSituation& situation, const FieldLook& look, const Bounds& region,

@@ -38,7 +38,7 @@ class SituatedKernel {
  private:
   SharedSituation situation_;
   std::unique_ptr<Kernel> kernel_;
-  Stream stream_;  ///< Last, as its work must end before the kernel does.
+  Stream stream_;
 };
 
 /// For kernels whose results OpenGL draws, or that pass their own to one.

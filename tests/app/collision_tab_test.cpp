@@ -46,6 +46,8 @@ DEVICE_TEST("Links turn red while a joint is dragged into an obstacle") {
 
   user.press(ImGuiKey_Home);
   CHECK(inspector_of(user).proximity()->touching().empty());
+  user.click("Export…");
+  CHECK(user.sees("Export it although it collides"));
 }
 
 TEST_CASE("The Collision tab shows the clearance, refits spheres and edits pairs") {
@@ -89,7 +91,7 @@ TEST_CASE("The Collision tab shows the clearance, refits spheres and edits pairs
 
 DEVICE_TEST("The slice agrees with the checker, moves the robot, and then lets the window sleep") {
   User user("panda", device);
-  add_box(user, {0.45, 0.3, 0.4}, 0.3);
+  add_box(user, {0, 0.5, 0.7}, 0.5);
   user.click("Collision");
   user.click("Slice y");
   user.click("panda_joint4");

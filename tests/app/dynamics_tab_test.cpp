@@ -143,6 +143,12 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
   user.click("Matrices");
   for (const char* matrix : {"Mass matrix", "Coriolis matrix", "dτ/dq matrix", "dτ/dv matrix"})
     CHECK(user.sees(matrix));
+  const auto scroll = [&](float steps) {
+    user.point(user.place("Centres of mass"));
+    user.scroll(steps);
+    user.wait();
+  };
+  scroll(-1);
   for (const char* overlay : {"Centres of mass", "Inertias", "Joint axes", "Torques",
                               "Velocity ellipsoid", "Force ellipsoid"}) {
     const auto before = user.view_pixels();
@@ -152,6 +158,7 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
     CHECK(is_changed);
   }
 
+  scroll(1);
   user.click("Limits##simulated");
   user.set("Stiffness", "1e6");
   user.set("Damping", "0");
