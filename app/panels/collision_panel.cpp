@@ -32,7 +32,7 @@ void draw_verdict(const Inspector& inspector) {
   }
   ui::mark(contacts.empty() ? "Free" : "Colliding");
   ui::fact(contacts.empty() ? "Nearest" : "Deepest",
-           pair ? world.parts[(*pair)[0]].name + ", " + world.parts[(*pair)[1]].name : "",
+           pair ? world.parts[(*pair)[0]].name + ", " + world.parts[(*pair)[1]].name : "None",
            ui::em(label_ems));
 }
 

@@ -203,8 +203,8 @@ TEST_CASE("Scenes are opened, added to and saved, and outlast a change of robot"
 }
 
 DEVICE_TEST("A cloud of a million points is drawn, picked and dragged") {
-  std::vector<glm::vec3> points;
-  for (int i = 0; i < 1'000'000; ++i) points.emplace_back(0, i % 1000 * 4e-4, i / 1000 * 4e-4);
+  std::vector<glm::vec3> points(1'000'000);
+  for (size_t i = 0; i < points.size(); ++i) points[i] = 4e-4F * glm::vec3(0, i % 1000, i / 1000);
   User user("panda", device);
   const Solid cloud{.form = Form::cloud, .radius = 0.002, .mesh = std::make_shared<Mesh>(points)};
   user.bench.workspace.scene.objects.push_back({.name = "scan",
