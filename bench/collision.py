@@ -69,9 +69,17 @@ def add_clutter(shapes: Any, spread: float) -> list[dict[str, Any]]:
     return objects
 
 
+def state_with_margin(shapes: Any, margin: float) -> Any:
+    state = shapes.createData()
+    for request in state.collisionRequests:
+        request.security_margin = margin
+        request.enable_contact = False
+    return state
+
+
 def touching_pairs(model: Any, shapes: Any, q: Any) -> Any:
-    """For each configuration, a flag for each pair."""
-    data, state = model.createData(), shapes.createData()
+    """For each configuration, whether each pair is less than clear."""
+    data, state = model.createData(), state_with_margin(shapes, CLEAR)
     flags = []
     for row in q:
         pinocchio.computeCollisions(model, data, shapes, state, row, False)
@@ -80,9 +88,11 @@ def touching_pairs(model: Any, shapes: Any, q: Any) -> Any:
 
 
 def choose_pairs(model: Any, shapes: Any, links: int, q: Any) -> dict[str, Any]:
-    """All but those of links that often touch. Returns a MoveIt matrix that says so."""
+    """All but those of links that are often less than clear. Returns a MoveIt matrix that says so."""
     objects = list(shapes.geometryObjects)
     names = [model.frames[shape.parentFrame].name for shape in objects[:links]]
+    for shape in objects:
+        shape.geometry.computeLocalAABB()
     shapes.addAllCollisionPairs()
     often = touching_pairs(model, shapes, q).mean(axis=0) > 0.05
     pairs = [(pair.first, pair.second) for pair in shapes.collisionPairs]
@@ -117,11 +127,10 @@ def draw(robot: Any, model: Any, count: int) -> tuple[Any, Any]:
 
 
 def coal_verdicts(model: Any, shapes: Any, q: Any, margin: float) -> Any:
-    data, state = model.createData(), shapes.createData()
-    for request in state.collisionRequests:
-        request.security_margin = margin
-        request.enable_contact = False
-    return np.array([pinocchio.computeCollisions(model, data, shapes, state, r, True) for r in q])
+    """Through its broad phase, which is its fastest way."""
+    data, state = model.createData(), state_with_margin(shapes, margin)
+    manager = pinocchio.BroadPhaseManager_DynamicAABBTreeCollisionManager(model, shapes, state)
+    return np.array([pinocchio.computeCollisions(model, data, manager, row, True) for row in q])
 
 
 def coal_clearances(model: Any, shapes: Any, q: Any) -> Any:
@@ -147,7 +156,7 @@ def measure(name: str, count: int, folder: Path) -> list[dict[str, Any]]:
     start = time.perf_counter()
     touches = coal_verdicts(model, shapes, whole, 0)
     middle = time.perf_counter()
-    truth = coal_clearances(model, shapes, whole[: min(MEASURED, count // 10)])
+    truth = coal_clearances(model, shapes, whole[: MEASURED // model.nq])
     seconds = {
         "collision-verdict": (middle - start) / count,
         "collision": (time.perf_counter() - middle) / len(truth),
@@ -163,14 +172,14 @@ def measure(name: str, count: int, folder: Path) -> list[dict[str, Any]]:
         found = dict(np.load(answers))
         collides = found["collides"] == 1
         errors = (found.get("clearance", np.zeros(count))[: len(truth)] - truth)[truth > 0]
-        own = bench(kernel, 4096, "--robot", name, "--device", "cpu", "--threads", "1", *options)
+        own = bench(kernel, 512, "--robot", name, "--device", "cpu", "--threads", "1", *options)
         rows.append(
             {
                 "Kernel": f"{kernel}, {precision}",
                 "Missed": f"{np.sum(touches & ~collides)} of {np.sum(touches):,}",
                 "Clear but colliding": f"{np.sum(is_clear & collides)} of {np.sum(is_clear):,}",
                 "Largest error, m": np.abs(errors).max() if "clearance" in found else "",
-                "One core, µs": own["median_us"] / 4096,
+                "One core, µs": own["median_us"] / 512,
                 "coal, µs": 1e6 * seconds[kernel],
             }
         )

@@ -76,6 +76,11 @@ void set_lane(Triple<N>& a, int lane, const Point& value) {
 
 inline Point widened(const Triple<float>& a) { return {a.x, a.y, a.z}; }
 
+/// With that axis first.
+inline Point rolled(const Point& a, int axis) {
+  return axis == 0 ? a : axis == 1 ? Point{a.y, a.z, a.x} : Point{a.z, a.x, a.y};
+}
+
 /// A direction of the inner frame, in the outer.
 template <class A, class B>
 Triple<Either<A, B>> turned(const Frame<A>& frame, const Triple<B>& a) {

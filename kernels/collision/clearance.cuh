@@ -118,17 +118,17 @@ inline Nearest nearest_pair(const Site& site, const Mask& is_wanted) {
   });
   if (site.world.is_exact != 0) return nearest;
 
-  Shortlist::Entries entries;
-  Shortlist shortlist(entries);
   const Number limit = choose(is_wanted, most(nearest.clearance, zero), -far);
-  sweep(
-      site, is_open, [&](Pair) { return limit; },
-      [&](Pair pair, auto meet) {
-        const Number own = least_gap(meet, limit);
-        const Mask is_new = part != Real(pair.part) || other != Real(pair.other);
-        shortlist.add(own < limit && is_new, pair, own, refine);
-      });
-  shortlist.drain(refine);
+  const auto propose = [&](auto add) {
+    sweep(
+        site, is_open, [&](Pair) { return limit; },
+        [&](Pair pair, auto meet) {
+          const Number own = least_gap(meet, limit);
+          const Mask is_new = part != Real(pair.part) || other != Real(pair.other);
+          add(own < limit && is_new, pair, own);
+        });
+  };
+  refine_in_turn(propose, refine);
   return nearest;
 }
 

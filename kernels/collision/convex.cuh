@@ -13,21 +13,25 @@ struct Convex {
   int triangle = -1;
 };
 
-__attribute__((noinline)) inline Point furthest_corner(const Shape& mesh, Point way) {
-  Real shortfall = far;
+/// From the few that its Rim lists for that direction.
+inline Point furthest_corner(const Shape& mesh, const Point& way) {
+  const Point size = magnitudes(way);
+  const int axis = size.x >= most(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+  const auto [along, u, v] = rolled(way, axis);
+  const int side = mesh.rim_side;
+  const auto cell_of = [&](Real across) {
+    const Real place = (across / fabs(along) + 1) * Real(0.5) * Real(side);
+    return place > 0 ? int(least(place, Real(side - 1))) : 0;
+  };
+  const int* start =
+      mesh.rim_starts + ((2 * axis + (along < 0 ? 1 : 0)) * side + cell_of(v)) * side + cell_of(u);
+  Real reach = -far;
   Point furthest{};
-  search(
-      mesh.nodes, shortfall,
-      [&](const Point& centre, const Point& half) {
-        return -dot(centre, way) - dot(half, magnitudes(way));
-      },
-      [&](int triangle) {
-        for (int i = 3 * triangle; i < 3 * triangle + 3; ++i) {
-          const Point corner = widened(mesh.corners[i]);
-          if (-dot(corner, way) < shortfall) furthest = corner;
-          shortfall = -dot(furthest, way);
-        }
-      });
+  for (int i = start[0], end = start[1]; i < end; ++i) {
+    const Point corner = widened(mesh.rim_corners[i]);
+    if (dot(corner, way) > reach) furthest = corner;
+    reach = most(dot(corner, way), reach);
+  }
   return furthest;
 }
 
@@ -168,13 +172,19 @@ __attribute__((noinline)) inline Contact way_out(const Shape& a, const Pose& a_i
   constexpr Real apart = 1e-3;
   for (int step = 0; step < 24; ++step) {
     Pose parted = a_in_b;
-    parted.origin = parted.origin + scaled(apart - best.distance, best.normal);
+    parted.origin = parted.origin + scaled(most(apart - best.distance, zero), best.normal);
     const Contact next = core_contact({&a}, parted, {&b}, best.normal, far);
-    const Real slab = slab_along(next.normal);
-    const bool has_gained = slab > best.distance + convex_tolerance;
+    const Contact before = best;
     best.point = next.point;
-    if (slab > best.distance) best = {slab, next.normal, next.point};
-    if (!has_gained) break;
+    // Deep in a round shape each turn is slight, so it is doubled for as long as that gains.
+    for (Real times = 1; times < 1000; times += times) {
+      const Point way = before.normal + scaled(times, next.normal - before.normal);
+      const Point normal = scaled(one / length(way), way);
+      const Real slab = slab_along(normal);
+      if (!(slab > best.distance)) break;
+      best = {slab, normal, next.point};
+    }
+    if (best.distance < before.distance + convex_tolerance) break;
   }
   return rounded(best, a, b);
 }

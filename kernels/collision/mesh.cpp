@@ -133,6 +133,19 @@ std::vector<glm::vec3> find_pieces(const std::vector<glm::vec3>& vertices,
   return pieces;
 }
 
+std::vector<glm::vec3> used_vertices(const std::vector<glm::vec3>& vertices,
+                                     const std::vector<glm::uvec3>& triangles) {
+  std::vector<bool> is_listed(vertices.size());
+  std::vector<glm::vec3> used;
+  for (const glm::uvec3& corners : triangles) {
+    for (const unsigned i : {corners.x, corners.y, corners.z}) {
+      if (!is_listed[i]) used.push_back(vertices[i]);
+      is_listed[i] = true;
+    }
+  }
+  return used;
+}
+
 void check(const std::vector<glm::vec3>& vertices, const std::vector<glm::uvec3>& triangles) {
   if (vertices.empty()) throw Error("it has no points");
   if ((triangles.empty() ? vertices.size() : triangles.size()) > Mesh::most_elements)
@@ -171,6 +184,7 @@ Mesh::Mesh(std::vector<glm::vec3> vertices, std::vector<glm::uvec3> triangles)
   const std::vector<glm::uvec3> joined = welded(vertices_, triangles_);
   is_closed_ = edges_cancel(joined);
   pieces_ = find_pieces(vertices_, joined);
+  rim_ = rim_of(used_vertices(vertices_, joined));
 }
 
 }  // namespace kinescope

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <glm/vec3.hpp>
-
-#include <vector>
+#include "kernels/collision/rim.hpp"
 
 namespace kinescope {
 
@@ -35,12 +33,16 @@ class Mesh {
   /// A vertex of each of its separate pieces.
   const std::vector<glm::vec3>& pieces() const { return pieces_; }
 
+  /// Of its triangles.
+  const Rim& rim() const { return rim_; }
+
  private:
   std::vector<glm::vec3> vertices_;
   std::vector<glm::uvec3> triangles_;
   std::vector<MeshNode> nodes_;
   std::vector<glm::vec3> corners_;
   std::vector<glm::vec3> pieces_;
+  Rim rim_;
   bool is_closed_ = false;
 };
 

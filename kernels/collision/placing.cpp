@@ -12,18 +12,23 @@ using namespace dynamics;
 
 Scalar length(const Vec3& v) { return sqrt(dot(v, v)); }
 
-Vector placed_rows(const Model& model, const Vector& q) {
+/// It is NaN if the configuration is, or has a quaternion of no length.
+Scalar size_of_numbers(const Model& model, const Vector& q) {
+  Scalar size = 2;
+  for (const Scalar& number : q) size += abs(number);
+  for (const Body& body : std::span(model.bodies).subspan(1)) {
+    if (body.parent == 0) size += length(body.origin.translation);
+    if (body.joint.has_quaternion()) size += abs(joint_transform(body.joint, q).rotation.x.x);
+  }
+  return size;
+}
+
+Vector placed_rows(const Model& model, const Vector& q, const Scalar& size) {
   const std::vector<Transform> poses = body_poses(model, q);
-  Vector rows{4};
-  for (const Scalar& number : q) rows[0] += abs(number);
-  for (size_t i = 1; i < poses.size(); ++i) {
-    const auto& [x, y, z] = poses[i].rotation;
-    for (const Vec3& row : {x, y, z, poses[i].translation})
+  Vector rows{size};
+  for (const auto& [rotation, origin] : std::span(poses).subspan(1)) {
+    for (const Vec3& row : {rotation.x, rotation.y, rotation.z, origin})
       rows.insert(rows.end(), {row.x, row.y, row.z});
-    const Body& body = model.bodies[i];
-    if (body.parent == 0) rows[0] += length(body.origin.translation);
-    // A quaternion of no length gives NaN.
-    if (body.joint.has_quaternion()) rows[0] += abs(joint_transform(body.joint, q).rotation.x.x);
   }
   return rows;
 }
@@ -32,7 +37,7 @@ Vector placed_rows(const Model& model, const Vector& q) {
 
 void place_bodies(trace::Function& function, const Subject& subject, const Vector& parameters) {
   const Recording it(function, subject, parameters, {});
-  const Vector rows = placed_rows(it.model, it.q);
+  const Vector rows = placed_rows(it.model, it.q, size_of_numbers(it.model, it.q));
   function.output({"placed", {rows.size()}}, rows);
 }
 
@@ -44,7 +49,7 @@ void place_bodies_in_motion(trace::Function& function, const Subject& subject,
   const Vector start = function.input(position_port(subject.tree, "start"));
   const Vector goal = function.input(position_port(subject.tree, "goal"));
   const State state = steady_line(subject.tree, start, goal, function.sample());
-  Vector rows = placed_rows(model, state.q);
+  Vector rows = placed_rows(model, state.q, 0.5 * (size_of_numbers(model, start) + size_of_numbers(model, goal)));
 
   struct Bounds {
     Scalar turn, travel, chain;

@@ -34,8 +34,22 @@ struct alignas(16) ShapeRecord {
   const Node* nodes;
   const Triple<float>* corners;
   const Triple<float>* pieces;
+  const int* rim_starts;
+  const Triple<float>* rim_corners;
+  int rim_side;
   Real scale;
 };
+
+/// Around an obstacle's shape. A plane's maps every point into itself.
+template <class Real>
+struct alignas(16) BoxRecord {
+  Frame<Real> inward;
+  Triple<Real> half;
+  Real remoteness;  ///< From the robot's base.
+};
+
+/// Boxes that are tested together.
+constexpr int box_group = 2;
 
 /// In its body's frame.
 template <class Real>
@@ -51,6 +65,7 @@ struct alignas(16) PartRecord {
   int first_ball, end_ball;
   int is_exact;  ///< Whether the balls are its true shapes.
   int first_shape, end_shape;
+  Real excess;
   Real lever;  ///< The furthest that it reaches from its body's origin.
 };
 
@@ -74,13 +89,18 @@ struct WorldRecord {
   const PartRecord<Real>* parts;
   const BallRecord<Real>* balls;
   const ShapeRecord<Real>* shapes;  ///< The obstacles' come first.
+  const BoxRecord<Real>* boxes;     ///< For each of those, and more that fill the last word.
   const AxisRecord<Real>* axes;
-  /// For each part, a bit for each earlier part that it is checked against, then for each obstacle.
-  const unsigned* checks;
+  /// For each part, words with a bit for each part, or each obstacle's shape, that it is checked
+  /// against.
+  const unsigned *part_checks, *obstacle_checks;
+  const int *self_checked, *scene_checked;  ///< The parts that have any such bit, and then -1.
   const int* forks;  ///< For each two parts, the last body that carries both.
   int part_count, part_words, obstacle_words;
   int body_count, axis_count, freedoms;
-  int is_exact;  ///< Whether every part is.
+  int is_exact;    ///< Whether every part is.
+  int has_meshes;  ///< Among the obstacles, clouds included.
+  Triple<Real> base;
 
   Real margin;  ///< Of the collision cost.
   Gains<Real> gains;

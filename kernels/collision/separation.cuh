@@ -53,6 +53,10 @@ inline Cell cell_of(const Shape& shape, int i) {
           node.first, node.count > 0};
 }
 
+inline Point likely_normal(const Cell& a, const Pose& a_in_b, const Cell& b) {
+  return box_surface(a_in_b * a.centre - b.centre, b.half).normal;
+}
+
 /// The width of a slab between two cells, whose direction is found in the second's frame.
 inline Real slab_between(const Cell& a, const Pose& a_in_b, const Cell& b) {
   const Point way = a_in_b * a.centre - b.centre;
@@ -66,7 +70,8 @@ inline Real slab_between(const Cell& a, const Pose& a_in_b, const Cell& b) {
          length(normal);
 }
 
-/// Descends both hierarchies, always through the larger cell. It stops at the first overlap.
+/// From a mesh. It descends both hierarchies, always through the larger cell, and stops at the
+/// first overlap.
 inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
                                Want want) {
   struct Entry {
@@ -97,7 +102,8 @@ inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& 
     const Cell first = cell_of(a, next.a);
     const Cell second = cell_of(b, next.b);
     if (first.is_leaf && second.is_leaf) {
-      const Point start = box_surface(a_in_b * first.centre - second.centre, second.half).normal;
+      // What parts the best two so far is the likeliest way to rule these out in one step.
+      const Point start = best.distance < far ? best.normal : likely_normal(first, a_in_b, second);
       const Contact own = rounded(core_contact({&a, first.first}, a_in_b, {&b, second.first}, start,
                                                limit + a.radius + b.radius),
                                   a, b);
@@ -133,6 +139,22 @@ inline bool lies_inside(const Shape& inner, const Pose& inner_in_outer, const Sh
   return false;
 }
 
+inline bool lies_on(const Shape& shape, const Point& point) {
+  constexpr Real slack = is_single ? 2e-6 : 1e-10;
+  return shape.kind != Kind::triangles || nearest_element(shape, point, slack).distance < slack;
+}
+
+/// Hulls are much quicker to measure, and most links are nearly convex. They settle it if they are
+/// far enough apart, or if their nearest points are on the shapes themselves.
+inline bool hulls_settle(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
+                         Contact& contact) {
+  const Point start = likely_normal(cell_of(a, 0), a_in_b, cell_of(b, 0));
+  contact = rounded(core_contact({&a}, a_in_b, {&b}, start, limit + a.radius + b.radius), a, b);
+  if (a.kind != Kind::triangles || !(contact.distance < limit)) return true;
+  return contact.distance > 0 && lies_on(b, contact.point) &&
+         lies_on(a, inverse(a_in_b) * (contact.point + scaled(contact.distance, contact.normal)));
+}
+
 /// The first is a ball, or of no later kind than the second.
 inline Contact ordered_contact(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
                                Want want) {
@@ -142,12 +164,18 @@ inline Contact ordered_contact(const Shape& a, const Pose& a_in_b, const Shape& 
     const Point lowest = a_in_b * support({&a}, -a_in_b.z);
     return {lowest.z - a.radius, {0, 0, 1}, {lowest.x, lowest.y, 0}};
   }
-  Contact contact = surface_contact(a, a_in_b, b, most(limit, tiny), want);
-  const bool is_settled = contact.distance <= 0 || (want == Want::any && contact.distance < limit);
-  if (!is_settled && (lies_inside(a, a_in_b, b) || lies_inside(b, inverse(a_in_b), a)))
-    contact.distance = 0;
-  return want == Want::depth && contact.distance <= 0 ? way_out(a, a_in_b, b, contact.normal)
-                                                      : contact;
+  limit = most(limit, tiny);
+  Contact contact = no_contact;
+  if (!hulls_settle(a, a_in_b, b, limit, contact)) {
+    const bool hulls_meet = contact.distance <= 0;
+    contact = surface_contact(a, a_in_b, b, limit, want);
+    const bool suffices = contact.distance <= 0 || (want == Want::any && contact.distance < limit);
+    if (hulls_meet && !suffices &&
+        (lies_inside(a, a_in_b, b) || lies_inside(b, inverse(a_in_b), a)))
+      contact.distance = 0;
+  }
+  if (want != Want::depth || contact.distance > 0) return contact;
+  return way_out(a, a_in_b, b, likely_normal(cell_of(a, 0), a_in_b, cell_of(b, 0)));
 }
 
 inline Contact moved(const Pose& pose, const Contact& contact) {

@@ -1,7 +1,5 @@
 #include "kernels/collision/shape_record.hpp"
 
-#include <glm/matrix.hpp>
-
 #include "kernels/collision/extent.hpp"
 #include "kernels/collision/mesh.hpp"
 
@@ -12,16 +10,13 @@ static_assert(sizeof(Node) == sizeof(MeshNode) && sizeof(Triple<float>) == sizeo
 template <class Real>
 ShapeRecord<Real> shape_record(const Solid& solid, const Placement& outer, int part,
                                TableStore& store) {
-  const auto [rotation, origin] = inverse(outer * solid.placement);
-  const glm::dmat3 rows = glm::transpose(rotation);
   const Kind kind = solid.form == Form::cylinder ? Kind::cylinder
                     : solid.form == Form::plane  ? Kind::plane
                     : solid.form == Form::mesh   ? Kind::triangles
                     : solid.form == Form::cloud  ? Kind::points
                                                  : Kind::box;
   const bool is_cylinder = kind == Kind::cylinder;
-  ShapeRecord<Real> record{.inward = {triple_of<Real>(rows[0]), triple_of<Real>(rows[1]),
-                                      triple_of<Real>(rows[2]), triple_of<Real>(origin)},
+  ShapeRecord<Real> record{.inward = frame_of<Real>(inverse(outer * solid.placement)),
                            .half = triple_of<Real>(core_half_sizes(solid)),
                            .radius = static_cast<Real>(is_cylinder ? 0 : solid.radius),
                            .kind = kind,
@@ -33,6 +28,10 @@ ShapeRecord<Real> shape_record(const Solid& solid, const Placement& outer, int p
     record.nodes = static_cast<const Node*>(store.share(mesh, mesh->nodes()));
     record.corners = static_cast<const Triple<float>*>(store.share(mesh, mesh->corners()));
     record.pieces = static_cast<const Triple<float>*>(store.share(mesh, mesh->pieces()));
+    const Rim& rim = mesh->rim();
+    record.rim_starts = static_cast<const int*>(store.share(mesh, rim.starts));
+    record.rim_corners = static_cast<const Triple<float>*>(store.share(mesh, rim.corners));
+    record.rim_side = rim.side;
   }
   return record;
 }

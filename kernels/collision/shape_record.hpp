@@ -12,6 +12,15 @@ Triple<Real> triple_of(const glm::dvec3& v) {
   return {static_cast<Real>(v.x), static_cast<Real>(v.y), static_cast<Real>(v.z)};
 }
 
+template <class Real>
+Frame<Real> frame_of(const Placement& placement) {
+  const auto row = [&](int i) {
+    return triple_of<Real>(
+        {placement.rotation[0][i], placement.rotation[1][i], placement.rotation[2][i]});
+  };
+  return {row(0), row(1), row(2), triple_of<Real>(placement.translation)};
+}
+
 /// `outer` places the solid's own placement in its body. Real is float or double.
 template <class Real>
 ShapeRecord<Real> shape_record(const Solid& solid, const Placement& outer, int part,

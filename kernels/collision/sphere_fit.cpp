@@ -32,9 +32,16 @@ class Fitter {
  public:
   explicit Fitter(std::span<const Solid> solids) : gauge_(solids), extent_(extent_of(solids)) {
     take_samples();
+    std::vector<float> least_needs(samples_.size(), HUGE_VALF);
     for (const Site& site : candidates_) {
-      for (const glm::dvec3& sample : samples_) needs_.push_back(site.excess_to_hold(sample));
+      for (size_t k = 0; k < samples_.size(); ++k)
+        least_needs[k] =
+            std::min(least_needs[k], needs_.emplace_back(site.excess_to_hold(samples_[k])));
     }
+    // Those that hardly any candidate reaches are left for `settle`.
+    const auto nearly_all = least_needs.begin() + least_needs.size() * 9 / 10;
+    std::ranges::nth_element(least_needs, nearly_all);
+    least_excess_ = *nearly_all;
   }
 
   double size() const { return glm::length(extent_.half); }
@@ -42,6 +49,7 @@ class Fitter {
   /// Greedily, candidates that hold the samples with that excess. It stops once past `most`.
   std::vector<size_t> choose(float excess, size_t most) const {
     using Samples = std::bitset<most_samples>;
+    excess = std::max(excess, least_excess_);
     std::vector<Samples> held(candidates_.size());
     Samples left;
     for (size_t i = 0; i < held.size(); ++i) {
@@ -65,13 +73,10 @@ class Fitter {
     part.balls.resize(sites.size());
     for (int round = 0; round < 5; ++round) {
       std::vector<std::vector<glm::dvec3>> shares(sites.size());
-      for (const glm::dvec3& sample : samples_) {
-        const auto need = [&](const Site& site) { return site.excess_to_hold(sample); };
-        shares[std::ranges::min_element(sites, {}, need) - sites.begin()].push_back(sample);
-      }
+      for (const glm::dvec3& sample : samples_) shares[best_site(sites, sample)].push_back(sample);
       for (size_t i = 0; i < sites.size(); ++i) part.balls[i] = settle(sites[i], shares[i]);
     }
-    seal(extent_, part.balls);
+    seal(extent_, sites, part.balls);
     part.excess = 0;
     for (size_t i = 0; i < sites.size(); ++i)
       part.excess = std::max(part.excess, part.balls[i].radius - sites[i].depth);
@@ -86,6 +91,11 @@ class Fitter {
       return glm::distance(centre, point) - depth;
     }
   };
+
+  static size_t best_site(std::span<const Site> sites, const glm::dvec3& point) {
+    const auto need = [&](const Site& site) { return site.excess_to_hold(point); };
+    return std::ranges::min_element(sites, {}, need) - sites.begin();
+  }
 
   /// From a grid. A few balls must hold the surface, and many the inside too.
   void take_samples() {
@@ -140,7 +150,7 @@ class Fitter {
 
   /// Samples miss corners. This splits a cell until it is empty, or within a ball, or so small that
   /// a ball which holds one of its points with some slack holds them all.
-  void seal(const Extent& cell, std::vector<Ball>& balls) const {
+  void seal(const Extent& cell, std::span<const Site> sites, std::vector<Ball>& balls) const {
     const auto holds_cell = [&](const Ball& ball) {
       const glm::dvec3 corner = glm::abs(cell.centre - ball.centre) + cell.half;
       return glm::dot(corner, corner) < ball.radius * ball.radius;
@@ -151,19 +161,22 @@ class Fitter {
     const auto [distance, nearest] = gauge_.at(cell.centre, 1.01 * reach);
     if (distance > reach) return;
     const glm::dvec3 point = distance > 0 ? nearest : cell.centre;
-    const auto lack = [&](const Ball& ball) {
-      return glm::distance(point, ball.centre) + slack - ball.radius;
+    const auto radius_for = [&](const Ball& ball) {
+      return glm::distance(point, ball.centre) + slack;
     };
-    Ball& grown = *std::ranges::min_element(balls, {}, lack);
-    grown.radius += std::max(lack(grown), 0.0);
+    if (std::ranges::all_of(balls,
+                            [&](const Ball& ball) { return ball.radius < radius_for(ball); })) {
+      Ball& grown = balls[best_site(sites, point)];
+      grown.radius = radius_for(grown);
+    }
     if (2 * reach < slack) return;
 
     const int axis = cell.half.x >= std::max(cell.half.y, cell.half.z) ? 0
                      : cell.half.y >= cell.half.z                      ? 1
                                                                        : 2;
     const glm::dvec3 shift = cell.half[axis] / 2 * glm::dmat3(1)[axis];
-    seal({cell.centre - shift, cell.half - shift}, balls);
-    seal({cell.centre + shift, cell.half - shift}, balls);
+    seal({cell.centre - shift, cell.half - shift}, sites, balls);
+    seal({cell.centre + shift, cell.half - shift}, sites, balls);
   }
 
   Gauge gauge_;
@@ -171,6 +184,7 @@ class Fitter {
   double spacing_ = 0;
   std::vector<glm::dvec3> samples_;
   std::vector<Site> candidates_;
+  float least_excess_ = 0;
   std::vector<float> needs_;  ///< The excess with which each candidate holds each sample.
 };
 

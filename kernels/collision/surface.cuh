@@ -97,26 +97,23 @@ inline bool wraps(const Shape& mesh, const Point& point, int axis = 0) {
   const Point p = scaled(one / mesh.scale, point);
   const Node root = mesh.nodes[0];
   if (largest(magnitudes(p - widened(root.centre)) - widened(root.half)) > 0) return false;
-  const auto rolled = [&](const Point& a) {
-    return axis == 0 ? a : axis == 1 ? Point{a.y, a.z, a.x} : Point{a.z, a.x, a.y};
-  };
-  const auto corner = [&](int i) { return rolled(widened(mesh.corners[i]) - p); };
+  const auto corner = [&](int i) { return rolled(widened(mesh.corners[i]) - p, axis); };
   int windings = 0;
   search(
       mesh.nodes, tiny,
       [&](const Point& centre, const Point& half) {
-        const Point way = rolled(centre - p);
-        return largest(Point{-way.x, fabs(way.y), fabs(way.z)} - rolled(half));
+        const Point way = rolled(centre - p, axis);
+        return largest(Point{-way.x, fabs(way.y), fabs(way.z)} - rolled(half, axis));
       },
       [&](int i) { windings += crossing(corner(3 * i), corner(3 * i + 1), corner(3 * i + 2)); });
   return windings != 0;
 }
 
-__attribute__((noinline)) inline Surface<Real> mesh_surface(const Shape& mesh, Point point,
-                                                            Real limit) {
-  const bool is_inside = mesh.is_closed != 0 && wraps(mesh, point);
+/// From the nearest triangle or point, whichever side that is, if it is within `limit`.
+__attribute__((noinline)) inline Surface<Real> nearest_element(const Shape& mesh, Point point,
+                                                               Real limit) {
   const Point p = scaled(one / mesh.scale, point);
-  const Real reach = is_inside ? far : least(most(limit + mesh.radius, zero) / mesh.scale, far);
+  const Real reach = least(most(limit, zero) / mesh.scale, far);
   Real squared = reach * reach;
   Point foot{};
   int nearest = -1;
@@ -138,9 +135,16 @@ __attribute__((noinline)) inline Surface<Real> mesh_surface(const Shape& mesh, P
         nearest = i;
       });
   if (nearest < 0) return {far, {0, 0, 1}};
-  const Real distance = is_inside ? -sqrt(squared) : sqrt(squared);
-  return {distance * mesh.scale - mesh.radius,
-          squared > tiny ? scaled(-one / distance, foot) : Point{0, 0, 1}};
+  const Real distance = sqrt(squared);
+  return {distance * mesh.scale, squared > tiny ? scaled(-one / distance, foot) : Point{0, 0, 1}};
+}
+
+__attribute__((noinline)) inline Surface<Real> mesh_surface(const Shape& mesh, Point point,
+                                                            Real limit) {
+  const bool is_inside = mesh.is_closed != 0 && wraps(mesh, point);
+  const auto [distance, normal] =
+      nearest_element(mesh, point, is_inside ? far : limit + mesh.radius);
+  return {(is_inside ? -distance : distance) - mesh.radius, is_inside ? -normal : normal};
 }
 
 /// A distance of `limit` or more may be given as `far`.

@@ -6,7 +6,7 @@ using Part = PartRecord<Real>;
 using Ball = BallRecord<Real>;
 using Points = Triple<Number>;
 
-/// A part, and either an earlier part or, counting on from the last of those, an obstacle's shape.
+/// A part, and either another part or, counting on from the last of those, an obstacle's shape.
 struct Pair {
   int part, other;
 };
@@ -47,6 +47,11 @@ struct Site {
                                    (!is_self(pair) || world.parts[pair.other].is_exact != 0));
   }
 
+  /// The most by which its balls' gap can be under the truth, once they overlap.
+  Real excess(Pair pair) const {
+    return world.parts[pair.part].excess + (is_self(pair) ? world.parts[pair.other].excess : zero);
+  }
+
   /// Between the true shapes, for one lane.
   Contact refine(Pair pair, int lane, Real limit, Want want) const {
     const auto cargo_of = [&](int index) {
@@ -73,97 +78,144 @@ inline Mask is_within(const Number& squared, const Number& reach) {
   return squared < reach * fabs(reach);
 }
 
-/// Tests 32 candidates before it visits any. A GPU's threads then each visit their own at once,
-/// where they would otherwise take turns.
-template <class Candidates, class IsNear, class Visit>
-void for_each_near(int words, Candidates candidates_in, IsNear is_near, Visit visit) {
-  for (int word = 0; word < words; ++word) {
-    unsigned near = 0;
-    for (unsigned left = candidates_in(word); left != 0; left &= left - 1) {
-      const int bit = lowest_bit(left);
-      if (any(is_near(32 * word + bit))) near |= 1U << bit;
-    }
-    for (; near != 0; near &= near - 1) visit(32 * word + lowest_bit(near));
-  }
+// Each stage tests up to 32 candidates before it visits any. A GPU's threads then each visit their
+// own at once, where they would otherwise take turns.
+template <class Visit>
+void for_each_bit(unsigned bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
 }
 
 template <class Visit>
 void meet_part(const Site& site, const Part& part, const Frame<Number>& pose, const Part& other,
                const Number& limit, Visit visit) {
-  const Frame<Number> relative = inverse(site.pose_of(other.body)) * pose;
-  const Ball* balls = site.world.balls + part.first_ball;
-  const int count = part.end_ball - part.first_ball;
-  for_each_near((count + 31) / 32,
-                [&](int word) { return count - 32 * word >= 32 ? ~0U : (1U << (count % 32)) - 1; },
-                [&](int i) {
-                  const Ball ball = balls[i];
-                  const Points way = relative * ball.centre - other.bound.centre;
-                  return is_within(dot(way, way), limit + (ball.radius + other.bound.radius));
-                },
-                [&](int i) {
-                  const Ball ball = balls[i];
-                  const Points centre = relative * ball.centre;
-                  for (int j = other.first_ball; j < other.end_ball; ++j) {
-                    const Ball target = site.world.balls[j];
-                    const Points way = centre - target.centre;
-                    const Real radii = ball.radius + target.radius;
-                    if (!any(is_within(dot(way, way), limit + radii))) continue;
-                    const Number apart = length(way);
-                    visit(Approach{apart - radii, scaled(one / most(apart, tiny), way), centre,
-                                   part.first_ball + i, j});
-                  }
-                });
+  const Ball* balls = site.world.balls;
+  const Frame<Number> other_pose = site.pose_of(other.body);
+  const Points bound = turned_back(pose, other_pose * other.bound.centre - pose.origin);
+  for (int first = part.first_ball; first < part.end_ball; first += 32) {
+    const Number reach = limit + other.bound.radius;
+    unsigned near = 0;
+    for (int i = first + 32 < part.end_ball ? first + 32 : part.end_ball; i-- > first;) {
+      const Ball ball = balls[i];
+      const Points way = bound - ball.centre;
+      near = 2 * near + (any(is_within(dot(way, way), reach + ball.radius)) ? 1 : 0);
+    }
+    for_each_bit(near, [&](int i) {
+      const Ball ball = balls[first + i];
+      const Points centre = turned_back(other_pose, pose * ball.centre - other_pose.origin);
+      for (int j = other.first_ball; j < other.end_ball; ++j) {
+        const Ball target = balls[j];
+        const Points way = centre - target.centre;
+        const Number apart = length(way);
+        const Number gap = apart - ball.radius - target.radius;
+        if (any(gap < limit))
+          visit(Approach{gap, scaled(one / most(apart, tiny), way), centre, first + i, j});
+      }
+    });
+  }
 }
 
-template <class Visit>
-void meet_obstacle(const Site& site, const Part& part, const Frame<Number>& pose,
-                   const Shape& shape, const Number& limit, Visit visit) {
-  const Frame<Number> relative = shape.inward * pose;
+template <class Measure, class Visit>
+void meet_obstacle(const Site& site, const Part& part, const Frame<Number>& relative,
+                   Measure measure, const Number& limit, Visit visit) {
   for (int i = part.first_ball; i < part.end_ball; ++i) {
     const Ball ball = site.world.balls[i];
     const Points centre = relative * ball.centre;
-    const auto [distance, normal] = surface_of(shape, centre, limit + ball.radius);
+    const auto [distance, normal] = measure(centre, limit + ball.radius);
     const Number gap = distance - ball.radius;
     if (any(gap < limit)) visit(Approach{gap, normal, centre, i, -1});
   }
 }
 
-/// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`.
-/// `meet(limit, visit)` visits the pair's balls that are nearer than `limit` in some lane, and a
-/// visit may lower that. The tips of the robot come first, being the likeliest to touch.
+template <class LimitOf, class Look>
+void sweep_parts(const Site& site, int index, LimitOf limit_of, Look look) {
+  const World& world = site.world;
+  const Part part = world.parts[index];
+  const Frame<Number> pose = site.pose_of(part.body);
+  const Points centre = pose * part.bound.centre;
+  for (int word = 0; word < world.part_words; ++word) {
+    unsigned near = 0;
+    for_each_bit(world.part_checks[index * world.part_words + word], [&](int bit) {
+      const Part other = world.parts[32 * word + bit];
+      const Points way = centre - site.pose_of(other.body) * other.bound.centre;
+      const Number reach =
+          limit_of(Pair{index, 32 * word + bit}) + (part.bound.radius + other.bound.radius);
+      if (any(is_within(dot(way, way), reach))) near |= 1U << bit;
+    });
+    for_each_bit(near, [&](int bit) {
+      look(Pair{index, 32 * word + bit}, [&](const Number& limit, auto visit) {
+        meet_part(site, part, pose, Part(world.parts[32 * word + bit]), limit, visit);
+      });
+    });
+  }
+}
+
+/// A bit for each of up to 32 boxes that is within reach. They are in order of their distance from
+/// the robot's base, so the first that is past `horizon` ends the search, which `goes_on` then
+/// says.
+inline unsigned near_boxes(const BoxRecord<Real>* boxes, const Points& centre, const Number& reach,
+                           const Number& horizon, bool& goes_on) {
+  unsigned near = 0;
+  for (int first = 0; first < 32; first += box_group) {
+    goes_on = any(boxes[first].remoteness < horizon);
+    if (!goes_on) break;
+    unsigned group = 0;
+    for (int k = 0; k < box_group; ++k) {
+      const BoxRecord<Real> box = boxes[first + k];
+      const Points outside = positive_parts(magnitudes(box.inward * centre) - box.half);
+      if (any(dot(outside, outside) < reach * reach)) group |= 1U << k;
+    }
+    near |= group << first;
+  }
+  return near;
+}
+
+/// With no meshes there is no call, across which a GPU would have to save its registers.
+template <bool HasMeshes, class LimitOf, class Look>
+void sweep_obstacles(const Site& site, int index, LimitOf limit_of, Look look) {
+  const World& world = site.world;
+  const Part part = world.parts[index];
+  const Frame<Number> pose = site.pose_of(part.body);
+  const Points centre = pose * part.bound.centre;
+  const Number from_base = length(centre - world.base);
+  const auto reach_now = [&] {
+    return limit_of(Pair{index, world.part_count}) + part.bound.radius;
+  };
+  bool goes_on = true;
+  for (int word = 0; word < world.obstacle_words && goes_on; ++word) {
+    const Number reach = most(reach_now(), Real(1e-6));
+    const unsigned near =
+        near_boxes(world.boxes + 32 * word, centre, reach, from_base + reach, goes_on);
+    for_each_bit(near & world.obstacle_checks[index * world.obstacle_words + word], [&](int bit) {
+      const Shape* original = world.shapes + 32 * word + bit;
+      const Shape shape = *original;
+      const auto measure = [&](const Points& point, const Number& limit) {
+        return HasMeshes ? surface_of(*original, point, limit) : primitive_surface(shape, point);
+      };
+      if (!any(measure(shape.inward * centre, reach_now()).distance < reach_now())) return;
+      look(Pair{index, world.part_count + 32 * word + bit}, [&](const Number& limit, auto visit) {
+        meet_obstacle(site, part, shape.inward * pose, measure, limit, visit);
+      });
+    });
+  }
+}
+
+/// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`,
+/// which must be the same for all of a part's obstacles. `meet(limit, visit)` visits the pair's
+/// balls that are nearer than `limit` in some lane, and a visit may lower that. The robot itself
+/// comes first, and its tips before its base, as those are likeliest to be near.
 template <class IsOpen, class LimitOf, class Look>
 void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
   const World& world = site.world;
-  for (int index = world.part_count - 1; index >= 0 && any(is_open()); --index) {
-    const Part part = world.parts[index];
-    const Frame<Number> pose = site.pose_of(part.body);
-    const Points centre = pose * part.bound.centre;
-    const unsigned* checks = world.checks + index * (world.part_words + world.obstacle_words);
-    for_each_near(
-        world.part_words, [&](int word) { return checks[word]; },
-        [&](int i) {
-          const Part other = world.parts[i];
-          const Points way = centre - site.pose_of(other.body) * other.bound.centre;
-          return is_within(dot(way, way),
-                           limit_of(Pair{index, i}) + (part.bound.radius + other.bound.radius));
-        },
-        [&](int i) {
-          look(Pair{index, i}, [&](const Number& limit, auto visit) {
-            meet_part(site, part, pose, Part(world.parts[i]), limit, visit);
-          });
-        });
-    for_each_near(
-        world.obstacle_words, [&](int word) { return checks[world.part_words + word]; },
-        [&](int i) {
-          const Shape& shape = world.shapes[i];
-          const Number reach = limit_of(Pair{index, world.part_count + i}) + part.bound.radius;
-          return surface_of(shape, shape.inward * centre, reach).distance < reach;
-        },
-        [&](int i) {
-          look(Pair{index, world.part_count + i}, [&](const Number& limit, auto visit) {
-            meet_obstacle(site, part, pose, world.shapes[i], limit, visit);
-          });
-        });
+  const auto for_each_part = [&](const int* next, auto visit) {
+    for (; *next >= 0 && any(is_open()); ++next) visit(*next);
+  };
+  for_each_part(world.self_checked, [&](int i) { sweep_parts(site, i, limit_of, look); });
+  if (world.has_meshes != 0) {
+    for_each_part(world.scene_checked,
+                  [&](int i) { sweep_obstacles<true>(site, i, limit_of, look); });
+  } else {
+    for_each_part(world.scene_checked,
+                  [&](int i) { sweep_obstacles<false>(site, i, limit_of, look); });
   }
 }
 
@@ -192,45 +244,34 @@ struct Culprits {
   }
 };
 
-/// Pairs that wait to be refined. A GPU's threads then refine at the same time, and the deepest
-/// pair, which comes first, often spares the others.
-class Shortlist {
- public:
-  /// `refine(lane, pair, gap)` is for when a lane's list is full.
-  template <class Refine>
-  void add(const Mask& where, Pair pair, const Number& gap, Refine refine) {
-    for_each_lane(where, [&](int lane) {
-      const int count = int(lane_of(counts_, lane));
-      if (count == room) return refine(lane, pair, lane_of(gap, lane));
-      entries_[lane][count] = {pair, lane_of(gap, lane)};
-      set_lane(counts_, lane, Real(count + 1));
-    });
-  }
-
-  template <class Refine>
-  void drain(Refine refine) {
-    for_each_lane(counts_ > zero, [&](int lane) {
-      Entry* entries = entries_[lane];
-      for (int count = int(lane_of(counts_, lane)); count > 0;) {
-        int deepest = 0;
-        for (int i = 1; i < count; ++i)
-          deepest = entries[i].gap < entries[deepest].gap ? i : deepest;
-        refine(lane, entries[deepest].pair, entries[deepest].gap);
-        entries[deepest] = entries[--count];
-      }
-    });
-  }
-
-  static constexpr int room = 16;
+/// Refines the pairs that `propose(add)` passes to `add(where, pair, gap)`, only once it is done. A
+/// GPU's threads then refine at the same time, and the deepest pair, which comes first, often
+/// spares the others. If they are many it is called again, and must propose the same ones.
+template <class Propose, class Refine>
+void refine_in_turn(Propose propose, Refine refine) {
+  constexpr int room = 32;
   struct Entry {
     Pair pair;
     Real gap;
   };
-  /// The entries are apart from the counts, which can then stay in registers.
-  using Entries = Entry[lane_count][room];
-  explicit Shortlist(Entries& entries) : entries_(entries) {}
-
- private:
-  Entries& entries_;
-  Number counts_ = zero;
-};
+  Entry entries[lane_count][room];
+  for (int done = 0;; done += room) {
+    Number counts = Real(-done);
+    propose([&](const Mask& where, Pair pair, const Number& gap) {
+      for_each_lane(where && counts >= zero && counts < Real(room), [&](int lane) {
+        entries[lane][int(lane_of(counts, lane))] = {pair, lane_of(gap, lane)};
+      });
+      counts = counts + choose(where, one, zero);
+    });
+    for_each_lane(counts > zero, [&](int lane) {
+      Entry* own = entries[lane];
+      for (int count = int(least(lane_of(counts, lane), Real(room))); count > 0;) {
+        int deepest = 0;
+        for (int i = 1; i < count; ++i) deepest = own[i].gap < own[deepest].gap ? i : deepest;
+        refine(lane, own[deepest].pair, own[deepest].gap);
+        own[deepest] = own[--count];
+      }
+    });
+    if (!any(counts > Real(room))) return;
+  }
+}

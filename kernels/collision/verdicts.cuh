@@ -6,25 +6,24 @@ inline void find_verdict(const World& world, Work& work) {
   const Site site{world, work};
   Number limit = choose(work.is_present() && site.rounding() < one, site.rounding(), -far);
   Culprits culprits;
-  Shortlist::Entries entries;
-  Shortlist shortlist(entries);
-  const auto refine = [&](int lane, Pair pair, Real /*gap*/) {
+  const auto propose = [&](auto add) {
+    sweep(
+        site, [&] { return limit > zero; }, [&](Pair) { return limit; },
+        [&](Pair pair, auto meet) {
+          const Number gap = least_gap(meet, limit);
+          if (!any(gap < limit)) return;
+          const Mask is_certain = gap + site.excess(pair) < limit;
+          culprits.set(is_certain, site, pair);
+          limit = choose(is_certain, -far, limit);
+          add(gap < limit, pair, gap);
+        });
+  };
+  refine_in_turn(propose, [&](int lane, Pair pair, Real /*gap*/) {
     const Real own = lane_of(limit, lane);
     if (own < 0 || !(site.refine(pair, lane, own, Want::any).distance < own)) return;
     culprits.set_one(lane, site, pair);
     set_lane(limit, lane, -far);
-  };
-  sweep(
-      site, [&] { return limit > zero; }, [&](Pair) { return limit; },
-      [&](Pair pair, auto meet) {
-        const Number gap = least_gap(meet, limit);
-        const Mask touches = gap < limit;
-        if (!any(touches)) return;
-        if (!site.is_exact(pair)) return shortlist.add(touches, pair, gap, refine);
-        culprits.set(touches, site, pair);
-        limit = choose(touches, -far, limit);
-      });
-  shortlist.drain(refine);
+  });
   work.give(0, choose(limit > zero, zero, one));
   culprits.give(work, 1);
 }
@@ -50,44 +49,64 @@ inline Number most_approach(const Site& site, Pair pair) {
   return (site.is_self(pair) ? own + travel_of(world.parts[pair.other]) : own) + site.rounding();
 }
 
-/// Conservative advancement: each step is no longer than the clearances at its start make safe.
-/// Gives `collides`, the `share` of the motion that is known to be free, and `pair`.
+/// Gives the longest step, up to `step`, that a configuration's clearances make safe. It is zero
+/// where a pair touches.
+inline Number safe_step(const Site& site, Number step, Culprits& culprits) {
+  const Number margin = most(site.rounding(), motion_margin);
+  const auto limit_for = [&](const Number& length, Pair pair) {
+    return choose(step > zero, margin + most(length * most_approach(site, pair), margin), -far);
+  };
+  const auto shorten = [&](const Mask& where, Pair pair, const Number& gap) {
+    const Mask touches = where && gap < margin + margin;
+    culprits.set(touches, site, pair);
+    step = choose(where, least(step, (gap - margin) / most_approach(site, pair)), step);
+    step = choose(touches, zero, step);
+  };
+  // Fitted balls that are this near would make the steps short, or stop them, by their excess
+  // alone.
+  constexpr Real worth_refining = 0.01;
+  const Number longest = step;
+  const auto propose = [&](auto add) {
+    const auto near_limit = [&](Pair pair) {
+      return least(limit_for(longest, pair), worth_refining);
+    };
+    const auto limit_of = [&](Pair pair) { return most(limit_for(step, pair), near_limit(pair)); };
+    sweep(
+        site, [&] { return step > zero; }, limit_of,
+        [&](Pair pair, auto meet) {
+          const Number limit = limit_of(pair);
+          const Number gap = least_gap(meet, limit);
+          const Mask is_doubtful = gap < (site.is_exact(pair) ? Number(-far) : near_limit(pair));
+          add(is_doubtful, pair, gap);
+          shorten(gap < limit && !is_doubtful, pair, gap);
+        });
+  };
+  refine_in_turn(propose, [&](int lane, Pair pair, Real gap) {
+    const Real limit = lane_of(limit_for(step, pair), lane);
+    if (gap >= limit) return;
+    const Real reach = least(limit, 4 * worth_refining);
+    Number truth = far;
+    set_lane(truth, lane, least(site.refine(pair, lane, reach, Want::distance).distance, reach));
+    shorten(truth < limit, pair, truth);
+  });
+  return step;
+}
+
+/// Conservative advancement. Gives `collides`, the `share` of the motion that is known to be free,
+/// and `pair`.
 inline void find_motion_verdict(const World& world, Work& work) {
   constexpr int most_steps = 1 << 17;
-  constexpr Real worth_refining = 0.01;
   const Site site{world, work};
   Number share = zero;
   Mask is_moving = work.is_present();
   Culprits culprits;
   for (int steps = 0; steps < most_steps && any(is_moving); ++steps) {
     work.place(share);
-    is_moving = is_moving && site.rounding() < one;
-    const Number margin = most(site.rounding(), motion_margin);
-    Number step = one - share;
-    const auto limit_of = [&](Pair pair) {
-      return choose(is_moving, margin + most(step * most_approach(site, pair), margin), -far);
-    };
-    sweep(
-        site, [&] { return is_moving; }, limit_of,
-        [&](Pair pair, auto meet) {
-          const Number limit = limit_of(pair);
-          Number gap = least_gap(meet, limit);
-          if (!site.is_exact(pair)) {
-            for_each_lane(gap < least(limit, worth_refining), [&](int lane) {
-              const Real reach = least(lane_of(limit, lane), 4 * worth_refining);
-              set_lane(gap, lane,
-                       least(site.refine(pair, lane, reach, Want::distance).distance, reach));
-            });
-          }
-          const Mask is_near = is_moving && gap < limit;
-          const Mask touches = is_near && gap < margin + margin;
-          culprits.set(touches, site, pair);
-          is_moving = is_moving && !touches;
-          step = choose(is_near, least(step, (gap - margin) / most_approach(site, pair)), step);
-        });
-    const Mask arrives = step >= one - share;
-    share = choose(is_moving, choose(arrives, one, share + step), share);
-    is_moving = is_moving && share < one;
+    const Number left = one - share;
+    const Number step =
+        safe_step(site, choose(is_moving && site.rounding() < one, left, zero), culprits);
+    share = choose(step == left, one, share + step);
+    is_moving = step > zero && share < one;
   }
   work.give(0, choose(share < one, one, zero));
   work.give(1, share);

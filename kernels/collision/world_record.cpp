@@ -3,6 +3,9 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include <cmath>
+#include <utility>
+
 #include "kernels/collision/extent.hpp"
 #include "kernels/dynamics/model.hpp"
 
@@ -23,6 +26,16 @@ Placement plain(const dynamics::Transform& transform) {
 int words_for(size_t bits) { return (bits + 31) / 32; }
 
 template <class Real>
+BoxRecord<Real> box_of(Solid solid, const glm::dvec3& base) {
+  if (solid.form == Form::plane) return {.half = triple_of<Real>(glm::dvec3(1)), .remoteness = -1};
+  const Placement placement = std::exchange(solid.placement, {});
+  const auto [centre, half] = extent_of({&solid, 1});
+  const Placement inward = inverse(placement * Placement{.translation = centre});
+  const double remoteness = glm::length(glm::max(glm::abs(inward * base) - half, 0.0));
+  return {frame_of<Real>(inward), triple_of<Real>(half), static_cast<Real>(remoteness)};
+}
+
+template <class Real>
 class Recorder {
  public:
   Recorder(const Subject& subject, const World& world, TableStore& store)
@@ -32,15 +45,24 @@ class Recorder {
         model_(dynamics::constant_model(subject.tree, subject.convention)) {}
 
   WorldRecord<Real> record() {
-    for (size_t i = world_.carried; i < world_.parts.size(); ++i) add_shapes(i, {});
+    const glm::dvec3& base = subject_.tree.links.front().origin.translation;
+    const std::vector<BoxRecord<Real>> boxes = add_obstacles(base);
     const size_t obstacles = shapes_.size();
+    const bool has_meshes = std::ranges::any_of(shapes_, &ShapeRecord<Real>::nodes);
     for (size_t i = 0; i < world_.carried; ++i) add_part(i);
+    const Checks self = checks(parts_.size(), std::bind_front(&Recorder::owns_pair, this));
+    const Checks scene =
+        checks(obstacles, [&](int part, size_t i) { return world_.checks(part, shapes_[i].part); });
     const dynamics::LinkFrame& tool = model_.links[subject_.frame];
     return {.parts = store_.copy_of(parts_),
             .balls = store_.copy_of(balls_),
             .shapes = store_.copy_of(shapes_),
+            .boxes = store_.copy_of(boxes),
             .axes = store_.copy_of(axes()),
-            .checks = store_.copy_of(checks(obstacles)),
+            .part_checks = store_.copy_of(self.words),
+            .obstacle_checks = store_.copy_of(scene.words),
+            .self_checked = store_.copy_of(self.parts),
+            .scene_checked = store_.copy_of(scene.parts),
             .forks = store_.copy_of(forks()),
             .part_count = static_cast<int>(parts_.size()),
             .part_words = words_for(parts_.size()),
@@ -49,6 +71,8 @@ class Recorder {
             .axis_count = static_cast<int>(model_.axes.size()),
             .freedoms = model_.velocity_count,
             .is_exact = std::ranges::all_of(parts_, &PartRecord<Real>::is_exact),
+            .has_meshes = has_meshes,
+            .base = triple_of<Real>(base),
             .margin = static_cast<Real>(subject_.number.value_or(usual_margin)),
             .gains = gains_of<Real>(subject_.field.value_or(Field{})),
             .tool_body = tool.body,
@@ -58,11 +82,6 @@ class Recorder {
  private:
   static BallRecord<Real> record_of(const Ball& ball) {
     return {triple_of<Real>(ball.centre), static_cast<Real>(ball.radius)};
-  }
-
-  void add_shapes(int part, const Placement& outer) {
-    for (const Solid& solid : world_.parts[part].solids)
-      shapes_.push_back(shape_record<Real>(solid, outer, part, store_));
   }
 
   void add_part(int index) {
@@ -79,7 +98,13 @@ class Recorder {
       balls_.push_back(record_of(ball));
       record.lever = std::max<Real>(record.lever, glm::length(ball.centre) + ball.radius);
     }
-    add_shapes(index, in_body);
+    for (const Solid& solid : part.solids)
+      shapes_.push_back(shape_record<Real>(solid, in_body, index, store_));
+    // A part's excess counts from what its open meshes enclose, which is not solid.
+    const bool has_holes = std::ranges::any_of(
+        std::span(shapes_).subspan(record.first_shape),
+        [](const auto& shape) { return shape.kind == Kind::triangles && shape.is_closed == 0; });
+    record.excess = has_holes ? open_space : part.excess;
     record.bound = record_of(ball_around(balls));
     record.end_ball = balls_.size();
     record.end_shape = shapes_.size();
@@ -97,18 +122,52 @@ class Recorder {
     return all;
   }
 
-  std::vector<unsigned> checks(size_t obstacles) const {
+  struct Checks {
     std::vector<unsigned> words;
-    for (size_t part = 0; part < world_.carried; ++part) {
-      const auto add_row = [&](size_t bits, auto is_checked) {
-        const size_t first = words.size();
-        words.resize(first + words_for(bits));
-        for (size_t i = 0; i < bits; ++i) words[first + i / 32] |= is_checked(i) ? 1U << i % 32 : 0;
-      };
-      add_row(world_.carried, [&](size_t i) { return i < part && world_.checks(i, part); });
-      add_row(obstacles, [&](size_t i) { return world_.checks(part, shapes_[i].part); });
+    std::vector<int> parts;  ///< Those that have any, the last first, and then -1.
+  };
+
+  Checks checks(size_t others, auto is_checked) const {
+    const size_t words = words_for(others);
+    Checks all{std::vector<unsigned>(world_.carried * words)};
+    for (int part = world_.carried; part-- > 0;) {
+      bool has_any = false;
+      for (size_t i = 0; i < others; ++i) {
+        if (!is_checked(part, i)) continue;
+        all.words[part * words + i / 32] |= 1U << i % 32;
+        has_any = true;
+      }
+      if (has_any) all.parts.push_back(part);
     }
-    return words;
+    all.parts.push_back(-1);
+    return all;
+  }
+
+  /// A pair belongs to its larger part, few of whose balls get past the smaller's bound.
+  bool owns_pair(int part, int other) const {
+    return world_.checks(part, other) && std::pair(parts_[part].bound.radius, part) >
+                                             std::pair(parts_[other].bound.radius, other);
+  }
+
+  /// In order of their boxes' distance from the base.
+  std::vector<BoxRecord<Real>> add_obstacles(const glm::dvec3& base) {
+    struct Obstacle {
+      BoxRecord<Real> box;
+      const Solid* solid;
+      int part;
+    };
+    std::vector<Obstacle> all;
+    for (int part = world_.carried; part < std::ssize(world_.parts); ++part) {
+      for (const Solid& solid : world_.parts[part].solids)
+        all.push_back({box_of<Real>(solid, base), &solid, part});
+    }
+    std::ranges::stable_sort(all, {}, [](const Obstacle& one) { return one.box.remoteness; });
+    std::vector<BoxRecord<Real>> boxes(32 * words_for(all.size()), {.remoteness = HUGE_VALF});
+    for (const auto& [box, solid, part] : all) {
+      boxes[shapes_.size()] = box;
+      shapes_.push_back(shape_record<Real>(*solid, {}, part, store_));
+    }
+    return boxes;
   }
 
   std::vector<int> forks() const {

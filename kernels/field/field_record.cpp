@@ -86,9 +86,12 @@ FieldRecord<Real> record_of(const Field& field, std::span<const Solid> solids, T
   std::vector<Source<Real>> sources;
   std::vector<Extent> extents;
 
-  std::ranges::fill(record.loose_points, triple_of<Real>(glm::dvec3(1e15)));
+  std::ranges::fill(record.loose_thresholds, HUGE_VALF);
   for (const glm::dvec3& point : field.points ? *field.points : std::span<const glm::dvec3>()) {
     if (field.points->size() <= most_loose_points) {
+      const double rounding = 1e-6 * std::pow(glm::length(point) + field.influence, 2);
+      record.loose_thresholds[record.loose_point_count] =
+          (glm::dot(point, point) - field.influence * field.influence) / 2 - rounding;
       record.loose_points[record.loose_point_count++] = triple_of<Real>(point);
     } else {
       sources.push_back({triple_of<Real>(point), -1});

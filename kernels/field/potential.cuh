@@ -25,7 +25,6 @@ struct Potential {
 
   void add_point(const Triple<N>& p, const Point& obstacle, const Gains<Real>& gains) {
     const Triple<N> way = p - obstacle;
-    if (!any(dot(way, way) < gains.influence * gains.influence)) return;
     const N distance = length(way);
     const auto [more, slope] = repulsion_at(distance, gains);
     value = value + more;
@@ -67,13 +66,27 @@ inline void add_grid(const Field& field, const Points& p, const Mask& is_present
   });
 }
 
+/// Unrolled, each point takes three multiply-adds and a comparison.
+inline unsigned near_loose_points(const Field& field, const Points& p) {
+  const Number start = Real(-0.5) * dot(p, p);
+  unsigned near = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll
+#endif
+  for (int i = 0; i < most_loose_points; ++i) {
+    if (i % 8 == 0 && i >= field.loose_point_count) break;
+    const Point& o = field.loose_points[i];
+    if (any(start + p.x * o.x + p.y * o.y + p.z * o.z > field.loose_thresholds[i])) near |= 1U << i;
+  }
+  return near;
+}
+
 /// Gives `potential` and `gradient`.
 inline void find_potential(const Field& field, Work& work) {
   const Points p{work.input(0), work.input(1), work.input(2)};
   auto potential = Potential<Number>::of_goal(p, field.gains);
-  for (int first = 0; first < field.loose_point_count; first += 4) {
-    for (int k = 0; k < 4; ++k) potential.add_point(p, field.loose_points[first + k], field.gains);
-  }
+  for_each_bit(near_loose_points(field, p),
+               [&](int i) { potential.add_point(p, field.loose_points[i], field.gains); });
   for (int i = 0; i < field.loose_shape_count; ++i)
     potential.add_shape(p, field.shapes[i], field.gains);
   if (field.cell_starts != nullptr) add_grid(field, p, work.is_present(), potential);

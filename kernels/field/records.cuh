@@ -13,7 +13,10 @@ constexpr int most_loose_points = 32;
 template <class Real>
 struct FieldRecord {
   Gains<Real> gains;
-  Triple<Real> loose_points[most_loose_points];  ///< Those past their count are far away.
+  Triple<Real> loose_points[most_loose_points];
+  /// A point p may feel one of those, o, only if p·o - |p|²/2 is above this. Past their count it is
+  /// infinite.
+  Real loose_thresholds[most_loose_points];
   int loose_point_count;
   int loose_shape_count;  ///< The first of the shapes.
   const ShapeRecord<Real>* shapes;

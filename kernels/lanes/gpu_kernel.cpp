@@ -120,7 +120,7 @@ Tuning default_gpu_tuning(const Plan& plan) {
   if (placed_count(plan) == 0) return {.block_x = 256, .registers = 64};
   // More than this in shared memory leaves a multiprocessor too few threads.
   const bool fits = placed_count(plan) * size_of(plan.placing.precision) <= 640;
-  return {.block_x = 64, .registers = 128, .variant = fits ? in_shared : in_local};
+  return {.block_x = 64, .registers = 96, .variant = fits ? in_shared : in_local};
 }
 
 trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {

@@ -214,6 +214,7 @@ DEVICE_TEST("The gradients of clearance, cost and the joints' field match finite
     for (size_t k = 0; k < freedoms; ++k) {
       const size_t i = 2 * (row * freedoms + k);
       CAPTURE(robot.name, name, row, k, found[value][row]);
+      
       CHECK(own[k] == Approx((around[i] - around[i + 1]) / (2 * step)).margin(1e-3 * size + 1e-6));
     }
   }
@@ -272,6 +273,7 @@ TEST_CASE("Fitted spheres hold all of each solid, and more of them hold less bes
     }
     CHECK(std::cmp_less_equal(total, count));
   }
+  CAPTURE(excesses);
   CHECK(excesses[1] < 0.02);
   CHECK(excesses[1] < excesses[0] / 2);
 

@@ -1,0 +1,186 @@
+#include <catch2/catch_approx.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include "engine/collision/checker.hpp"
+#include "engine/collision/world_of.hpp"
+#include "engine/io/files.hpp"
+#include "engine/io/npz.hpp"
+#include "engine/robot/gallery.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/files.hpp"
+
+namespace kinescope::test {
+namespace {
+
+using Catch::Approx;
+using Words = std::vector<std::string>;
+
+std::string box_object(const char* id, const char* size, const char* position) {
+  return std::format(
+      "  - {{id: {}, pose: {{position: [{}]}}, primitives: [{{type: box, dimensions: [{}]}}]}}\n",
+      id, position, size);
+}
+
+/// A floor whose top is at zero, a cube on it at x = 0.5, and a foil 0.3 m high at x = 1.
+struct Gantry {
+  ScratchFolder folder;
+  std::string scene =
+      folder.write("scene.yaml", "world:\n  collision_objects:\n" +
+                                     box_object("floor", "9, 9, 1", "0, 0, -0.5") +
+                                     box_object("cube", "0.06, 0.06, 0.06", "0.5, 0, 0.03") +
+                                     box_object("foil", "0.0001, 1, 0.3", "1, 0, 0.15"));
+
+  Words move(const Words& poses) const {
+    Words words{
+        "trajectory", fixture("gantry.urdf"), "--scene", scene, "--frame", "hand", "--samples", "2",
+        "-o",         folder / "move.csv"};
+    words.insert(words.end(), poses.begin(), poses.end());
+    return words;
+  }
+};
+
+TEST_CASE_METHOD(Gantry,
+                 "A move through a thin obstacle is not exported, however few its samples") {
+  CHECK_THAT(refusal(move({"--from", "0.7,0.399,0", "--to", "1.9,0.399,0"})),
+             says("collides with foil") && says("the goal"));
+  CHECK_FALSE(std::filesystem::exists(folder / "move.csv"));
+  succeed(move({"--from", "0.7,0.401,0", "--to", "1.9,0.401,0"}));
+  CHECK_THAT(succeed(move({"--from", "0.7,0.3,0", "--to", "1.9,0.3,0", "--ignore-limits"})).err,
+             says("collides with foil"));
+}
+
+TEST_CASE_METHOD(
+    Gantry, "A spline is checked where it swings, and not on the lines between its waypoints") {
+  const Words poses{"--from", "0.7,0.9,0",   "--via", "0.8,0.402,0",
+                    "--via",  "1.2,0.402,0", "--to",  "1.3,0.9,0"};
+  CHECK_THAT(refusal(move(poses)), says("collides with foil"));
+  succeed(move({"--from", "0.7,0.9,0", "--via", "0.8,0.402,0", "--pause", "0", "--via",
+                "1.2,0.402,0", "--pause", "0", "--to", "1.3,0.9,0"}));
+}
+
+TEST_CASE_METHOD(Gantry, "A move may leave a start that collides, if that only gets better") {
+  CHECK_THAT(succeed(move({"--from", "0,0.09,0", "--to", "0,0.3,0"})).err,
+             says("starts out touching floor"));
+  succeed(move({"--from", "0,0.09,0", "--to", "0,0.095,0"}));
+  CHECK_THAT(refusal(move({"--from", "0,0.09,0", "--to", "0,0.085,0"})),
+             says("collides with floor"));
+  CHECK_THAT(refusal(move({"--from", "0,0.09,0", "--to", "0.2,0.09,0"})),
+             says("collides with floor"));
+  CHECK_THAT(refusal(move({"--from", "0,0.09,0", "--via", "0.1,0.3,0", "--to", "0.2,0.09,0"})),
+             says("collides with floor"));
+}
+
+TEST_CASE_METHOD(Gantry, "A grasped object is carried, checked, and left where it is released") {
+  const auto carry = [&](const std::string& height, const std::string& down,
+                         const std::string& last) {
+    return move({"--from",    "0.5,0.3,0.05",
+                 "--via",     "0.5,0.12,0.05",
+                 "--pause",   "0",
+                 "--via",     "0.5,0.12,0.029",
+                 "--grasp",   "cube",
+                 "--via",     "0.5," + height + ",0.029",
+                 "--pause",   "0",
+                 "--via",     "1.5," + height + ",0.029",
+                 "--pause",   "0",
+                 "--via",     "1.5," + down + ",0.029",
+                 "--release", "cube",
+                 "--via",     "1.5," + down + ",0.05",
+                 "--pause",   "0",
+                 "--via",     "1.5,0.3,0.05",
+                 "--pause",   "0",
+                 "--to",      last});
+  };
+  succeed(carry("0.43", "0.12", "1.5,0.3,0"));
+  // The fingers would clear the foil, but the cube hangs lower.
+  CHECK_THAT(refusal(carry("0.41", "0.12", "1.5,0.3,0")), says("cube collides with foil"));
+  CHECK_THAT(refusal(carry("0.43", "0.11", "1.5,0.3,0")), says("cube collides with floor"));
+  CHECK_THAT(refusal(carry("0.43", "0.12", "1.5,0.12,0")), says("collides with cube"));
+}
+
+TEST_CASE("A robot that would strike itself is not exported, with no scene") {
+  const ScratchFolder folder;
+  CHECK_THAT(
+      refusal({"trajectory", "panda", "--to", "0,0.6,0,-3,0,0.6", "-o", folder / "move.csv"}),
+      says("collides with panda_link"));
+}
+
+TEST_CASE_METHOD(Gantry, "A link whose shape cannot be read does not pass through obstacles") {
+  std::string text = read_file(fixture("gantry.urdf"));
+  const std::string shape = R"(<box size="0.04 0.14 0.02"/>)";
+  const std::string robot = folder.write(
+      "lost.urdf", text.replace(text.find(shape), shape.size(), R"(<mesh filename="lost.stl"/>)"));
+  const Words words{"trajectory", robot,   "--from", "0,0.5",
+                    "--to",       "0,0.6", "-o",     folder / "move.csv"};
+  CHECK_THAT(succeed(words).err, says("'hand' lacks a shape") && says("lost.stl"));
+  Words in_scene = words;
+  in_scene.insert(in_scene.end(), {"--scene", scene});
+  CHECK_THAT(refusal(in_scene), says("'hand' lacks a shape"));
+}
+
+TEST_CASE("With no list of pairs, those that are meant to touch are skipped") {
+  const Robot robot = load_robot(fixture("gantry.urdf"));
+  const std::map<NamePair, std::string> skipped{{{"base", "hand"}, "neighbours"},
+                                                {{"hand", "left"}, "neighbours"},
+                                                {{"hand", "right"}, "neighbours"},
+                                                {{"left", "right"}, "they touch at home"}};
+  CHECK(robot.shapes->usual_pairs(robot).skipped == skipped);
+  CHECK(robot.home == std::vector<double>(3));
+}
+
+TEST_CASE("Talos with no SRDF opens with its hands out of its thighs") {
+  const ScratchFolder folder;
+  const Robot robot =
+      load_robot("talos", {.visuals = false, .srdf = folder.write("none.srdf", "<robot/>")});
+  Checker checker;
+  checker.follow(robot.tree, world_of(robot, {}));
+  CHECK_FALSE(checker.contacts(robot.tree.neutral_configuration()).empty());
+  CHECK(checker.contacts(robot.home).empty());
+  for (size_t i = 7; i < robot.home.size(); ++i) CHECK(std::abs(robot.home[i]) < 0.3);
+}
+
+DEVICE_TEST("eval agrees with coal on robots in clutter") {
+  const std::string robot = GENERATE("panda", "ur5", "talos");
+  const std::string kernel = GENERATE("collision", "collision-verdict");
+  const ScratchFolder folder;
+  const std::string given = fixture("coal/" + robot + ".npz");
+  succeed({"eval", robot, kernel, "--scene", fixture("coal/" + robot + ".yaml"), "--in", given,
+           "-o", folder / "out.npz", "--precision", "f32", "--device",
+           std::string(to_string(device))});
+  const NpzReader coal(given);
+  const NpzReader own(folder / "out.npz");
+  const auto collides = own.numbers("collides").to_doubles();
+  const auto touches = coal.numbers("touches").to_doubles();
+  const auto is_clear = coal.numbers("is_clear").to_doubles();
+  // coal sees only a mesh's surface, and so calls clear what is wholly inside one.
+  int inside = 0;
+  for (size_t i = 0; i < collides.size(); ++i) {
+    CHECK(collides[i] >= touches[i]);
+    inside += collides[i] == 1 && is_clear[i] == 1 ? 1 : 0;
+  }
+  CHECK(inside < 0.01 * std::ranges::count(is_clear, 1));
+  if (kernel != "collision") return;
+  const auto clearances = own.numbers("clearance").to_doubles();
+  for (size_t i = 0; const double truth : coal.numbers("truth").to_doubles()) {
+    if (collides[i] == 0) CHECK(clearances[i] == Approx(truth).margin(2e-5));
+    ++i;
+  }
+  CHECK(own.texts("part_names").back() == "thing15");
+}
+
+TEST_CASE("eval takes a field's goal and points from its file") {
+  const ScratchFolder folder;
+  NamedArrays arrays;
+  arrays["position"] = Array({1, 3}, std::array{1.0, 0.0, 0.0});
+  arrays["goal"] = Array({3}, std::array{1.0, 2.0, 0.0});
+  arrays["obstacles"] = Array({2, 3}, std::array{0.9, 0.0, 0.0, 5.0, 5.0, 5.0});
+  write_npz(folder / "in.npz", arrays);
+  succeed({"eval", "pendulum", "potential-field", "--repulsion", "2", "--influence", "0.5", "--in",
+           folder / "in.npz", "-o", folder / "out.npz"});
+  const NpzReader out(folder / "out.npz");
+  CHECK(out.numbers("potential").to_doubles()[0] == Approx(2 + 64));
+  CHECK(out.numbers("gradient").to_doubles()[0] == Approx(-1600));
+}
+
+}  // namespace
+}  // namespace kinescope::test
