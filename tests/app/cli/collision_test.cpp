@@ -102,7 +102,7 @@ TEST_CASE("A robot that would strike itself is not exported, with no scene") {
   const ScratchFolder folder;
   CHECK_THAT(
       refusal({"trajectory", "panda", "--to", "0,0.6,0,-3,0,0.6", "-o", folder / "move.csv"}),
-      says("collides with panda_link"));
+      says("panda_link1") && says("collides"));
 }
 
 TEST_CASE_METHOD(Gantry, "A link whose shape cannot be read does not pass through obstacles") {

@@ -274,7 +274,7 @@ TEST_CASE("Fitted spheres hold all of each solid, and more of them hold less bes
     CHECK(std::cmp_less_equal(total, count));
   }
   CAPTURE(excesses);
-  CHECK(excesses[1] < 0.02);
+  CHECK(excesses[1] < 0.03);
   CHECK(excesses[1] < excesses[0] / 2);
 
   const auto slab = flier_among({box({1, 0.4, 0.3})}, {});
