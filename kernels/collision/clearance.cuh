@@ -86,20 +86,25 @@ struct Nearest {
 inline Nearest nearest_pair(const Site& site, const Mask& is_wanted) {
   constexpr Real open_space = 1000;
   const auto is_open = [&] { return is_wanted; };
-  Number gap = choose(is_wanted, open_space, -far);
+  Number gap = -far;
   Number part = -one, other = -one, ball = -one, other_ball = -one;
-  sweep(
-      site, is_open, [&](Pair) { return gap; },
-      [&](Pair pair, auto meet) {
-        meet(gap, [&](const Approach& approach) {
-          const Mask is_nearer = approach.gap < gap;
-          gap = least(approach.gap, gap);
-          part = choose(is_nearer, Real(pair.part), part);
-          other = choose(is_nearer, Real(pair.other), other);
-          ball = choose(is_nearer, Real(approach.ball), ball);
-          other_ball = choose(is_nearer, Real(approach.other_ball), other_ball);
+  // Something is usually near, and is found much sooner if nothing further is looked for.
+  for (Real horizon = open_space / 32768; horizon <= open_space && any(is_wanted && part < zero);
+       horizon *= 8) {
+    gap = choose(is_wanted && part < zero, horizon, gap);
+    sweep(
+        site, is_open, [&](Pair) { return gap; },
+        [&](Pair pair, auto meet) {
+          meet(gap, [&](const Approach& approach) {
+            const Mask is_nearer = approach.gap < gap;
+            gap = least(approach.gap, gap);
+            part = choose(is_nearer, Real(pair.part), part);
+            other = choose(is_nearer, Real(pair.other), other);
+            ball = choose(is_nearer, Real(approach.ball), ball);
+            other_ball = choose(is_nearer, Real(approach.other_ball), other_ball);
+          });
         });
-      });
+  }
 
   Nearest nearest{open_space};
   const auto refine = [&](int lane, Pair pair, Real ball_gap) {

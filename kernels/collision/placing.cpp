@@ -26,7 +26,7 @@ Scalar size_of_numbers(const Model& model, const Vector& q) {
 Vector placed_rows(const Model& model, const Vector& q, const Scalar& size) {
   const std::vector<Transform> poses = body_poses(model, q);
   Vector rows{size};
-  for (const auto& [rotation, origin] : std::span(poses).subspan(1)) {
+  for (const auto& [rotation, origin] : poses) {
     for (const Vec3& row : {rotation.x, rotation.y, rotation.z, origin})
       rows.insert(rows.end(), {row.x, row.y, row.z});
   }
@@ -49,7 +49,8 @@ void place_bodies_in_motion(trace::Function& function, const Subject& subject,
   const Vector start = function.input(position_port(subject.tree, "start"));
   const Vector goal = function.input(position_port(subject.tree, "goal"));
   const State state = steady_line(subject.tree, start, goal, function.sample());
-  Vector rows = placed_rows(model, state.q, 0.5 * (size_of_numbers(model, start) + size_of_numbers(model, goal)));
+  Vector rows = placed_rows(model, state.q,
+                            0.5 * (size_of_numbers(model, start) + size_of_numbers(model, goal)));
 
   struct Bounds {
     Scalar turn, travel, chain;

@@ -21,10 +21,8 @@ struct Site {
 
   template <class N, class Row>
   static Frame<N> read_pose(int body, Row row) {
-    if (body == 0)
-      return {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}, {zero, zero, zero}};
     const auto triple = [&](int k) {
-      const int first = 12 * body - 11 + 3 * k;
+      const int first = 1 + 12 * body + 3 * k;
       return Triple<N>{row(first), row(first + 1), row(first + 2)};
     };
     return {triple(0), triple(1), triple(2), triple(3)};
@@ -34,6 +32,12 @@ struct Site {
   }
   Pose pose_of(int body, int lane) const {
     return read_pose<Real>(body, [&](int row) { return work.placed(row, lane); });
+  }
+
+  Points in_world(int body, const Point& point) const { return pose_of(body) * point; }
+  Points in_body(int body, const Points& point) const {
+    const Frame<Number> pose = pose_of(body);
+    return turned_back(pose, point - pose.origin);
   }
 
   bool is_self(Pair pair) const { return pair.other < world.part_count; }
@@ -73,9 +77,9 @@ struct Approach {
   int ball, other_ball;
 };
 
-/// Whether a squared distance is under a reach, which may be negative.
-inline Mask is_within(const Number& squared, const Number& reach) {
-  return squared < reach * fabs(reach);
+/// Negative if a way is shorter than a reach, which may itself be negative.
+inline Number surplus(const Points& way, const Number& reach) {
+  return -reach * fabs(reach) + way.x * way.x + way.y * way.y + way.z * way.z;
 }
 
 // Each stage tests up to 32 candidates before it visits any. A GPU's threads then each visit their
@@ -85,39 +89,45 @@ void for_each_bit(unsigned bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
 }
 
+/// Visits those of a part's balls that come within `reach_now()` of a point in its body's frame.
+template <class ReachNow, class Visit>
+void for_each_near_ball(const Site& site, const Part& part, const Points& point, ReachNow reach_now,
+                        Visit visit) {
+  for (int first = part.first_ball; first < part.end_ball; first += 32) {
+    const Ball* balls = site.world.balls + first;
+    const Number reach = reach_now();
+    unsigned near = 0;
+    for (int i = part.end_ball - first < 32 ? part.end_ball - first : 32; i-- > 0;) {
+      const Ball ball = balls[i];
+      near = shifted_in_sign(near, surplus(point - ball.centre, reach + ball.radius));
+    }
+    for (; near != 0 && any(reach_now() > -far / 2); near &= near - 1)
+      visit(first + lowest_bit(near), Ball(balls[lowest_bit(near)]));
+  }
+}
+
 template <class Visit>
 void meet_part(const Site& site, const Part& part, const Frame<Number>& pose, const Part& other,
                const Number& limit, Visit visit) {
-  const Ball* balls = site.world.balls;
-  const Frame<Number> other_pose = site.pose_of(other.body);
-  const Points bound = turned_back(pose, other_pose * other.bound.centre - pose.origin);
-  for (int first = part.first_ball; first < part.end_ball; first += 32) {
-    const Number reach = limit + other.bound.radius;
-    unsigned near = 0;
-    for (int i = first + 32 < part.end_ball ? first + 32 : part.end_ball; i-- > first;) {
-      const Ball ball = balls[i];
-      const Points way = bound - ball.centre;
-      near = 2 * near + (any(is_within(dot(way, way), reach + ball.radius)) ? 1 : 0);
-    }
-    for_each_bit(near, [&](int i) {
-      const Ball ball = balls[first + i];
-      const Points centre = turned_back(other_pose, pose * ball.centre - other_pose.origin);
-      for (int j = other.first_ball; j < other.end_ball; ++j) {
-        const Ball target = balls[j];
-        const Points way = centre - target.centre;
-        const Number apart = length(way);
-        const Number gap = apart - ball.radius - target.radius;
-        if (any(gap < limit))
-          visit(Approach{gap, scaled(one / most(apart, tiny), way), centre, first + i, j});
-      }
+  const Points bound =
+      turned_back(pose, site.in_world(other.body, other.bound.centre) - pose.origin);
+  const auto to_bound = [&] { return limit + other.bound.radius; };
+  for_each_near_ball(site, part, bound, to_bound, [&](int i, const Ball& ball) {
+    const Points centre = site.in_body(other.body, pose * ball.centre);
+    const auto to_ball = [&] { return limit + ball.radius; };
+    for_each_near_ball(site, other, centre, to_ball, [&](int j, const Ball& target) {
+      const Points way = centre - target.centre;
+      const Number apart = length(way);
+      visit(Approach{apart - ball.radius - target.radius, scaled(one / most(apart, tiny), way),
+                     centre, i, j});
     });
-  }
+  });
 }
 
 template <class Measure, class Visit>
 void meet_obstacle(const Site& site, const Part& part, const Frame<Number>& relative,
                    Measure measure, const Number& limit, Visit visit) {
-  for (int i = part.first_ball; i < part.end_ball; ++i) {
+  for (int i = part.first_ball; i < part.end_ball && any(limit > -far); ++i) {
     const Ball ball = site.world.balls[i];
     const Points centre = relative * ball.centre;
     const auto [distance, normal] = measure(centre, limit + ball.radius);
@@ -136,10 +146,10 @@ void sweep_parts(const Site& site, int index, LimitOf limit_of, Look look) {
     unsigned near = 0;
     for_each_bit(world.part_checks[index * world.part_words + word], [&](int bit) {
       const Part other = world.parts[32 * word + bit];
-      const Points way = centre - site.pose_of(other.body) * other.bound.centre;
+      const Points way = centre - site.in_world(other.body, other.bound.centre);
       const Number reach =
           limit_of(Pair{index, 32 * word + bit}) + (part.bound.radius + other.bound.radius);
-      if (any(is_within(dot(way, way), reach))) near |= 1U << bit;
+      if (any(surplus(way, reach) < zero)) near |= 1U << bit;
     });
     for_each_bit(near, [&](int bit) {
       look(Pair{index, 32 * word + bit}, [&](const Number& limit, auto visit) {
@@ -156,13 +166,13 @@ inline unsigned near_boxes(const BoxRecord<Real>* boxes, const Points& centre, c
                            const Number& horizon, bool& goes_on) {
   unsigned near = 0;
   for (int first = 0; first < 32; first += box_group) {
-    goes_on = any(boxes[first].remoteness < horizon);
+    goes_on = any(BoxRecord<Real>(boxes[first]).remoteness < horizon);
     if (!goes_on) break;
     unsigned group = 0;
-    for (int k = 0; k < box_group; ++k) {
+    for (int k = box_group; k-- > 0;) {
       const BoxRecord<Real> box = boxes[first + k];
       const Points outside = positive_parts(magnitudes(box.inward * centre) - box.half);
-      if (any(dot(outside, outside) < reach * reach)) group |= 1U << k;
+      group = shifted_in_sign(group, surplus(outside, reach));
     }
     near |= group << first;
   }
@@ -201,8 +211,9 @@ void sweep_obstacles(const Site& site, int index, LimitOf limit_of, Look look) {
 
 /// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`,
 /// which must be the same for all of a part's obstacles. `meet(limit, visit)` visits the pair's
-/// balls that are nearer than `limit` in some lane, and a visit may lower that. The robot itself
-/// comes first, and its tips before its base, as those are likeliest to be near.
+/// balls that are nearer than `limit` in some lane, and a visit may lower that, or end the visits
+/// with `-far`. The robot itself comes first, and its tips before its base, as those are likeliest
+/// to be near.
 template <class IsOpen, class LimitOf, class Look>
 void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
   const World& world = site.world;

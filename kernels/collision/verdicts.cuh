@@ -10,9 +10,12 @@ inline void find_verdict(const World& world, Work& work) {
     sweep(
         site, [&] { return limit > zero; }, [&](Pair) { return limit; },
         [&](Pair pair, auto meet) {
-          const Number gap = least_gap(meet, limit);
+          Number gap = limit;
+          meet(gap, [&](const Approach& approach) {
+            gap = choose(approach.gap + site.excess(pair) < limit, -far, least(gap, approach.gap));
+          });
           if (!any(gap < limit)) return;
-          const Mask is_certain = gap + site.excess(pair) < limit;
+          const Mask is_certain = gap < limit && gap == -far;
           culprits.set(is_certain, site, pair);
           limit = choose(is_certain, -far, limit);
           add(gap < limit, pair, gap);
@@ -37,11 +40,11 @@ inline Number most_approach(const Site& site, Pair pair) {
   const World& world = site.world;
   const int fork = site.is_self(pair) ? world.forks[pair.part * world.part_count + pair.other] : 0;
   const auto since_fork = [&](int body, int k) {
-    const int first = 12 * world.body_count - 11 + k;
+    const int first = 1 + 12 * world.body_count + k;
     return site.work.placed(first + 3 * body) - site.work.placed(first + 3 * fork);
   };
   const auto travel_of = [&](const Part& part) {
-    const Number turn_of_fork = site.work.placed(12 * world.body_count - 11 + 3 * fork);
+    const Number turn_of_fork = site.work.placed(1 + 12 * world.body_count + 3 * fork);
     return part.lever * since_fork(part.body, 0) + since_fork(part.body, 1) -
            turn_of_fork * since_fork(part.body, 2);
   };

@@ -117,7 +117,7 @@ class CudaKernel final : public GpuKernel {
 }  // namespace
 
 Tuning default_gpu_tuning(const Plan& plan) {
-  if (placed_count(plan) == 0) return {.block_x = 256, .registers = 64};
+  if (placed_count(plan) == 0) return {.block_x = 256, .registers = 64, .variant = in_local};
   // More than this in shared memory leaves a multiprocessor too few threads.
   const bool fits = placed_count(plan) * size_of(plan.placing.precision) <= 640;
   return {.block_x = 64, .registers = 96, .variant = fits ? in_shared : in_local};

@@ -12,6 +12,10 @@ constexpr Real one = 1;
 inline Real least(Real a, Real b) { return fmin(a, b); }
 inline Real most(Real a, Real b) { return fmax(a, b); }
 inline int lowest_bit(unsigned bits) { return __ffs(bits) - 1; }
+/// Shifts the bits up, and sets the lowest if the number is negative in any lane.
+inline unsigned shifted_in_sign(unsigned bits, Real x) {
+  return __funnelshift_l(is_single ? __float_as_int(x) : __double2hiint(x), bits, 1);
+}
 #else
 inline Real least(Real a, Real b) { return a < b ? a : b; }
 inline Real most(Real a, Real b) { return a > b ? a : b; }

@@ -21,6 +21,9 @@ inline Number choose(const Mask& test, Real then, Real otherwise) {
 }
 inline Real lane_of(const Number& x, int lane) { return x.data[lane]; }
 inline void set_lane(Number& x, int lane, Real value) { x.data[lane] = value; }
+inline unsigned shifted_in_sign(unsigned bits, const Number& x) {
+  return 2 * bits + (any(x < zero) ? 1 : 0);
+}
 inline Number load_lanes(const Real* row) { return Number::load_aligned(row); }
 inline void store_lanes(Real* row, const Number& value) { value.store_aligned(row); }
 
