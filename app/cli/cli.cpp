@@ -144,7 +144,7 @@ class Parser {
     add_robot(app)->required();
     add_output(app, "Its extension chooses the format");
     app.add_flag("--ignore-limits", options_.exporting.ignore_limits,
-                 "Export it even if it breaks a limit");
+                 "Export it even if it breaks a limit or collides");
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
     add_export_options(app, options_);

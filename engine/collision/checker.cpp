@@ -87,9 +87,17 @@ std::optional<Obstruction> Checker::first_obstruction(std::span<const double> q)
 }
 
 std::vector<PartPair> Checker::contacts(std::span<const double> q) {
+  return collect([&] { return verdicts(q)[0]; });
+}
+
+std::vector<PartPair> Checker::grazes(std::span<const double> q) {
+  return collect([&] { return first_obstruction(q).value_or(Obstruction{}).parts; });
+}
+
+std::vector<PartPair> Checker::collect(const std::function<std::optional<PartPair>()>& find) {
   const std::shared_ptr<const World> whole = world_;
   std::vector<PartPair> pairs;
-  for (auto pair = verdicts(q)[0]; pair && pairs.size() < most_contacts; pair = verdicts(q)[0]) {
+  for (auto pair = find(); pair && pairs.size() < most_contacts; pair = find()) {
     pairs.push_back(*pair);
     stop_checking(*pair);
   }

@@ -46,6 +46,8 @@ class Checker {
   static constexpr size_t most_contacts = 64;
   /// The checked pairs that touch at one configuration.
   std::vector<PartPair> contacts(std::span<const double> q);
+  /// Those too that are so near that no motion from there is free.
+  std::vector<PartPair> grazes(std::span<const double> q);
 
  private:
   struct Prepared {
@@ -56,6 +58,8 @@ class Checker {
   /// Its outputs.
   std::vector<std::vector<double>> run(const char* name, std::span<const void* const> inputs,
                                        size_t count);
+  /// Takes pairs out of the world until `find` gives none, and then puts them back.
+  std::vector<PartPair> collect(const std::function<std::optional<PartPair>()>& find);
   size_t rows_in(std::span<const double> q) const;
 
   Tree tree_;

@@ -29,7 +29,7 @@ class PairFinder {
         if (are_rigid(robot_.tree, parts_[a], parts_[b])) continue;
         if (robot_.allowed_pairs.contains({first, second})) {
           note({a, b}, "the robot's files");
-        } else if (is_ours_to_choose({a, b}) && shaped_parent(second) == first) {
+        } else if (is_ours_to_choose({a, b}) && are_neighbours({a, b})) {
           note({a, b}, "neighbours");
         } else {
           world.set_checked(a, b, true);
@@ -40,7 +40,7 @@ class PairFinder {
     checker_.follow(robot_.tree, std::make_shared<World>(std::move(world)));
     skip_frequent_pairs();
     if (robot_.poses.empty()) find_home();
-    for (const PartPair& pair : checker_.contacts(found_.home)) skip(pair, "they touch at home");
+    for (const PartPair& pair : checker_.grazes(found_.home)) skip(pair, "they touch at home");
     return found_;
   }
 
@@ -51,10 +51,19 @@ class PairFinder {
            solids_[parts_[pair[1]].link].is_visual;
   }
 
-  int shaped_parent(int link) const {
-    do link = robot_.tree.links[link].parent;
-    while (link > 0 && solids_[link].solids.empty());
-    return link;
+  /// Visuals that stand in are covers as often as not, so any across one joint count.
+  bool are_neighbours(const PartPair& pair) const {
+    const Tree& tree = robot_.tree;
+    const auto [first, second] = std::minmax({parts_[pair[0]].link, parts_[pair[1]].link});
+    int parent = tree.links[second].parent;
+    while (parent > 0 && solids_[parent].solids.empty()) parent = tree.links[parent].parent;
+    if (parent == first) return true;
+    if (!solids_[first].is_visual && !solids_[second].is_visual) return false;
+    const auto hangs_from = [&](int link, int other) {
+      const int above = tree.links[mover_of(tree, link)].parent;
+      return above >= 0 && mover_of(tree, above) == mover_of(tree, other);
+    };
+    return hangs_from(first, second) || hangs_from(second, first);
   }
 
   void note(const PartPair& pair, const char* reason) {
@@ -62,7 +71,8 @@ class PairFinder {
   }
 
   void skip(const PartPair& pair, const char* reason) {
-    if (is_ours_to_choose(pair)) note(pair, reason);
+    // A list that leaves out neighbours which touch would keep their joint from moving at all.
+    if (is_ours_to_choose(pair) || are_neighbours(pair)) note(pair, reason);
     checker_.stop_checking(pair);
   }
 
@@ -106,7 +116,7 @@ class PairFinder {
     const Tree& tree = robot_.tree;
     const std::shared_ptr<const World> whole = checker_.world();
     std::vector<PartPair> kept;
-    for (const PartPair& pair : checker_.contacts(robot_.home)) {
+    for (const PartPair& pair : checker_.grazes(robot_.home)) {
       checker_.check_only(pair);
       if (checker_.nearest(robot_.home)[0].clearance > -meant) kept.push_back(pair);
     }

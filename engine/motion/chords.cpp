@@ -12,7 +12,8 @@ class Flattener {
   Flattener(const Path& path, const Tree& tree, double reach, double tolerance)
       : path_(path), tree_(tree), reach_(reach), tolerance_(tolerance) {}
 
-  Chords flatten(int count) {
+  Chords flatten() {
+    constexpr int count = 32;  // Even of a line, so that its check fills the CPU's lanes.
     std::vector<double> before = path_.position_at(0);
     chords_ = {{0}, before};
     const std::vector<double>& knots = path_.knots();
@@ -81,8 +82,8 @@ class Flattener {
 
 }  // namespace
 
-Chords chords_of(const Path& path, const Tree& tree, double reach, double tolerance, int count) {
-  return Flattener(path, tree, reach, tolerance).flatten(count);
+Chords chords_of(const Path& path, const Tree& tree, double reach, double tolerance) {
+  return Flattener(path, tree, reach, tolerance).flatten();
 }
 
 }  // namespace kinescope

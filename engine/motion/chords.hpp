@@ -10,8 +10,8 @@ struct Chords {
   std::vector<double> q;         ///< A row for each.
 };
 
-/// At least `count` of them, from which no point of the robot strays by more than `tolerance`.
+/// No point of the robot strays from them by more than `tolerance`.
 /// `reach` is the furthest that the robot's shapes lie from their links' origins.
-Chords chords_of(const Path& path, const Tree& tree, double reach, double tolerance, int count);
+Chords chords_of(const Path& path, const Tree& tree, double reach, double tolerance);
 
 }  // namespace kinescope

@@ -6,6 +6,7 @@
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/move_timer.hpp"
+#include "engine/motion/shortcuts.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -34,13 +35,24 @@ void refuse_unsafe(const fs::path& path, const TimedMove& timed, double asked, b
       asked < timed.shortest_duration &&
       std::ranges::count(timed.violations, Quantity::position, &Violation::quantity) == 0;
   throw Error(
-      "{} was not written, as the trajectory breaks these limits:\n  {}\n{}, or override with "
+      "{} was not written, as the trajectory {}:\n  {}\n{}, or override with "
       "--ignore-limits.",
-      path.string(), join(timed.violations, &Violation::text, "\n  "),
+      path.string(), timed.impact ? "is unsafe" : "breaks these limits",
+      join(timed.violations, &Violation::text, "\n  "),
       is_hurried
           ? std::format("Allow {:.3f} s or more", std::ceil(timed.shortest_duration * 1e3) / 1e3)
       : timed.impact ? "Add waypoints that go around, or allow that pair in the scene"
                      : "Change the poses or the load");
+}
+
+void refuse_shortcuts(const fs::path& path, const Workspace& workspace, const TimedMove& timed,
+                      const Trajectory& rows) {
+  const auto impact = impact_between_samples(workspace, timed, rows.time, rows.q);
+  if (!impact) return;
+  throw Error(
+      "{} was not written. Its samples are so far apart that, between them, {} collides with {} at "
+      "{:.3f} s. Export more of them.",
+      path.string(), impact->parts[0], impact->parts[1], impact->time);
 }
 
 /// A controller would have to jump to the first speed, and stop dead at the last.
@@ -177,9 +189,11 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   if (!replay && !options.ignore_limits) refuse_moving_ends(path, rows);
   const std::vector<int> joints =
       replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
+  const double gap = rows.time[1] - rows.time[0];
+  const bool is_coarse = !replay && !workspace.move.is_line() && gap > 0.1001;
+  if (is_coarse && !options.ignore_limits) refuse_shortcuts(path, workspace, timed, rows);
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
-  if (const double gap = rows.time[1] - rows.time[0];
-      !replay && !workspace.move.is_line() && gap > 0.1001) {
+  if (is_coarse) {
     report.warnings.push_back(std::format(
         "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
         "Export more of them.",

@@ -5,6 +5,7 @@
 #include "engine/motion/path_check.hpp"
 #include "engine/robot/summary.hpp"
 #include "engine/scene/holding.hpp"
+#include "kernels/collision/gauge.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -47,6 +48,22 @@ void report_lacking_shapes(const Workspace& workspace, TimedMove& timed) {
       timed.notes.emplace_back(error.what());
     }
   }
+}
+
+/// It may be meant, as for a gripper that the URDF lacks.
+void note_distant_grasp(const Scene& scene, const Handover& handover, const Tree& tree,
+                        std::span<const double> link_poses, TimedMove& timed) {
+  if (!handover.holder) return;
+  const SceneObject& object = scene.objects[*scene.find(handover.object)];
+  const Gauge gauge(object.solids);
+  double gap = unlimited;
+  for (const int link : object.touch_links) {
+    const glm::dvec3 origin = placement_in(link_poses, link).translation;
+    gap = std::min(gap, gauge.at(inverse(world_placement(object, link_poses)) * origin).distance);
+  }
+  if (gap < 0.15) return;
+  timed.notes.push_back(std::format("{} is {:.2f} m from {} when it is grasped.", object.name, gap,
+                                    tree.links[*handover.holder].name));
 }
 
 void report(const PathCheck& found, const TimedLeg& leg, const std::string& bound_for,
@@ -107,7 +124,9 @@ void MoveCheck::check(const Workspace& workspace, const std::vector<Waypoint>& p
     if (!handover || (timed.dead_end && timed.dead_end->pose == pose)) continue;
     try {
       Stage stage{leg.end, timed.stages.back().scene};
-      hand_over(stage.scene, *handover, tree, link_poses_at(tree, poses[pose].q));
+      const std::vector<double> link_poses = link_poses_at(tree, poses[pose].q);
+      hand_over(stage.scene, *handover, tree, link_poses);
+      note_distant_grasp(stage.scene, *handover, tree, link_poses, timed);
       timed.stages.push_back(std::move(stage));
     } catch (const Error& error) {
       timed.violations.push_back(

@@ -34,7 +34,7 @@ class PathChecker {
         tree_(tree),
         checker_(checker),
         world_(checker.world()),
-        chords_(flattened(32)) {}
+        chords_(chords_of(path, tree, reach_of(*world_), chord_tolerance)) {}
 
   PathCheck check(const std::string& handed) {
     while (const auto met = checker_.first_obstruction(chords_.q)) {
@@ -57,69 +57,88 @@ class PathChecker {
   }
 
  private:
-  Chords flattened(int count) const {
-    return chords_of(path_, tree_, reach_of(*world_), chord_tolerance, count);
-  }
-
   std::array<std::string, 2> names_of(const PartPair& pair) const {
     return {world_->parts[pair[0]].name, world_->parts[pair[1]].name};
   }
 
-  static double progress_of(const Chords& chords, const Obstruction& met, size_t skipped = 0) {
-    const size_t first = skipped + met.motion;
+  static double progress_of(const Chords& chords, const Obstruction& met) {
+    const size_t first = met.motion;
     return std::lerp(chords.progress[first],
                      chords.progress[std::min(first + 1, chords.progress.size() - 1)], met.share);
+  }
+
+  /// Close together at first, where a thin obstacle could be stepped through.
+  static std::vector<double> leaving_steps() {
+    std::vector<double> steps{0, 1e-5};
+    while (steps.back() < 1)
+      steps.push_back(std::min({1.25 * steps.back(), steps.back() + 1.0 / 256, 1.0}));
+    return steps;
+  }
+
+  std::optional<double> first_meeting_after(double progress) {
+    const size_t next =
+        std::ranges::upper_bound(chords_.progress, progress) - chords_.progress.begin();
+    Chords rest{{progress}, path_.position_at(progress)};
+    rest.progress.insert(rest.progress.end(), chords_.progress.begin() + next,
+                         chords_.progress.end());
+    rest.q.insert(rest.q.end(), chords_.q.begin() + next * tree_.position_count, chords_.q.end());
+    const auto met = checker_.first_obstruction(rest.q);
+    return met ? std::optional(progress_of(rest, *met)) : std::nullopt;
   }
 
   /// For a pair that touches at the start: where it gets worse, or meets again.
   std::optional<double> leave(const PartPair& pair) {
     constexpr double slack = 3e-4;
     constexpr size_t batch = 16;
-    if (!moves_between(tree_, world_->parts[pair[0]].link, world_->parts[pair[1]].link,
-                       chords_.q)) {
+    const Part& other = world_->parts[pair[1]];
+    const double first = checker_.nearest(path_.position_at(0))[0].clearance;
+    // Deep in a mesh, as in one of a room, the way out is through a wall.
+    if (first < -0.1 && other.link < 0 &&
+        std::ranges::count(other.solids, Form::mesh, &Solid::form) > 0)
+      return 0;
+    const auto excuse = [&] {
       result_.touching.push_back(names_of(pair));
-      return std::nullopt;
+      return std::optional<double>();
+    };
+    if (!moves_between(tree_, world_->parts[pair[0]].link, other.link, chords_.q)) return excuse();
+
+    const std::vector<double> steps = leaving_steps();
+    double best = first;
+    for (size_t begin = 0; begin < steps.size(); begin += batch) {
+      std::vector<double> q;
+      for (size_t i = begin; i < std::min(begin + batch, steps.size()); ++i)
+        std::ranges::copy(path_.position_at(steps[i]), std::back_inserter(q));
+      for (size_t i = begin; const Nearest& nearest : checker_.nearest(q)) {
+        const double progress = steps[i++];
+        if (nearest.clearance < best - slack) return progress;
+        best = std::max(best, nearest.clearance);
+        if (nearest.clearance < parted) continue;
+        if (first < -slack) excuse();
+        return first_meeting_after(progress);
+      }
     }
-    const Chords fine = flattened(256);
-    const size_t width = tree_.position_count;
-    const auto rows_from = [&](size_t row) { return std::span(fine.q).subspan(row * width); };
-    std::vector<Nearest> ahead;
-    double first = 0;
-    double best = -HUGE_VAL;
-    for (size_t row = 0; row < fine.progress.size(); ++row) {
-      if (row % batch == 0)
-        ahead =
-            checker_.nearest(rows_from(row).first(std::min(batch * width, rows_from(row).size())));
-      const double clearance = ahead[row % batch].clearance;
-      if (row == 0) first = clearance;
-      if (clearance < best - slack) return fine.progress[row];
-      best = std::max(best, clearance);
-      if (clearance < parted) continue;
-      if (first < -slack) result_.touching.push_back(names_of(pair));
-      const auto met = checker_.first_obstruction(rows_from(row));
-      return met ? std::optional(progress_of(fine, *met, row)) : std::nullopt;
-    }
-    // To scrape along is not to get better.
-    if (best < first + slack) return 0;
-    result_.touching.push_back(names_of(pair));
-    return std::nullopt;
+    // A wheel may keep touching the floor. To plough on at one depth is not to get better.
+    return best > first + slack || first > -1e-3 ? excuse() : 0;
   }
 
-  /// Whether the place where a pair meets has only a little way still to go.
-  bool is_near_end(const PartPair& pair, double progress) {
-    const auto [link, other] = std::pair(world_->parts[pair[0]].link, world_->parts[pair[1]].link);
-    const auto relative_at = [&](const std::vector<double>& q) {
-      const std::vector<double> poses = link_poses_at(tree_, q);
-      return other < 0 ? placement_in(poses, link)
-                       : inverse(placement_in(poses, other)) * placement_in(poses, link);
+  /// Whether no point of a pair's part has more than a little way still to go against the other.
+  bool is_near_end(const PartPair& pair, double progress) const {
+    const Part& part = world_->parts[pair[0]];
+    const int other = world_->parts[pair[1]].link;
+    const auto relative_at = [&](double s) {
+      const std::vector<double> poses = link_poses_at(tree_, path_.position_at(s));
+      return (other < 0 ? Placement{} : inverse(placement_in(poses, other))) *
+             placement_in(poses, part.link);
     };
-    const std::vector<double> q = path_.position_at(progress);
-    const glm::dvec3 point =
-        inverse(placement_in(link_poses_at(tree_, q), link)) * checker_.nearest(q)[0].points[0];
-    const glm::dvec3 met = relative_at(q) * point;
+    const Placement back = inverse(relative_at(progress));
     for (int step = 1; step <= 8; ++step) {
-      const std::vector<double> later = path_.position_at(std::lerp(progress, 1.0, step / 8.0));
-      if (glm::distance(relative_at(later) * point, met) > handing_distance) return false;
+      const Placement change = back * relative_at(std::lerp(progress, 1.0, step / 8.0));
+      const glm::dmat3& turn = change.rotation;
+      const double chord = std::sqrt(std::max(3 - turn[0][0] - turn[1][1] - turn[2][2], 0.0));
+      for (const auto& [centre, radius] : part.balls) {
+        if (glm::distance(change * centre, centre) + chord * radius > handing_distance)
+          return false;
+      }
     }
     return true;
   }

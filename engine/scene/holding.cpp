@@ -1,5 +1,7 @@
 #include "engine/scene/holding.hpp"
 
+#include <glm/geometric.hpp>
+
 #include "engine/robot/summary.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -23,6 +25,21 @@ std::vector<int> gripper_links(const Tree& tree, int link) {
   std::vector<int> links{first};
   for (int i = first + 1; i < std::ssize(tree.links) && tree.links[i].parent >= first; ++i)
     links.push_back(i);
+
+  // A base, or an upper arm, has more than fingers beyond it.
+  constexpr double longest_gripper = 0.35;
+  const auto reaches_far = [&](int tip) {
+    double reach = 0;
+    for (; tip > first; tip = tree.links[tip].parent)
+      reach += glm::length(tree.links[tip].origin.translation);
+    return reach > longest_gripper;
+  };
+  const int body = mover_of(tree, link);
+  const auto is_elsewhere = [&](int other) { return mover_of(tree, other) != body; };
+  if (first == 0 || std::ranges::any_of(links, [&](int other) {
+        return is_elsewhere(other) && reaches_far(other);
+      }))
+    std::erase_if(links, is_elsewhere);
   return links;
 }
 

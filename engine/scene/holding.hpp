@@ -10,7 +10,7 @@ namespace kinescope {
 
 Placement world_placement(const SceneObject& object, std::span<const double> link_poses);
 
-/// The links that move with a link as its gripper: its rigid body's, and all that lie beyond. For
+/// The links that move with a link as its gripper: its rigid body's, and any fingers beyond. For
 /// one finger, those of the hand.
 std::vector<int> gripper_links(const Tree& tree, int link);
 

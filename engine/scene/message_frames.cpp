@@ -18,7 +18,7 @@ YamlValue frame_of(const YamlValue& header) {
 }  // namespace
 
 MessageFrames::MessageFrames(const YamlValue& scene, const Robot& robot, const Placement& mounting)
-    : tree_(robot.tree) {
+    : tree_(robot.tree), home_poses_(link_poses_at(tree_, robot.home)) {
   const YamlValue state = scene["robot_state"].with_keys(
       "joint_state multi_dof_joint_state attached_collision_objects is_diff");
   const Placement world = read_state(state, robot, mounting);
@@ -138,11 +138,17 @@ Placement MessageFrames::find(const YamlValue& header, std::optional<int> link) 
   return link ? inverse(of_link(*link, frame)) * *found : *found;
 }
 
-glm::dvec3 MessageFrames::robot_centre() const {
-  glm::dvec3 sum(0);
-  for (int link = 0; link < std::ssize(tree_.links); ++link)
-    sum += placement_in(link_poses_, link).translation;
-  return sum / static_cast<double>(tree_.links.size());
+bool MessageFrames::is_robot_behind(const Placement& plane) const {
+  double sum = 0;
+  double highest = -unlimited;
+  for (int link = 0; link < std::ssize(tree_.links); ++link) {
+    const auto height_in = [&](const std::vector<double>& poses) {
+      return (inverse(plane) * placement_in(poses, link).translation).z;
+    };
+    sum += height_in(link_poses_);
+    highest = std::max({highest, height_in(link_poses_), height_in(home_poses_)});
+  }
+  return (tree_.floats() ? highest : sum) < 0;
 }
 
 }  // namespace kinescope

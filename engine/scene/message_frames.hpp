@@ -20,8 +20,8 @@ class MessageFrames {
   /// Refuses, at `place`, a link that the robot state leaves free to move.
   Placement of_link(int link, const YamlValue& place) const;
 
-  /// The mean of the links' origins.
-  glm::dvec3 robot_centre() const;
+  /// Whether it is below that frame's z = 0: on the whole, or if it floats, wholly and at home too.
+  bool is_robot_behind(const Placement& plane) const;
 
  private:
   Placement read_state(const YamlValue& state, const Robot& robot, const Placement& mounting);
@@ -30,6 +30,7 @@ class MessageFrames {
 
   const Tree& tree_;
   std::vector<double> link_poses_;
+  std::vector<double> home_poses_;
   std::set<int> given_joints_;  ///< By link.
   std::map<std::string, Placement, std::less<>> others_;
 };

@@ -125,8 +125,7 @@ class Reader {
   void face_planes(SceneObject& object) const {
     for (Solid& solid : object.solids) {
       if (solid.form != Form::plane) continue;
-      const glm::dvec3 robot = inverse(object.placement * solid.placement) * frames_.robot_centre();
-      if (robot.z >= 0) continue;
+      if (!frames_.is_robot_behind(object.placement * solid.placement)) continue;
       for (const int axis : {1, 2}) solid.placement.rotation[axis] *= -1.0;
     }
   }

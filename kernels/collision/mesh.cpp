@@ -1,6 +1,7 @@
 #include "kernels/collision/mesh.hpp"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/parallel_sort.h>
@@ -112,6 +113,16 @@ bool edges_cancel(const std::vector<glm::uvec3>& triangles) {
   return edges[0] == edges[1];
 }
 
+/// A closed surface that faces inward is a room, or a container, and is hollow.
+bool faces_outward(const std::vector<glm::vec3>& corners) {
+  double volume = 0;
+  for (size_t i = 0; i < corners.size(); i += 3) {
+    const auto corner = [&](int k) { return glm::dvec3(corners[i + k]) - glm::dvec3(corners[0]); };
+    volume += glm::dot(corner(0), glm::cross(corner(1), corner(2)));
+  }
+  return volume > 0;
+}
+
 std::vector<glm::vec3> find_pieces(const std::vector<glm::vec3>& vertices,
                                    const std::vector<glm::uvec3>& triangles) {
   std::vector<unsigned> leaders(vertices.size());
@@ -182,7 +193,7 @@ Mesh::Mesh(std::vector<glm::vec3> vertices, std::vector<glm::uvec3> triangles)
   }
   if (is_cloud) return;
   const std::vector<glm::uvec3> joined = welded(vertices_, triangles_);
-  is_closed_ = edges_cancel(joined);
+  is_closed_ = edges_cancel(joined) && faces_outward(corners_);
   pieces_ = find_pieces(vertices_, joined);
   rim_ = rim_of(used_vertices(vertices_, joined));
 }

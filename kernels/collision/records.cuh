@@ -69,6 +69,15 @@ struct alignas(16) PartRecord {
   Real lever;  ///< The furthest that it reaches from its body's origin.
 };
 
+/// Neighbouring parts of one body, which meet the obstacles together.
+template <class Real>
+struct alignas(16) ClusterRecord {
+  BallRecord<Real> bound;
+  int body;
+  int first_part, end_part;
+  int furthest_part;  ///< The one with the longest lever.
+};
+
 /// How a velocity coordinate moves a body, in that body's frame.
 template <class Real>
 struct AxisRecord {
@@ -94,13 +103,15 @@ struct WorldRecord {
   /// For each part, words with a bit for each part, or each obstacle's shape, that it is checked
   /// against.
   const unsigned *part_checks, *obstacle_checks;
-  const int *self_checked, *scene_checked;  ///< The parts that have any such bit, and then -1.
-  const int* forks;  ///< For each two parts, the last body that carries both.
-  int part_count, part_words, obstacle_words;
+  const int* self_checked;              ///< The parts that have any bit for a part, and then -1.
+  const ClusterRecord<Real>* clusters;  ///< Of the parts that have any for an obstacle.
+  const int* forks;                     ///< For each two parts, the last body that carries both.
+  int part_count, cluster_count, part_words, obstacle_words;
   int body_count, axis_count, freedoms;
   int is_exact;    ///< Whether every part is.
   int has_meshes;  ///< Among the obstacles, clouds included.
   Triple<Real> base;
+  Real scene_size;  ///< Of the numbers that place the obstacles.
 
   Real margin;  ///< Of the collision cost.
   Gains<Real> gains;

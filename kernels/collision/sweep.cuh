@@ -3,6 +3,7 @@
 
 using World = WorldRecord<Real>;
 using Part = PartRecord<Real>;
+using Cluster = ClusterRecord<Real>;
 using Ball = BallRecord<Real>;
 using Points = Triple<Number>;
 
@@ -17,7 +18,9 @@ struct Site {
   const Work& work;
 
   /// Clearances under this may be rounding. It is not under 1 if the configuration is no use.
-  Number rounding() const { return work.placed(0) * Real(is_single ? 1e-6 : 1e-13); }
+  Number rounding() const {
+    return (work.placed(0) + world.scene_size) * Real(is_single ? 1e-6 : 1e-13);
+  }
 
   template <class N, class Row>
   static Frame<N> read_pose(int body, Row row) {
@@ -181,52 +184,56 @@ inline unsigned near_boxes(const BoxRecord<Real>* boxes, const Points& centre, c
 
 /// With no meshes there is no call, across which a GPU would have to save its registers.
 template <bool HasMeshes, class LimitOf, class Look>
-void sweep_obstacles(const Site& site, int index, LimitOf limit_of, Look look) {
+void sweep_obstacles(const Site& site, const Cluster& cluster, LimitOf limit_of, Look look) {
   const World& world = site.world;
-  const Part part = world.parts[index];
-  const Frame<Number> pose = site.pose_of(part.body);
-  const Points centre = pose * part.bound.centre;
+  const Frame<Number> pose = site.pose_of(cluster.body);
+  const Points centre = pose * cluster.bound.centre;
   const Number from_base = length(centre - world.base);
-  const auto reach_now = [&] {
-    return limit_of(Pair{index, world.part_count}) + part.bound.radius;
-  };
   bool goes_on = true;
   for (int word = 0; word < world.obstacle_words && goes_on; ++word) {
-    const Number reach = most(reach_now(), Real(1e-6));
+    const Number reach = most(
+        limit_of(Pair{cluster.furthest_part, world.part_count}) + cluster.bound.radius, Real(1e-6));
     const unsigned near =
         near_boxes(world.boxes + 32 * word, centre, reach, from_base + reach, goes_on);
-    for_each_bit(near & world.obstacle_checks[index * world.obstacle_words + word], [&](int bit) {
+    for_each_bit(near, [&](int bit) {
       const Shape* original = world.shapes + 32 * word + bit;
       const Shape shape = *original;
+      const Frame<Number> relative = shape.inward * pose;
       const auto measure = [&](const Points& point, const Number& limit) {
         return HasMeshes ? surface_of(*original, point, limit) : primitive_surface(shape, point);
       };
-      if (!any(measure(shape.inward * centre, reach_now()).distance < reach_now())) return;
-      look(Pair{index, world.part_count + 32 * word + bit}, [&](const Number& limit, auto visit) {
-        meet_obstacle(site, part, shape.inward * pose, measure, limit, visit);
-      });
+      for (int index = cluster.first_part; index < cluster.end_part; ++index) {
+        if ((world.obstacle_checks[index * world.obstacle_words + word] >> bit & 1) == 0) continue;
+        const Part part = world.parts[index];
+        const Pair pair{index, world.part_count + 32 * word + bit};
+        const Number own_reach = limit_of(pair) + part.bound.radius;
+        if (!any(measure(relative * part.bound.centre, own_reach).distance < own_reach)) continue;
+        look(pair, [&](const Number& limit, auto visit) {
+          meet_obstacle(site, part, relative, measure, limit, visit);
+        });
+      }
     });
   }
 }
 
 /// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`,
-/// which must be the same for all of a part's obstacles. `meet(limit, visit)` visits the pair's
+/// which for obstacles may depend only on the part's lever. `meet(limit, visit)` visits the pair's
 /// balls that are nearer than `limit` in some lane, and a visit may lower that, or end the visits
 /// with `-far`. The robot itself comes first, and its tips before its base, as those are likeliest
 /// to be near.
 template <class IsOpen, class LimitOf, class Look>
 void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
   const World& world = site.world;
-  const auto for_each_part = [&](const int* next, auto visit) {
-    for (; *next >= 0 && any(is_open()); ++next) visit(*next);
+  for (const int* next = world.self_checked; *next >= 0 && any(is_open()); ++next)
+    sweep_parts(site, *next, limit_of, look);
+  const auto for_each_cluster = [&](auto visit) {
+    for (int i = world.cluster_count; i-- > 0 && any(is_open());) visit(Cluster(world.clusters[i]));
   };
-  for_each_part(world.self_checked, [&](int i) { sweep_parts(site, i, limit_of, look); });
   if (world.has_meshes != 0) {
-    for_each_part(world.scene_checked,
-                  [&](int i) { sweep_obstacles<true>(site, i, limit_of, look); });
+    for_each_cluster([&](const Cluster& own) { sweep_obstacles<true>(site, own, limit_of, look); });
   } else {
-    for_each_part(world.scene_checked,
-                  [&](int i) { sweep_obstacles<false>(site, i, limit_of, look); });
+    for_each_cluster(
+        [&](const Cluster& own) { sweep_obstacles<false>(site, own, limit_of, look); });
   }
 }
 

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "kernels/collision/extent.hpp"
@@ -53,6 +54,12 @@ class Recorder {
     const Checks self = checks(parts_.size(), std::bind_front(&Recorder::owns_pair, this));
     const Checks scene =
         checks(obstacles, [&](int part, size_t i) { return world_.checks(part, shapes_[i].part); });
+    const std::vector<ClusterRecord<Real>> clusters = clusters_of(scene.parts);
+    Real scene_size = 0;
+    for (const ShapeRecord<Real>& shape : std::span(shapes_).first(obstacles)) {
+      const auto [x, y, z] = shape.inward.origin;
+      scene_size = std::max(scene_size, std::hypot(x, y, z) / 4);
+    }
     const dynamics::LinkFrame& tool = model_.links[subject_.frame];
     return {.parts = store_.copy_of(parts_),
             .balls = store_.copy_of(balls_),
@@ -62,9 +69,10 @@ class Recorder {
             .part_checks = store_.copy_of(self.words),
             .obstacle_checks = store_.copy_of(scene.words),
             .self_checked = store_.copy_of(self.parts),
-            .scene_checked = store_.copy_of(scene.parts),
+            .clusters = store_.copy_of(clusters),
             .forks = store_.copy_of(forks()),
             .part_count = static_cast<int>(parts_.size()),
+            .cluster_count = static_cast<int>(clusters.size()),
             .part_words = words_for(parts_.size()),
             .obstacle_words = words_for(obstacles),
             .body_count = static_cast<int>(model_.bodies.size()),
@@ -73,6 +81,7 @@ class Recorder {
             .is_exact = std::ranges::all_of(parts_, &PartRecord<Real>::is_exact),
             .has_meshes = has_meshes,
             .base = triple_of<Real>(base),
+            .scene_size = scene_size,
             .margin = static_cast<Real>(subject_.number.value_or(usual_margin)),
             .gains = gains_of<Real>(subject_.field.value_or(Field{})),
             .tool_body = tool.body,
@@ -92,9 +101,9 @@ class Recorder {
                             .first_ball = static_cast<int>(balls_.size()),
                             .is_exact = is_made_of_spheres(part.solids),
                             .first_shape = static_cast<int>(shapes_.size())};
-    std::vector<Ball> balls = part.balls;
-    for (Ball& ball : balls) {
+    for (Ball ball : part.balls) {
       ball.centre = in_body * ball.centre;
+      plain_balls_.push_back(ball);
       balls_.push_back(record_of(ball));
       record.lever = std::max<Real>(record.lever, glm::length(ball.centre) + ball.radius);
     }
@@ -105,7 +114,7 @@ class Recorder {
         std::span(shapes_).subspan(record.first_shape),
         [](const auto& shape) { return shape.kind == Kind::triangles && shape.is_closed == 0; });
     record.excess = has_holes ? open_space : part.excess;
-    record.bound = record_of(ball_around(balls));
+    record.bound = record_of(ball_around(std::span(plain_balls_).subspan(record.first_ball)));
     record.end_ball = balls_.size();
     record.end_shape = shapes_.size();
     parts_.push_back(record);
@@ -140,6 +149,31 @@ class Recorder {
       if (has_any) all.parts.push_back(part);
     }
     all.parts.push_back(-1);
+    return all;
+  }
+
+  /// A part joins the one before it if their bound is then not much larger than the larger's.
+  std::vector<ClusterRecord<Real>> clusters_of(const std::vector<int>& checked) const {
+    std::vector<ClusterRecord<Real>> all;
+    for (const int index : checked | std::views::reverse | std::views::drop(1)) {
+      const PartRecord<Real>& part = parts_[index];
+      if (!all.empty() && all.back().body == part.body && all.back().end_part == index) {
+        ClusterRecord<Real>& last = all.back();
+        const int first = parts_[last.first_part].first_ball;
+        const Ball bound =
+            ball_around(std::span(plain_balls_).subspan(first, part.end_ball - first));
+        const auto members =
+            std::span(parts_).subspan(last.first_part, index + 1 - last.first_part);
+        if (std::ranges::any_of(
+                members, [&](const auto& one) { return bound.radius < 1.5 * one.bound.radius; })) {
+          last.bound = record_of(bound);
+          last.end_part = index + 1;
+          if (part.lever > parts_[last.furthest_part].lever) last.furthest_part = index;
+          continue;
+        }
+      }
+      all.push_back({part.bound, part.body, index, index + 1, index});
+    }
     return all;
   }
 
@@ -190,6 +224,7 @@ class Recorder {
   TableStore& store_;
   dynamics::Model model_;
   std::vector<PartRecord<Real>> parts_;
+  std::vector<Ball> plain_balls_;
   std::vector<BallRecord<Real>> balls_;
   std::vector<ShapeRecord<Real>> shapes_;
 };

@@ -43,7 +43,9 @@ std::vector<double> random_configurations(const Tree& tree, const std::vector<St
 
 std::vector<double> RandomPoses::of_joints(size_t rows, unsigned seed) const {
   std::vector<Stops> ranges(tree_.position_count);
-  for (const dynamics::Freedom& freedom : chain_.freedoms) ranges[freedom.position] = freedom.stops;
+  for (const dynamics::Freedom& freedom : chain_.freedoms) {
+    if (freedom.position >= 0) ranges[freedom.position] = freedom.stops;
+  }
   return draw(tree_, chain_.positions, ranges, rows, seed);
 }
 

@@ -31,10 +31,12 @@ struct Gantry {
                                      box_object("cube", "0.06, 0.06, 0.06", "0.5, 0, 0.03") +
                                      box_object("foil", "0.0001, 1, 0.3", "1, 0, 0.15"));
 
-  Words move(const Words& poses) const {
-    Words words{
-        "trajectory", fixture("gantry.urdf"), "--scene", scene, "--frame", "hand", "--samples", "2",
-        "-o",         folder / "move.csv"};
+  Words move(const Words& poses, const char* samples = "1000") const {
+    Words words{"trajectory", fixture("gantry.urdf"),
+                "--scene",    scene,
+                "--frame",    "hand",
+                "--samples",  samples,
+                "-o",         folder / "move.csv"};
     words.insert(words.end(), poses.begin(), poses.end());
     return words;
   }
@@ -42,7 +44,7 @@ struct Gantry {
 
 TEST_CASE_METHOD(Gantry,
                  "A move through a thin obstacle is not exported, however few its samples") {
-  CHECK_THAT(refusal(move({"--from", "0.7,0.399,0", "--to", "1.9,0.399,0"})),
+  CHECK_THAT(refusal(move({"--from", "0.7,0.399,0", "--to", "1.9,0.399,0"}, "2")),
              says("collides with foil") && says("the goal"));
   CHECK_FALSE(std::filesystem::exists(folder / "move.csv"));
   succeed(move({"--from", "0.7,0.401,0", "--to", "1.9,0.401,0"}));
@@ -96,6 +98,57 @@ TEST_CASE_METHOD(Gantry, "A grasped object is carried, checked, and left where i
   CHECK_THAT(refusal(carry("0.41", "0.12", "1.5,0.3,0")), says("cube collides with foil"));
   CHECK_THAT(refusal(carry("0.43", "0.11", "1.5,0.3,0")), says("cube collides with floor"));
   CHECK_THAT(refusal(carry("0.43", "0.12", "1.5,0.12,0")), says("collides with cube"));
+}
+
+TEST_CASE_METHOD(Gantry, "Samples so few that the lines between them collide are not exported") {
+  CHECK_THAT(refusal(move({"--from", "0.8,0.2,0", "--via", "1,0.8,0", "--to", "1.2,0.2,0"}, "2")),
+             says("so far apart") && says("foil"));
+  succeed(move({"--from", "0.8,0.2,0", "--via", "1,0.8,0", "--to", "1.2,0.2,0"}, "3"));
+}
+
+TEST_CASE_METHOD(
+    Gantry, "What rests on a floor may slide along it, and a base's grasp spares no other link") {
+  CHECK_THAT(succeed(move({"--from", "0,0.1,0", "--to", "0.2,0.1,0"})).err, says("touching floor"));
+  CHECK_THAT(refusal(move({"--from", "0.2,0.12,0", "--via", "0.8,0.12,0", "--grasp", "cube:base",
+                           "--to", "0.8,0.5,0"})),
+             says("collides with cube"));
+  CHECK_THAT(succeed(move({"--from", "0.5,0.6,0", "--via", "0.5,0.7,0", "--grasp", "cube", "--to",
+                           "0.5,0.8,0"}))
+                 .err,
+             says("0.64 m from hand"));
+}
+
+TEST_CASE("A floor is under a floating robot, and a room's walls keep an arm in") {
+  const ScratchFolder folder;
+  const std::string floor =
+      folder.write("floor.yaml",
+                   "world:\n  collision_objects:\n  - {id: floor, planes: [{coef: [0, 0, 1, 0]}], "
+                   "plane_poses: [{position: [0, 0, 0]}]}\n");
+  const auto fly = [&](const char* to) {
+    return Words{"trajectory", "go2", "--scene",          floor, "--from=0,0,1,0,0,0,1", "--to",
+                 to,           "-o",  folder / "move.csv"};
+  };
+  succeed(fly("0,0,2,0,0,0,1"));
+  CHECK_THAT(refusal(fly("0,0,-2,0,0,0,1")), says("collides with floor"));
+
+  const bool faces_inward = GENERATE(true, false);
+  std::string room;
+  for (int i = 0; i < 8; ++i)
+    room += std::format("v {} {} {}\n", i % 2 * 4 - 2, i / 2 % 2 * 4 - 2, i < 4 ? -0.5 : 0.8);
+  for (std::string face : {"1 3 4 2", "1 2 6 5", "1 5 7 3", "2 4 8 6", "3 7 8 4", "5 6 8 7"}) {
+    if (faces_inward) std::ranges::reverse(face);
+    room += "f " + face + '\n';
+  }
+  CHECK_THAT(refusal({"trajectory", "panda", "--scene", folder.write("room.obj", room), "--to",
+                      "panda_joint4=-1.5", "-o", folder / "move.csv"}),
+             says("collides with room") && (faces_inward ? says("at 0.3") : says("at 0.000 s")));
+}
+
+TEST_CASE("Neighbours that touch may move, although an SRDF leaves them out") {
+  const ScratchFolder folder;
+  succeed({"trajectory", "solo8", "--to", "FL_HFE=0.85", "-o", folder / "move.csv"});
+  succeed(
+      {"trajectory", "tiago", "--to", "hand_index_flex_1_joint=0.05", "-o", folder / "move.csv"});
 }
 
 TEST_CASE("A robot that would strike itself is not exported, with no scene") {

@@ -136,7 +136,7 @@ TEST_CASE("screenshot draws the asked size and tab") {
   };
   CHECK((upper_half(image) != upper_half(shot("Setup"))));
   CHECK_THAT(refusal({"screenshot", "pendulum", "--tab", "nope", "-o", folder / "b.png"}),
-             says("Trajectory, Dynamics, Robot"));
+             says("Trajectory, Dynamics, Collision"));
 }
 
 TEST_CASE("With no display, the demo runs offscreen and says where its files are") {

@@ -78,7 +78,8 @@ TEST_CASE("Optimal timing keeps its limits where joints rest on their stops") {
         waypoint.q.push_back(std::lerp(limits.lower, limits.upper, random() % 3 / 2.0));
     }
     const TimedMove timed = timer.time(workspace);
-    CHECK(timed.violations.empty());
+    // Poses on the stops often fold the arm into itself.
+    CHECK(timed.violations.size() == (timed.impact ? 1 : 0));
     CHECK(worst_share(workspace, timed, timer) < 1 + 1e-6);
   }
 }
