@@ -120,6 +120,7 @@ void apply_simulation(const Options& options, SimulationSetup& setup) {
 WorkspaceFile load(const Options& options, bool with_visuals) {
   LoadOptions load = options.load;
   load.visuals = with_visuals;
+  load.settles_home = options.operation.empty() || find_kernel(options.operation).needs_world;
   if (!options.demo.empty()) return {find_demo(options.demo).make()};
   if (options.robot.empty()) return {demo_workspace(load)};
   if (is_workspace_file(options.robot)) return read_workspace(options.robot, load);

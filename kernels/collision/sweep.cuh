@@ -17,10 +17,9 @@ struct Site {
   const World& world;
   const Work& work;
 
-  /// Clearances under this may be rounding. It is not under 1 if the configuration is no use.
-  Number rounding() const {
-    return (work.placed(0) + world.scene_size) * Real(is_single ? 1e-6 : 1e-13);
-  }
+  /// Clearances under this may be rounding, as a mesh's f32 vertices have in any precision. It is
+  /// not under 1 if the configuration is no use.
+  Number rounding() const { return (work.placed(0) + world.scene_size) * Real(is_single ? 1e-6 : 1e-13) + Real(1e-6); }
 
   template <class N, class Row>
   static Frame<N> read_pose(int body, Row row) {
@@ -35,12 +34,6 @@ struct Site {
   }
   Pose pose_of(int body, int lane) const {
     return read_pose<Real>(body, [&](int row) { return work.placed(row, lane); });
-  }
-
-  Points in_world(int body, const Point& point) const { return pose_of(body) * point; }
-  Points in_body(int body, const Points& point) const {
-    const Frame<Number> pose = pose_of(body);
-    return turned_back(pose, point - pose.origin);
   }
 
   bool is_self(Pair pair) const { return pair.other < world.part_count; }
@@ -92,19 +85,16 @@ void for_each_bit(unsigned bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
 }
 
-/// Visits those of a part's balls that come within `reach_now()` of a point in its body's frame.
-template <class ReachNow, class Visit>
-void for_each_near_ball(const Site& site, const Part& part, const Points& point, ReachNow reach_now,
-                        Visit visit) {
+/// Visits those of a part's balls whose `surplus_of` is negative, until `limit` is `-far`.
+template <class SurplusOf, class Visit>
+void for_each_near_ball(const Site& site, const Part& part, const Number& limit,
+                        SurplusOf surplus_of, Visit visit) {
   for (int first = part.first_ball; first < part.end_ball; first += 32) {
     const Ball* balls = site.world.balls + first;
-    const Number reach = reach_now();
     unsigned near = 0;
-    for (int i = part.end_ball - first < 32 ? part.end_ball - first : 32; i-- > 0;) {
-      const Ball ball = balls[i];
-      near = shifted_in_sign(near, surplus(point - ball.centre, reach + ball.radius));
-    }
-    for (; near != 0 && any(reach_now() > -far / 2); near &= near - 1)
+    for (int i = part.end_ball - first < 32 ? part.end_ball - first : 32; i-- > 0;)
+      near = shifted_in_sign(near, surplus_of(Ball(balls[i])));
+    for (; near != 0 && any(limit > -far); near &= near - 1)
       visit(first + lowest_bit(near), Ball(balls[lowest_bit(near)]));
   }
 }
@@ -112,31 +102,46 @@ void for_each_near_ball(const Site& site, const Part& part, const Points& point,
 template <class Visit>
 void meet_part(const Site& site, const Part& part, const Frame<Number>& pose, const Part& other,
                const Number& limit, Visit visit) {
-  const Points bound =
-      turned_back(pose, site.in_world(other.body, other.bound.centre) - pose.origin);
-  const auto to_bound = [&] { return limit + other.bound.radius; };
-  for_each_near_ball(site, part, bound, to_bound, [&](int i, const Ball& ball) {
-    const Points centre = site.in_body(other.body, pose * ball.centre);
-    const auto to_ball = [&] { return limit + ball.radius; };
-    for_each_near_ball(site, other, centre, to_ball, [&](int j, const Ball& target) {
-      const Points way = centre - target.centre;
-      const Number apart = length(way);
-      visit(Approach{apart - ball.radius - target.radius, scaled(one / most(apart, tiny), way),
-                     centre, i, j});
-    });
-  });
+  const auto near_to = [&](const Points& centre, Real radius) {
+    return [centre, reach = limit + radius](const Ball& ball) {
+      return surplus(centre - ball.centre, reach + ball.radius);
+    };
+  };
+  const Frame<Number> other_pose = site.pose_of(other.body);
+  const Points bound = turned_back(pose, other_pose * other.bound.centre - pose.origin);
+  for_each_near_ball(
+      site, part, limit, near_to(bound, other.bound.radius), [&](int i, const Ball& ball) {
+        const Points centre = turned_back(other_pose, pose * ball.centre - other_pose.origin);
+        for_each_near_ball(site, other, limit, near_to(centre, ball.radius),
+                           [&](int j, const Ball& target) {
+                             const Points way = centre - target.centre;
+                             const Number apart = length(way);
+                             visit(Approach{apart - ball.radius - target.radius,
+                                            scaled(one / most(apart, tiny), way), centre, i, j});
+                           });
+      });
+}
+
+/// Negative if a point is within reach of a box about the origin, or inside it.
+inline Number box_surplus(const Points& point, const Point& half, const Number& reach) {
+  return surplus(positive_parts(magnitudes(point) - half), most(reach, Real(1e-6)));
 }
 
 template <class Measure, class Visit>
-void meet_obstacle(const Site& site, const Part& part, const Frame<Number>& relative,
-                   Measure measure, const Number& limit, Visit visit) {
-  for (int i = part.first_ball; i < part.end_ball && any(limit > -far); ++i) {
-    const Ball ball = site.world.balls[i];
+void meet_obstacle(const Site& site, const Part& part, const Shape& shape,
+                   const Frame<Number>& relative, Measure measure, const Number& limit,
+                   Visit visit) {
+  const Point half =
+      shape.kind == Kind::box || shape.kind == Kind::cylinder ? shape.half : Point{far, far, far};
+  const auto near_box = [&, reach = limit + shape.radius](const Ball& ball) {
+    return box_surplus(relative * ball.centre, half, reach + ball.radius);
+  };
+  for_each_near_ball(site, part, limit, near_box, [&](int i, const Ball& ball) {
     const Points centre = relative * ball.centre;
     const auto [distance, normal] = measure(centre, limit + ball.radius);
     const Number gap = distance - ball.radius;
     if (any(gap < limit)) visit(Approach{gap, normal, centre, i, -1});
-  }
+  });
 }
 
 template <class LimitOf, class Look>
@@ -149,7 +154,7 @@ void sweep_parts(const Site& site, int index, LimitOf limit_of, Look look) {
     unsigned near = 0;
     for_each_bit(world.part_checks[index * world.part_words + word], [&](int bit) {
       const Part other = world.parts[32 * word + bit];
-      const Points way = centre - site.in_world(other.body, other.bound.centre);
+      const Points way = centre - site.pose_of(other.body) * other.bound.centre;
       const Number reach =
           limit_of(Pair{index, 32 * word + bit}) + (part.bound.radius + other.bound.radius);
       if (any(surplus(way, reach) < zero)) near |= 1U << bit;
@@ -174,8 +179,7 @@ inline unsigned near_boxes(const BoxRecord<Real>* boxes, const Points& centre, c
     unsigned group = 0;
     for (int k = box_group; k-- > 0;) {
       const BoxRecord<Real> box = boxes[first + k];
-      const Points outside = positive_parts(magnitudes(box.inward * centre) - box.half);
-      group = shifted_in_sign(group, surplus(outside, reach));
+      group = shifted_in_sign(group, box_surplus(box.inward * centre, box.half, reach));
     }
     near |= group << first;
   }
@@ -209,7 +213,7 @@ void sweep_obstacles(const Site& site, const Cluster& cluster, LimitOf limit_of,
         const Number own_reach = limit_of(pair) + part.bound.radius;
         if (!any(measure(relative * part.bound.centre, own_reach).distance < own_reach)) continue;
         look(pair, [&](const Number& limit, auto visit) {
-          meet_obstacle(site, part, relative, measure, limit, visit);
+          meet_obstacle(site, part, shape, relative, measure, limit, visit);
         });
       }
     });

@@ -117,10 +117,11 @@ class CudaKernel final : public GpuKernel {
 }  // namespace
 
 Tuning default_gpu_tuning(const Plan& plan) {
-  if (placed_count(plan) == 0) return {.block_x = 256, .registers = 64, .variant = in_local};
-  // More than this in shared memory leaves a multiprocessor too few threads.
-  const bool fits = placed_count(plan) * size_of(plan.placing.precision) <= 640;
-  return {.block_x = 64, .registers = 96, .variant = fits ? in_shared : in_local};
+  if (placed_count(plan) == 0)
+    return {.block_x = 256, .grid = 8, .registers = 64, .variant = in_local};
+  return {.block_x = 32,
+          .registers = plan.placing.precision == Precision::f64 ? 168 : 80,
+          .variant = in_local};
 }
 
 trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
