@@ -6,12 +6,13 @@ namespace kinescope {
 
 Surround surround_for(const KernelEntry& entry, const Workspace& workspace) {
   if (!entry.needs_world) return {};
+  const Signature signature = entry.signature({workspace.robot->tree});
+  const auto field =
+      signature.outputs[0].name == "potential" ? std::optional(workspace.field) : std::nullopt;
   // A field at points has no use for the robot, whose shapes take time to read.
-  if (entry.name.find("potential") != std::string::npos)
-    return {obstacles_of(workspace.scene), workspace.field};
+  if (signature.inputs[0].space != Space::positions) return {obstacles_of(workspace.scene), field};
   require_shapes(*workspace.robot);
-  return {world_of(*workspace.robot, workspace.scene, workspace.sphere_count),
-          entry.name == "joint-field" ? std::optional(workspace.field) : std::nullopt};
+  return {world_of(*workspace.robot, workspace.scene, workspace.sphere_count), field};
 }
 
 }  // namespace kinescope

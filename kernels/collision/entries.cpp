@@ -16,15 +16,11 @@ using namespace lanes;
 // Rounding decides a few verdicts. It decides the nearest pair and points wherever two tie.
 constexpr double close_calls = 0.03;
 constexpr double ties = 0.5;
+// Faces that stay parallel, as in the UR5's wrist, have no one nearest point in any row.
+constexpr double parallel_faces = 1;
 
 Port collides_port() { return {.name = "collides", .singular_share = close_calls}; }
 Port pair_port() { return {.name = "pair", .shape = {2}, .singular_share = ties}; }
-
-Port gradient_port(const Subject& subject, std::string name) {
-  Port port = velocity_port(subject.tree, std::move(name));
-  port.singular_share = ties;
-  return port;
-}
 
 /// Of the coarse stage, which every configuration goes through. The others' work depends on it.
 size_t coarse_operations(const Subject& subject) {
@@ -42,8 +38,8 @@ Signature clearance_signature(const Subject& subject) {
                       {.name = "clearance", .singular_share = close_calls},
                       {.name = "normal", .shape = {3}, .singular_share = ties},
                       pair_port(),
-                      {.name = "points", .shape = {2, 3}, .singular_share = ties},
-                      gradient_port(subject, "dclearance_dq")},
+                      {.name = "points", .shape = {2, 3}, .singular_share = parallel_faces},
+                      gradient_port(subject, "dclearance_dq", parallel_faces)},
           .operations = coarse_operations(subject)};
 }
 
@@ -64,11 +60,17 @@ Signature cost_signature(const Subject& subject) {
   if (subject.number && !(*subject.number >= 0 && *subject.number <= 100))
     throw Error("The margin is {}, and must be from 0 to 100 m.", *subject.number);
   return {.inputs = {legal_positions(subject, "q")},
-          .outputs = {{"cost"}, gradient_port(subject, "dcost_dq")},
+          .outputs = {{"cost"}, gradient_port(subject, "dcost_dq", ties)},
           .operations = coarse_operations(subject)};
 }
 
 }  // namespace
+
+Port gradient_port(const Subject& subject, std::string name, double singular_share) {
+  Port port = velocity_port(subject.tree, std::move(name));
+  port.singular_share = singular_share;
+  return port;
+}
 
 Port legal_positions(const Subject& subject, std::string name) {
   Port port = position_port(subject.tree, std::move(name));

@@ -8,7 +8,6 @@
 #include "kernels/collision/entries.hpp"
 #include "kernels/collision/placing.hpp"
 #include "kernels/collision/sample_world.hpp"
-#include "kernels/dynamics/traced_entry.hpp"
 #include "kernels/field/field_record.hpp"
 #include "kernels/lanes/lane_entry.hpp"
 #include "kernels/runtime/error.hpp"
@@ -82,10 +81,10 @@ KernelEntry potential_entry(const char* name, const char* summary, bool attracts
 }
 
 Signature joint_signature(const Subject& subject) {
-  Port gradient = velocity_port(subject.tree, "gradient");
-  gradient.singular_share = 0.5;
+  constexpr double overlaps = 0.5;  // Each has a slope that is past what f16 holds.
   return {.inputs = {legal_positions(subject, "q")},
-          .outputs = {{.name = "potential", .singular_share = 0.5}, gradient},
+          .outputs = {{.name = "potential", .singular_share = overlaps},
+                      gradient_port(subject, "gradient", overlaps)},
           .operations = 500 * subject.tree.links.size()};
 }
 

@@ -64,7 +64,9 @@ double typical_error(std::span<const double> values, std::span<const double> ref
     errors.push_back(std::isnan(error) ? HUGE_VAL : error);
   }
   std::ranges::sort(errors);
-  return errors.empty() ? 0 : errors[(errors.size() - 1) * (1 - port.singular_share)];
+  return errors.empty() || port.singular_share >= 1
+             ? 0
+             : errors[(errors.size() - 1) * (1 - port.singular_share)];
 }
 
 double available_host_bytes() {

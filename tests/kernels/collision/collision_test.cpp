@@ -214,7 +214,7 @@ DEVICE_TEST("The gradients of clearance, cost and the joints' field match finite
     for (size_t k = 0; k < freedoms; ++k) {
       const size_t i = 2 * (row * freedoms + k);
       CAPTURE(robot.name, name, row, k, found[value][row]);
-      
+
       CHECK(own[k] == Approx((around[i] - around[i + 1]) / (2 * step)).margin(1e-3 * size + 1e-6));
     }
   }
