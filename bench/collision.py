@@ -1,7 +1,7 @@
 """Checks and times collision beside coal, on the true geometry of a robot in clutter.
 
 Usage: python bench/collision.py ROBOT [CONFIGURATIONS [FOLDER]]
-It needs Pinocchio and coal. A folder keeps the scene, and the configurations with coal's clearances.
+It needs Pinocchio and coal. A folder keeps the scene, the configurations and what coal found.
 """
 
 import itertools
@@ -88,7 +88,7 @@ def touching_pairs(model: Any, shapes: Any, q: Any) -> Any:
 
 
 def choose_pairs(model: Any, shapes: Any, links: int, q: Any) -> dict[str, Any]:
-    """All but those of links that are often less than clear. Returns a MoveIt matrix that says so."""
+    """All but those of links that are often near. Returns a MoveIt matrix that says so."""
     objects = list(shapes.geometryObjects)
     names = [model.frames[shape.parentFrame].name for shape in objects[:links]]
     for shape in objects:

@@ -1,4 +1,4 @@
-"""Times the potential field beside the copy rate, and beside ManipulaPy's kernel if it is installed.
+"""Times the potential field beside the copy rate, and beside ManipulaPy if it is installed.
 
 Usage: python bench/field.py. It needs a GPU.
 """
