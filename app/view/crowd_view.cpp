@@ -8,7 +8,7 @@
 namespace kinescope {
 
 CrowdView::CrowdView()
-    : robots_({shaders::crowd_vertex}, {shaders::crowd}),
+    : robots_({shaders::poses, shaders::crowd_vertex}, {shaders::crowd}),
       cloud_({shaders::point_vertex}, {shaders::flat}),
       layer_program_({shaders::layer_vertex}, {shaders::layer}) {}
 
@@ -48,6 +48,7 @@ void CrowdView::draw_robots(const RobotMeshes& own, const glm::mat4& view_projec
   robots_.use();
   robots_.set("view_projection", view_projection);
   robots_.set("to_light", to_light);
+  poses_->lend_to(robots_);
   robots_.set("spacing", spacing);
   robots_.set("side", static_cast<int>(std::ceil(std::sqrt(drawn()))));
   const Tree& tree = shown_.moment->scenario->tree;
@@ -57,7 +58,8 @@ void CrowdView::draw_robots(const RobotMeshes& own, const glm::mat4& view_projec
   glDepthFunc(GL_LESS);  // Robots often coincide.
   glEnable(GL_CULL_FACE);
   for (const RobotMeshes::Part& part : (coarse_ ? *coarse_ : own).parts()) {
-    if (drawn() > 1 && (spacing > 0 || moves(part.link))) part.draw(*poses_, 1, drawn() - 1);
+    robots_.set("link", part.link);
+    if (drawn() > 1 && (spacing > 0 || moves(part.link))) part.draw_instances(drawn() - 1);
   }
   glDisable(GL_CULL_FACE);
   glDepthFunc(GL_LEQUAL);

@@ -22,8 +22,13 @@ void PoseBuffer::feed(GLuint first_attribute, size_t row, int link) const {
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.name());
   const size_t matrix = row * row_bytes_ + link * sizeof(glm::mat4);
   for (GLuint k = 0; k < 3; ++k) {
-    gl::feed_attribute(first_attribute + k, 4, row_bytes_, matrix + k * sizeof(glm::vec4), true);
+    gl::feed_attribute(first_attribute + k, 4, 0, matrix + k * sizeof(glm::vec4), true);
   }
+}
+
+void PoseBuffer::lend_to(const gl::Program& program) const {
+  buffer_.bind_as_texture(GL_RGBA32F);
+  program.set("links", static_cast<int>(layout_.links));
 }
 
 void PoseBuffer::feed_points(GLuint attribute) const {

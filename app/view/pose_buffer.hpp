@@ -4,8 +4,7 @@
 
 namespace kinescope {
 
-/// Every link's pose, in rows, and then points. Meshes, ghosts, trails and clouds all read it as
-/// vertex attributes.
+/// Every link's pose, in rows, and then points. Meshes, ghosts, trails and clouds all read it.
 class PoseBuffer {
  public:
   struct Layout {
@@ -27,8 +26,10 @@ class PoseBuffer {
              const std::function<void(const std::function<float*(size_t)>&)>& queue);
 
   /// Feeds three attributes of the bound vertex array with the rows of a link's 3×4 matrix.
-  /// Instances step through the buffer's rows.
   void feed(GLuint first_attribute, size_t row, int link) const;
+  /// To the program in use, which has poses.glsl. An attribute cannot step through the rows, as its
+  /// stride may be 2,048 bytes at most, which is 32 links.
+  void lend_to(const gl::Program& program) const;
   void feed_points(GLuint attribute) const;
 
   DrawPath path() const { return buffer_.path(); }

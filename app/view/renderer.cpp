@@ -48,7 +48,7 @@ Renderer::Renderer()
       ghost_({shaders::mesh_vertex}, {shaders::ghost}),
       flat_({shaders::mesh_vertex}, {shaders::flat}),
       ground_({shaders::ground_vertex}, {shaders::light, shaders::ground}),
-      line_({shaders::line_vertex}, {shaders::flat}),
+      line_({shaders::poses, shaders::line_vertex}, {shaders::flat}),
       shadow_map_(is_software_ ? 1024 : 2048) {}
 
 void Renderer::follow(const Preview& preview) {
@@ -349,16 +349,17 @@ void Renderer::draw_ghost(const Preview& preview, size_t row, glm::vec4 colour) 
 }
 
 void Renderer::draw_trail(const Preview& preview) const {
-  const int tool = preview.workspace().setup.tool;
   const glm::vec4 colour = preview.timed().violations.empty() ? palette::accent : palette::alarm;
   const auto draw_segments = [&](size_t first, size_t count, float width) {
     line_.set("half_width", glm::vec2(width * shot_->pixel_scale) / glm::vec2(shot_->size));
-    poses_->feed(0, start_row + first, tool);
-    poses_->feed(3, start_row + first + 1, tool);
+    line_.set("from_row", static_cast<int>(start_row + first));
+    line_.set("to_row", static_cast<int>(start_row + first + 1));
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
   };
   use(line_);
   line_.set("colour", colour);
+  poses_->lend_to(line_);
+  line_.set("link", preview.workspace().setup.tool);
   line_.set("reach", glm::vec3(0));
   glBindVertexArray(line_array_);
   const size_t segments = preview.samples().count - 1;
@@ -371,8 +372,9 @@ void Renderer::draw_axes(int link) const {
   use(line_);
   line_.set("half_width", glm::vec2(2 * shot_->pixel_scale) / glm::vec2(shot_->size));
   glBindVertexArray(line_array_);
-  poses().feed(0, playhead_row, link);
-  poses().feed(3, playhead_row, link);
+  poses().lend_to(line_);
+  line_.set("link", link);
+  for (const char* row : {"from_row", "to_row"}) line_.set(row, static_cast<int>(playhead_row));
   for (int axis = 0; axis < 3; ++axis) {
     const glm::vec3 direction = glm::mat3(1)[axis];
     line_.set("reach", direction * shot_->camera.distance / 45.F);

@@ -90,10 +90,17 @@ void RobotMeshes::upload(const Shape& shape) {
   glBindVertexArray(0);
 }
 
-void RobotMeshes::Part::draw(const PoseBuffer& poses, size_t first_row, size_t rows) const {
+void RobotMeshes::Part::draw(const PoseBuffer& poses, size_t row) const {
   glBindVertexArray(array);
-  poses.feed(3, first_row, link);
-  glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, nullptr, rows);
+  poses.feed(3, row, link);
+  draw_instances(1);
+}
+
+void RobotMeshes::Part::draw_instances(size_t count) const {
+  glBindVertexArray(array);
+  // An attribute that is left on would be read for each instance, past the end of its buffer.
+  for (GLuint k = 3; k < 6 && count > 1; ++k) glDisableVertexAttribArray(k);
+  glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, nullptr, count);
 }
 
 void RobotMeshes::enclose(std::span<const double> link_poses, Bounds& bounds,

@@ -20,7 +20,9 @@ class RobotMeshes {
     gl::Buffer vertices;
     gl::Buffer indices;
 
-    void draw(const PoseBuffer& poses, size_t first_row, size_t rows = 1) const;
+    void draw(const PoseBuffer& poses, size_t row) const;
+    /// For a program that finds each one's pose itself.
+    void draw_instances(size_t count) const;
   };
 
   /// `detail` is the error allowed in simplifying a shape, as a share of its size.

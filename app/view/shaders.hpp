@@ -11,6 +11,9 @@ inline constexpr std::string_view mesh_vertex =
 inline constexpr std::string_view ground_vertex =
 #include "shaders/ground.vert.inc"
     ;
+inline constexpr std::string_view poses =
+#include "shaders/poses.glsl.inc"
+    ;
 inline constexpr std::string_view line_vertex =
 #include "shaders/line.vert.inc"
     ;

@@ -1,8 +1,11 @@
 #include <catch2/catch_approx.hpp>
+#include <nlohmann/json.hpp>
 
 #include "app/view/palette.hpp"
 #include "engine/scene/editing.hpp"
+#include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/user.hpp"
 
 namespace kinescope::test {
@@ -163,6 +166,15 @@ DEVICE_TEST("The Kernels tab times a collision kernel in the scene") {
   REQUIRE(lab.reading());
   CHECK(lab.reading()->refusal.empty());
   CHECK(lab.reading()->problem.world->parts.back().name == "box");
+}
+
+DEVICE_TEST("A humanoid, whose links are many, is drawn with its slice") {
+  const ScratchFolder folder;
+  const nlohmann::json report =
+      run_json({"screenshot", "talos", "--to", "arm_left_4_joint=-1", "--tab", "Collision",
+                "--frames", "2", "--size", "800x600", "--device", std::string(to_string(device)),
+                "-o", folder / "talos.png"});
+  CHECK(report["checks_a_frame"] >= 256);
 }
 
 }  // namespace
