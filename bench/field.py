@@ -33,7 +33,7 @@ def time_peer(obstacle_count: int) -> tuple[float, float]:
     random = np.random.default_rng(1)
     position, goal, obstacles = (
         random.uniform(-1, 1, shape).astype(np.float32)
-        for shape in [(POINTS, 3), 3, (obstacle_count, 3)]
+        for shape in [(POINTS, 3), (3,), (obstacle_count, 3)]
     )
     potential = cuda.device_array(POINTS, np.float32)
     arrays = [*map(cuda.to_device, [position, goal, obstacles]), potential]

@@ -45,7 +45,7 @@ void eval(const Options& options, const Console& console) {
                         .reaching = reaching_of(workspace, options.seed),
                         .world = world,
                         .field = field};
-  const Evaluation result =
+  Evaluation result =
       evaluate(entry, subject, NpzReader(options.input), options.move.samples, options.compute);
   NamedTexts names;
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());
@@ -53,7 +53,9 @@ void eval(const Options& options, const Console& console) {
     print_remarks(console, "warning", workspace.robot->shapes->substitutions(*workspace.robot));
     for (const Part& part : world->parts) names["part_names"].push_back(part.name);
   }
-  write_npz(options.output, result.outputs, names);
+  NamedArrays verdicts;
+  verdicts.insert(result.outputs.extract("collides"));
+  write_npz(options.output, result.outputs, names, verdicts);
 
   if (const auto flags = result.outputs.find("diverged"); flags != result.outputs.end()) {
     warn_of_divergence(console, std::ranges::count(flags->second.to_doubles(), 1), result.count);

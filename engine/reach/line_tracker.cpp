@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/dynamics/constants.hpp"
 #include "kernels/dynamics/kinematics.hpp"
 #include "kernels/trajectory/tangent.hpp"
 
@@ -102,12 +103,8 @@ class LineTracker::Line {
 
   End end_at(const Configuration& q) const {
     const auto [rotation, translation] =
-        link_poses(tracker_.model_, {q.begin(), q.end()})[tracker_.chain_.frame];
-    const auto plain = [](const dynamics::Vec3& v) {
-      return glm::dvec3(v.x.constant(), v.y.constant(), v.z.constant());
-    };
-    const glm::dmat3 rows(plain(rotation.x), plain(rotation.y), plain(rotation.z));
-    return {glm::quat_cast(glm::transpose(rows)), plain(translation)};
+        constant_of(link_poses(tracker_.model_, {q.begin(), q.end()})[tracker_.chain_.frame]);
+    return {glm::quat_cast(rotation), translation};
   }
 
   /// Each knot starts as an even share of the way from the last one to the goal, and is then put on

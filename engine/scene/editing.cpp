@@ -1,10 +1,9 @@
 #include "engine/scene/editing.hpp"
 
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "engine/scene/holding.hpp"
-#include "kernels/collision/mesh.hpp"
+#include "kernels/collision/extent.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -47,19 +46,6 @@ size_t drop_idle_handovers(Workspace& workspace) {
     ++dropped;
   }
   return dropped;
-}
-
-/// In the solid's own frame.
-Bounds bounds_of(const Solid& solid) {
-  if (solid.mesh) {
-    const MeshNode& root = solid.mesh->nodes().front();
-    return {solid.scale * glm::dvec3(root.centre - root.half) - solid.radius,
-            solid.scale * glm::dvec3(root.centre + root.half) + solid.radius};
-  }
-  const double cap = solid.form == Form::cylinder ? 0 : solid.radius;
-  const glm::dvec3 half =
-      solid.size / 2.0 + glm::dvec3(solid.radius, solid.radius, solid.length / 2 + cap);
-  return {-half, half};
 }
 
 }  // namespace
@@ -171,14 +157,10 @@ void stretch(SceneObject& object, int axis, double factor) {
 }
 
 Bounds bounds_of(const SceneObject& object, const Placement& placement) {
-  Bounds bounds;
-  for (const Solid& solid : object.solids) {
-    const auto [low, high] = bounds_of(solid);
-    const Placement placed = placement * solid.placement;
-    for (int corner = 0; corner < 8; ++corner)
-      bounds.include(placed * glm::mix(low, high, glm::bvec3(corner & 1, corner & 2, corner & 4)));
-  }
-  return bounds;
+  std::vector<Solid> solids = object.solids;
+  for (Solid& solid : solids) solid.placement = placement * solid.placement;
+  const auto [centre, half] = extent_of(solids);
+  return {centre - half, centre + half};
 }
 
 }  // namespace kinescope

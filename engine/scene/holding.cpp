@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "engine/robot/summary.hpp"
+#include "engine/scene/editing.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -49,8 +50,7 @@ void hand_over(Scene& scene, const Handover& handover, const Tree& tree,
   const std::optional<size_t> found = scene.find(name);
   if (!found) throw Error("The scene has no object named '{}'.", name);
   SceneObject& object = scene.objects[*found];
-  if (holder && std::ranges::count(object.solids, Form::plane, &Solid::form) > 0)
-    throw Error("'{}' has a plane, which no link can hold.", name);
+  if (holder && has_plane(object)) throw Error("'{}' has a plane, which no link can hold.", name);
   object.placement = world_placement(object, link_poses);
   if (holder) object.placement = inverse(placement_in(link_poses, *holder)) * object.placement;
   object.holder = holder;

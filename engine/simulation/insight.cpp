@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "kernels/dynamics/constants.hpp"
 #include "kernels/dynamics/jacobian.hpp"
 #include "kernels/dynamics/joint_space.hpp"
 #include "kernels/dynamics/kinematics.hpp"
@@ -17,7 +18,6 @@ namespace {
 using namespace dynamics;
 
 Vector numbers(std::span<const double> values) { return {values.begin(), values.end()}; }
-glm::dvec3 constant(const Vec3& x) { return {x.x.constant(), x.y.constant(), x.z.constant()}; }
 
 /// The one for which axes axesᵀ is that matrix.
 glm::dmat3 principal_axes(const glm::dmat3& symmetric) {
@@ -39,7 +39,7 @@ Balance balance_of(const Tree& tree, const RobotState& state) {
   const Vector zeros(v.size());
   const auto [kinetic, potential] = energy(model, q, v);
   const Centroidal whole = centroidal(model, q, v);
-  Balance balance{kinetic.constant(), potential.constant(), constant(whole.centre)};
+  Balance balance{kinetic.constant(), potential.constant(), constant_of(whole.centre)};
   for (int row = 0; row < 3; ++row) {
     for (size_t k = 0; k < v.size(); ++k) {
       balance.linear_momentum[row] += whole.momentum(row, k).constant() * state.v[k];
@@ -86,11 +86,11 @@ Manipulability manipulability(const Tree& tree, std::span<const double> q, int l
     const Joint& joint = tree.links[moved].joint;
     for (int k = joint.v_index;
          k < joint.v_index + joint.velocity_count() && joint.type != JointType::floating; ++k) {
-      const glm::dvec3 column = constant({map(0, k), map(1, k), map(2, k)});
+      const glm::dvec3 column = constant_of(Vec3{map(0, k), map(1, k), map(2, k)});
       gram += glm::outerProduct(column, column);
     }
   }
-  const glm::dvec3 origin = constant(link_poses(model, numbers(q))[link].translation);
+  const glm::dvec3 origin = constant_of(link_poses(model, numbers(q))[link].translation);
   const glm::dmat3 axes = principal_axes(gram);
   Manipulability result{{origin}, {origin}};
   const auto [shortest, longest] =

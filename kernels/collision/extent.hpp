@@ -15,7 +15,7 @@ struct Extent {
 /// Of a primitive, without the radius of a sphere or a capsule.
 glm::dvec3 core_half_sizes(const Solid& solid);
 
-/// In the frame that the solids are placed in. There must be some, and no plane.
+/// In the frame that the solids are placed in. There must be some. A plane counts as its origin.
 Extent extent_of(std::span<const Solid> solids);
 
 inline bool is_made_of_spheres(std::span<const Solid> solids) {

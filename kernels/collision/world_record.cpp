@@ -1,28 +1,19 @@
 #include "kernels/collision/world_record.hpp"
 
 #include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
 
 #include <cmath>
 #include <ranges>
 #include <utility>
 
 #include "kernels/collision/extent.hpp"
+#include "kernels/dynamics/constants.hpp"
 #include "kernels/dynamics/model.hpp"
 
 namespace kinescope::lanes {
 namespace {
 
 constexpr double usual_margin = 0.05;
-
-glm::dvec3 plain(const dynamics::Vec3& v) {
-  return {v.x.constant(), v.y.constant(), v.z.constant()};
-}
-
-Placement plain(const dynamics::Transform& transform) {
-  const auto& [x, y, z] = transform.rotation;
-  return {glm::transpose(glm::dmat3(plain(x), plain(y), plain(z))), plain(transform.translation)};
-}
 
 int words_for(size_t bits) { return (bits + 31) / 32; }
 
@@ -85,7 +76,7 @@ class Recorder {
             .margin = static_cast<Real>(subject_.number.value_or(usual_margin)),
             .gains = gains_of<Real>(subject_.field.value_or(Field{})),
             .tool_body = tool.body,
-            .tool = triple_of<Real>(plain(tool.placement.translation))};
+            .tool = triple_of<Real>(constant_of(tool.placement.translation))};
   }
 
  private:
@@ -96,7 +87,7 @@ class Recorder {
   void add_part(int index) {
     const Part& part = world_.parts[index];
     const dynamics::LinkFrame& link = model_.links[part.link];
-    const Placement in_body = plain(link.placement);
+    const Placement in_body = constant_of(link.placement);
     PartRecord<Real> record{.body = link.body,
                             .first_ball = static_cast<int>(balls_.size()),
                             .is_exact = is_made_of_spheres(part.solids),
@@ -125,8 +116,8 @@ class Recorder {
     for (const auto& [coordinate, motion, body] : model_.axes) {
       int end = body + 1;
       while (end < std::ssize(model_.bodies) && model_.bodies[end].parent >= body) ++end;
-      all.push_back({triple_of<Real>(plain(motion.linear)), triple_of<Real>(plain(motion.angular)),
-                     body, end, coordinate});
+      all.push_back({triple_of<Real>(constant_of(motion.linear)),
+                     triple_of<Real>(constant_of(motion.angular)), body, end, coordinate});
     }
     return all;
   }
