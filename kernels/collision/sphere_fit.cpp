@@ -132,7 +132,8 @@ class Fitter {
       return std::sqrt(squared);
     };
     double radius = radius_at(site.centre);
-    for (double step = spacing_; step > spacing_ / 10 && !share.empty(); step /= 2) {
+    for (int halvings = 0; halvings < 4 && !share.empty(); ++halvings) {
+      const double step = std::ldexp(spacing_, -halvings);
       for (int way = 0; way < 6; ++way) {
         const glm::dvec3 centre =
             site.centre + (way % 2 == 0 ? step : -step) * glm::dmat3(1)[way / 2];

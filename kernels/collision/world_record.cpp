@@ -187,7 +187,9 @@ class Recorder {
         all.push_back({box_of<Real>(solid, base), &solid, part});
     }
     std::ranges::stable_sort(all, {}, [](const Obstacle& one) { return one.box.remoteness; });
-    std::vector<BoxRecord<Real>> boxes(32 * words_for(all.size()), {.remoteness = HUGE_VALF});
+    const BoxRecord<Real> nowhere{.half = triple_of<Real>(glm::dvec3(-1e15)),
+                                  .remoteness = HUGE_VALF};
+    std::vector<BoxRecord<Real>> boxes(32 * words_for(all.size()), nowhere);
     for (const auto& [box, solid, part] : all) {
       boxes[shapes_.size()] = box;
       shapes_.push_back(shape_record<Real>(*solid, {}, part, store_));

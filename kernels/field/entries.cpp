@@ -41,7 +41,7 @@ Field field_of(const Subject& subject) {
   if (!subject.item_shape.empty() || !subject.field) {
     const size_t count = subject.item_shape.empty() ? 16 : subject.item_shape[0];
     std::vector<glm::dvec3> points(std::min(count, most_field_points + 1));
-    std::mt19937 random(1);
+    std::mt19937 random(subject.reaching.seed + 1);
     const auto coordinate = [&] { return 2.0 * random() / std::mt19937::max() - 1; };
     for (glm::dvec3& point : points) point = {coordinate(), coordinate(), coordinate()};
     field.points = std::make_shared<std::vector<glm::dvec3>>(std::move(points));

@@ -22,6 +22,7 @@ class CpuKernel final : public Kernel {
         tiles_(*this, tile_),
         workers_(tuning().threads) {
     std::vector<size_t> first_rows;
+    first_rows.reserve(program_.inputs.size());
     for (const Port& port : program_.inputs)
       first_rows.push_back(std::exchange(input_rows_, input_rows_ + port.width()));
     for (size_t i = 0, row = 0; i < program_.outputs.size(); row += program_.outputs[i++].width()) {

@@ -23,7 +23,7 @@ using Catch::Approx;
 Numbers upright_at(double x, double y, double z) { return {x, y, z, 0, 0, 0, 1}; }
 
 Numbers random_flights(size_t count, double spread) {
-  std::mt19937 random(3);
+  std::mt19937 random(count);
   std::uniform_real_distribution<double> uniform(-1, 1);
   Numbers q(7 * count);
   for (size_t i = 0; i < q.size(); ++i) q[i] = uniform(random) * (i % 7 < 3 ? spread : 1);
@@ -252,7 +252,7 @@ TEST_CASE("Fitted spheres hold all of each solid, and more of them hold less bes
     const std::vector<Part>& parts = robot.shapes->parts(robot, count);
     size_t total = 0;
     excesses.push_back(0);
-    std::mt19937 random(1);
+    std::mt19937 random(count);
     std::uniform_real_distribution<double> uniform;
     for (const Part& part : parts) {
       total += part.balls.size();
