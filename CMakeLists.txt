@@ -15,10 +15,15 @@ include(third_party/dependencies.cmake)
 include(cmake/embed_text.cmake)
 include(cmake/share_folder.cmake)
 
+# Nearly every file parses these, which would otherwise be much of the build's time.
+set(common_headers <algorithm> <array> <cmath> <filesystem> <format> <functional> <map> <memory>
+  <numeric> <optional> <set> <span> <string> <vector> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
+
 function(add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
+  target_precompile_headers(${name} PRIVATE ${common_headers})
 endfunction()
 
 embed_text(kernels/*.cuh shaders/*)
@@ -35,6 +40,8 @@ set_source_files_properties(kernels/lanes/avx512.cpp PROPERTIES
 # Its kernels' source is longer than the standard requires a string to hold.
 set_source_files_properties(kernels/lanes/gpu_kernel.cpp PROPERTIES
   COMPILE_OPTIONS -Wno-overlength-strings)
+set_source_files_properties(kernels/vector/on_cpu.cpp kernels/lanes/avx2.cpp
+  kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
   PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)

@@ -4,6 +4,8 @@ target_link_libraries(kinescope-tests
   PRIVATE kinescope_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
 # Test code builds twice as fast unoptimised, and spends its time in the libraries.
 target_compile_options(kinescope-tests PRIVATE -O0)
+target_precompile_headers(kinescope-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>
+  <catch2/catch_approx.hpp> <catch2/generators/catch_generators.hpp> <nlohmann/json.hpp>)
 add_dependencies(kinescope-tests kinescope)
 
 include(Catch)
