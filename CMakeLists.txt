@@ -44,7 +44,7 @@ set_source_files_properties(kernels/vector/on_cpu.cpp kernels/lanes/avx2.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime
-  PRIVATE cuda::nvrtc mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
+  PRIVATE cuda::nvrtc embree mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
 
 add_layer(kinescope_engine engine)
 # libzip comes before assimp, which exports another zip_open for its 3MF writer.

@@ -15,10 +15,12 @@ dependencies:
   - cuda-nvrtc-dev
   - cuda-nvtx-dev
   - cuda-profiler-api
+  - libcurand-dev
   # CPU back end
   - xbyak=7
   - xsimd=14
   - tbb-devel=2023
+  - embree=4
   # Robots and files
   - urdfdom=5
   - assimp=6

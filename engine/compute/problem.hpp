@@ -29,11 +29,13 @@ struct Problem {
   Reaching reaching{};
   std::shared_ptr<const World> world{};
   std::optional<Field> field{};
+  std::shared_ptr<const rays::Sight> sight{};
   KernelConfig config{};  ///< Its batch is the problem's size.
   TimingOptions timing{};
 
   Subject subject() const {
-    return {tree, frame, Wrenches::none, convention, item_shape, number, reaching, world, field};
+    return {tree,   frame,    Wrenches::none, convention, item_shape,
+            number, reaching, world,          field,      sight};
   }
   Memory memory() const { return timing.memory.value_or(own_memory(config.device)); }
   void set_timing(const TimingOptions& options) {

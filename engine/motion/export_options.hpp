@@ -12,6 +12,7 @@ struct ExportOptions {
   bool with_efforts = false;   ///< In a JointTrajectory, where a controller would apply them.
   bool model_torques = false;  ///< In place of a log's own efforts.
   bool ignore_limits = false;
+  bool with_sensors = true;  ///< In an MCAP: each sensor's images or clouds, at its own rate.
 };
 
 }  // namespace kinescope

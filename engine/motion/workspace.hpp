@@ -7,6 +7,7 @@
 #include "engine/motion/move.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/scene/scene.hpp"
+#include "engine/sensing/sensor.hpp"
 #include "engine/simulation/setup.hpp"
 #include "kernels/field/field.hpp"
 
@@ -39,6 +40,7 @@ struct Workspace {
   Scene scene;                      ///< As it is when the move starts.
   std::optional<int> sphere_count;  ///< How many are fitted to the robot, unless it is left to us.
   Field field;
+  std::vector<Sensor> sensors;
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);

@@ -126,7 +126,8 @@ Json camera_json(const Viewpoint& camera) {
 }
 
 Json file_json(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field] = file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors] =
+      file.workspace;
   const auto& [degrees, shows_simulation, camera] = file.view;
   return {{"format", workspace_format},
           {"version", workspace_version},

@@ -49,7 +49,7 @@ Array Array::with_axes_swapped() const {
 }
 
 std::vector<double> Array::to_doubles() const {
-  return with_real_type(precision_, [&]<class Real>(Real) {
+  return with_stored_type(precision_, [&]<class Real>(Real) {
     return std::vector<double>(values<Real>().begin(), values<Real>().end());
   });
 }

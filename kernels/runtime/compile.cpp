@@ -39,10 +39,16 @@ std::vector<std::string> options_for(const CompileRequest& request) {
   return options;
 }
 
-std::string run_nvrtc(const std::string& source, const std::vector<std::string>& options) {
+std::string run_nvrtc(const CompileRequest& request, const std::vector<std::string>& options) {
   const profiler::Range range(profiler::Domain::work, "NVRTC");
+  std::vector<const char*> names, texts;
+  for (const auto& [name, text] : request.headers) {
+    names.push_back(name.c_str());
+    texts.push_back(text.c_str());
+  }
   nvrtcProgram program = nullptr;
-  check_nvrtc(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  check_nvrtc(nvrtcCreateProgram(&program, request.source.c_str(), "kernel.cu", std::ssize(names),
+                                 texts.data(), names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             nvrtcDestroyProgram);
   const auto fetch = [&](auto get_size, auto get_bytes) {
@@ -63,27 +69,28 @@ std::string run_nvrtc(const std::string& source, const std::vector<std::string>&
   return fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN);
 }
 
-std::string cache_key(const std::string& source, const std::vector<std::string>& options) {
+std::string cache_key(const CompileRequest& request, const std::vector<std::string>& options) {
   int major = 0;
   int minor = 0;
   check_nvrtc(nvrtcVersion(&major, &minor));
   std::string recipe = std::format("{}.{}", major, minor);
   for (const std::string& option : options) recipe += option;
-  return digest(recipe + source);
+  for (const auto& [name, text] : request.headers) recipe += text;
+  return digest(recipe + request.source);
 }
 
 }  // namespace
 
 std::string compile_to_cubin(const CompileRequest& request, const fs::path& cache_folder) {
   const std::vector<std::string> options = options_for(request);
-  if (cache_folder.empty()) return run_nvrtc(request.source, options);
+  if (cache_folder.empty()) return run_nvrtc(request, options);
 
-  const fs::path path = cache_folder / (cache_key(request.source, options) + ".kernel");
+  const fs::path path = cache_folder / (cache_key(request, options) + ".kernel");
   // Threads that want the same code wait for one of them to compile it.
   static std::array<std::mutex, 256> turns;
   const std::scoped_lock turn(turns[hash_value(path) % turns.size()]);
   if (auto cubin = read_cached(path)) return *std::move(cubin);
-  std::string cubin = run_nvrtc(request.source, options);
+  std::string cubin = run_nvrtc(request, options);
   write_cached(path, cubin);
   return cubin;
 }

@@ -15,16 +15,24 @@ bool Signature::has_series() const {
 }
 
 bool Signature::is_divisible() const {
-  return std::ranges::all_of(outputs,
-                             [](const Port& port) { return port.rows == Rows::each_item; });
+  return !is_picture && std::ranges::all_of(
+                            outputs, [](const Port& port) { return port.rows == Rows::each_item; });
+}
+
+Precision Kernel::input_precision(size_t input) const {
+  return signature_.inputs[input].storage.value_or(config_.precision);
+}
+
+Precision Kernel::output_precision(size_t output) const {
+  return signature_.outputs[output].storage.value_or(config_.output_precision());
 }
 
 size_t Kernel::input_row_bytes(size_t input) const {
-  return signature_.inputs[input].width() * size_of(config_.precision);
+  return signature_.inputs[input].width() * size_of(input_precision(input));
 }
 
 size_t Kernel::output_row_bytes(size_t output) const {
-  return signature_.outputs[output].width() * size_of(config_.output_precision());
+  return signature_.outputs[output].width() * size_of(output_precision(output));
 }
 
 size_t Kernel::bytes_moved(const Arguments& arguments) const {
@@ -34,13 +42,12 @@ size_t Kernel::bytes_moved(const Arguments& arguments) const {
 }
 
 double Kernel::bytes_held(const Arguments& arguments) const {
-  const auto numbers_in = [&](const std::vector<Port>& ports) {
-    double numbers = 0;
-    for (const Port& port : ports) numbers += 1.0 * arguments.rows_of(port) * port.width();
-    return numbers;
-  };
-  return numbers_in(signature_.inputs) * size_of(config_.precision) +
-         numbers_in(signature_.outputs) * size_of(config_.output_precision());
+  double bytes = 0;
+  for (size_t i = 0; i < signature_.inputs.size(); ++i)
+    bytes += 1.0 * arguments.rows_of(signature_.inputs[i]) * input_row_bytes(i);
+  for (size_t i = 0; i < signature_.outputs.size(); ++i)
+    bytes += 1.0 * arguments.rows_of(signature_.outputs[i]) * output_row_bytes(i);
+  return bytes;
 }
 
 void Kernel::launch(const Arguments& arguments, const Stream& stream) {

@@ -29,6 +29,9 @@ struct Signature {
   bool repeats = false;   ///< Whether it takes steps, each from the outputs of the one before.
   /// If it steps each item until that is done, about how many steps that takes.
   std::optional<size_t> usual_steps{};
+  /// Whether its items are the pixels of one picture, in rows of `samples`. Each then depends on
+  /// its place or its neighbours.
+  bool is_picture = false;
 
   /// Those of all an item's steps.
   size_t operations_an_item(size_t samples) const;
@@ -50,6 +53,8 @@ class Kernel {
   const Signature& signature() const { return signature_; }
   const KernelConfig& config() const { return config_; }
   const Tuning& tuning() const { return *config_.tuning; }
+  Precision input_precision(size_t input) const;
+  Precision output_precision(size_t output) const;
   size_t input_row_bytes(size_t input) const;
   size_t output_row_bytes(size_t output) const;
   /// All that a launch reads and writes.

@@ -2,8 +2,11 @@
 
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "kernels/runtime/precision.hpp"
 
 namespace kinescope {
 
@@ -34,6 +37,7 @@ struct Port {
   /// The share of rows that checks pass over, if a few random inputs leave this output no correct
   /// digits.
   double singular_share = 0;
+  std::optional<Precision> storage{};  ///< If it is the same whatever the kernel's precision.
 
   /// Numbers in one item.
   size_t width() const {

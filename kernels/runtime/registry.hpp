@@ -11,6 +11,9 @@
 namespace kinescope {
 
 struct World;
+namespace rays {
+struct Sight;
+}
 
 /// What the `wrench` input holds, in kernels that can take one.
 enum class Wrenches { none, at_frame, at_each_link };
@@ -29,12 +32,13 @@ struct Subject {
   Reaching reaching{};
   std::shared_ptr<const World> world{};
   std::optional<Field> field{};
+  std::shared_ptr<const rays::Sight> sight{};
 };
 
 /// For kernels whose code grows as the square or the cube of a robot's size.
 inline constexpr int most_freedoms = 128;
 
-enum class Family { robot, vector };
+enum class Family { robot, vector, stage, rays };
 
 struct KernelEntry {
   template <class Result>

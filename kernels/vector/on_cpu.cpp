@@ -74,8 +74,8 @@ class Loops {
 
   void copy_rows(const Recipe& recipe, Numbers<const void> from, Numbers<void> to,
                  size_t rows) const {
-    with_real_type(from.precision, [&]<class Given>(Given) {
-      with_real_type(to.precision, [&]<class Stored>(Stored) {
+    with_stored_type(from.precision, [&]<class Given>(Given) {
+      with_stored_type(to.precision, [&]<class Stored>(Stored) {
         copy_rows(recipe, static_cast<const Given*>(from.data), static_cast<Stored*>(to.data),
                   rows);
       });

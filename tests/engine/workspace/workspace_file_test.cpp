@@ -30,7 +30,8 @@ struct Project {
 };
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field] = file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors] =
+      file.workspace;
   CHECK((scene == Scene{} && !sphere_count && field == Field{}));
   CHECK(file.changes.empty());
   CHECK(fs::equivalent(robot->path, folder / "robot/arm.urdf"));

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/sensing/rig.hpp"
+
+// docs/sensors.md describes these files.
+namespace kinescope {
+
+enum class Product {
+  result,  ///< Of the chain.
+  depth,
+  labels,
+};
+
+struct CaptureExport {
+  Product product = Product::result;
+  bool in_world = false;  ///< Whether a cloud's points are in the world's frame, not the sensor's.
+};
+
+/// Those that can hold that product of a capture, with their dots. None if it lacks the product.
+std::vector<std::string> capture_extensions(const Capture& capture, Product product);
+
+/// The extension chooses the format. Returns a note for each thing that the format could not hold.
+/// Throws Error, and then leaves any earlier file as it was.
+std::vector<std::string> write_capture(const std::filesystem::path& path, const Capture& capture,
+                                       const CaptureExport& options = {});
+
+}  // namespace kinescope
