@@ -39,7 +39,7 @@ std::vector<Knob> knobs(const KernelConfig& config) {
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature) {
   if (config.device == Device::cpu) return {.threads = config.most_threads()};
   const Signature known = signature();
-  const auto& [name, inputs, outputs, operations, repeats, usual_steps] = known;
+  const auto& [name, inputs, outputs, operations, repeats, usual_steps, is_picture] = known;
   // A block holds its registers until its slowest item is done.
   if (usual_steps) return {.block_x = 32};
   size_t output_bytes = 0;
