@@ -27,11 +27,14 @@ function(add_layer name folder)
 endfunction()
 
 embed_text(kernels/*.cuh shaders/*)
+embed_file(${PHILOX_HEADER} curand_philox4x32_x.h)
 
 add_layer(kinescope_kernels kernels)
-# Its loops are left to the vectoriser.
-set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES
-  COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-mprefer-vector-width=512")
+# Their loops are left to the vectoriser, which cannot handle a sine and a cosine once they are merged.
+set(vectorising -fopenmp-simd -fno-math-errno -fno-trapping-math -mprefer-vector-width=512)
+set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES COMPILE_OPTIONS "${vectorising}")
+set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
+  COMPILE_OPTIONS "${vectorising};-O3;-fno-builtin-sinf;-fno-builtin-cosf;-Wno-unknown-pragmas")
 # The program chooses among these as it runs.
 set_source_files_properties(kernels/lanes/avx2.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")
@@ -40,7 +43,7 @@ set_source_files_properties(kernels/lanes/avx512.cpp PROPERTIES
 # Its kernels' source is longer than the standard requires a string to hold.
 set_source_files_properties(kernels/lanes/gpu_kernel.cpp PROPERTIES
   COMPILE_OPTIONS -Wno-overlength-strings)
-set_source_files_properties(kernels/vector/on_cpu.cpp kernels/lanes/avx2.cpp
+set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp kernels/lanes/avx2.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime

@@ -24,6 +24,8 @@ void check_archive_output(const Options& options, std::string_view command) {
 
 void eval(const Options& options, const Console& console) {
   const KernelEntry& entry = find_kernel(options.operation);
+  if (entry.family == Family::rays)
+    throw Error("{0} takes no arrays. Use `kinescope sense --sensor {0}`.", entry.name);
   check_archive_output(options, "eval");
   const Workspace workspace = workspace_from(options, false);
   print_remarks(console, "warning", workspace.robot->warnings);
@@ -45,8 +47,10 @@ void eval(const Options& options, const Console& console) {
                         .reaching = reaching_of(workspace, options.seed),
                         .world = world,
                         .field = field};
-  Evaluation result =
-      evaluate(entry, subject, NpzReader(options.input), options.move.samples, options.compute);
+  const NpzReader file(options.input);
+  Evaluation result = entry.family == Family::stage
+                          ? evaluate_stages(entry, file, options.seed, options.compute)
+                          : evaluate(entry, subject, file, options.move.samples, options.compute);
   NamedTexts names;
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());
   if (result.outputs.contains("pair")) {

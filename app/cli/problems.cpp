@@ -18,21 +18,19 @@ std::vector<const KernelEntry*> chosen_kernels(const std::vector<std::string>& n
   return entries;
 }
 
-void surround(Problem& problem, const Workspace& workspace) {
-  const auto [world, field] = surround_for(*problem.entry, workspace);
-  problem.world = world;
-  problem.field = field;
+void fill_in(Problem& problem, const Workspace& workspace) {
+  surround(problem, workspace);
   // With no scene there would be nothing to time, so a field has random points.
-  if (field && workspace.scene.objects.empty() && problem.item_shape.empty())
+  if (problem.field && workspace.scene.objects.empty() && problem.item_shape.empty())
     problem.item_shape = {16};
 }
 
-/// One kernel that the robot cannot have must not stop a run over all of them.
-bool suits(Problem problem, const Workspace& workspace, const Console& console) {
+/// Fills it in. One kernel that the robot cannot have must not stop a run over all of them.
+bool suits(Problem& problem, const Workspace& workspace, const Console& console) {
   try {
     if (problem.entry->needs_inertia && !workspace.robot->has_inertia)
       throw Error("The model has no inertias.");
-    surround(problem, workspace);
+    fill_in(problem, workspace);
     problem.entry->signature(problem.subject());
     return true;
   } catch (const Error& error) {
@@ -46,7 +44,8 @@ bool suits(Problem problem, const Workspace& workspace, const Console& console) 
 
 std::vector<Problem> problems_from(const Options& options, const Console& console) {
   const std::vector<const KernelEntry*> entries = chosen_kernels(options.kernels);
-  const WorkspaceFile file = workspace_file_from(options, false);
+  const bool needs_visuals = std::ranges::count(entries, Family::rays, &KernelEntry::family) > 0;
+  const WorkspaceFile file = workspace_file_from(options, needs_visuals);
   const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", file.changes);
   Problem problem{
@@ -66,8 +65,11 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
   for (const KernelEntry* entry : entries) {
     problem.entry = entry;
     problem.item_shape = options.item_shape;
-    if (options.kernels.empty() && !suits(problem, workspace, console)) continue;
-    surround(problem, workspace);
+    if (!options.kernels.empty()) {
+      fill_in(problem, workspace);
+    } else if (!suits(problem, workspace, console)) {
+      continue;
+    }
     for (const size_t batch : options.batches) {
       problem.config.batch = batch;
       problems.push_back(problem);

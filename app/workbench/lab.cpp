@@ -16,20 +16,12 @@ std::string source_of(Problem problem) {
   return problem.entry->cuda_source(problem.subject(), problem.config).source;
 }
 
-/// It may have to fit spheres, so it is left to the worker.
-Problem with_world(Problem problem, const Workspace& workspace) {
-  const auto [world, field] = surround_for(*problem.entry, workspace);
-  problem.world = world;
-  problem.field = field;
-  return problem;
-}
-
 Reading take_reading(const Problem& problem, const Workspace& workspace,
                      const std::stop_token& stop) {
   Reading reading{problem};
   std::optional<Tuning>& tuning = reading.problem.config.tuning;
   try {
-    reading.problem = with_world(problem, workspace);
+    surround(reading.problem, workspace);
     reading.measured = benchmark(reading.problem, stop);
     tuning = reading.measured->tuning;
     reading.source = source_of(reading.problem);
@@ -138,7 +130,8 @@ void Lab::start_tuning() {
   start("Tuning " + experiment.entry->name,
         [this, asked = *tuned_, of = bench_.workspace, options = search, stop = stop_.get_token(),
          shared = shared_] {
-          const Problem problem = with_world(asked, of);
+          Problem problem = asked;
+          surround(problem, of);
           const TuneResult result = tune(problem, options, stop, [&](const TuneProgress& progress) {
             const std::scoped_lock lock(shared->mutex);
             shared->progress = progress;

@@ -1,6 +1,7 @@
 #include "engine/collision/surround.hpp"
 
 #include "engine/collision/world_of.hpp"
+#include "engine/sensing/sight.hpp"
 
 namespace kinescope {
 
@@ -13,6 +14,15 @@ Surround surround_for(const KernelEntry& entry, const Workspace& workspace) {
   if (signature.inputs[0].space != Space::positions) return {obstacles_of(workspace.scene), field};
   require_shapes(*workspace.robot);
   return {world_of(*workspace.robot, workspace.scene, workspace.sphere_count), field};
+}
+
+void surround(Problem& problem, const Workspace& workspace) {
+  const auto [world, field] = surround_for(*problem.entry, workspace);
+  problem.world = world;
+  problem.field = field;
+  problem.sight = problem.entry->family == Family::rays
+                      ? sight_of(workspace, problem.entry->name == "lidar")
+                      : nullptr;
 }
 
 }  // namespace kinescope

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/compute/problem.hpp"
 #include "engine/motion/workspace.hpp"
-#include "kernels/runtime/registry.hpp"
 
 namespace kinescope {
 
@@ -13,5 +13,8 @@ struct Surround {
 
 /// Throws Error if the kernel reads the robot's shapes, and some are lacking.
 Surround surround_for(const KernelEntry& entry, const Workspace& workspace);
+
+/// Gives a problem those, or what its camera or lidar looks at. It may have to fit spheres.
+void surround(Problem& problem, const Workspace& workspace);
 
 }  // namespace kinescope

@@ -18,4 +18,9 @@ struct Evaluation {
 Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& file,
                     std::optional<size_t> samples, const ComputeOptions& options);
 
+/// Runs one of the sensors' kernels on a file's `x`, a picture or a batch of frames, with the
+/// parameters that the file names.
+Evaluation evaluate_stages(const KernelEntry& entry, const NpzReader& file, unsigned seed,
+                           const ComputeOptions& options);
+
 }  // namespace kinescope

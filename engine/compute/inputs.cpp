@@ -46,10 +46,7 @@ void read_number(const KernelEntry& entry, Subject& subject, const NpzReader& fi
     throw Error("{} needs a time step. Give --dt S, or put 'dt' in {}.", entry.name,
                 file.path().string());
   }
-  const Array number = real_numbers(file, entry.number_name);
-  if (number.size() != 1)
-    throw Error("{}: '{}' must be one number.", file.path().string(), entry.number_name);
-  subject.number = number.to_doubles()[0];
+  subject.number = one_number(file, entry.number_name);
 }
 
 }  // namespace
@@ -59,6 +56,12 @@ Array real_numbers(const NpzReader& file, const std::string& name) {
   if (array.is_complex)
     throw Error("{}: '{}' is complex, and must be real.", file.path().string(), name);
   return array;
+}
+
+double one_number(const NpzReader& file, const std::string& name) {
+  const Array number = real_numbers(file, name);
+  if (number.size() != 1) throw Error("{}: '{}' must be one number.", file.path().string(), name);
+  return number.to_doubles()[0];
 }
 
 void check_shape(const NpzReader& file, const std::string& name, const Array& array,

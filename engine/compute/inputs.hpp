@@ -22,6 +22,7 @@ Inputs read_vector_inputs(const KernelEntry& entry, Subject& subject, const NpzR
 
 /// Throws Error unless the file's array is real.
 Array real_numbers(const NpzReader& file, const std::string& name);
+double one_number(const NpzReader& file, const std::string& name);
 void check_shape(const NpzReader& file, const std::string& name, const Array& array,
                  const std::vector<size_t>& wanted);
 

@@ -95,6 +95,8 @@ Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
                                : Precision::f64,
                   std::move(data));
     array.is_complex = is_complex;
+  } else if (type == "u1") {
+    array = Array(header.shape, Precision::u8, std::move(data));
   } else if (type == "b1") {
     array = widened<std::uint8_t>(header.shape, data);
   } else if (type == "i4") {

@@ -119,6 +119,11 @@ std::vector<size_t> NpzReader::shape(const std::string& name) const {
 }
 
 Array NpzReader::numbers(const std::string& name) const {
+  Array array = numbers_or_bytes(name);
+  return array.precision() == Precision::u8 ? array.converted_to(Precision::f64) : std::move(array);
+}
+
+Array NpzReader::numbers_or_bytes(const std::string& name) const {
   return read(name, [](const NpyHeader& header, Member& member) {
     return decode_npy_numbers(header, read_data(header, member));
   });
@@ -139,8 +144,10 @@ void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts
       if (array.is_complex && array.precision() == Precision::f16)
         throw Error("NumPy has no complex f16");
       const size_t parts = array.is_complex ? 2 : 1;
-      const std::string type =
-          std::format("<{}{}", array.is_complex ? 'c' : 'f', parts * size_of(array.precision()));
+      const std::string type = array.precision() == Precision::u8
+                                   ? "|u1"
+                                   : std::format("<{}{}", array.is_complex ? 'c' : 'f',
+                                                 parts * size_of(array.precision()));
       const auto shape = std::span(array.shape()).first(array.shape().size() + 1 - parts);
       add_member(archive.get(), name, heads.emplace_back(npy_preamble(type, shape)), array);
     }

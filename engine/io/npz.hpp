@@ -23,6 +23,8 @@ class NpzReader {
   /// It reads none of the array's data.
   std::vector<size_t> shape(const std::string& name) const;
   Array numbers(const std::string& name) const;
+  /// The same, but that uint8 stays as it is.
+  Array numbers_or_bytes(const std::string& name) const;
   std::vector<std::string> texts(const std::string& name) const;
 
  private:

@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double point_radius = 0.005;
-
 /// The keys of the outermost map, up to the first fault or the end of the file's first part.
 std::vector<std::string> early_keys(const fs::path& path) {
   std::vector<std::string> keys;
@@ -54,11 +52,7 @@ Solid solid_in(const fs::path& path) {
     throw Error("that is not a mesh's or a cloud's extension. Use one of: {}",
                 join(scene_object_extensions()));
   }
-  if (std::optional<std::vector<glm::vec3>> points = read_cloud(path)) {
-    return {.form = Form::cloud,
-            .radius = point_radius,
-            .mesh = std::make_shared<Mesh>(std::move(*points))};
-  }
+  if (auto points = read_cloud(path)) return cloud_solid(std::move(*points));
   if (extension == ".stl") require_whole_stl(path);
   auto [vertices, triangles] = read_triangles(path);
   return {.form = Form::mesh,
@@ -81,6 +75,10 @@ const std::vector<std::string>& scene_object_extensions() {
   static const std::vector<std::string> all{".stl", ".obj", ".dae", ".gltf", ".glb",
                                             ".ply", ".pcd", ".xyz", ".csv",  ".npy"};
   return all;
+}
+
+Solid cloud_solid(std::vector<glm::vec3> points) {
+  return {.form = Form::cloud, .radius = 0.005, .mesh = std::make_shared<Mesh>(std::move(points))};
 }
 
 SceneObject read_scene_object(const fs::path& path) {

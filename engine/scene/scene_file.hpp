@@ -17,6 +17,9 @@ std::vector<std::string> write_scene(const std::filesystem::path& path, const Sc
 /// Whether a YAML file is a planning scene, rather than a trajectory or limits. It never throws.
 bool is_scene_file(const std::filesystem::path& path);
 
+/// With the usual radius for its points.
+Solid cloud_solid(std::vector<glm::vec3> points);
+
 /// A mesh or a point cloud at the origin. It has the file's stem as its name, which may be taken.
 SceneObject read_scene_object(const std::filesystem::path& path);
 

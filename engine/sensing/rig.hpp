@@ -10,11 +10,12 @@ namespace kinescope {
 /// What a sensor saw, and what its chain made of that. Its pictures are complete.
 struct Capture {
   Sensor sensor;
-  Placement pose{};          ///< The sensor's, in the world.
-  sensor::Picture source{};  ///< A camera's colours, or a lidar's returns.
-  sensor::Picture depth{};   ///< Only a camera has one.
-  sensor::Picture labels{};  ///< The size of `source`.
-  double seconds = 0;        ///< That casting took, by the device's clock.
+  Placement pose{};             ///< The sensor's, in the world.
+  sensor::Picture source{};     ///< A camera's colours, or a lidar's returns.
+  sensor::Picture depth{};      ///< Only a camera has one.
+  sensor::Picture labels{};     ///< The size of `source`.
+  std::vector<bool> carried{};  ///< For each label, whether it is the robot or something it holds.
+  double seconds = 0;           ///< That casting took, by the device's clock.
   size_t rays = 0;
   std::vector<sensor::Launch> launches{};
 

@@ -1,20 +1,21 @@
 #include "engine/tuning/record.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "engine/io/text.hpp"
 #include "kernels/runtime/array.hpp"
 #include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/size_class.hpp"
 
 namespace kinescope {
 namespace {
 
 std::string subject_of(const KernelEntry& entry, const Subject& subject) {
-  if (entry.family == Family::vector) {
+  if (entry.family == Family::rays) return "";
+  if (entry.family != Family::robot) {
     if (entry.number_name == "exponent") return subject.number == 2 ? "square" : "";
-    if (entry.item_axes == 0) return "";
+    if (entry.family == Family::vector && entry.item_axes == 0) return "";
     const Signature signature = entry.signature(subject);
     return std::format("{} to {}", shape_text(signature.inputs[0].shape),
                        shape_text(signature.outputs[0].shape));
@@ -40,8 +41,7 @@ TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelC
     mode += std::format(" {}{}", to_string(config.layout), config.live_parameters ? " live" : "");
   }
   return {describe(config.device) + (is_gpu ? "" : std::format(" x{}", config.most_threads())),
-          entry.name, subject_of(entry, subject), mode,
-          size_t{1} << (std::bit_width(config.batch | 1) - 1) / 2 * 2};
+          entry.name, subject_of(entry, subject), mode, size_class_of(config.batch)};
 }
 
 std::string_view to_string(Verdict verdict) {

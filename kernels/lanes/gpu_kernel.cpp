@@ -98,9 +98,9 @@ class CudaKernel final : public GpuKernel {
   }
 
  private:
-  LaunchShape shape_for(size_t count) const override {
+  LaunchShape shape_for(const Arguments& arguments) const override {
     const int threads = tuning().block_x;
-    return {blocks_for(count, threads * tuning().items), threads, 1,
+    return {blocks_for(arguments.count, threads * tuning().items), threads, 1,
             threads * shared_bytes_an_item_};
   }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/picture.hpp"
 
 namespace kinescope {
 namespace {
@@ -37,6 +38,13 @@ std::string entry_name(std::string kernel_name) {
   return kernel_name + "_kernel";
 }
 
+std::string entry_calling_work(const std::string& kernel_name) {
+  return std::format(
+      "extern \"C\" __global__ void {}(const __grid_constant__ Arguments arguments) {{\n"
+      "  work(arguments);\n  arguments.call.announce();\n}}\n",
+      entry_name(kernel_name));
+}
+
 GpuKernel::GpuKernel(Signature given, const KernelConfig& config, CompileRequest source,
                      size_t extra_bytes)
     : Kernel(std::move(given), config),
@@ -64,7 +72,8 @@ size_t GpuKernel::blocks_for(size_t work, size_t work_a_block) const {
 }
 
 std::optional<Occupancy> GpuKernel::occupancy(size_t count) const {
-  return occupancy_of(shape_for(count));
+  return occupancy_of(
+      shape_for({.count = count, .samples = signature().is_picture ? picture_width(count) : 1}));
 }
 
 bool GpuKernel::should_relay(const Arguments& arguments) const {
@@ -94,7 +103,7 @@ void GpuKernel::queue_in_place(const Arguments& arguments, const Stream& stream)
   std::ranges::for_each(arguments.outputs, put);
   write_extras(arguments, reinterpret_cast<std::byte*>(&*word));
 
-  const LaunchShape shape = shape_for(arguments.count);
+  const LaunchShape shape = shape_for(arguments);
   void* argument = argument_.data();
   CUDA_CHECK(cudaLaunchKernel, function_, shape.blocks, dim3(shape.block_x, shape.block_y),
              &argument, shape.shared_bytes, stream.handle());
@@ -102,7 +111,7 @@ void GpuKernel::queue_in_place(const Arguments& arguments, const Stream& stream)
 
 /// A small launch's own word that it is done comes microseconds before the driver's.
 void GpuKernel::call(const Arguments& arguments, const Stream& stream) {
-  const size_t blocks = shape_for(arguments.count).blocks;
+  const size_t blocks = shape_for(arguments).blocks;
   if (blocks > most_watched_blocks || should_relay(arguments)) {
     launch(arguments, stream);
     return stream.synchronize();

@@ -14,6 +14,8 @@ namespace kinescope {
 /// then `text`, which defines the kernel under `entry_name`.
 CompileRequest gpu_source(const KernelConfig& config, std::string_view text);
 std::string entry_name(std::string kernel_name);
+/// Such a definition, for text that has `Arguments` and `work`.
+std::string entry_calling_work(const std::string& kernel_name);
 
 /// A kernel that NVRTC has compiled. Its one argument is a Call, a pointer for each array, and
 /// extras.
@@ -35,7 +37,7 @@ class GpuKernel : public Kernel {
   }
 
  private:
-  virtual LaunchShape shape_for(size_t count) const = 0;
+  virtual LaunchShape shape_for(const Arguments& arguments) const = 0;
   virtual void write_extras(const Arguments& arguments, std::byte* place) = 0;
   /// Whether it writes its outputs in small scattered pieces, which cross a bus slowly.
   virtual bool scatters() const { return false; }

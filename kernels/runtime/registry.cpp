@@ -5,9 +5,11 @@
 #include "kernels/collision/entries.hpp"
 #include "kernels/dynamics/entries.hpp"
 #include "kernels/field/entries.hpp"
+#include "kernels/rays/entries.hpp"
 #include "kernels/reach/entries.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
+#include "kernels/sensor/entries.hpp"
 #include "kernels/simulation/rollout.hpp"
 #include "kernels/trajectory/entries.hpp"
 #include "kernels/vector/entries.hpp"
@@ -64,6 +66,8 @@ const std::vector<KernelEntry>& registry() {
     std::ranges::move(field_entries(), std::back_inserter(all));
     all.push_back(rollout_entry());
     std::ranges::move(trajectory_entries(), std::back_inserter(all));
+    std::ranges::move(rays::ray_entries(), std::back_inserter(all));
+    std::ranges::move(sensor::stage_entries(), std::back_inserter(all));
     std::ranges::move(vector_entries(), std::back_inserter(all));
     return all;
   }();

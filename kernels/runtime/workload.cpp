@@ -8,6 +8,7 @@
 #include <random>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/picture.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/vector/on_cpu.hpp"
 
@@ -100,7 +101,6 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
   const profiler::Range range(profiler::Domain::work, "make a workload");
   const profiler::Mute mute;
   const Signature& signature = like.signature();
-  const Precision precision = like.config().precision;
   if (stream_.device() == Device::cpu && memory != Memory::pageable) {
     throw Error("The CPU works on pageable memory, not {} memory.", to_string(memory));
   }
@@ -109,11 +109,13 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
     arguments_.samples = count % usual_series == 0 ? usual_series : count;
   }
   if (signature.repeats) arguments_.samples = usual_steps;
+  if (signature.is_picture) arguments_.samples = picture_width(count);
   check_room(like, arguments_, memory);
   choose_windows(signature);
 
   std::mt19937 random(seed);
   for (const Port& port : signature.inputs) {
+    const Precision precision = like.input_precision(inputs_.size());
     std::byte* array = allocate(port, precision);
     const size_t rows = arguments_.rows_of(port);
     if (port.draw) {
@@ -130,11 +132,11 @@ Workload::Workload(const Kernel& like, Kernel& reference, size_t count, Memory m
     stream_.copy(array + (count - 1) * size, extremes.data() + size, size);
   }
   for (const Port& port : signature.outputs) {
-    outputs_.push_back(allocate(port, like.config().output_precision()));
+    outputs_.push_back(allocate(port, like.output_precision(outputs_.size())));
   }
   arguments_.inputs = inputs_;
   arguments_.outputs = outputs_;
-  find_answers(like, reference);
+  signature.is_picture ? find_whole_answers(reference) : find_answers(like, reference);
 }
 
 std::byte* Workload::allocate(const Port& port, Precision precision) {
@@ -146,8 +148,8 @@ std::byte* Workload::allocate(const Port& port, Precision precision) {
 void Workload::choose_windows(const Signature& signature) {
   constexpr size_t windows = 7;
   const auto [inputs, outputs, count, samples] = arguments_;
-  const size_t widest =
-      std::max({signature.inputs[0].width(), signature.outputs[0].width(), size_t{1}});
+  const size_t widest = std::max({signature.inputs.empty() ? 0 : signature.inputs[0].width(),
+                                  signature.outputs[0].width(), size_t{1}});
   const size_t series = signature.has_series() ? samples : 1;
   window_items_ = signature.has_series() ? samples : std::clamp<size_t>(16384 / widest, 1, 256);
   if (signature.has_loop()) window_items_ = 8;  // The reference takes every step too.
@@ -205,6 +207,26 @@ void Workload::find_answers(const Kernel& like, Kernel& reference) {
   reference.run(windows);
 }
 
+void Workload::find_whole_answers(Kernel& reference) {
+  std::vector<Buffer> copies;
+  std::vector<const void*> inputs;
+  std::vector<void*> outputs;
+  for (const Buffer& buffer : buffers_) {
+    std::byte* copy = copies.emplace_back(Memory::pageable, buffer.size()).data();
+    if (inputs.size() == inputs_.size()) {
+      outputs.push_back(copy);
+      continue;
+    }
+    stream_.copy(copy, buffer.data(), buffer.size());
+    inputs.push_back(copy);
+  }
+  stream_.synchronize();
+  reference.run({inputs, outputs, arguments_.count, arguments_.samples});
+  for (size_t i = 0; i < outputs.size(); ++i)
+    answers_.push_back(
+        fetch(outputs[i], reference.signature().outputs[i], reference.output_precision(i)));
+}
+
 void Workload::launch(Kernel& kernel) {
   if (memory_ == Memory::pageable) return kernel.run(arguments_);
   if (memory_ == Memory::pinned) return kernel.call(arguments_, stream_);
@@ -239,7 +261,7 @@ double Workload::error_of(Kernel& kernel) {
   double worst = 0;
   for (size_t i = 0; i < outputs_.size() && !std::isnan(worst); ++i) {
     const Port& port = kernel.signature().outputs[i];
-    const auto values = fetch(outputs_[i], port, kernel.config().output_precision());
+    const auto values = fetch(outputs_[i], port, kernel.output_precision(i));
     worst = std::max(port.singular_share > 0 ? typical_error(values, answers_[i], port)
                                              : relative_error(values, answers_[i]),
                      worst);

@@ -30,6 +30,8 @@ class Workload {
   std::byte* allocate(const Port& port, Precision precision);
   void choose_windows(const Signature& signature);
   void find_answers(const Kernel& like, Kernel& reference);
+  /// A picture's windows cannot be worked out apart from the rest.
+  void find_whole_answers(Kernel& reference);
   /// The windows' rows of an array, batch-first.
   std::vector<double> fetch(const void* array, const Port& port, Precision precision) const;
 

@@ -37,7 +37,8 @@ class CudaKernel final : public GpuKernel {
     teams_at_once_ = blocks * gpu.multiprocessors;
   }
 
-  LaunchShape shape_for(size_t count) const override {
+  LaunchShape shape_for(const Arguments& arguments) const override {
+    const size_t count = arguments.count;
     const int threads = tuning().block_x;
     if (tuning().variant != team) {
       return {blocks_for(count, threads * tuning().items), threads, 1,

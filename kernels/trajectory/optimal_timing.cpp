@@ -108,8 +108,8 @@ class GpuTiming final : public GpuKernel {
       : GpuKernel(signature_of(subject), config, cuda_source(subject, config), 0) {}
 
  private:
-  LaunchShape shape_for(size_t count) const override {
-    return {blocks_for(count, tuning().block_y), tuning().block_x, tuning().block_y};
+  LaunchShape shape_for(const Arguments& arguments) const override {
+    return {blocks_for(arguments.count, tuning().block_y), tuning().block_x, tuning().block_y};
   }
   void write_extras(const Arguments& /*arguments*/, std::byte* /*place*/) override {}
   bool scatters() const override { return true; }

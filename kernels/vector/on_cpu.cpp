@@ -6,6 +6,7 @@
 #include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/transpose.hpp"
+#include "kernels/runtime/vector_loops.hpp"
 
 // glibc's libmvec has vector forms of these, which its headers offer only under -ffast-math.
 // NOLINTBEGIN(readability-redundant-declaration)
@@ -21,17 +22,6 @@ namespace kinescope::vector {
 namespace {
 
 constexpr int usual_tile = 1 << 16;
-
-template <class Loop>
-[[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,fma,f16c"), gnu::flatten]] void with_avx512(
-    const Loop& loop) {
-  loop();
-}
-
-template <class Loop>
-[[gnu::target("avx2,fma,f16c"), gnu::flatten]] void with_avx2(const Loop& loop) {
-  loop();
-}
 
 /// Calls `visit` with an integral_constant for the operation.
 template <int First = 0, class Visit>
@@ -162,10 +152,7 @@ class Loops {
   template <class Loop>
   void split(size_t count, size_t numbers_each, const Loop& loop) const {
     workers_.split(count, 1 + tile_ / numbers_each, [&](size_t first, size_t end) {
-      const auto part = [&] { loop(first, end); };
-      if (instructions_ == InstructionSet::avx512) return with_avx512(part);
-      if (instructions_ == InstructionSet::avx2) return with_avx2(part);
-      part();
+      run_with(instructions_, [&] { loop(first, end); });
     });
   }
 

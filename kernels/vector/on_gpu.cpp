@@ -76,7 +76,8 @@ class VectorKernel final : public GpuKernel {
     std::byte* scratch;
   };
 
-  LaunchShape shape_for(size_t count) const override {
+  LaunchShape shape_for(const Arguments& arguments) const override {
+    const size_t count = arguments.count;
     const Tuning& chosen = tuning();
     LaunchShape shape{.block_x = chosen.block_x, .block_y = chosen.block_y};
     const size_t items = shape.threads() * chosen.items;
@@ -158,11 +159,7 @@ CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
         static_cast<int>(recipe.operation), chunks_text, number_text(recipe),
         recipe.pattern == Pattern::map ? map_text : reduce_text);
   }
-  return gpu_source(config,
-                    std::format("{}\nextern \"C\" __global__ void {}(const __grid_constant__ "
-                                "Arguments arguments) {{\n  work(arguments);\n"
-                                "  arguments.call.announce();\n}}\n",
-                                text, entry_name(name)));
+  return gpu_source(config, text + '\n' + entry_calling_work(name));
 }
 
 std::unique_ptr<Kernel> make_gpu_kernel(const Signature& signature, const Recipe& recipe,

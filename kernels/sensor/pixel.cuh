@@ -1,0 +1,160 @@
+// What each stage does to one pixel or beam. Both devices compile it. Levels are rounded at each
+// stage, and only the multiply-adds written here are fused, so fusing stages changes no result.
+
+/// An image uses the levels, with grey in the first and alpha in the last. All else uses the
+/// values.
+struct Pixel {
+  int levels[4];
+  float values[4];
+};
+
+/// Where a pixel is, and the normals that are its own.
+struct Place {
+  const Sweep& sweep;
+  int column, row;
+  float normals[4];
+};
+
+/// Which of a Pixel's four holds a channel of a raster.
+constexpr int slot_of(int channel, int channels, bool is_image) {
+  return is_image && channels == 2 ? 3 * channel : channel;
+}
+
+#ifdef __CUDA_ARCH__
+/// A conversion would compete with the noise's sines and logarithms for their slow unit.
+inline float number_of(int level) { return __int_as_float(0x4B000000 | level) - 0x1p23F; }
+inline int level_of(float x) {
+  int level;
+  asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(level) : "f"(x));
+  return level;
+}
+inline float rough_root(float x) {
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+#else
+inline float number_of(int level) { return level; }
+inline int level_of(float x) { return rintf(x > 0 ? (x < 255 ? x : 255) : 0); }
+inline float rough_root(float x) { return sqrtf(x); }
+#endif
+
+/// Halves round up.
+inline int mean_level(int sum, int count) { return (sum + count / 2 + 0.5F) * (1.0F / count); }
+
+inline void constant_noise(Pixel& pixel, const Step& step, const Place& place) {
+  const float mean = step.values[0], sigma = step.values[1];
+  for (int k = 0; k < 3; ++k)
+    pixel.levels[k] = level_of(number_of(pixel.levels[k]) + fmaf(sigma, place.normals[k], mean));
+}
+
+/// The step holds the variance as a polynomial in the level.
+inline void pixel_noise(Pixel& pixel, const Step& step, const Place& place) {
+  for (int k = 0; k < 3; ++k) {
+    const float level = number_of(pixel.levels[k]);
+    const float variance = fmaf(fmaf(step.values[2], level, step.values[1]), level, step.values[0]);
+    pixel.levels[k] = level_of(fmaf(rough_root(variance), place.normals[k], level));
+  }
+}
+
+inline void grayscale(Pixel& pixel, const Step& step, const Place& /*place*/) {
+  float sum = 0;
+  for (int k = 0; k < 3; ++k) sum = fmaf(step.values[k], number_of(pixel.levels[k]), sum);
+  pixel.levels[0] = level_of(sum);
+}
+
+inline void normalize(Pixel& pixel, const Step& step, const Place& /*place*/) {
+  for (float& value : pixel.values) value = (value + step.values[0]) * step.values[1];
+}
+
+inline void network_input(Pixel& pixel, const Step& step, const Place& place) {
+  for (int k = 0; k < 4; ++k) pixel.values[k] = number_of(pixel.levels[k]);
+  normalize(pixel, step, place);
+}
+
+inline void network_output(Pixel& pixel, const Step& step, const Place& /*place*/) {
+  for (int k = 0; k < 4; ++k)
+    pixel.levels[k] = level_of(fmaf(pixel.values[k], step.values[0], step.values[1]));
+  if (step.values[2] < 4) pixel.levels[3] = 255;
+}
+
+inline void lidar_clip(Pixel& pixel, const Step& step, const Place& /*place*/) {
+  const bool is_weak = pixel.values[1] < step.values[0];
+  pixel.values[0] = is_weak ? step.values[1] : pixel.values[0];
+  pixel.values[1] = is_weak ? 0 : pixel.values[1];
+}
+
+inline void set_point(Pixel& pixel, float range, Turn azimuth, Turn elevation, float intensity) {
+  pixel.values[0] = range * elevation.cosine * azimuth.cosine;
+  pixel.values[1] = range * elevation.cosine * azimuth.sine;
+  pixel.values[2] = range * elevation.sine;
+  pixel.values[3] = intensity;
+}
+
+inline void point_cloud(Pixel& pixel, const Step& /*step*/, const Place& place) {
+  set_point(pixel, pixel.values[0], turn_of(place.sweep.azimuth(place.column)),
+            turn_of(place.sweep.elevation(place.row)), pixel.values[1]);
+}
+
+/// The direction of (x, y), turned further. Along x, if that has none.
+inline Turn turned_from(float x, float y, float length, float angle) {
+  const float per_length = 1 / (length > 0 ? length : 1);
+  const Turn from{length > 0 ? x * per_length : 1, y * per_length};
+  const Turn by = rough_turn(angle);
+  return {fmaf(from.cosine, by.cosine, -from.sine * by.sine),
+          fmaf(from.sine, by.cosine, from.cosine * by.sine)};
+}
+
+inline void lidar_noise(Pixel& pixel, const Step& step, const Place& place) {
+  const auto noise = [&](int k) { return step.values[k] * place.normals[k]; };
+  const float x = pixel.values[0], y = pixel.values[1], z = pixel.values[2];
+  const float level_square = fmaf(x, x, y * y);
+  const float level = sqrtf(level_square), range = sqrtf(fmaf(z, z, level_square));
+  const float noisy_range = range + noise(0), intensity = pixel.values[3] + noise(3);
+  Pixel noisy;
+  set_point(noisy, noisy_range > 0 ? noisy_range : 0, turned_from(x, y, level, noise(1)),
+            turned_from(level, z, range, noise(2)),
+            intensity > least_intensity ? (intensity < 1 ? intensity : 1) : least_intensity);
+  const bool is_real = pixel.values[3] > 0;
+  for (int k = 0; k < 4; ++k) pixel.values[k] = is_real ? noisy.values[k] : pixel.values[k];
+}
+
+struct alignas(8) Return {
+  float range, intensity;
+};
+
+template <int Count>
+Return beam_mean(const Return (&samples)[Count]) {
+  float ranges = 0, intensities = 0, returns = 0;
+  for (const Return& sample : samples) {
+    ranges += sample.intensity > 0 ? sample.range : 0;
+    returns += sample.intensity > 0 ? 1 : 0;
+    intensities += sample.intensity;
+  }
+  return {ranges / (returns > 0 ? returns : 1), intensities * (1.0F / Count)};
+}
+
+/// Of equals, the first.
+template <int Count>
+Return beam_strongest(const Return (&samples)[Count]) {
+  constexpr float per_window = 1 / 0.05F;
+  Return best{0, 0};
+  for (const Return& sample : samples) {
+    float strength = 0;
+    for (const Return& other : samples) {
+      const float share = fmaf(fabsf(sample.range - other.range), -per_window, 1);
+      strength = fmaf(other.intensity, share > 0 ? share : 0, strength);
+    }
+    const bool is_better = sample.intensity > 0 && strength > best.intensity;
+    best = {is_better ? sample.range : best.range, is_better ? strength : best.intensity};
+  }
+  return {best.range, best.intensity * (1.0F / Count)};
+}
+
+template <int Side, bool IsMean>
+Return reduced_beam(const Return* input, int input_width, int column, int row) {
+  Return samples[Side * Side];
+  const Return* corner = input + (1ULL * row * input_width + column) * Side;
+  for (int k = 0; k < Side * Side; ++k)
+    samples[k] = corner[1ULL * (k / Side) * input_width + k % Side];
+  return IsMean ? beam_mean(samples) : beam_strongest(samples);
+}
