@@ -101,6 +101,16 @@ std::optional<JsonField> JsonField::find(std::string_view name) const {
   return std::nullopt;
 }
 
+JsonField JsonField::at(std::string_view name) const {
+  const std::optional<JsonField> member = find(name);
+  if (!member) refuse(std::format(R"(it has no "{}".)", name));
+  return *member;
+}
+
+void JsonField::require(std::string_view names) const {
+  for (const std::string_view name : split(names)) at(name);
+}
+
 void JsonField::read(const Readers& readers) const {
   constexpr auto name_of = &std::pair<std::string_view, Reader>::first;
   for (const auto& [name, member] : members()) {

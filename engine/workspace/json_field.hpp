@@ -38,6 +38,10 @@ class JsonField {
   std::vector<JsonField> items() const;
   std::vector<std::pair<std::string, JsonField>> members() const;
   std::optional<JsonField> find(std::string_view name) const;
+  /// Refuses an object that lacks it.
+  JsonField at(std::string_view name) const;
+  /// The same, for each of several names with spaces between.
+  void require(std::string_view names) const;
 
   /// Hands each member that is there to its reader, in the readers' order. It refuses any other.
   void read(const Readers& readers) const;

@@ -9,9 +9,10 @@
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
-#include "engine/workspace/json_field.hpp"
+#include "engine/workspace/json_readers.hpp"
 #include "engine/workspace/path_json.hpp"
 #include "engine/workspace/scene_json.hpp"
+#include "engine/workspace/sensors_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -19,36 +20,12 @@ namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace json_readers;
 
 /// No control and no option goes beyond it.
 constexpr double largest = 1e6;
 
 constexpr std::array routes{Route::joint, Route::cartesian};
-
-void skip(const JsonField& /*field*/) {}
-
-/// Stores what one of JsonField's functions gives. An optional also takes null.
-template <class Value, class Get, class... Arguments>
-JsonField::Reader into(Value& value, Get get, Arguments... arguments) {
-  return [=, &value](const JsonField& field) {
-    if constexpr (requires { value.reset(); }) {
-      if (field.is_null()) return value.reset();
-    }
-    value = std::invoke(get, field, arguments...);
-  };
-}
-
-template <class Value>
-JsonField::Reader number(Value& value, double low, double high) {
-  return into(value, &JsonField::number, low, high);
-}
-
-JsonField::Reader flag(bool& value) { return into(value, &JsonField::flag); }
-
-template <class Value, class Values>
-JsonField::Reader choice(Value& value, const Values& values) {
-  return into(value, &JsonField::choice<Values>, values);
-}
 
 bool is_stop(const LimitKind& kind) {
   return kind.member == &Limits::lower || kind.member == &Limits::upper;
@@ -134,6 +111,7 @@ class Reader {
          {"scene", part(&Reader::read_objects)},
          {"sphere_count", into(file_.workspace.sphere_count, &JsonField::count, 1, most_spheres)},
          {"field", [&](const JsonField& field) { read_field(field, file_.workspace.field); }},
+         {"sensors", part(&Reader::read_sensors)},
          {"view", [&](const JsonField& field) { read_view(field, file_.view); }},
          {"autosave_of",
           [&](const JsonField& field) {
@@ -242,7 +220,7 @@ class Reader {
     return look_up(name, name.text(), find_link);
   }
 
-  /// An object must not vanish with its link.
+  /// An object or a sensor must not vanish with its link.
   int holder_of(const JsonField& name, const std::string& object) {
     if (const std::optional<int> link = link_of(name)) return *link;
     const int tool = file_.workspace.setup.tool;
@@ -254,7 +232,7 @@ class Reader {
   /// Its object may have left the scene, which is for the move's check to say.
   void read_handover(const JsonField& field, Waypoint& waypoint) {
     if (field.is_null()) return;
-    if (!field.find("object")) field.refuse(R"(it has no "object".)");
+    field.require("object");
     Handover& handover = waypoint.handover.emplace();
     field.read({{"object", into(handover.object, &JsonField::text)},
                 {"holder", [&](const JsonField& name) {
@@ -266,6 +244,10 @@ class Reader {
     file_.workspace.scene = scene_in(
         field, {robot().tree, folder_, std::bind_front(&Reader::link_of, this),
                 std::bind_front(&Reader::holder_of, this), std::bind_front(&Reader::note, this)});
+  }
+
+  void read_sensors(const JsonField& field) {
+    file_.workspace.sensors = sensors_in(field, std::bind_front(&Reader::holder_of, this));
   }
 
   void read_waypoints(const JsonField& field) {

@@ -1,6 +1,5 @@
 #include "engine/workspace/scene_json.hpp"
 
-#include <glm/matrix.hpp>
 #include <nlohmann/json.hpp>
 #include <yaml-cpp/binary.h>
 
@@ -9,7 +8,9 @@
 
 #include "engine/io/number_text.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "engine/workspace/json_readers.hpp"
 #include "engine/workspace/path_json.hpp"
+#include "engine/workspace/placement_json.hpp"
 #include "kernels/collision/mesh.hpp"
 #include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
@@ -48,29 +49,6 @@ std::vector<Triple> decoded(const JsonField& field) {
   std::vector<Triple> triples(bytes.size() / sizeof(Triple));
   std::memcpy(triples.data(), bytes.data(), bytes.size());
   return triples;
-}
-
-Json list_of(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
-
-/// A quaternion would not read back to the bit.
-void add_placement(Json& json, const Placement& placement) {
-  const glm::dmat3 rows = glm::transpose(placement.rotation);
-  if (placement.translation != glm::dvec3(0)) json["position"] = list_of(placement.translation);
-  if (rows != glm::dmat3(1))
-    json["rotation"] = {list_of(rows[0]), list_of(rows[1]), list_of(rows[2])};
-}
-
-glm::dmat3 rotation_in(const JsonField& field) {
-  const std::vector<JsonField> rows = field.items();
-  if (rows.size() != 3) field.refuse("it must be a matrix of 3 rows.");
-  const glm::dmat3 rotation =
-      glm::transpose(glm::dmat3(rows[0].vector(2), rows[1].vector(2), rows[2].vector(2)));
-  const glm::dmat3 error = glm::transpose(rotation) * rotation - glm::dmat3(1);
-  if (glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) > 1e-3 ||
-      glm::determinant(rotation) < 0) {
-    field.refuse("it is not a rotation. Give right-handed rows of unit length, at right angles.");
-  }
-  return rotation;
 }
 
 /// With an empty `source`, a mesh goes into the file.
@@ -123,12 +101,6 @@ class Reader {
   }
 
  private:
-  static void require(const JsonField& field, std::string_view members) {
-    for (const std::string_view name : split(members)) {
-      if (!field.find(name)) field.refuse(std::format(R"(it has no "{}".)", name));
-    }
-  }
-
   std::shared_ptr<const Mesh> mesh_from(const JsonField& file, Form form, fs::path& source) {
     source = path_in(file, context_.folder);
     if (std::error_code ignored; !fs::exists(source, ignored)) {
@@ -149,7 +121,7 @@ class Reader {
         context_.note(source.string() + " has changed since the workspace was saved.");
       return;
     }
-    require(field, solid.form == Form::mesh ? "vertices triangles" : "vertices");
+    field.require(solid.form == Form::mesh ? "vertices triangles" : "vertices");
     std::vector<glm::vec3> vertices;
     std::vector<glm::uvec3> triangles;
     for (const auto& [name, member] : field.members()) {
@@ -160,24 +132,15 @@ class Reader {
         [&] { return std::make_shared<Mesh>(std::move(vertices), std::move(triangles)); });
   }
 
-  static JsonField::Readers placement_readers(Placement& placement) {
-    return {
-        {"position", [&](const JsonField& one) { placement.translation = one.vector(largest); }},
-        {"rotation", [&](const JsonField& one) { placement.rotation = rotation_in(one); }}};
-  }
-
   Solid solid_in(const JsonField& field, fs::path& source) {
     if (++solid_count_ > most_scene_solids)
       field.refuse(std::format("a scene has {} shapes at most.", most_scene_solids));
-    const std::optional<JsonField> given_form = field.find("form");
-    if (!given_form) field.refuse(R"(it has no "form".)");
-    const Form form = given_form->choice(forms);
+    const Form form = field.at("form").choice(forms);
     Solid solid{form};
-    const JsonField::Reader read_elsewhere = [](const JsonField&) {};
     JsonField::Readers readers = placement_readers(solid.placement);
-    readers.emplace_back("form", read_elsewhere);
+    readers.emplace_back("form", json_readers::skip);
     const auto needs = [&](const char* name, const JsonField::Reader& reader) {
-      require(field, name);
+      field.require(name);
       readers.emplace_back(name, reader);
     };
     const auto length = [](double& value, double least = 0) {
@@ -199,7 +162,7 @@ class Reader {
       for (const std::string_view name : split(has_file             ? "file digest"
                                                : form == Form::mesh ? "vertices triangles"
                                                                     : "vertices")) {
-        readers.emplace_back(name, read_elsewhere);
+        readers.emplace_back(name, json_readers::skip);
       }
     }
     field.read(readers);
@@ -216,7 +179,7 @@ class Reader {
   }
 
   void read_object(const JsonField& field) {
-    require(field, "name solids");
+    field.require("name solids");
     SceneObject& object = scene_.objects.emplace_back();
     JsonField::Readers readers = placement_readers(object.placement);
     readers.insert(readers.end(),

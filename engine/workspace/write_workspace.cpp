@@ -8,7 +8,9 @@
 #include "engine/io/number_text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/workspace/path_json.hpp"
+#include "engine/workspace/placement_json.hpp"
 #include "engine/workspace/scene_json.hpp"
+#include "engine/workspace/sensors_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -24,8 +26,6 @@ template <class Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
-
-Json list_of(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
 
 Json robot_json(const Robot& robot, const fs::path& folder) {
   const auto& [gallery_name, floating, srdf, package_paths, digest] = *robot.source;
@@ -138,6 +138,7 @@ Json file_json(const WorkspaceFile& file, const fs::path& folder) {
           {"scene", scene_json(scene, robot->tree, folder)},
           {"sphere_count", or_null(sphere_count)},
           {"field", field_json(field)},
+          {"sensors", sensors_json(sensors, robot->tree)},
           {"log", log ? path_json(log->path, folder) : Json()},
           {"view",
            {{"degrees", degrees},

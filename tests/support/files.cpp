@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "engine/io/files.hpp"
 #include "engine/io/folders.hpp"
 
 namespace kinescope::test {
@@ -27,6 +28,12 @@ std::string ScratchFolder::write(std::string_view name, std::string_view bytes) 
   fs::create_directories(file.parent_path());
   std::ofstream(file, std::ios::binary) << bytes;
   return file;
+}
+
+void ScratchFolder::edit(std::string_view name, std::string_view from, std::string_view to) const {
+  std::string text = read_file(path_ / name);
+  REQUIRE(text.find(from) < text.size());
+  write(name, text.replace(text.find(from), from.size(), to));
 }
 
 std::string fixture(std::string_view name) { return share_folder() / "test-fixtures" / name; }

@@ -18,6 +18,8 @@ class ScratchFolder {
   std::string operator/(std::string_view name) const { return path_ / name; }
   /// Writes a file, making its folders, and returns its path.
   std::string write(std::string_view name, std::string_view bytes) const;
+  /// Replaces the first `from` in a file, which must have one.
+  void edit(std::string_view name, std::string_view from, std::string_view to) const;
 
  private:
   std::filesystem::path path_;

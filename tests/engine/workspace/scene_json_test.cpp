@@ -17,12 +17,6 @@ struct Project {
   std::string path = folder / "scene.kinescope";
 
   Project() { fs::copy(fixture("workspaces/version2"), folder.path()); }
-
-  void edit(const std::string& name, const std::string& from, const std::string& to) const {
-    std::string text = read_file(folder / name);
-    REQUIRE(text.find(from) < text.size());
-    folder.write(name, text.replace(text.find(from), from.size(), to));
-  }
 };
 
 void check_every_field(const WorkspaceFile& file, const fs::path& source) {
@@ -112,13 +106,13 @@ TEST_CASE("A workspace's scene that is wrong is refused, with the place and the 
       {"0.75", "0", "field.influence: it is 0"},
   }));
   const Project project;
-  project.edit("scene.kinescope", from, to);
+  project.folder.edit("scene.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(message));
 }
 
 TEST_CASE("An object whose holder has left the robot goes to the tool, and that is told") {
   const Project project;
-  for (int mention = 0; mention < 2; ++mention) project.edit("arm.urdf", "hand", "claw");
+  for (int mention = 0; mention < 2; ++mention) project.folder.edit("arm.urdf", "hand", "claw");
   const WorkspaceFile file = read_workspace(project.path);
   CHECK(file.workspace.scene.objects.at(1).holder == file.workspace.setup.tool);
   CHECK_THAT(join(file.changes), says("'pen' is held by") && says("left out: hand."));

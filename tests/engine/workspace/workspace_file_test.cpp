@@ -21,12 +21,6 @@ struct Project {
   Project() {
     fs::copy(fixture("workspaces/version1"), folder.path(), fs::copy_options::recursive);
   }
-
-  void edit(const std::string& name, const std::string& from, const std::string& to) const {
-    std::string text = read_file(folder / name);
-    REQUIRE(text.find(from) < text.size());
-    folder.write(name, text.replace(text.find(from), from.size(), to));
-  }
 };
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
@@ -131,7 +125,7 @@ TEST_CASE("A workspace that is wrong is refused, with the place and the cause") 
        {"robot/arm.urdf", "gone.urdf", "gone.urdf. Put it back"},
        {"robot/limits.yaml", "gone.yaml", "gone.yaml. Put it back"}}));
   const Project project;
-  project.edit("everything.kinescope", from, to);
+  project.folder.edit("everything.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(project.path + ": ") && says(message));
 }
 
@@ -139,7 +133,7 @@ TEST_CASE("A changed robot or a missing log costs only what is gone, and that is
   const Project project;
   const Workspace before = read_workspace(project.path).workspace;
   for (const char* name : {"robot/arm.urdf", "robot/groups.srdf", "robot/limits.yaml"})
-    project.edit(name, "shoulder", "pitch");
+    project.folder.edit(name, "shoulder", "pitch");
   fs::remove(project.folder / "log.csv");
 
   const WorkspaceFile file = read_workspace(project.path);
@@ -156,7 +150,7 @@ TEST_CASE("A changed robot or a missing log costs only what is gone, and that is
 
 TEST_CASE("An edited stop that leaves its joint no room is left out, and that is told") {
   const Project project;
-  project.edit("everything.kinescope", R"("lower": null)", R"("lower": 0.5)");
+  project.folder.edit("everything.kinescope", R"("lower": null)", R"("lower": 0.5)");
   const WorkspaceFile file = read_workspace(project.path);
   CHECK_THAT(file.changes.at(0), says("its edited stop is left out"));
   CHECK(file.workspace.limits()[7] == Limits{.lower = 0, .upper = 0.4, .velocity = 1});
