@@ -106,6 +106,51 @@ TEST_CASE_METHOD(Gantry, "Samples so few that the lines between them collide are
   succeed(move({"--from", "0.8,0.2,0", "--via", "1,0.8,0", "--to", "1.2,0.2,0"}, "3"));
 }
 
+TEST_CASE_METHOD(Gantry, "A pair that touches at one sample is still checked between the others") {
+  // The fingers start on the foil's edge. The second of three samples falls in the long pause.
+  const auto over_the_foil = [&](const char* to) {
+    return move(
+        {"--from", "1,0.4,0", "--via", "1,0.6,0", "--pause", "0", "--via", "0.8,0.6,0", "--pause",
+         "0", "--via", "0.8,0.35,0", "--pause", "100", "--via", "1,0.8,0", "--to", to},
+        "3");
+  };
+  CHECK_THAT(refusal(over_the_foil("1.2,0.35,0")), says("so far apart") && says("foil"));
+  succeed(over_the_foil("1.2,0.6,0"));
+}
+
+/// A wrist on a vertical slider, with a blade 1 mm thick that is 0.2 m above it.
+struct Wrist {
+  ScratchFolder folder;
+
+  Words move(const std::string& objects, const Words& poses) const {
+    Words words{
+        "trajectory", fixture("wrist.urdf"),
+        "--scene",    folder.write("scene.yaml", "world:\n  collision_objects:\n" + objects),
+        "--frame",    "hand",
+        "-o",         folder / "move.csv"};
+    words.insert(words.end(), poses.begin(), poses.end());
+    return words;
+  }
+};
+
+TEST_CASE_METHOD(Wrist, "An object that is set down may not pivot into the floor") {
+  // The plank's edge is on the wrist's axis, so the place that first touches hardly moves.
+  const auto set_down = [&](const char* last) {
+    return move(box_object("floor", "9, 9, 1", "0, 0, -0.5") +
+                    box_object("plank", "0.3, 0.1, 0.02", "0.15, 0, 0.11"),
+                {"--from", "0.2,0", "--via", "0.1,0", "--grasp", "plank", "--via", "0.0005,-0.5",
+                 "--pause", "0", "--via", last, "--release", "plank", "--to", "0.2,0"});
+  };
+  succeed(set_down("-0.0015,-0.5"));
+  CHECK_THAT(refusal(set_down("-0.0015,0.5")), says("plank collides with floor"));
+}
+
+TEST_CASE_METHOD(Wrist, "What starts out touching a thin sheet may not pass through it") {
+  const std::string sheet = box_object("sheet", "1, 1, 0.001", "0, 0.3, 0.199");
+  succeed(move(sheet, {"--from", "0,0", "--to", "1,0"}));
+  CHECK_THAT(refusal(move(sheet, {"--from", "0,0", "--to=-1,0"})), says("collides with sheet"));
+}
+
 TEST_CASE_METHOD(
     Gantry, "What rests on a floor may slide along it, and a base's grasp spares no other link") {
   CHECK_THAT(succeed(move({"--from", "0,0.1,0", "--to", "0.2,0.1,0"})).err, says("touching floor"));
