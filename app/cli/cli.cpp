@@ -27,6 +27,7 @@ class Parser {
     add_convert();
     add_scene();
     add_simulate();
+    add_sense();
     add_screenshot();
     add_bench();
     add_tune();
@@ -40,6 +41,8 @@ class Parser {
       note_given(app_);
       if (command_ == trajectory && !options_.to && !is_workspace_file(options_.robot))
         throw CLI::RequiredError("--to");
+      if (command_ == sense && options_.robot.empty() && options_.input.empty())
+        throw CLI::RequiredError("ROBOT");
     } catch (const CLI::ParseError& error) {
       if (app_.get_subcommands().empty() && !options_.robot.empty() &&
           error.get_name() == "ExtrasError") {
@@ -143,8 +146,7 @@ class Parser {
     CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
     add_robot(app)->required();
     add_output(app, "Its extension chooses the format");
-    app.add_flag("--ignore-limits", options_.exporting.ignore_limits,
-                 "Export it even if it breaks a limit or collides");
+    add_ignore_limits_option(app, options_);
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
     add_export_options(app, options_);
@@ -187,6 +189,13 @@ class Parser {
     add_waypoint_options(app, options_);
     add_move_options(app, options_, "--move-duration");
     app.remove_option(app.get_option("--samples"));
+  }
+
+  void add_sense() {
+    CLI::App& app = add_command("sense", sense, "Write a camera's image or a lidar's point cloud");
+    add_robot(app);
+    add_output(app, "A .png, .npy, .ply or .pcd, or an .mcap of frames along a move");
+    add_sense_options(app, options_);
   }
 
   void add_screenshot() {

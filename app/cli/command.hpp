@@ -17,13 +17,14 @@ void ik(const Options& options, const Console& console);
 void convert(const Options& options, const Console& console);
 void scene(const Options& options, const Console& console);
 void simulate(const Options& options, const Console& console);
+void sense(const Options& options, const Console& console);
 void screenshot(const Options& options, const Console& console);
 void devices(const Options& options, const Console& console);
 void kernels(const Options& options, const Console& console);
 void bench(const Options& options, const Console& console);
 void tune(const Options& options, const Console& console);
 
-/// What trajectory and convert share.
+/// What trajectory, convert and sense share.
 WorkspaceFile workspace_to_export(const Options& options);
 void export_and_report(const WorkspaceFile& file, const Options& options, const Console& console);
 void film_and_report(const WorkspaceFile& file, const Options& options, const Console& console);

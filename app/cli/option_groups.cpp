@@ -16,6 +16,16 @@ CLI::Validator between(double low, double high) {
   return {check, ""};
 }
 
+CLI::Option* add_triple(CLI::App& app, const char* name, std::vector<double>& value,
+                        const char* help) {
+  return app.add_option(name, value, help)
+      ->option_text("X,Y,Z")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(between(-1e6, 1e6));
+}
+
 void add_compute_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Computing");
   ComputeOptions& compute = options.compute;
@@ -36,7 +46,6 @@ void add_compute_options(CLI::App& app, Options& options) {
 
 void add_robot_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Robot");
-  const auto finite = between(-1e6, 1e6);
   app.add_flag("--floating", options.load.floating, "Free the base");
   app.add_option("--srdf", options.load.srdf, "Named poses and groups")->type_name("FILE");
   app.add_option("--limits", options.load.limits, "A MoveIt joint_limits.yaml")->type_name("FILE");
@@ -48,18 +57,10 @@ void add_robot_options(CLI::App& app, Options& options) {
   app.add_option("--payload", options.payload, "A point mass at that link")
       ->type_name("KG")
       ->check(between(0, 1e6));
-  app.add_option("--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given")
-      ->option_text("X,Y,Z")
-      ->delimiter(',')
-      ->expected(3)
-      ->allow_extra_args(false)
-      ->check(finite);
-  app.add_option("--base", options.base, "Where the root link is mounted")
+  add_triple(app, "--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given");
+  add_triple(app, "--base", options.base, "Where the root link is mounted")
       ->option_text("X,Y,Z[,R,P,Y]")
-      ->delimiter(',')
-      ->expected(3, 6)
-      ->allow_extra_args(false)
-      ->check(finite);
+      ->expected(3, 6);
   app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
       ->type_name("NAME=VALUE,...");
   app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");
@@ -74,12 +75,7 @@ void add_robot_options(CLI::App& app, Options& options) {
 
 void add_field_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Field");
-  app.add_option("--goal", options.field_goal, "What the potential field draws to")
-      ->option_text("X,Y,Z")
-      ->delimiter(',')
-      ->expected(3)
-      ->allow_extra_args(false)
-      ->check(between(-1e6, 1e6));
+  add_triple(app, "--goal", options.field_goal, "What the potential field draws to");
   Field& field = options.field;
   const auto add = [&](const char* name, double& value, double least, const char* help) {
     app.add_option(name, value, std::format("{}; {} unless given", help, value))
@@ -184,8 +180,15 @@ void add_export_options(CLI::App& app, Options& options) {
       ->type_name("S")
       ->check(between(0, most_duration));
   app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
+  app.add_flag("--no-sensors{false}", exporting.with_sensors,
+               "Leave a workspace's sensors out of an MCAP");
   add_size_option(app, options);
   app.get_option("--size")->description("Of frames or a video; 1280x720 unless given");
+}
+
+void add_ignore_limits_option(CLI::App& app, Options& options) {
+  app.add_flag("--ignore-limits", options.exporting.ignore_limits,
+               "Export it even if it breaks a limit or collides");
 }
 
 void add_move_options(CLI::App& app, Options& options, const char* duration) {

@@ -22,6 +22,10 @@ void add_choice(CLI::App& app, const char* name, Value& value,
 /// CLI::Range lets NaN through, and "-1" wraps round in an unsigned option.
 CLI::Validator between(double low, double high);
 
+/// Three finite numbers, with commas between.
+CLI::Option* add_triple(CLI::App& app, const char* name, std::vector<double>& value,
+                        const char* help);
+
 void add_compute_options(CLI::App& app, Options& options);
 void add_robot_options(CLI::App& app, Options& options);
 void add_field_options(CLI::App& app, Options& options);
@@ -33,6 +37,8 @@ void add_group_option(CLI::App& app, Options& options);
 void add_waypoint_options(CLI::App& app, Options& options);
 void add_size_option(CLI::App& app, Options& options);
 void add_export_options(CLI::App& app, Options& options);
+void add_ignore_limits_option(CLI::App& app, Options& options);
+void add_sense_options(CLI::App& app, Options& options);
 
 /// `duration` names the option for the move's own.
 void add_move_options(CLI::App& app, Options& options, const char* duration = "--duration");

@@ -10,6 +10,20 @@
 
 namespace kinescope::cli {
 
+/// What only `sense` takes.
+struct SenseOptions {
+  std::vector<std::string> sensors;
+  std::vector<std::string> stages;
+  std::map<std::string, double> optics;  ///< By the names of `for_each_setting`.
+  std::vector<double> size;
+  std::optional<double> rate;
+  std::optional<std::string> link;
+  std::vector<double> position, rpy, look_at;
+  std::string product;
+  std::optional<unsigned> frame;
+  bool in_sensor_frame = false;
+};
+
 /// The command line. Each command reads the part that it declares.
 struct Options {
   std::string robot;  ///< Empty is the Panda demo.
@@ -54,6 +68,8 @@ struct Options {
   std::optional<double> duration;
   std::optional<size_t> substeps;
   std::string demo;
+
+  SenseOptions sense;
 
   // Kernels
   std::string operation;

@@ -11,7 +11,10 @@
 namespace kinescope::cli {
 
 WorkspaceFile workspace_to_export(const Options& options) {
-  return workspace_file_from(options, is_film(options.output) || needs_visuals(options.output));
+  const bool may_sense =
+      is_workspace_file(options.robot) && records_sensors(options.output, options.exporting);
+  return workspace_file_from(options,
+                             may_sense || is_film(options.output) || needs_visuals(options.output));
 }
 
 std::vector<std::string> warn_of_violations(const Console& console, const TimedMove& timed) {
@@ -25,10 +28,8 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
   const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", workspace.robot->warnings);
   if (is_film(options.output)) return film_and_report(file, options, console);
-  // Writing the file takes far longer than the kernels do.
-  const Device device = options.compute.device_for_one_job(0);
-  auto [timed, samples, duration, warnings] =
-      export_motion(options.output, workspace, options.exporting, options.compute.config(device),
+  auto [timed, samples, duration, warnings, frames, device] =
+      export_motion(options.output, workspace, options.exporting, options.compute,
                     [&](const TimedMove& move) { print_remarks(console, "note", move.notes); });
 
   const std::vector<std::string> violations = warn_of_violations(console, timed);
@@ -37,6 +38,7 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
     return print_json(console, {{"output", options.output.string()},
                                 {"duration", duration},
                                 {"samples", samples},
+                                {"sensor_frames", frames},
                                 {"shortest_duration", timed.shortest_duration},
                                 {"bottleneck", timed.bottleneck},
                                 {"arrivals", timed.arrivals},
@@ -46,9 +48,10 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
   }
   const bool is_limited =
       std::abs(duration - timed.shortest_duration) < 1e-9 && !timed.bottleneck.empty();
-  console.out << std::format("Wrote {}: {} samples over {:.4g} s{}.\n", options.output.string(),
-                             samples, duration,
-                             is_limited ? ", set by the " + timed.bottleneck : "");
+  console.out << std::format("Wrote {}: {} samples{} over {:.4g} s{}.\n", options.output.string(),
+                             samples,
+                             frames > 0 ? std::format(" and {} sensor frames", frames) : "",
+                             duration, is_limited ? ", set by the " + timed.bottleneck : "");
 }
 
 void trajectory(const Options& options, const Console& console) {

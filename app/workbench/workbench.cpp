@@ -206,9 +206,10 @@ void Workbench::write(const fs::path& path, std::function<void(const fs::path&)>
 }
 
 void Workbench::export_to(const fs::path& path, const ExportOptions& options) {
-  const auto work = [this, path, options, of = workspace,
-                     config = options_.compute.config(device())] {
-    return [this, path, report = export_motion(path, of, options, config)] {
+  ComputeOptions compute = options_.compute;
+  compute.device = device();
+  const auto work = [this, path, options, of = workspace, compute] {
+    return [this, path, report = export_motion(path, of, options, compute)] {
       messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.samples));
       for (const std::string& warning : report.warnings) messages.report(warning);
     };

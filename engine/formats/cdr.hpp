@@ -8,6 +8,8 @@
 
 namespace kinescope::formats {
 
+inline constexpr std::int64_t nanoseconds_in_a_second = 1'000'000'000;
+
 /// Appends one ROS 2 message, in little-endian CDR.
 class Cdr {
  public:
@@ -30,6 +32,22 @@ class Cdr {
   void text(std::string_view value) {
     count(value.size() + 1);
     bytes_.append(value) += '\0';
+  }
+
+  void bytes(std::span<const std::byte> values) {
+    count(values.size());
+    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size());
+  }
+
+  /// A Time or a Duration.
+  void time(std::int64_t nanoseconds) {
+    number<std::int32_t>(nanoseconds / nanoseconds_in_a_second);
+    number<std::uint32_t>(nanoseconds % nanoseconds_in_a_second);
+  }
+
+  void header(std::int64_t stamp, std::string_view frame = "") {
+    time(stamp);
+    text(frame);
   }
 
   void texts(std::span<const std::string> values) {

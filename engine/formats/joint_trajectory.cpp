@@ -15,6 +15,10 @@ constexpr double longest_lead_in = 60;
 
 }  // namespace
 
+std::int64_t nanoseconds_at(long double time, double origin) {
+  return std::llrint((time - origin) * nanoseconds_in_a_second);
+}
+
 std::vector<std::int64_t> ros_times(Outgoing& out, double origin) {
   if (out.time.back() - origin >= INT32_MAX) {
     throw Error("{}: a ROS message cannot hold a time of {:g} s. Give times in seconds.",
@@ -23,8 +27,8 @@ std::vector<std::int64_t> ros_times(Outgoing& out, double origin) {
   std::vector<std::int64_t> times;
   times.reserve(out.time.size());
   bool is_stretched = false;
-  for (const long double time : out.time) {
-    const std::int64_t nearest = std::llrint((time - origin) * nanoseconds_in_a_second);
+  for (const double time : out.time) {
+    const std::int64_t nearest = nanoseconds_at(time, origin);
     times.push_back(times.empty() ? nearest : std::max(nearest, times.back() + 1));
     is_stretched |= times.back() > nearest;
   }

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 
+#include "engine/formats/cdr.hpp"
 #include "engine/formats/outgoing.hpp"
 
 namespace kinescope::formats {
 
-inline constexpr std::int64_t nanoseconds_in_a_second = 1'000'000'000;
+/// From `origin`, to the nearest.
+std::int64_t nanoseconds_at(long double time, double origin);
 
 /// Each sample's time from `origin`, in whole nanoseconds that strictly rise. Throws Error if a
 /// ROS message cannot hold them.

@@ -4,6 +4,10 @@
 #include "engine/motion/workspace.hpp"
 #include "kernels/runtime/array.hpp"
 
+namespace kinescope {
+class Recording;
+}
+
 namespace kinescope::formats {
 
 /// A trajectory on its way to a file.
@@ -15,6 +19,7 @@ struct Outgoing {
   std::array<std::span<const double>, 4> values;  ///< By field: rows of the whole robot.
   bool with_efforts = false;
   NamedArrays further{};
+  Recording* recording = nullptr;
   std::vector<std::string> warnings{};  ///< The writer adds to them.
 
   const Tree& tree() const { return workspace.robot->tree; }

@@ -17,6 +17,22 @@ const std::map<std::string_view, std::string_view>& message_fields() {
       {"sensor_msgs/JointState",
        "std_msgs/Header header\nstring[] name\nfloat64[] position\nfloat64[] velocity\n"
        "float64[] effort\n"},
+      {"sensor_msgs/Image",
+       "std_msgs/Header header\nuint32 height\nuint32 width\nstring encoding\nuint8 is_bigendian\n"
+       "uint32 step\nuint8[] data\n"},
+      {"sensor_msgs/RegionOfInterest",
+       "uint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n"},
+      {"sensor_msgs/CameraInfo",
+       "std_msgs/Header header\nuint32 height\nuint32 width\nstring distortion_model\nfloat64[] d\n"
+       "float64[9] k\nfloat64[9] r\nfloat64[12] p\nuint32 binning_x\nuint32 binning_y\n"
+       "sensor_msgs/RegionOfInterest roi\n"},
+      {"sensor_msgs/PointField",
+       "uint8 INT8=1\nuint8 UINT8=2\nuint8 INT16=3\nuint8 UINT16=4\nuint8 INT32=5\nuint8 UINT32=6\n"
+       "uint8 FLOAT32=7\nuint8 FLOAT64=8\nstring name\nuint32 offset\nuint8 datatype\n"
+       "uint32 count\n"},
+      {"sensor_msgs/PointCloud2",
+       "std_msgs/Header header\nuint32 height\nuint32 width\nsensor_msgs/PointField[] fields\n"
+       "bool is_bigendian\nuint32 point_step\nuint32 row_step\nuint8[] data\nbool is_dense\n"},
       {"geometry_msgs/Vector3", "float64 x\nfloat64 y\nfloat64 z\n"},
       {"geometry_msgs/Quaternion", "float64 x 0\nfloat64 y 0\nfloat64 z 0\nfloat64 w 1\n"},
       {"geometry_msgs/Transform",
@@ -55,20 +71,20 @@ std::string qos_of(bool is_latched) {
       is_latched ? 1 : 100, is_latched ? 1 : 2, unset);
 }
 
-McapTopic topic(const char* name, std::string_view type, bool is_latched) {
-  std::set<std::string_view> given;
-  return {name, std::string(type).insert(type.find('/'), "/msg"), definition_of(type, given),
-          qos_of(is_latched)};
-}
-
 }  // namespace
 
+McapTopic ros_topic(std::string name, std::string_view type, bool is_latched) {
+  std::set<std::string_view> given;
+  return {std::move(name), std::string(type).insert(type.find('/'), "/msg"),
+          definition_of(type, given), qos_of(is_latched)};
+}
+
 std::vector<McapTopic> ros_topics() {
-  return {topic("/robot_description", "std_msgs/String", true),
-          topic("/tf_static", "tf2_msgs/TFMessage", true),
-          topic("/joint_trajectory", "trajectory_msgs/JointTrajectory", false),
-          topic("/joint_states", "sensor_msgs/JointState", false),
-          topic("/tf", "tf2_msgs/TFMessage", false)};
+  return {ros_topic("/robot_description", "std_msgs/String", true),
+          ros_topic("/tf_static", "tf2_msgs/TFMessage", true),
+          ros_topic("/joint_trajectory", "trajectory_msgs/JointTrajectory"),
+          ros_topic("/joint_states", "sensor_msgs/JointState"),
+          ros_topic("/tf", "tf2_msgs/TFMessage")};
 }
 
 }  // namespace kinescope::formats

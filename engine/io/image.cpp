@@ -53,19 +53,6 @@ Image decode_image(std::span<const char> bytes) {
   return is_jpeg ? decode_jpeg(bytes) : decode_png(bytes);
 }
 
-std::string encode_png(const Image& image) {
-  png_image png{.version = PNG_IMAGE_VERSION,
-                .width = static_cast<png_uint_32>(image.width),
-                .height = static_cast<png_uint_32>(image.height),
-                .format = PNG_FORMAT_RGBA};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgba.data(), 0, nullptr) == 0)
-    throw Error("{}", png.message);
-  bytes.resize(size);
-  return bytes;
-}
-
 void write_png(const std::filesystem::path& path, const Image& image) {
   write_file(path, [&](std::ostream& stream) { stream << encode_png(image); });
 }

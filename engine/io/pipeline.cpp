@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -12,14 +13,13 @@
 namespace kinescope {
 namespace {
 
-using Work = std::function<Finish()>;
-
 [[noreturn]] void refuse_to_read(const std::filesystem::path& path) {
   throw Error("{}: cannot read it: {}.", path.string(), std::strerror(errno));
 }
 
-/// Until `next` gives none.
-void run_in_order(const std::function<Work()>& next) {
+}  // namespace
+
+void run_in_order(const std::function<Work()>& next, size_t most_in_hand) {
   constexpr auto in_order = tbb::filter_mode::serial_in_order;
   const auto deal = [&](tbb::flow_control& control) {
     Work work = next();
@@ -34,13 +34,11 @@ void run_in_order(const std::function<Work()>& next) {
     }
   };
   tbb::parallel_pipeline(
-      2 * tbb::this_task_arena::max_concurrency(),
+      std::clamp<size_t>(most_in_hand, 1, size_t{2} * tbb::this_task_arena::max_concurrency()),
       tbb::make_filter<void, Work>(in_order, deal) &
           tbb::make_filter<Work, Finish>(tbb::filter_mode::parallel, attempt) &
           tbb::make_filter<Finish, void>(in_order, [](const Finish& finish) { finish(); }));
 }
-
-}  // namespace
 
 void for_runs(size_t rows, size_t grain, const std::function<Finish(size_t, size_t)>& work) {
   size_t next = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -12,7 +13,12 @@ namespace kinescope {
 /// What is left of a piece's work, to be done in order.
 using Finish = std::function<void()>;
 
-/// Calls `work(first, end)` on runs of `grain` rows. What is thrown comes out in order too.
+using Work = std::function<Finish()>;
+
+/// Calls `next`, one call at a time, until it gives no work. What is thrown comes out in order too.
+void run_in_order(const std::function<Work()>& next, size_t most_in_hand = SIZE_MAX);
+
+/// Calls `work(first, end)` on runs of `grain` rows.
 void for_runs(size_t rows, size_t grain, const std::function<Finish(size_t, size_t)>& work);
 
 /// Writes what `append(text, row)` adds for each row.

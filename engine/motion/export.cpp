@@ -8,6 +8,7 @@
 #include "engine/motion/move_timer.hpp"
 #include "engine/motion/shortcuts.hpp"
 #include "engine/motion/trajectory_file.hpp"
+#include "engine/sensing/recording.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -49,10 +50,14 @@ void refuse_shortcuts(const fs::path& path, const Workspace& workspace, const Ti
                       const Trajectory& rows) {
   const auto impact = impact_between_samples(workspace, timed, rows.time, rows.q);
   if (!impact) return;
+  const auto& [part, other] = impact->parts;
   throw Error(
-      "{} was not written. Its samples are so far apart that, between them, {} collides with {} at "
-      "{:.3f} s. Export more of them.",
-      path.string(), impact->parts[0], impact->parts[1], impact->time);
+      "{} was not written. Its samples are so far apart that, between them, {} at {:.3f} s. "
+      "Export more of them.",
+      path.string(),
+      part.empty() ? "the check for collisions gives up"
+                   : std::format("{} collides with {}", part, other),
+      impact->time);
 }
 
 /// A controller would have to jump to the first speed, and stop dead at the last.
@@ -145,6 +150,10 @@ bool holds_joint_trajectory(const fs::path& path) {
   return std::ranges::count(std::array{".yaml", ".yml", ".mcap"}, extension_of(path)) > 0;
 }
 
+bool records_sensors(const fs::path& path, const ExportOptions& options) {
+  return options.with_sensors && extension_of(path) == ".mcap";
+}
+
 std::vector<double> export_times(double duration, size_t samples, const ExportOptions& options) {
   const auto [begin, end] = range_of(duration, options);
   if (!options.rate) {
@@ -167,13 +176,16 @@ std::vector<double> export_times(double duration, size_t samples, const ExportOp
 }
 
 ExportReport export_motion(const fs::path& path, const Workspace& workspace,
-                           const ExportOptions& options, const KernelConfig& config,
-                           const std::function<void(const TimedMove&)>& tell) {
+                           const ExportOptions& options, const ComputeOptions& compute,
+                           const std::function<void(const TimedMove&)>& tell,
+                           const std::function<void(double)>& report_progress) {
   check_trajectory_path(path);
   const Robot& robot = *workspace.robot;
   if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  // Writing the file takes far longer than a motion's kernels do.
+  const KernelConfig config = compute.config(compute.device_for_one_job(0));
   MoveTimer timer(workspace, config);
-  ExportReport report{timer.time(workspace)};
+  ExportReport report{.timed = timer.time(workspace), .device = config.device};
   const std::optional<Replay>& replay = timer.replay();
   const TimedMove& timed = report.timed;
   if (tell) tell(timed);
@@ -192,6 +204,14 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   const double gap = rows.time[1] - rows.time[0];
   const bool is_coarse = !replay && !workspace.move.is_line() && gap > 0.1001;
   if (is_coarse && !options.ignore_limits) refuse_shortcuts(path, workspace, timed, rows);
+  std::optional<Recording> recording;
+  if (records_sensors(path, options) && !workspace.sensors.empty()) {
+    const double start = replay ? workspace.log->time.front() : 0;
+    rows.recording = &recording.emplace(workspace, timed, rows.time.front() - start,
+                                        rows.time.back() - start, compute, report_progress);
+    report.sensor_frames = recording->shots().size();
+    report.device = recording->device();
+  }
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
   if (is_coarse) {
     report.warnings.push_back(std::format(

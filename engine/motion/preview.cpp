@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "engine/motion/instant.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -54,12 +55,8 @@ void Preview::recompute(const Workspace& workspace) {
 }
 
 std::vector<double> Preview::configuration_at(double progress) const {
-  const Tree& tree = kernels_.tree();
-  std::vector<double> q(tree.position_count);
-  std::vector<double> unused(tree.velocity_count);
-  const double time = std::clamp(progress, 0.0, 1.0) * timed_.duration();
-  timed_.sample(tree, {&time, 1}, {q, unused, unused});
-  return q;
+  return kinescope::configuration_at(timed_, kernels_.tree(),
+                                     std::clamp(progress, 0.0, 1.0) * timed_.duration());
 }
 
 void Preview::queue_poses_of(std::span<const double> q, size_t rows, float* poses) {

@@ -31,11 +31,11 @@ std::vector<std::string> write_trajectory(const fs::path& path, const Workspace&
                                           const Trajectory& trajectory, bool with_efforts,
                                           NamedArrays further) {
   check_trajectory_path(path);
-  const auto& [time, q, v, a, tau] = trajectory;
+  const auto& [time, q, v, a, tau, recording] = trajectory;
   if (joints.empty() || time.empty())
     throw Error("{} was not written, as there is no joint or no sample.", path.string());
-  formats::Outgoing out{path,         workspace,         joints, time, {q, v, a, tau},
-                        with_efforts, std::move(further)};
+  formats::Outgoing out{path,         workspace,          joints,   time, {q, v, a, tau},
+                        with_efforts, std::move(further), recording};
   const size_t rows = q.size() / out.tree().position_count;
   for (const formats::Field field : formats::fields) {
     if (rows < time.size() || out.values[field].size() != rows * row_width(out.tree(), field))

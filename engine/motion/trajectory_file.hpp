@@ -7,9 +7,12 @@
 
 namespace kinescope {
 
+class Recording;
+
 /// A robot's motion, with a row of each quantity for each time. Unknown torques are NaN.
 struct Trajectory {
   std::span<const double> time, q, v, a, tau;
+  Recording* recording = nullptr;  ///< What sensors see along it, for an MCAP.
 };
 
 /// Those that write_trajectory takes, and those that read_log does, such as ".csv".

@@ -21,6 +21,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from scipy.spatial.transform import Rotation
 
 Floats = NDArray[np.float64]
+Topics = dict[str, list[tuple[int, Any]]]
 
 URDF = Path(__file__).parents[2] / "data/formats/awkward.urdf"
 HINGES = ["=A1", 'a,"b', "null", "1e3"]
@@ -140,7 +141,12 @@ def nanoseconds(time: Any) -> int:
     return int(time.sec * 10**9 + time.nanosec)
 
 
-def check_topics(topics: dict[str, list[tuple[int, Any]]], arrays: dict[str, Floats]) -> None:
+def transform_of(frame: Any) -> Floats:
+    shift, turn = frame.transform.translation, frame.transform.rotation
+    return pose([shift.x, shift.y, shift.z], Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]))
+
+
+def check_topics(topics: Topics, arrays: dict[str, Floats]) -> None:
     ((_, description),) = topics["/robot_description"]
     assert ElementTree.canonicalize(description.data, strip_text=True) == ElementTree.canonicalize(
         from_file=URDF, strip_text=True
@@ -167,31 +173,31 @@ def check_topics(topics: dict[str, list[tuple[int, Any]]], arrays: dict[str, Flo
         expected = urdf_poses(arrays["q"][sample])
         for frame in [*fixed.transforms, *topics["/tf"][sample][1].transforms]:
             parent, matrix = expected.pop(frame.child_frame_id)
-            shift, turn = frame.transform.translation, frame.transform.rotation
-            rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w])
             assert frame.header.frame_id == parent
-            assert_allclose(pose([shift.x, shift.y, shift.z], rotation), matrix, atol=1e-12)
+            assert_allclose(transform_of(frame), matrix, atol=1e-12)
         assert not expected
 
 
-def check_mcap(path: Path, arrays: dict[str, Floats]) -> None:
-    topics: dict[str, list[tuple[int, Any]]] = {}
+def read_mcap(path: Path) -> Topics:
+    topics: Topics = {}
     with path.open("rb") as file:
         reader = make_reader(file, validate_crcs=True, decoder_factories=[DecoderFactory()])
         summary = reader.get_summary()
         assert reader.get_header().profile == "ros2"
         assert summary and summary.statistics and len(summary.chunk_indexes) > 1
-        assert summary.statistics.message_count == 2 * SAMPLES + 3
-        assert len(list(reader.iter_messages("/tf", starting_at=round(DURATION * 1e9)))) == 1
-        for _, channel, message, decoded in reader.iter_decoded_messages():
+        times = []
+        for _, channel, message, decoded in reader.iter_decoded_messages(log_time_order=False):
             topics.setdefault(channel.topic, []).append((message.log_time, decoded))
-    check_topics(topics, arrays)
+            times.append(message.log_time)
+        assert times == sorted(times) and summary.statistics.message_count == len(times)
+        assert len(list(reader.iter_messages("/tf", starting_at=times[-1]))) == 1
+    return topics
 
 
-def check_rosbag(path: Path, arrays: dict[str, Floats]) -> None:
+def read_rosbag(path: Path) -> Topics:
     """This decodes with ROS's own types, which must be those that the file defines."""
     store = get_typestore(Stores.ROS2_JAZZY)
-    topics: dict[str, list[tuple[int, Any]]] = {}
+    topics: Topics = {}
     with Reader(path) as bag:
         for one in bag.connections:
             for name, fields in get_types_from_msg(one.msgdef.data, one.msgtype).items():
@@ -200,7 +206,13 @@ def check_rosbag(path: Path, arrays: dict[str, Floats]) -> None:
             message = store.deserialize_cdr(data, connection.msgtype)
             assert bytes(store.serialize_cdr(message, connection.msgtype)) == data
             topics.setdefault(connection.topic, []).append((time, message))
-    check_topics(topics, arrays)
+    return topics
+
+
+def check_mcap(path: Path, arrays: dict[str, Floats]) -> None:
+    for topics in [read_mcap(path), read_rosbag(path)]:
+        assert sum(map(len, topics.values())) == 2 * SAMPLES + 3
+        check_topics(topics, arrays)
 
 
 def assimp_scene(path: Path) -> Any:
@@ -288,7 +300,6 @@ def main() -> None:
             (".json", check_json),
             (".yaml", check_yaml),
             (".mcap", check_mcap),
-            (".mcap", check_rosbag),
             (".glb", check_glb),
         ]:
             check(export(move.with_suffix(extension)), arrays)
