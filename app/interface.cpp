@@ -60,16 +60,19 @@ Interface::Interface(Workbench& bench)
           {"Collision", [this] { collision_.draw(bench_, tools_); }, Topic::collision},
           {"Field", [this] { draw_field_panel(bench_, tools_); }, Topic::field},
           {"Scene", [this] { draw_scene_panel(bench_, menu_bar_.scene_dialogs); }, Topic::scene},
+          {"Sensors", [this] { sensors_.draw(bench_, tools_.sensing); }, Topic::sensors},
           {"Robot", [this] { draw_robot_panel(bench_); }},
           {"Setup", [this] { draw_setup_panel(bench_); }}},
-      lower_tabs_{{"Plots", [this] { draw_plots(); }},
-                  {"Compare", [this] { compare_.draw(bench_); }},
-                  {"Limits", [this] { draw_limits_panel(bench_); }},
-                  {"Matrices", [this] { matrices_.draw(bench_); }},
-                  {"Kernels", [this] { draw_kernels_panel(bench_); }},
-                  {"Tuner", [this] { tuner_.draw(bench_); }},
-                  {"Profiler", [this] { profiler_.draw(bench_); }},
-                  {"GPU", [this] { gpu_.draw(bench_); }}} {
+      lower_tabs_{
+          {"Plots", [this] { draw_plots(); }},
+          {"Preview", [this] { preview_.draw(bench_, tools_.sensing, viewport_.exhibits()); }},
+          {"Compare", [this] { compare_.draw(bench_); }},
+          {"Limits", [this] { draw_limits_panel(bench_); }},
+          {"Matrices", [this] { matrices_.draw(bench_); }},
+          {"Kernels", [this] { draw_kernels_panel(bench_); }},
+          {"Tuner", [this] { tuner_.draw(bench_); }},
+          {"Profiler", [this] { profiler_.draw(bench_); }},
+          {"GPU", [this] { gpu_.draw(bench_); }}} {
   ImGui::GetIO().UserData = &landmarks_;
   set_scale(1);
 }
@@ -102,6 +105,13 @@ void Interface::draw_tab(const Tab& tab) {
 void Interface::choose_side_tab(const Tab& tab) {
   side_tab_ = &tab;
   if (!tab.topic) return;
+  // The Preview tab comes and goes with the Sensors tab, unless the user has another in mind.
+  const bool is_lower_wanted =
+      std::ranges::any_of(lower_tabs_, [&](const Tab& lower) { return is_wanted(lower); });
+  if (tab.topic == Topic::sensors && !is_lower_wanted) show_tab("Preview");
+  if (tab.topic != Topic::sensors && bench_.topic == Topic::sensors && !is_lower_wanted &&
+      tools_.sensing.is_previewed)
+    show_tab("Plots");
   bench_.topic = *tab.topic;
   bench_.simulator.is_shown = std::string_view(tab.name) == "Dynamics";
   // The gizmo goes back to what the tab is about.
@@ -113,7 +123,7 @@ void Interface::draw_side_tabs() {
   std::vector<const char*> names;
   for (const Tab& tab : side_tabs_) {
     names.push_back(tab.name);
-    if (std::ranges::count(wanted_tabs_, &tab) > 0) choose_side_tab(tab);
+    if (is_wanted(tab)) choose_side_tab(tab);
   }
   for (size_t first = 0; first < names.size(); first += tabs_a_row) {
     const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
@@ -135,7 +145,7 @@ void Interface::draw_plots() {
 void Interface::draw_lower_tabs() {
   if (!ImGui::BeginTabBar("lower tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
   for (const Tab& tab : lower_tabs_) {
-    if (!ui::begin_tab(tab.name, std::ranges::count(wanted_tabs_, &tab) > 0)) continue;
+    if (!ui::begin_tab(tab.name, is_wanted(tab))) continue;
     draw_tab(tab);
     ImGui::EndTabItem();
   }
@@ -194,6 +204,7 @@ void Interface::update() {
   if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
   if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
   if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
+  if (std::exchange(bench_.wants_sensors, false)) show_tab("Sensors");
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
@@ -209,6 +220,7 @@ void Interface::update() {
   menu_bar_.draw(bench_, viewport_, exporter_);
   lay_out();
   exporter_.draw(bench_, viewport_.layers());
+  sensors_.draw_dialogs(bench_, tools_.sensing);
   ImGui::End();
   ImGui::Render();
 

@@ -7,7 +7,9 @@
 #include "app/panels/matrices_panel.hpp"
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
+#include "app/panels/preview_panel.hpp"
 #include "app/panels/profiler_panel.hpp"
+#include "app/panels/sensors_panel.hpp"
 #include "app/panels/tuner_panel.hpp"
 #include "app/view/draw_clock.hpp"
 
@@ -50,6 +52,7 @@ class Interface {
   void paint();
   void lay_out();
   void draw_main_area();
+  bool is_wanted(const Tab& tab) const { return std::ranges::count(wanted_tabs_, &tab) > 0; }
   void choose_side_tab(const Tab& tab);
   void draw_side_tabs();
   void draw_lower_tabs();
@@ -64,7 +67,9 @@ class Interface {
   MenuBar menu_bar_;
   ExportDialog exporter_;
   CollisionPanel collision_;
+  SensorsPanel sensors_;
   Plots plots_;
+  PreviewPanel preview_;
   ComparePanel compare_;
   DynamicsPlots dynamics_plots_;
   MatricesPanel matrices_;

@@ -26,7 +26,7 @@ double time_frames(Workbench& bench, Offscreen& screen, int count) {
   return spread_of(times).median;
 }
 
-/// What the Collision or the Field tab did in the last frame.
+/// What the Collision, the Field or the Sensors tab did in the last frame.
 Json figures_of(const Tools& tools) {
   Json figures = Json::object();
   if (const auto& slice = tools.inspector.slice()) {
@@ -34,6 +34,10 @@ Json figures_of(const Tools& tools) {
     figures["checks_a_second"] = slice->checks_a_second();
   }
   if (const auto& picture = tools.field.picture()) figures["particles"] = picture->particle_count();
+  if (const auto rate = tools.sensing.captures_a_second()) {
+    figures["captures_a_second"] = *rate;
+    figures["rays_a_capture"] = tools.sensing.sighting()->rays;
+  }
   return figures;
 }
 
@@ -65,6 +69,7 @@ void screenshot(const Options& options, const Console& console) {
   tools.designer.wants_fan = options.given.contains("--fan");
   tools.designer.wants_cloud = options.given.contains("--reach");
   bench.simulator.play(false);
+  bench.playback.seek(0);
   for (int i = 0; i < 5;
        ++i) {  // Tabs take a few frames to come forward, and their jobs follow each other.
     bench.jobs.wait(bench.messages);

@@ -26,11 +26,9 @@ void draw_legend(const char* name, const Series::Extremes& range, std::string_vi
 }
 
 std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& projection) {
-  const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
   const std::vector<Placement>& tools = designer.tool_poses();
   for (size_t pose = 0; pose < tools.size(); ++pose) {
-    const std::optional<glm::vec2> mark = projection.on_screen(tools[pose].translation);
-    if (mark && glm::distance(*mark, mouse) < ui::em(0.6F)) return pose;
+    if (projection.is_under_mouse(tools[pose].translation)) return pose;
   }
   return std::nullopt;
 }

@@ -166,7 +166,8 @@ bool ExportDialog::draw_verdict(const TimedMove& timed) {
   return true;
 }
 
-bool ExportDialog::draw_settings(const TimedMove& timed) {
+bool ExportDialog::draw_settings(const Workbench& bench) {
+  const TimedMove& timed = bench.timed();
   draw_format();
   draw_rate(timed);
   draw_range(timed.duration());
@@ -177,6 +178,8 @@ bool ExportDialog::draw_settings(const TimedMove& timed) {
   }
   if (!is_for_film() && timed.log && !timed.log->effort.empty())
     ui::checkbox("The model's torques, in place of the log's", options_.model_torques);
+  if (dialog_.known_extension() == ".mcap" && !bench.workspace.sensors.empty())
+    ui::checkbox("With each sensor's images or clouds", options_.with_sensors);
 
   if (dialog_.extension() != dialog_.known_extension())
     return refuse(std::format("There is no format {}. Choose one.", dialog_.extension()));
@@ -213,7 +216,7 @@ void ExportDialog::follow_filming(Workbench& bench) {
 }
 
 void ExportDialog::draw(Workbench& bench, const Layers& layers) {
-  if (const auto path = dialog_.draw([&] { return draw_settings(bench.timed()); })) {
+  if (const auto path = dialog_.draw([&] { return draw_settings(bench); })) {
     if (is_for_film()) {
       filming_.emplace(Film{*path, film().options, film_size_, bench.camera, layers},
                        bench.workspace, bench.options().compute.config(Device::cpu));

@@ -31,7 +31,7 @@ class ExportDialog {
   /// These three return whether the user may go on.
   bool draw_count(const TimedMove& timed);
   bool draw_verdict(const TimedMove& timed);
-  bool draw_settings(const TimedMove& timed);
+  bool draw_settings(const Workbench& bench);
   void follow_filming(Workbench& bench);
 
   ui::FileDialog dialog_;

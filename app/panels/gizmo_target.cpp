@@ -1,6 +1,7 @@
 #include "app/panels/gizmo_target.hpp"
 
 #include "app/workbench/scene_editor.hpp"
+#include "app/workbench/sensor_editor.hpp"
 #include "engine/scene/editing.hpp"
 
 namespace kinescope {
@@ -33,6 +34,9 @@ std::optional<Gizmo::Target> gizmo_target(Workbench& bench, Designer& designer) 
   if (bench.simulator.is_shown) return std::nullopt;
   if (const SceneEditor editor(bench); editor.selected() != nullptr)
     return editor.is_handed_over() ? std::nullopt : std::optional(object_target(editor));
+  if (const SensorEditor editor(bench);
+      bench.topic == Topic::sensors && editor.selected() != nullptr)
+    return Gizmo::Target{editor.placement(), [=](const Placement& to) { editor.place(to); }, true};
   if (bench.topic == Topic::field) {
     glm::dvec3& goal = bench.workspace.field.goal;
     return Gizmo::Target{{.translation = goal},

@@ -27,21 +27,22 @@ void draw_gallery(Workbench& bench) {
 }
 
 void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 14> controls{{
+  constexpr std::array<std::array<const char*, 2>, 15> controls{{
       {"Drag", "Orbit"},
-      {"Drag an arrow or ring", "Move or turn the tool, or the selected object"},
+      {"Drag an arrow or ring", "Move or turn the tool, or the selected object or sensor"},
       {"Drag a square", "Resize the selected object"},
-      {"Delete", "Delete the selected object or pose"},
+      {"Delete", "Delete the selected object, sensor or pose"},
       {"Drag a simulated link", "Pull it"},
       {"Right-drag, Shift-drag", "Pan"},
       {"Wheel", "Zoom"},
-      {"Click", "Select a link, an object, or a pose's dot"},
+      {"Click", "Select a link, an object, or a pose's or a sensor's dot"},
       {"F, double-click", "Frame the selection, or the move"},
       {"Space", "Play or pause"},
       {"Left, Right", "Step one sample"},
       {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
-      {"Drop a file", "Open a workspace, URDF, scene, mesh, cloud, log or limits file"},
+      {"Drop a file", "Open a workspace, URDF, scene, mesh, cloud, image, log or limits file"},
+      {"Wheel, drag on a preview", "Zoom and pan. Double-click shows all of it"},
   }};
   for (const auto& [input, effect] : controls) {
     ui::label(input, ui::em(11));

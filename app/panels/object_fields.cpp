@@ -1,12 +1,7 @@
-#include <glm/gtc/quaternion.hpp>
-#include <imgui.h>
-#include <imgui_stdlib.h>
-
+#include "app/panels/placing_fields.hpp"
 #include "app/panels/scene_panel.hpp"
-#include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/io/text.hpp"
 #include "engine/scene/editing.hpp"
 #include "kernels/collision/mesh.hpp"
 
@@ -23,34 +18,16 @@ void draw_name(const SceneEditor& editor) {
                         ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions);
   ui::mark("Colour");
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  // Text that is being typed must not pass to the next object that is selected.
-  ImGui::PushID(object.name.c_str());
-  std::string name = object.name;
-  ImGui::InputText("##name", &name);
-  ImGui::PopID();
-  ui::mark("Name");
-  if (ImGui::IsItemDeactivatedAfterEdit()) editor.rename(std::string(trim(name)));
+  if (const auto name = draw_name_field(object.name)) editor.rename(*name);
 }
 
 void draw_holder(const Workbench& bench, const SceneEditor& editor) {
-  std::vector<std::string> names{"Nothing"};
-  for (const Link& link : bench.robot().tree.links) names.push_back(link.name);
-  ui::label("Held by", ui::em(label_ems));
-  if (int index = editor.selected()->holder.value_or(-1) + 1; ui::choice("Held by", index, names))
-    editor.attach(index > 0 ? std::optional(index - 1) : std::nullopt);
+  if (std::optional<int> link = editor.selected()->holder;
+      draw_link_choice(bench, "Held by", "Nothing", link))
+    editor.attach(link);
   ui::tooltip(
       "A link that carries it from the start, just as it is shown now. To grasp it on the way, "
       "select a waypoint in the Trajectory tab.");
-}
-
-void draw_placement(const Workbench& bench, Placement& placement) {
-  ui::vector("Position", placement.translation, 1, position_format(bench, true));
-  // Adding zero turns -0 into 0.
-  glm::dvec3 angles = glm::eulerAngles(glm::quat_cast(placement.rotation)) + 0.0;
-  if (ui::vector("Rotation", angles, shown_unit(bench, Quantity::position, false).scale,
-                 position_format(bench, false)))
-    placement.rotation = rotation_from_rpy(angles);
 }
 
 bool draw_length(const char* name, double& value, double least = least_solid_size) {

@@ -10,6 +10,12 @@ std::optional<glm::vec2> Projection::on_screen(const glm::dvec3& point) const {
   return glm::mix(view.low, view.high, glm::vec2(clip.x, -clip.y) / (2 * clip.w) + 0.5F);
 }
 
+bool Projection::is_under_mouse(const glm::dvec3& point) const {
+  const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
+  const std::optional<glm::vec2> mark = on_screen(point);
+  return mark && glm::distance(*mark, mouse) < ui::em(0.6F);
+}
+
 void Pen::curve(int pieces, const std::function<glm::dvec3(double)>& at, ImVec4 ink, float width,
                 bool has_head) const {
   std::vector<ImVec2> points;

@@ -12,6 +12,8 @@ struct Projection {
 
   /// None for a point behind the eye.
   std::optional<glm::vec2> on_screen(const glm::dvec3& point) const;
+  /// Whether a mark at that point is.
+  bool is_under_mouse(const glm::dvec3& point) const;
 };
 
 /// Draws lines of the world, in front of everything. Widths and radii are in text heights.

@@ -42,30 +42,17 @@ std::string summary_of(const SceneObject& object, const Tree& tree) {
 
 void draw_list(Workbench& bench) {
   const std::vector<SceneObject>& objects = bench.workspace.scene.objects;
-  const float row = ImGui::GetTextLineHeightWithSpacing();
-  // It leaves room for the selected object's settings.
-  const float rows = std::min<float>(
-      objects.size(),
-      std::max(std::floor(ImGui::GetContentRegionAvail().y / row) - 15, 3.F) + 0.5F);
-  ImGui::BeginChild("objects", {0, rows * row});
-  // An object that has just been selected scrolls into view.
-  int& shown = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown object"), -1);
   const SceneObject* selected = SceneEditor(bench).selected();
-  if (const int place = selected != nullptr ? selected - objects.data() : -1;
-      std::exchange(shown, place) != place && place >= 0)
-    ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), (place + 1 - rows) * row, place * row));
-
-  ImGuiListClipper clipper;
-  for (clipper.Begin(objects.size(), row); clipper.Step();) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      const SceneObject& object = objects[i];
-      ui::swatch(ui::colour({glm::vec3(object.colour), 1}));
-      if (ui::selectable(object.name, &object == selected)) SceneEditor(bench).select(object.name);
-      ImGui::SameLine();
-      ui::dim_text(summary_of(object, bench.robot().tree));
-    }
-  }
-  ImGui::EndChild();
+  const auto place =
+      selected != nullptr ? std::optional<int>(selected - objects.data()) : std::nullopt;
+  // It leaves room for the selected object's settings.
+  ui::list("objects", objects.size(), place, 15, [&](int i) {
+    const SceneObject& object = objects[i];
+    ui::swatch(ui::colour({glm::vec3(object.colour), 1}));
+    if (ui::selectable(object.name, &object == selected)) SceneEditor(bench).select(object.name);
+    ImGui::SameLine();
+    ui::dim_text(summary_of(object, bench.robot().tree));
+  });
 }
 
 }  // namespace

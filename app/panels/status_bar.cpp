@@ -29,8 +29,8 @@ void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds
                          bench.preview().samples().count));
   draw_field("Frame", std::format("{:.1f} ms", 1e3 * frame_seconds),
              "To compute, draw and show a frame, on average.");
-  if (bench.jobs.busy()) {
-    ui::coloured_text(ui::colour(palette::accent), bench.jobs.label() + "…");
+  if (const std::string label = bench.jobs.label(); !label.empty()) {
+    ui::coloured_text(ui::colour(palette::accent), label + "…");
   } else {
     ui::coloured_text(ui::colour(palette::goal), bench.fallback_reason());
     ui::tooltip(bench.fallback_reason());

@@ -4,8 +4,10 @@
 #include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
+#include "app/panels/sensor_overlays.hpp"
 #include "app/panels/study_overlays.hpp"
 #include "app/workbench/scene_editor.hpp"
+#include "app/workbench/sensor_editor.hpp"
 #include "engine/scene/editing.hpp"
 
 namespace kinescope {
@@ -34,7 +36,8 @@ Projection Viewport::projection_of(const ui::Area& view) const {
           renderer_.extent().radius};
 }
 
-bool Viewport::handle_design(Workbench& bench, Designer& designer, const ui::Area& view) {
+bool Viewport::handle_design(Workbench& bench, Tools& tools, const ui::Area& view) {
+  Designer& designer = tools.designer;
   const Projection projection = projection_of(view);
   const SceneEditor editor(bench);
   if (editor.selected() == nullptr || ui::key_pressed(ImGuiKey_Escape)) {
@@ -47,6 +50,12 @@ bool Viewport::handle_design(Workbench& bench, Designer& designer, const ui::Are
   if (designer.is_active() && was_clicked()) {
     if (const auto pose = pose_under_mouse(designer, projection)) {
       designer.select(*pose);
+      return true;
+    }
+  }
+  if (tools.sensing.is_shown() && was_clicked()) {
+    if (const auto sensor = sensor_under_mouse(bench, projection)) {
+      SensorEditor(bench).select(*sensor);
       return true;
     }
   }
@@ -74,8 +83,13 @@ void Viewport::show_studies(const Workbench& bench, Tools& tools) {
                     has_spheres ? inspector.situation()->world : nullptr};
   tools.field.follow(inspector.situation(), renderer_.surroundings(), ImGui::GetIO().DeltaTime);
   shot_.field = tools.field.picture();
+  tools.sensing.follow();
+  exhibits_.follow(tools.sensing.sighting());
+  const bool has_scans = exhibits_.sighting() != nullptr && !exhibits_.sighting()->clouds.empty();
+  shot_.scans = has_scans ? &exhibits_ : nullptr;
   const auto revision_of = [](const auto& study) { return study ? study->revision() : 0; };
-  shot_.revisions = {revision_of(shot_.fan), revision_of(shot_.reach), revision_of(shot_.field)};
+  shot_.revisions = {revision_of(shot_.fan), revision_of(shot_.reach), revision_of(shot_.field),
+                     revision_of(shot_.scans)};
 }
 
 /// The target stays at the depth of the point that was gripped.
@@ -121,7 +135,7 @@ void Viewport::handle_input(Workbench& bench, const ui::Area& view, glm::vec2 pi
     select(bench, renderer_.pick((vector_of(io.MousePos) - view.low) * pixels_a_point));
 }
 
-void Viewport::frame(Workbench& bench, float aspect) {
+void Viewport::frame(Workbench& bench, const Sensing& sensing, float aspect) {
   const Moment* moment = shot_.simulated.moment.get();
   const bool is_new_robot = std::exchange(framed_robot_, bench.robot().path) != bench.robot().path;
   // A simulation can start elsewhere than the move does: on the ground, or high above it.
@@ -138,8 +152,12 @@ void Viewport::frame(Workbench& bench, float aspect) {
   if (is_new_start && std::exchange(keeps_camera_, false)) return;
   if (!std::exchange(bench.wants_framing, false) && !is_new_robot && !is_new_start) return;
 
-  Sphere extent =
-      moment != nullptr ? renderer_.extent_of(*moment) : sphere_around(renderer_.surroundings());
+  Bounds surroundings = renderer_.surroundings();
+  if (sensing.is_shown()) {
+    for (const Placement& sensor : SensorEditor(bench).placements())
+      surroundings.include(sensor.translation);
+  }
+  Sphere extent = moment != nullptr ? renderer_.extent_of(*moment) : sphere_around(surroundings);
   if (moment != nullptr && shot_.is_side_by_side && shot_.simulated.crowd->count() > 1)
     extent.radius *= 2.2F;
   if (shot_.reach) {
@@ -167,7 +185,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   ui::mark("3D view");
-  if (!handle_design(bench, designer, view)) handle_input(bench, view, pixels_a_point);
+  if (!handle_design(bench, tools, view)) handle_input(bench, view, pixels_a_point);
   show_design(bench, designer);
   renderer_.follow(bench.preview());
   show_studies(bench, tools);
@@ -180,7 +198,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   shot_.simulated = simulator.now() != nullptr ? *simulator.now() : Instant{};
   shot_.has_cloud = simulator.overlays.cloud;
   shot_.is_side_by_side = simulator.overlays.side_by_side;
-  frame(bench, size.x / size.y);
+  frame(bench, tools.sensing, size.x / size.y);
   bench.camera = shot_.camera;
 
   ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot_)},
@@ -191,6 +209,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   if (designer.is_active()) draw_pose_marks(bench, designer, projection);
   if (bench.topic == Topic::collision) draw_nearest_points(tools.inspector, projection);
   if (bench.topic == Topic::field) draw_field_marks(bench, tools.field, projection);
+  if (tools.sensing.is_shown()) draw_sensor_marks(bench, projection);
   if (const auto target = gizmo_target(bench, designer))
     gizmo_.draw(*target, projection, shot_.camera);
   draw_notices(bench, view);

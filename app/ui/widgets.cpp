@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/view/palette.hpp"
 
@@ -77,6 +78,11 @@ void note(std::string_view words, std::optional<ImVec4> colour) {
   ImGui::PopTextWrapPos();
 }
 
+void problem(std::string_view words) {
+  note(words, colour(palette::alarm));
+  mark("Problem");
+}
+
 void heading(const char* words) {
   ImGui::PushFont(heading_font(), 0);
   ImGui::SeparatorText(words);
@@ -126,8 +132,16 @@ bool primary_button(const char* name, bool enabled, float width) {
 
 bool checkbox(const char* name, bool& value) { return marked(name, ImGui::Checkbox(name, &value)); }
 
+bool radio_button(const char* name, bool selected, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = marked(name, ImGui::RadioButton(name, selected));
+  ImGui::EndDisabled();
+  return pressed;
+}
+
 bool selectable(std::string_view name, bool selected, ImGuiSelectableFlags flags) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImVec2 corner = ImGui::GetCursorScreenPos();
+  corner.y += ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset;
   const ImVec2 size = ImGui::CalcTextSize(name.begin(), name.end());
   ImGui::PushID(name.begin(), name.end());
   const bool pressed = ImGui::Selectable(
@@ -191,6 +205,23 @@ bool ButtonRow::button(const char* name, bool enabled, std::string_view help) {
   const bool pressed = ui::button(name, enabled, width_);
   if (!help.empty()) tooltip(help);
   return pressed;
+}
+
+void list(const char* name, int count, std::optional<int> selected, int rows_after,
+          const std::function<void(int)>& draw_row) {
+  const float row = ImGui::GetTextLineHeightWithSpacing();
+  const float rows = std::min<float>(
+      count, std::max(std::floor(ImGui::GetContentRegionAvail().y / row) - rows_after, 3.F) + 0.5F);
+  ImGui::BeginChild(name, {0, rows * row});
+  int& shown = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown row"), -1);
+  if (const int place = selected.value_or(-1); std::exchange(shown, place) != place && selected)
+    ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), (place + 1 - rows) * row, place * row));
+
+  ImGuiListClipper clipper;
+  for (clipper.Begin(count, row); clipper.Step();) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) draw_row(i);
+  }
+  ImGui::EndChild();
 }
 
 bool choice(const char* name, int& index, std::span<const std::string> options) {

@@ -36,6 +36,8 @@ void coloured_text(ImVec4 colour, std::string_view words);
 void fitted_text(std::string_view words);
 /// Wrapped, and dim unless a colour is given.
 void note(std::string_view words, std::optional<ImVec4> colour = {});
+/// A note in the alarm's colour, whose landmark is "Problem".
+void problem(std::string_view words);
 void heading(const char* words);
 /// For the last item.
 void tooltip(std::string_view words);
@@ -46,6 +48,7 @@ void swatch(ImVec4 colour);
 bool button(const char* name, bool enabled = true, float width = 0);
 bool primary_button(const char* name, bool enabled = true, float width = 0);
 bool checkbox(const char* name, bool& value);
+bool radio_button(const char* name, bool selected, bool enabled = true);
 bool selectable(std::string_view name, bool selected = false, ImGuiSelectableFlags flags = 0);
 bool begin_menu(const char* name, bool enabled = true);
 bool menu_item(const char* name, const char* shortcut = nullptr, bool enabled = true);
@@ -67,6 +70,11 @@ class ButtonRow {
   int drawn_ = 0;
   float width_;
 };
+
+/// Rows of text that scroll if they would leave less than `rows_after` rows of room. One that has
+/// just been selected scrolls into view.
+void list(const char* name, int count, std::optional<int> selected, int rows_after,
+          const std::function<void(int)>& draw_row);
 
 /// A drop-down list. True if the user chose.
 bool choice(const char* name, int& index, std::span<const std::string> options);

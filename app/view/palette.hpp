@@ -23,12 +23,20 @@ inline constexpr std::array<glm::vec4, 4> ramp{{{0.33F, 0.2F, 0.62F, 1},
 
 inline glm::mat4 ramp_matrix() { return {ramp[0], ramp[1], ramp[2], ramp[3]}; }
 
+inline glm::vec4 ramp_colour(float share) {
+  return ramp_matrix() * glm::max(1.F - glm::abs(glm::vec4(0, 1, 2, 3) - 3 * share), 0.F);
+}
+
 // In a slice of configuration space. They differ in lightness too.
 inline constexpr glm::vec4 free_space{0.1F, 0.11F, 0.14F, 1};
 inline constexpr glm::vec4 meets_itself{0.28F, 0.36F, 0.72F, 1};
 inline constexpr glm::vec4 meets_obstacle{0.88F, 0.5F, 0.26F, 1};
 
 inline glm::vec4 axis(int index) { return {0.35F + 0.6F * glm::mat3(1)[index], 1}; }
+
+inline glm::vec4 of_sensor(bool is_lidar) {
+  return is_lidar ? glm::vec4(0.95F, 0.55F, 0.82F, 1) : goal;
+}
 
 inline glm::vec4 of_pose(size_t pose, size_t last) {
   return pose == 0 ? start : pose == last ? goal : waypoint;

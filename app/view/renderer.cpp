@@ -191,10 +191,17 @@ Image Renderer::photograph(Preview& preview, const Shot& shot) {
   return target_->read();
 }
 
+void Renderer::draw_scans() {
+  if (shot_->scans == nullptr) return;
+  (scans_ ? *scans_ : scans_.emplace())
+      .draw(*shot_->scans, view_projection(), shot_->camera.eye(), shot_->pixel_scale);
+}
+
 void Renderer::draw_move(const Preview& preview) {
   draw_robot(preview, true);
   draw_solids(SolidView::Layer::opaque);
   draw_ground();
+  draw_scans();
   if (shot_->layers.trail && moves(preview, preview.workspace().setup.tool)) draw_trail(preview);
 
   glEnable(GL_BLEND);
@@ -208,8 +215,9 @@ void Renderer::draw_move(const Preview& preview) {
     (field_ ? *field_ : field_.emplace())
         .draw(shot_->field, view_projection(), shot_->camera.eye(), shot_->pixel_scale);
   }
-  // They would be lost among the particles, or taken for spheres.
-  if (!shot_->layers.ghosts || shot_->field || shot_->emphasis.spheres) return;
+  // They would be lost among particles or a scan's points, or taken for spheres.
+  if (!shot_->layers.ghosts || shot_->field || shot_->scans != nullptr || shot_->emphasis.spheres)
+    return;
   const TimedMove& timed = preview.timed();
   if (shot_->progress > 0) draw_ghost(preview, start_row, palette::start);
   if (shot_->progress < 1 || timed.dead_end) draw_ghost(preview, goal_row, palette::goal);
@@ -224,6 +232,7 @@ void Renderer::draw_simulation(const Preview& preview, const RenderTarget& targe
     crowd_.draw_heap(*meshes_, view_projection(), light_direction(), target);
   draw_robot(preview, true);
   draw_solids(SolidView::Layer::opaque);
+  draw_scans();
 
   glEnable(GL_BLEND);
   draw_robot(preview, false);

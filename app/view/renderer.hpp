@@ -6,6 +6,7 @@
 #include "app/view/crowd_view.hpp"
 #include "app/view/field_view.hpp"
 #include "app/view/render_target.hpp"
+#include "app/view/scan_view.hpp"
 #include "app/view/scatter_view.hpp"
 #include "app/view/scene_view.hpp"
 
@@ -33,7 +34,8 @@ struct Shot {
   std::shared_ptr<const Fan> fan;
   std::shared_ptr<const ReachCloud> reach;
   std::shared_ptr<FieldPicture> field;
-  std::array<std::uint64_t, 3> revisions{};  ///< Of those three.
+  const ExhibitBuffer* scans = nullptr;      ///< Only while it has clouds.
+  std::array<std::uint64_t, 4> revisions{};  ///< Of those four.
   Instant simulated;  ///< If it has a moment, that is drawn in place of the move.
   bool has_cloud = false;
   bool is_side_by_side = false;
@@ -84,6 +86,7 @@ class Renderer {
   void place(Preview& preview);
   void place_scene(const Preview& preview);
   void draw_solids(SolidView::Layer layer) const;
+  void draw_scans();
   void draw_move(const Preview& preview);
   void draw_simulation(const Preview& preview, const RenderTarget& target);
   glm::vec3 light_direction() const;
@@ -119,6 +122,7 @@ class Renderer {
   ScatterView reach_;
   SolidView solids_;
   std::optional<FieldView> field_;  ///< Its shaders wait until they are wanted.
+  std::optional<ScanView> scans_;   ///< So do these.
   Sphere extent_;
   Bounds surroundings_;
   Sphere lit_extent_;   ///< What casts shadows.

@@ -90,4 +90,14 @@ inline constexpr std::string_view particle_vertex =
 #include "shaders/particle.vert.inc"
     ;
 
+inline constexpr std::string_view amount =
+#include "shaders/amount.glsl.inc"
+    ;
+inline constexpr std::string_view scan_vertex =
+#include "shaders/scan.vert.inc"
+    ;
+inline constexpr std::string_view picture =
+#include "shaders/picture.frag.inc"
+    ;
+
 }  // namespace kinescope::shaders

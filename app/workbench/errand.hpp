@@ -12,6 +12,9 @@ namespace kinescope {
 template <class Question, class Answer>
 class Errand {
  public:
+  Errand() = default;
+  explicit Errand(Jobs::Manner manner) : manner_(manner) {}
+
   /// `make_work` runs at once, if at all, and gives a function for the worker that owns all it
   /// uses.
   template <class MakeWork>
@@ -19,9 +22,12 @@ class Errand {
     if (is_busy() || question == question_) return;
     question_ = question;
     shelf_->is_answered = false;
-    jobs.start(label, [shelf = shelf_, work = make_work()] {
-      return [shelf, answer = work()] { *shelf = {answer, true}; };
-    });
+    jobs.start(
+        label,
+        [shelf = shelf_, work = make_work()] {
+          return [shelf, answer = work()] { *shelf = {answer, true}; };
+        },
+        manner_);
   }
 
   /// The last that was found, to whichever question.
@@ -45,6 +51,7 @@ class Errand {
     bool is_answered = false;
   };
 
+  Jobs::Manner manner_ = Jobs::Manner::announced;
   std::optional<Question> question_;
   /// A job shares it, as that may end after the errand does.
   std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();

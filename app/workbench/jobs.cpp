@@ -4,12 +4,18 @@
 
 namespace kinescope {
 
-void Jobs::start(std::string label, std::function<Finish()> work) {
+void Jobs::start(std::string label, std::function<Finish()> work, Manner manner) {
   auto result = std::async(std::launch::async, [label, work = std::move(work)] {
     const profiler::Range range(profiler::Domain::work, label.c_str());
     return work();
   });
-  running_.push_back({std::move(label), std::move(result)});
+  running_.push_back({std::move(label), manner, std::move(result)});
+}
+
+std::string Jobs::label() const {
+  const auto job =
+      std::ranges::find(running_.rbegin(), running_.rend(), Manner::announced, &Job::manner);
+  return job != running_.rend() ? job->label : "";
 }
 
 void Jobs::poll(Messages& messages) {

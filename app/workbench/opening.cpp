@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/workbench/sensor_editor.hpp"
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/limits_file.hpp"
@@ -12,6 +13,8 @@ namespace kinescope {
 
 namespace fs = std::filesystem;
 
+std::vector<std::string> photo_extensions() { return {".png", ".jpg", ".jpeg"}; }
+
 FileKind kind_of(const fs::path& path) {
   if (is_workspace_file(path)) return FileKind::workspace;
   const std::string extension = extension_of(path);
@@ -21,6 +24,7 @@ FileKind kind_of(const fs::path& path) {
     const auto has = [&](const char* key) { return text.find(key) < text.size(); };
     return has("joint_names") && has("time_from_start") ? FileKind::log : FileKind::limits;
   }
+  if (std::ranges::count(photo_extensions(), extension) > 0) return FileKind::photo;
   if (std::ranges::count(log_extensions(), extension) > 0) return FileKind::log;
   return std::ranges::count(scene_object_extensions(), extension) > 0 ? FileKind::object
                                                                       : FileKind::robot;
@@ -32,6 +36,7 @@ WorkspaceFile after_opening(const fs::path& path, FileKind kind, Workspace works
   if (kind == FileKind::robot) {
     Workspace opened(load_robot(path, options));
     take_objects(opened, workspace);
+    take_sensors(opened, workspace);
     return {std::move(opened)};
   }
   if (kind == FileKind::log) {

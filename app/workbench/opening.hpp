@@ -5,7 +5,9 @@
 namespace kinescope {
 
 /// What the window opens. The first two replace the workspace, and the others add to it.
-enum class FileKind { robot, workspace, limits, log, scene, object };
+enum class FileKind { robot, workspace, limits, log, scene, object, photo };
+
+std::vector<std::string> photo_extensions();
 
 /// By its extension, and for YAML by what it holds. A gallery name is a robot.
 FileKind kind_of(const std::filesystem::path& path);

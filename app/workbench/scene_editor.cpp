@@ -34,22 +34,14 @@ bool SceneEditor::is_handed_over() const {
   return shown.objects[shown.find(selected()->name).value()] != *selected();
 }
 
-std::vector<double> SceneEditor::link_poses() const {
-  bench_.refresh();
-  return link_poses_at(bench_.preview().kernels().tree(), bench_.shown_configuration());
-}
-
 Placement SceneEditor::placement() const {
-  const std::vector<double> poses = link_poses();
+  const std::vector<double> poses = bench_.shown_link_poses();
   const Scene& shown = bench_.shown_scene();
   return world_placement(shown.objects[shown.find(selected()->name).value()], poses);
 }
 
 void SceneEditor::place(const Placement& in_world) const {
-  const std::optional<int> holder = selected()->holder;
-  // The link must keep still under the mouse.
-  if (holder) bench_.playback.seek(bench_.playback.progress());
-  const Placement own = holder ? inverse(placement_in(link_poses(), *holder)) * in_world : in_world;
+  const Placement own = bench_.held_still_in(selected()->holder, in_world);
   selected()->placement = own;
 }
 
@@ -63,7 +55,7 @@ void SceneEditor::attempt(const std::function<void()>& edit) const {
 }
 
 void SceneEditor::add(Form form) const {
-  const std::vector<double> poses = link_poses();
+  const std::vector<double> poses = bench_.shown_link_poses();
   Bounds robot = visual_bounds(bench_.robot(), poses);
   for (int link = 0; link < std::ssize(bench_.robot().tree.links); ++link)
     robot.include(placement_in(poses, link).translation);
@@ -112,7 +104,8 @@ void SceneEditor::rename(const std::string& name) const {
 void SceneEditor::attach(std::optional<int> link) const {
   if (is_handed_over()) bench_.playback.seek(0);
   attempt([&] {
-    hand_over(bench_.workspace.scene, {selected()->name, link}, bench_.robot().tree, link_poses());
+    hand_over(bench_.workspace.scene, {selected()->name, link}, bench_.robot().tree,
+              bench_.shown_link_poses());
   });
 }
 
@@ -126,13 +119,9 @@ void SceneEditor::replace(Scene scene) const {
 }
 
 void SceneEditor::save(const fs::path& path) const {
-  bench_.jobs.start(
-      "Writing the scene", [&messages = bench_.messages, path, of = bench_.workspace] {
-        return [&messages, path, notes = write_scene(path, of.scene, *of.robot, mounting_of(of))] {
-          messages.tell(std::format("Wrote {}.", path.string()));
-          for (const std::string& note : notes) messages.report(note);
-        };
-      });
+  bench_.write_with_notes(path, [of = bench_.workspace](const fs::path& to) {
+    return write_scene(to, of.scene, *of.robot, mounting_of(of));
+  });
 }
 
 Jobs::Finish read_scene_into(Workbench& bench, const fs::path& path_or_name,

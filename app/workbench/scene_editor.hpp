@@ -30,7 +30,6 @@ class SceneEditor {
   void save(const std::filesystem::path& path) const;
 
  private:
-  std::vector<double> link_poses() const;
   /// What it throws becomes a message.
   void attempt(const std::function<void()>& edit) const;
 

@@ -1,6 +1,7 @@
 #include "app/workbench/workbench.hpp"
 
 #include "engine/motion/export.hpp"
+#include "engine/robot/summary.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -136,6 +137,19 @@ void Workbench::refresh() {
   dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
 }
 
+std::vector<double> Workbench::shown_link_poses() {
+  refresh();
+  if (const Instant* now = simulator.now())
+    return link_poses_at(now->moment->scenario->tree, now->moment->first.q);
+  return link_poses_at(preview_->kernels().tree(), shown_configuration());
+}
+
+Placement Workbench::held_still_in(std::optional<int> link, const Placement& in_world) {
+  if (!link) return in_world;
+  playback.seek(playback.progress());
+  return inverse(placement_in(shown_link_poses(), *link)) * in_world;
+}
+
 void Workbench::commit() {
   history_.record(workspace);
   document.follow();
@@ -198,10 +212,20 @@ void Workbench::cancel_rollouts() {
 }
 
 void Workbench::write(const fs::path& path, std::function<void(const fs::path&)> writer) {
+  write_with_notes(path, [writer = std::move(writer)](const fs::path& to) {
+    writer(to);
+    return std::vector<std::string>();
+  });
+}
+
+void Workbench::write_with_notes(const fs::path& path,
+                                 std::function<std::vector<std::string>(const fs::path&)> writer) {
   jobs.start(std::format("Writing {}", path.filename().string()),
              [this, path, writer = std::move(writer)] {
-               writer(path);
-               return [this, path] { messages.tell(std::format("Wrote {}.", path.string())); };
+               return [this, path, notes = writer(path)] {
+                 messages.tell(std::format("Wrote {}.", path.string()));
+                 for (const std::string& note : notes) messages.report(note);
+               };
              });
 }
 

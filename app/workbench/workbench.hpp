@@ -16,6 +16,8 @@
 
 namespace kinescope {
 
+struct Photo;
+
 struct WorkbenchOptions {
   ComputeOptions compute{};
   std::vector<std::filesystem::path> package_paths{};
@@ -24,7 +26,7 @@ struct WorkbenchOptions {
 };
 
 /// What the side panel is about, which decides what the view adds to the move.
-enum class Topic { move, scene, collision, field };
+enum class Topic { move, scene, collision, field, sensors };
 
 /// The state that panels share, and what their controls do. It draws nothing.
 class Workbench {
@@ -35,6 +37,8 @@ class Workbench {
   Playback playback;
   std::optional<int> selected;                 ///< A link.
   std::optional<std::string> selected_object;  ///< Undoing may have removed it.
+  size_t selected_sensor = 0;                  ///< The same goes for that.
+  std::shared_ptr<const Photo> photo;          ///< It stands in for what the selected camera sees.
   Topic topic = Topic::move;
   bool degrees = true;
   std::optional<Viewpoint> camera;  ///< The 3D view's, as of its last frame.
@@ -52,8 +56,8 @@ class Workbench {
   Simulator simulator{*this};
   bool wants_simulation = false;  ///< Whether its tab is to come forward.
   bool wants_move = false;        ///< The same for the move's.
-
-  bool wants_scene = false;  ///< And for the scene's.
+  bool wants_scene = false;       ///< And for the scene's.
+  bool wants_sensors = false;     ///< And for the sensors'.
 
   View view() const {
     return {degrees, (simulator.is_shown && !wants_move) || wants_simulation, camera};
@@ -68,6 +72,11 @@ class Workbench {
   std::vector<double> shown_configuration() const {
     return preview_->configuration_at(playback.progress());
   }
+  /// At the playhead or of the simulated robot, once any edit has been taken up.
+  std::vector<double> shown_link_poses();
+  /// A place in the world, in the frame of a link if there is one. It pauses, so that the link
+  /// keeps still under the mouse.
+  Placement held_still_in(std::optional<int> link, const Placement& in_world);
   /// Of the joints that move.
   const std::vector<Dial>& dials() const { return dials_; }
   const WorkbenchOptions& options() const { return options_; }
@@ -116,6 +125,10 @@ class Workbench {
   /// Has `writer` make a file on a worker, and tells the user how that went.
   void write(const std::filesystem::path& path,
              std::function<void(const std::filesystem::path&)> writer);
+  /// The same for a writer that returns notes on what the file could not hold.
+  void write_with_notes(
+      const std::filesystem::path& path,
+      std::function<std::vector<std::string>(const std::filesystem::path&)> writer);
   void export_to(const std::filesystem::path& path, const ExportOptions& options);
   /// Simulates the workspace afresh for that long, and writes it.
   void export_rollouts_to(const std::filesystem::path& path, double duration);

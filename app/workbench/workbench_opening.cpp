@@ -1,4 +1,5 @@
 #include "app/workbench/scene_editor.hpp"
+#include "app/workbench/sensor_editor.hpp"
 #include "app/workbench/workbench.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -20,6 +21,7 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
     const FileKind found = kind ? *kind : kind_of(path);
     if (found == FileKind::scene) return read_scene_into(*this, path, before);
     if (found == FileKind::object) return read_object_into(*this, path);
+    if (found == FileKind::photo) return read_photo_into(*this, path);
     const WorkspaceFile file = after_opening(path, found, before, load);
     return [=, this, held = token, preview = std::make_shared<Preview>(file.workspace, config)] {
       if (request != opens_) return;
@@ -30,6 +32,8 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
         if (found == FileKind::robot) remember_robot();
         if (found == FileKind::robot && !workspace.scene.objects.empty())
           messages.tell("The scene's objects were kept. Clear, in the Scene tab, removes them.");
+        if (found == FileKind::robot && !workspace.sensors.empty())
+          messages.tell("The sensors were kept, and are now fixed to the world.");
         if (then) then();
       });
     };
@@ -50,6 +54,7 @@ void Workbench::open_demo(const Demo& demo) {
 void Workbench::replace_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview) {
   commit();
   adopt(std::move(preview));
+  photo.reset();
   messages.shown.clear();
   playback.seek(1);
   tell_of_warnings();

@@ -13,16 +13,6 @@ bool is_taken(const Workspace& workspace, const std::string& name) {
   return workspace.scene.find(name) || workspace.robot->tree.find_link(name);
 }
 
-/// "box_2" after "box", and "box_3" after that.
-std::string free_name(const Workspace& workspace, std::string name) {
-  std::string stem = name;
-  if (const size_t end = stem.find_last_not_of("0123456789"); end < stem.size() && stem[end] == '_')
-    stem.resize(end);
-  for (int number = 2; is_taken(workspace, name); ++number)
-    name = std::format("{}_{}", stem, number);
-  return name;
-}
-
 void copy_pairs(Scene& scene, const std::string& from, const std::string& to) {
   for (const auto& [pair, is_allowed] : std::map(scene.allowed)) {
     if (pair.first == from) scene.allowed[name_pair(to, pair.second)] = is_allowed;
@@ -50,12 +40,20 @@ size_t drop_idle_handovers(Workspace& workspace) {
 
 }  // namespace
 
+std::string free_name(std::string name, const std::function<bool(const std::string&)>& is_taken) {
+  std::string stem = name;
+  if (const size_t end = stem.find_last_not_of("0123456789"); end < stem.size() && stem[end] == '_')
+    stem.resize(end);
+  for (int number = 2; is_taken(name); ++number) name = std::format("{}_{}", stem, number);
+  return name;
+}
+
 std::string add_object(Workspace& workspace, SceneObject object) {
   size_t solids = object.solids.size();
   for (const SceneObject& other : workspace.scene.objects) solids += other.solids.size();
   if (solids > most_scene_solids)
     throw Error("'{}' was not added: a scene has up to {} shapes.", object.name, most_scene_solids);
-  object.name = free_name(workspace, object.name);
+  object.name = free_name(object.name, std::bind_front(is_taken, std::cref(workspace)));
   // A scene's file may hold pairs of an object that it lacks.
   erase_pairs(workspace.scene, object.name);
   return workspace.scene.objects.emplace_back(std::move(object)).name;

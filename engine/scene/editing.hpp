@@ -1,10 +1,15 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/motion/workspace.hpp"
 #include "engine/robot/summary.hpp"
 
 // Changes to a workspace's scene that keep its handovers and allowed pairs true.
 namespace kinescope {
+
+/// The name itself if it is free, or else "box_2" after "box", and "box_3" after that.
+std::string free_name(std::string name, const std::function<bool(const std::string&)>& is_taken);
 
 /// Its name gets a number if it is taken. Returns the name. Throws Error if the scene is full.
 std::string add_object(Workspace& workspace, SceneObject object);
