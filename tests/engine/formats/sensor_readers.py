@@ -63,7 +63,7 @@ def write_workspace(path: Path) -> Path:
             "start": {"x": 0.5, "z": 0.3, "grip": 0.05},
             "waypoints": [grasp],
             "goal": {"z": HIGH},
-            "duration": 4,
+            "duration": 6,
         },
         "scene": {"objects": objects},
         "sensors": [CAMERA, LIDAR],
@@ -227,7 +227,7 @@ def check_bag(topics: Topics, grasp_time: float, frames: Frames) -> None:
         for product in ["color", "depth", "labels"]
         for part in ["image_raw", "camera_info"]
     ]
-    assert_array_equal(list(products[0]), np.rint(np.arange(29) / 7 * 1e9))
+    assert_array_equal(list(products[0]), np.rint(np.arange(43) / 7 * 1e9))
     for time in products[0]:
         colours, small, depth, full, labels, _ = (product[time] for product in products)
         assert all(nanoseconds(product[time].header.stamp) == time for product in products)
@@ -244,7 +244,7 @@ def check_bag(topics: Topics, grasp_time: float, frames: Frames) -> None:
     assert_array_equal(pixels_of(products[0][2 * 10**9]), frames("npy", "--time 2"))
 
     scans = topics["/hand_2/points"]
-    assert len(scans) == 13
+    assert len(scans) == 19
     for time, scan in scans:
         fields = [(one.name, one.offset, one.datatype, one.count) for one in scan.fields]
         assert fields == [(n, 4 * k, 7, 1) for k, n in enumerate(["x", "y", "z", "intensity"])]
