@@ -21,7 +21,7 @@ void draw_bar(const Sensor& sensor, Sensing& sensing) {
   const Focus focus = sensing.focus();
   const auto offer = [&](const char* name, Pairing pairing, bool is_possible) {
     if (ui::radio_button(name, focus.pairing == pairing, is_possible)) sensing.pairing = pairing;
-    ImGui::SameLine(0, ui::em(1));
+    ImGui::SameLine(0, ui::em(0.7F));
   };
   offer("Whole chain", Pairing::chain, true);
   offer("Selected stage", Pairing::stage, !sensor.chain.empty());
@@ -30,12 +30,12 @@ void draw_bar(const Sensor& sensor, Sensing& sensing) {
   const Sighting* seen = sensing.sighting().get();
   const bool has_cloud = seen != nullptr && !seen->clouds.empty();
   if (!sensor.is_lidar() && !has_cloud) return ImGui::NewLine();
-  ImGui::SameLine(0, ui::em(2));
+  ImGui::SameLine(0, ui::em(1.4F));
   ui::dim_text("Lidars by");
   ImGui::SameLine();
   std::vector<std::string> names;
   for (const Amount amount : lidar_amounts) names.emplace_back(to_string(amount));
-  ImGui::SetNextItemWidth(ui::em(6.5F));
+  ImGui::SetNextItemWidth(ui::em(6.2F));
   if (int index = static_cast<int>(sensing.colouring); ui::choice("Colouring", index, names))
     sensing.colouring = lidar_amounts[index];
   if (!has_cloud) return;
@@ -133,7 +133,7 @@ void draw_caption(const ExhibitBuffer& exhibits, size_t side, const ui::Area& ar
     const glm::ivec2 pixel = glm::clamp(glm::ivec2(pixel_place(seen, side, *cursor)), glm::ivec2(0),
                                         glm::ivec2(raster.width, raster.height) - 1);
     title = value_text(seen, raster, exhibits.read(*seen.pair[side], pixel));
-    detail = std::format("at column {}, row {}", pixel.x, pixel.y);
+    detail = std::format("at ({}, {}). The wheel zooms", pixel.x, pixel.y);
   }
   ImGui::SetCursorScreenPos(point_of(area.low));
   ImGui::PushClipRect(point_of(area.low), point_of(area.high), true);

@@ -60,23 +60,24 @@ void draw_list(const Workbench& bench, const SensorEditor& editor) {
   });
 }
 
+std::string pace_text(const Sensing& sensing) {
+  if (!sensing.sighting()) return sensing.has_failed() ? "None" : "Preparing…";
+  const std::string each = ui::time_text(sensing.sighting()->seconds) + " each";
+  if (const std::optional<double> rate = sensing.captures_a_second())
+    return std::format("{:.{}f} a second, {}", *rate, *rate < 10 ? 1 : 0, each);
+  return sensing.is_delayed() ? "Working on the next…" : each;
+}
+
 void draw_pace(const Sensing& sensing) {
-  const Sighting* seen = sensing.sighting().get();
-  const std::optional<double> rate = sensing.captures_a_second();
   ImGui::BeginGroup();
-  ui::fact("Captures",
-           seen == nullptr ? "Preparing…"
-           : rate          ? std::format("{:.{}f} a second, {} each", *rate, *rate < 10 ? 1 : 0,
-                                         ui::time_text(seen->seconds))
-                           : ui::time_text(seen->seconds) + " each",
-           ui::em(5));
+  ui::fact("Captures", pace_text(sensing), ui::em(5));
   ImGui::EndGroup();
   ui::mark("Captures");
-  if (seen == nullptr) return;
+  if (!sensing.sighting()) return;
   ui::tooltip(std::format(
       "The device's time for {} rays and their chains: the selected sensor's, and every lidar's. "
       "Play, to see how many new captures reach the screen a second.",
-      ui::count_text(seen->rays)));
+      ui::count_text(sensing.sighting()->rays)));
 }
 
 Placement placement_of_eye(const Camera& view) {

@@ -14,6 +14,7 @@ void ScanView::draw(const ExhibitBuffer& exhibits, const glm::mat4& view_project
   program_.use();
   program_.set("view_projection", view_projection);
   program_.set("eye", eye);
+  glPointSize(2 * pixel_scale);
   glBindVertexArray(array_);
   glBindBuffer(GL_ARRAY_BUFFER, exhibits.buffer().name());
   for (const size_t cloud : exhibits.sighting()->clouds) {
@@ -22,7 +23,6 @@ void ScanView::draw(const ExhibitBuffer& exhibits, const glm::mat4& view_project
     const size_t step = 1 + (count - 1) / most_points_;
     exhibits.lend_colours(cloud, program_);
     gl::feed_attribute(0, 4, step * sizeof(glm::vec4), offset);
-    glPointSize(pixel_scale * (count > 100'000 ? 2 : 3));
     glDrawArrays(GL_POINTS, 0, count / step);
   }
 }

@@ -30,6 +30,7 @@ void Sensing::follow() {
   take_answer(is_playing);
   if (!is_shown_ || !observer_ || errand_.is_busy()) return;
   if (is_playing) ++frame_;
+  asked_at_ = profiler::now();
   ask();
 }
 
@@ -65,6 +66,11 @@ const Capture* Sensing::capture() const {
   const bool has_one = selected != nullptr && sighting_ && sighting_->problem.empty() &&
                        sighting_->capture->sensor.name == selected->name;
   return has_one ? &*sighting_->capture : nullptr;
+}
+
+bool Sensing::is_delayed() const {
+  constexpr double patience = 0.5;
+  return errand_.is_busy() && profiler::now() - asked_at_ > patience;
 }
 
 std::optional<double> Sensing::captures_a_second() const {

@@ -30,6 +30,8 @@ class Sensing {
   const std::shared_ptr<const Sighting>& sighting() const { return sighting_; }
   /// The selected sensor's latest, if its chain ran.
   const Capture* capture() const;
+  /// Whether the next one is keeping the user waiting, as when a stage is compiled.
+  bool is_delayed() const;
   /// Over the last second of playing.
   std::optional<double> captures_a_second() const;
 
@@ -53,6 +55,7 @@ class Sensing {
   Errand<Question, std::shared_ptr<const Sighting>> errand_{Jobs::Manner::quiet};
   std::shared_ptr<const Sighting> sighting_;
   unsigned frame_ = 0;
+  double asked_at_ = 0;
   std::deque<double> arrivals_;
 };
 

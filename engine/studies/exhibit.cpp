@@ -73,7 +73,7 @@ Series::Extremes limits_of(Amount amount, std::vector<float> all) {
     std::ranges::nth_element(all, median);
     high = std::clamp(3 * *median, low, high);
   }
-  const double span = std::max<double>(high - low, 1e-3 * std::max(std::abs(high), 1.F));
+  const double span = std::max(double{high} - low, 1e-3 * std::max(std::abs(high), 1.F));
   const double step = std::pow(10, std::floor(std::log10(span / 2)));
   // Adding zero turns -0 into 0.
   return {step * std::floor(low / step) + 0.0, step * std::ceil((low + span) / step) + 0.0};

@@ -57,7 +57,7 @@ void Observer::arrange(const Scene& scene, std::span<const double> link_poses) {
   if (arranged_ && arranged_->first == scene && std::ranges::equal(arranged_->second, link_poses))
     return;
   arranged_.reset();
-  casts_.clear();
+  std::erase_if(casts_, [](const auto& entry) { return !entry.second.photo; });
   rig_.arrange(robot_, scene, link_poses);
   arranged_.emplace(scene, std::vector(link_poses.begin(), link_poses.end()));
 }

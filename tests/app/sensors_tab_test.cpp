@@ -69,6 +69,7 @@ std::optional<glm::vec3> colour_due(const Exhibit& exhibit, glm::vec4 numbers) {
 
 /// Every pixel of both pictures, on the screen and as the rig made it.
 void check_previews(User& user, std::array<Content, 2> contents) {
+  user.point({0, 0});  // The cursor would mark the pictures.
   const Image screen = user.screen.capture();
   const Sighting& seen = seen_by(user);
   for (const size_t side : {0, 1}) {
@@ -196,6 +197,33 @@ TEST_CASE("A large picture is sampled by rows, plane by plane") {
   std::vector<std::byte> kept(rows.raster.bytes());
   rows.copy(stream, sensor::Picture::uploaded(stream, raster, numbers.data()), kept.data());
   CHECK(pixel_in(rows.raster, kept.data(), 5) == glm::vec4(13, 27, 41, 0));
+}
+
+TEST_CASE("Numbers that overflow still get a histogram") {
+  const Stream stream(Device::cpu);
+  const std::array<float, 6> numbers{-3e38F, 0, 0, 3e38F, INFINITY, NAN};
+  std::array exhibits{
+      Exhibit(sensor::Picture::uploaded(stream, {Content::tensor, 2, 1, 3}, numbers.data()), {},
+              Amount::range)};
+  measure_exhibits(stream, exhibits);
+  const Exhibit::Histogram& reds = exhibits[0].histograms.at(0);
+  CHECK(std::reduce(reds.begin(), reds.end()) == 2);
+  CHECK(std::isfinite(exhibits[0].limits.high));
+}
+
+TEST_CASE("A lidar follows a simulated robot while the Preview tab is forward") {
+  User user("pendulum");
+  user.bench.workspace.move.start = {1.5};
+  user.bench.workspace.simulation.drive = Drive::passive;
+  add(user, "lidar-16");
+  user.click("Fixed to");
+  user.click("rod");
+  const Placement before = seen_by(user).capture->pose;
+  user.click("Dynamics");
+  user.click("Preview");
+  user.bench.simulator.run_to(0.4);
+  user.wait();
+  CHECK(glm::distance(seen_by(user).capture->pose.translation, before.translation) > 0.1);
 }
 
 TEST_CASE("Sensors are added, named, mounted, dragged and removed, a step to an undo") {
