@@ -35,6 +35,9 @@ set(vectorising -fopenmp-simd -fno-math-errno -fno-trapping-math -mprefer-vector
 set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES COMPILE_OPTIONS "${vectorising}")
 set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorising};-O3;-fno-builtin-sinf;-fno-builtin-cosf;-Wno-unknown-pragmas")
+# A fused multiply-add would let rays slip between triangles.
+set_source_files_properties(kernels/rays/on_cpu.cpp PROPERTIES
+  COMPILE_OPTIONS "${vectorising};-O3;-ffp-contract=off")
 # The program chooses among these as it runs.
 set_source_files_properties(kernels/lanes/avx2.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")
@@ -43,7 +46,8 @@ set_source_files_properties(kernels/lanes/avx512.cpp PROPERTIES
 # Its kernels' source is longer than the standard requires a string to hold.
 set_source_files_properties(kernels/lanes/gpu_kernel.cpp PROPERTIES
   COMPILE_OPTIONS -Wno-overlength-strings)
-set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp kernels/lanes/avx2.cpp
+set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp kernels/rays/on_cpu.cpp
+  kernels/lanes/avx2.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime

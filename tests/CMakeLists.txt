@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(kinescope-tests
-  PRIVATE kinescope_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PNG::PNG)
+  PRIVATE kinescope_app Catch2::Catch2WithMain embree nlohmann_json::nlohmann_json PNG::PNG)
 # Test code builds twice as fast unoptimised, and spends its time in the libraries.
 target_compile_options(kinescope-tests PRIVATE -O0)
 target_precompile_headers(kinescope-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>

@@ -57,39 +57,6 @@ void walk(const Fork* forks, const Ray& ray, float near_limit, const float& reac
   }
 }
 
-/// Looks along a ray, so that it is the origin of a plane. A vertex lands on the same point for
-/// every triangle that has it, and the sign of each edge's test is exact or zero: so no ray slips
-/// between triangles, as in Woop, Benthin and Wald's method.
-class Crosshair {
- public:
-  explicit Crosshair(const Ray& ray) {
-    const auto& [x, y, z] = ray.direction;
-    across_ = fabs(x) > fabs(z) ? Point{-y, x, 0} : Point{0, -z, y};
-    up_ = cross(ray.direction, across_);
-    middle_ = {-dot(ray.origin, across_), -dot(ray.origin, up_)};
-  }
-
-  /// Each corner's share, if the ray's line passes through.
-  bool passes(const Facet& facet, Point& shares) const {
-    const float2 a = place(facet.a), b = place(facet.b), c = place(facet.c);
-    shares = {side(b, c), side(c, a), side(a, b)};
-    const float lowest = least(least(shares.x, shares.y), shares.z), highest = largest(shares);
-    return (lowest >= 0) != (highest <= 0);
-  }
-
- private:
-  float2 place(const Point& p) const {
-    const auto along = [&](const Point& axis, float start) {
-      return fmaf(p.x, axis.x, fmaf(p.y, axis.y, fmaf(p.z, axis.z, start)));
-    };
-    return {along(across_, middle_.x), along(up_, middle_.y)};
-  }
-  static float side(float2 a, float2 b) { return __fmul_rn(a.x, b.y) - __fmul_rn(a.y, b.x); }
-
-  Point across_, up_;
-  float2 middle_;
-};
-
 void cast_at_mesh(const Instance& instance, int number, const Ray& ray, float near_limit, Hit& hit,
                   int* free_stack) {
   const Facet* facets = instance.facets;
@@ -99,18 +66,14 @@ void cast_at_mesh(const Instance& instance, int number, const Ray& ray, float ne
          for (bool is_last = false; !is_last; ++leaf) {
            const Facet facet = fetched(facets + leaf);
            is_last = facet.is_last;
-           if (is_cloud) {
-             if (stops_at(through_ball(ray.origin - facet.a, ray.direction, instance.radius),
-                          near_limit, hit.distance))
-               hit = {hit.distance, number, facet.index};
-           } else if (Point shares; crosshair.passes(facet, shares)) {
-             shares = scaled(1 / (shares.x + shares.y + shares.z), shares);
-             const Point point = facet.a - ray.origin + scaled(shares.y, facet.b - facet.a) +
-                                 scaled(shares.z, facet.c - facet.a);
-             const float distance = dot(point, ray.direction) / dot(ray.direction, ray.direction);
-             if (distance >= near_limit && distance < hit.distance)
-               hit = {distance, number, facet.index, shares.y, shares.z};
-           }
+           const bool is_nearer =
+               is_cloud
+                   ? stops_at(through_ball(ray.origin - facet.a, ray.direction, instance.radius),
+                              near_limit, hit.distance)
+                   : stops_at(facet, crosshair.shares_of(facet), ray, near_limit, hit);
+           if (!is_nearer) continue;
+           hit.instance = number;
+           hit.element = facet.index;
          }
        });
 }

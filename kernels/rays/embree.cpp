@@ -19,15 +19,29 @@ void check_embree() {
 }
 
 std::shared_ptr<RTCSceneTy> new_embree_scene() {
-  std::shared_ptr<RTCSceneTy> scene(rtcNewScene(embree_device()), rtcReleaseScene);
-  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
-  return scene;
+  return {rtcNewScene(embree_device()), rtcReleaseScene};
 }
 
 void attach(RTCScene scene, RTCGeometry geometry, unsigned number) {
   rtcCommitGeometry(geometry);
   rtcAttachGeometryByID(scene, geometry, number);
   rtcReleaseGeometry(geometry);
+}
+
+void commit_with_boxes(RTCScene scene, std::span<const RTCBuildPrimitive> boxes, unsigned number) {
+  RTCGeometry geometry = rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_USER);
+  rtcSetGeometryUserPrimitiveCount(geometry, boxes.size());
+  rtcSetGeometryUserData(geometry, &boxes);
+  const auto give_box = [](const RTCBoundsFunctionArguments* asked) {
+    const RTCBuildPrimitive& box =
+        (*static_cast<decltype(boxes)*>(asked->geometryUserPtr))[asked->primID];
+    *asked->bounds_o = {box.lower_x, box.lower_y, box.lower_z, 0,
+                        box.upper_x, box.upper_y, box.upper_z, 0};
+  };
+  rtcSetGeometryBoundsFunction(geometry, give_box, nullptr);
+  attach(scene, geometry, number);
+  rtcCommitScene(scene);
+  check_embree();
 }
 
 RTCBuildPrimitive padded_box(const Extent& extent, unsigned number) {

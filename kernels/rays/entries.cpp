@@ -19,7 +19,7 @@ KernelEntry entry_of(bool is_lidar, const ShotFor& shot_for) {
     return {block_x_knob({32, 64, 128, 256}), registers_knob({0, 40, 48, 56, 64, 80})};
   };
   entry.default_tuning = [](const Subject&, const KernelConfig& config) {
-    return Tuning{.block_x = 64, .threads = config.most_threads()};
+    return Tuning{.block_x = 128, .threads = config.most_threads()};
   };
   entry.cuda_source = [=](const Subject&, const KernelConfig& config) {
     return cuda_source(is_lidar, for_pictures(config));

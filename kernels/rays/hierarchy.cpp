@@ -33,7 +33,20 @@ void set_callbacks(RTCBuildArguments& build) {
     auto* numbers = allocate<unsigned>(allocator, count);
     for (size_t i = 0; i < count; ++i) numbers[i] = boxes[i].primID;
     std::sort(numbers, numbers + count);
-    return new (allocate<Draft>(allocator, 1)) Draft{.numbers = {numbers, count}};
+    return new (allocate<Draft>(allocator, 1))
+        Draft{.numbers = {numbers, std::unique(numbers, numbers + count)}};
+  };
+  build.splitPrimitive = [](const RTCBuildPrimitive* box, unsigned axis, float place,
+                            RTCBounds* below, RTCBounds* above, void* cut) {
+    const auto within_box = [&](const RTCBuildPrimitive& part) {
+      return RTCBounds{std::max(part.lower_x, box->lower_x), std::max(part.lower_y, box->lower_y),
+                       std::max(part.lower_z, box->lower_z), 0,
+                       std::min(part.upper_x, box->upper_x), std::min(part.upper_y, box->upper_y),
+                       std::min(part.upper_z, box->upper_z), 0};
+    };
+    const auto parts = (*static_cast<Cut*>(cut))(box->primID, axis, place);
+    *below = within_box(parts[0]);
+    *above = within_box(parts[1]);
   };
 }
 
@@ -59,7 +72,8 @@ int flatten(const Draft& draft, std::vector<Fork>& forks, const MakeLeaf& make_l
 }  // namespace
 
 std::vector<Fork> build_hierarchy(std::vector<RTCBuildPrimitive> boxes, unsigned most_in_leaf,
-                                  const std::function<int(std::span<const unsigned>)>& make_leaf) {
+                                  const std::function<int(std::span<const unsigned>)>& make_leaf,
+                                  Cut cut) {
   if (boxes.empty()) return {};
   const std::unique_ptr<RTCBVHTy, decltype(&rtcReleaseBVH)> drafts(rtcNewBVH(embree_device()),
                                                                    rtcReleaseBVH);
@@ -67,8 +81,15 @@ std::vector<Fork> build_hierarchy(std::vector<RTCBuildPrimitive> boxes, unsigned
   build.maxDepth = most_depth;
   build.maxLeafSize = most_in_leaf;
   build.bvh = drafts.get();
+  build.primitiveCount = boxes.size();
+  build.intersectionCost = 0.5;
+  if (cut) {
+    build.buildQuality = RTC_BUILD_QUALITY_HIGH;
+    build.userPtr = &cut;
+    boxes.resize(boxes.size() + boxes.size() / 3);  // Room for the pieces.
+  }
   build.primitives = boxes.data();
-  build.primitiveCount = build.primitiveArrayCapacity = boxes.size();
+  build.primitiveArrayCapacity = boxes.size();
   set_callbacks(build);
   const auto* root = static_cast<const Draft*>(rtcBuildBVH(&build));
   check_embree();

@@ -25,31 +25,34 @@ std::array<glm::vec3, 3> corners_of(const Surface& surface, unsigned element) {
   return {surface.positions[corners.x], surface.positions[corners.y], surface.positions[corners.z]};
 }
 
-template <class Value>
-Value* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t count) {
-  void* data = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Value), count);
-  check_embree();
-  return static_cast<Value*>(data);
+/// The corners of what is left of a triangle on one side of a place on an axis, some repeated.
+std::array<glm::vec3, 6> clipped(const std::array<glm::vec3, 3>& corners, int axis, float place,
+                                 float side) {
+  std::array<glm::vec3, 6> kept;
+  size_t count = 0;
+  for (const int k : {0, 1, 2}) {
+    const glm::dvec3 from = corners[k], to = corners[(k + 1) % 3];
+    if (side * (from[axis] - place) >= 0) kept[count++] = from;
+    if ((from[axis] < place) != (to[axis] < place))
+      kept[count++] = glm::mix(from, to, (place - from[axis]) / (to[axis] - from[axis]));
+  }
+  std::fill(kept.begin() + count, kept.end(), count > 0 ? kept[0] : corners[0]);
+  return kept;
 }
 
-RTCGeometry geometry_of(const Surface& surface) {
-  const auto& [positions, triangles, radius, looks, paint_numbers, paints] = surface;
-  RTCGeometry geometry =
-      rtcNewGeometry(embree_device(), triangles.empty() ? RTC_GEOMETRY_TYPE_SPHERE_POINT
-                                                        : RTC_GEOMETRY_TYPE_TRIANGLE);
-  if (triangles.empty()) {
-    std::ranges::transform(
-        positions,
-        new_buffer<glm::vec4>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4,
-                              positions.size()),
-        [&](const glm::vec3& point) { return glm::vec4(point, surface.ball_radius); });
-    return geometry;
-  }
-  std::ranges::copy(positions, new_buffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX,
-                                                     RTC_FORMAT_FLOAT3, positions.size()));
-  std::ranges::copy(triangles, new_buffer<glm::uvec3>(geometry, RTC_BUFFER_TYPE_INDEX,
-                                                      RTC_FORMAT_UINT3, triangles.size()));
-  return geometry;
+/// It covers the rounding of rays that start within a hundred times the model's size.
+double margin_of(const Model& model) {
+  return model.surface().ball_radius + 2e-5 * glm::length(model.extent().half);
+}
+
+std::vector<RTCBuildPrimitive> boxes_of(const Model& model) {
+  const Surface& surface = model.surface();
+  const double margin = margin_of(model);
+  std::vector<RTCBuildPrimitive> boxes(surface.triangles.empty() ? surface.positions.size()
+                                                                 : surface.triangles.size());
+  for (unsigned i = 0; i < boxes.size(); ++i)
+    boxes[i] = padded_box(extent_around(corners_of(surface, i), margin), i);
+  return boxes;
 }
 
 }  // namespace
@@ -61,23 +64,26 @@ Model::Model(Surface surface)
 const Model::Hierarchy& Model::for_gpu() const {
   std::call_once(building_for_gpu_, [&] {
     const profiler::Range range(profiler::Domain::work, "build a mesh's hierarchy");
-    // A box near the model's origin has the rounding of rays that start anywhere within the model.
-    const double margin = surface_.ball_radius + 1e-6 * glm::length(extent_.half);
-    std::vector<RTCBuildPrimitive> boxes(surface_.triangles.empty() ? surface_.positions.size()
-                                                                    : surface_.triangles.size());
-    for (unsigned i = 0; i < boxes.size(); ++i)
-      boxes[i] = padded_box(extent_around(corners_of(surface_, i), margin), i);
     std::vector<Facet>& facets = hierarchy_.facets;
-    facets.reserve(boxes.size());
+    const auto make_leaf = [&](std::span<const unsigned> elements) {
+      for (const unsigned element : elements) {
+        const auto [a, b, c] =
+            std::bit_cast<std::array<Triple<float>, 3>>(corners_of(surface_, element));
+        facets.push_back({a, static_cast<int>(element), b, element == elements.back(), c});
+      }
+      return static_cast<int>(facets.size() - elements.size());
+    };
+    // Robots' meshes have long thin triangles, whose boxes would hold up the slowest rays.
+    const Cut cut = [&, margin = margin_of(*this)](unsigned element, int axis, float place) {
+      const auto part = [&](float side) {
+        return padded_box(
+            extent_around(clipped(corners_of(surface_, element), axis, place, side), margin),
+            element);
+      };
+      return std::array{part(-1), part(1)};
+    };
     hierarchy_.forks =
-        build_hierarchy(std::move(boxes), 4, [&](std::span<const unsigned> elements) {
-          for (const unsigned element : elements) {
-            const auto [a, b, c] =
-                std::bit_cast<std::array<Triple<float>, 3>>(corners_of(surface_, element));
-            facets.push_back({a, static_cast<int>(element), b, element == elements.back(), c});
-          }
-          return static_cast<int>(facets.size() - elements.size());
-        });
+        build_hierarchy(boxes_of(*this), 4, make_leaf, surface_.triangles.empty() ? Cut() : cut);
   });
   return hierarchy_;
 }
@@ -86,9 +92,7 @@ RTCSceneTy* Model::for_cpu() const {
   std::call_once(building_for_cpu_, [&] {
     const profiler::Range range(profiler::Domain::work, "build a mesh's hierarchy");
     scene_ = new_embree_scene();
-    attach(scene_.get(), geometry_of(surface_), 0);
-    rtcCommitScene(scene_.get());
-    check_embree();
+    commit_with_boxes(scene_.get(), boxes_of(*this), 0);
   });
   return scene_.get();
 }

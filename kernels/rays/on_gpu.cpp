@@ -15,6 +15,7 @@ constexpr std::string_view shared_text =
 #include "kernels/rays/sweep.cuh.inc"
 #include "kernels/rays/records.cuh.inc"
 #include "kernels/rays/primitives.cuh.inc"
+#include "kernels/rays/triangles.cuh.inc"
 #include "kernels/rays/pixels.cuh.inc"
     ;
 // clang-format on

@@ -38,21 +38,7 @@ std::shared_ptr<RTCSceneTy> embree_scene_of(std::span<const Thing> things,
     attach(scene.get(), instance, i);
     boxes[i].lower_x = NAN;  // Embree passes over a primitive whose box is not valid.
   }
-  RTCGeometry primitives = rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_USER);
-  rtcSetGeometryUserPrimitiveCount(primitives, things.size());
-  rtcSetGeometryUserData(primitives, boxes.data());
-  rtcSetGeometryBoundsFunction(
-      primitives,
-      [](const RTCBoundsFunctionArguments* asked) {
-        const RTCBuildPrimitive& box =
-            static_cast<RTCBuildPrimitive*>(asked->geometryUserPtr)[asked->primID];
-        *asked->bounds_o = {box.lower_x, box.lower_y, box.lower_z, 0,
-                            box.upper_x, box.upper_y, box.upper_z, 0};
-      },
-      nullptr);
-  attach(scene.get(), primitives, things.size());
-  rtcCommitScene(scene.get());
-  check_embree();
+  commit_with_boxes(scene.get(), boxes, things.size());
   return scene;
 }
 

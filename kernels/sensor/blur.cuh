@@ -4,37 +4,37 @@
 constexpr int colours = in_channels > 2 ? 3 : 1;
 constexpr int tile_width = (threads - 2 * radius) / 4 * 4;
 
-extern __shared__ float4 columns[];
+/// Sums under 2²⁴, whose bits as floats are in proportion to them: no conversion is needed.
+extern __shared__ uint4 columns[];
 
-/// A byte's bits are a subnormal float, which these weights scale up: no conversion is needed.
-constexpr float down_scale = 0x1p120F, along_scale = 0x1p29F;
-
-constexpr int distance(int a, int b) { return a < b ? b - a : a - b; }
-
+/// Two rows' levels of a channel are multiplied and added by one instruction.
 void blur_down(const Arguments& arguments, int left, int top) {
   const Settings& settings = arguments.settings;
-  const int highest = min(max(left - radius + int(threadIdx.x), 0), settings.width - 1);
-  const int lowest = highest + (settings.height - 1) * settings.width;
+  const int column = min(max(left - radius + int(threadIdx.x), 0), settings.width - 1);
   unsigned words[rows + 2 * radius];
+  const auto read = [&](auto row_of) {
 #pragma unroll
-  for (int i = 0; i < rows + 2 * radius; ++i) {
-    const long long row = top + i - radius;
-    const int pixel = highest + row * settings.width;
-    words[i] =
-        word_at(arguments.input, unsigned(i < radius ? (row < 0 ? highest : pixel)
-                                                     : (row < settings.height ? pixel : lowest)));
+    for (int i = 0; i < rows + 2 * radius; ++i)
+      words[i] =
+          word_at(arguments.input, unsigned(row_of(top - radius + i) * settings.width + column));
+  };
+  if (top >= radius && top + rows + radius <= settings.height) {
+    read([](int row) { return row; });
+  } else {
+    read([&](int row) { return min(max(row, 0), settings.height - 1); });
   }
 #pragma unroll
   for (int c = 0; c < colours; ++c) {
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      float sum = 0;
+      unsigned sum = 0;
 #pragma unroll
-      for (int i = 0; i <= 2 * radius; ++i) {
-        sum = fmaf(down_scale * settings.weights[distance(i, radius)],
-                   __uint_as_float(__byte_perm(words[row + i], 0, 0x4440 + c)), sum);
+      for (int i = row / 2 * 2; i <= row + 2 * radius; i += 2) {
+        const unsigned levels = __byte_perm(words[i], words[i + 1], c < 2 ? 0x5140 : 0x7362);
+        const unsigned weights = settings.weight_pairs[i + 1 - row];
+        sum = c % 2 == 0 ? __dp2a_lo(weights, levels, sum) : __dp2a_hi(weights, levels, sum);
       }
-      reinterpret_cast<float*>(columns)[(c * rows + row) * threads + threadIdx.x] = sum;
+      reinterpret_cast<unsigned*>(columns)[(c * rows + row) * threads + threadIdx.x] = sum;
     }
   }
 }
@@ -51,22 +51,25 @@ void blur_along(const Arguments& arguments, int left, int top) {
     if (top + row >= settings.height) return;
     const Size first = Size((top + row) * settings.width + left + 4 * quad) * in_channels;
     using Pixels = Run<Byte, 4 * in_channels>;
-    Pixels pixels =
+    using Near = Run<float, (2 * radius + 7) / 4 * 4>;
+    const Pixels given =
         colours < in_channels ? Pixels::read(arguments.input + first, is_whole, count) : Pixels{};
+    int levels[4][colours];
 #pragma unroll
     for (int c = 0; c < colours; ++c) {
-      const auto near = reinterpret_cast<const Run<float, (2 * radius + 7) / 4 * 4>&>(
-          columns[(c * rows + row) * quads + quad]);
+      const Near near = reinterpret_cast<const Near&>(columns[(c * rows + row) * quads + quad]);
 #pragma unroll
       for (int k = 0; k < 4; ++k) {
         float sum = 0;
 #pragma unroll
-        for (int i = 0; i <= 2 * radius; ++i)
-          sum = fmaf(along_scale * settings.weights[distance(i, radius)], near[k + i], sum);
-        pixels.set(k * in_channels + c, level_of(sum));
+        for (int i = -radius; i <= radius; ++i)
+          sum = fmaf(0x1p127F * settings.weights[i < 0 ? -i : i], near[k + radius + i], sum);
+        levels[k][c] = level_of(sum * (0x1p22F / whole_weight));
       }
     }
-    pixels.write(arguments.output + first, is_whole, count);
+    Pixels::of([&](int i) {
+      return i % in_channels < colours ? levels[i / in_channels][i % in_channels] : given[i];
+    }).write(arguments.output + first, is_whole, count);
   }
 }
 

@@ -192,11 +192,10 @@ class Tile {
     const int draws = (lead_ + count_ + Sharers - 1) / Sharers;
     for (int i = 0; i < draws; ++i) {
       const Normals normals = draw_normals(settings, step, first + i);
-      for (int k = 0; k < 3; ++k) {
+      for (int k = 0; k < 1 + Sharers; ++k) {
         normals_[k][Sharers * i] = normals.first[k];
-        if (Sharers == 2) normals_[k][2 * i + 1] = normals.second[k];
+        (Sharers == 2 ? normals_[k][2 * i + 1] : normals_[2 + k][i]) = normals.second[k];
       }
-      if (Sharers == 1) normals_[3][i] = normals.second[0];
     }
   }
 

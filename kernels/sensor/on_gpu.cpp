@@ -107,6 +107,8 @@ Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
   const bool is_small = config.batch < 1 << 20;
   if (recipe.gather == Gather::blur)
     return {.block_x = recipe.radius > 8 ? 256 : 128, .items = is_small ? 2 : 4};
+  if (group_of(recipe) == 1 && recipe.side == 1 && recipe.per_pixel.size() > 1)
+    return {.block_x = 64, .items = config.batch < 1 << 17 ? 1 : 4, .registers = 64};
   const bool is_wide =
       group_of(recipe) * std::max(pixel_bytes(recipe.from), pixel_bytes(recipe.to)) > 16;
   return {.block_x = 256, .items = is_small || is_wide || recipe.side > 1 ? 1 : 2};

@@ -35,13 +35,22 @@ std::array<double, 4> step_values(const Stage& stage, const Raster& input) {
 }
 
 /// Returns the radius, which is three standard deviations.
-int fill_weights(const Stage& blur, std::span<float> weights) {
+int fill_weights(const Stage& blur, Settings& settings) {
   const double sigma = blur["sigma"] > 0 ? blur["sigma"] : blur["factor"] / 4;
   const int radius = std::ceil(3 * sigma);
   const auto bell = [&](int offset) { return std::exp(-std::pow(offset / sigma, 2) / 2); };
   double sum = 0;
   for (int offset = -radius; offset <= radius; ++offset) sum += bell(offset);
-  for (int offset = 0; offset <= radius; ++offset) weights[offset] = bell(offset) / sum;
+  // What rounding leaves over goes to the middle, so that a flat image stays as it is.
+  for (int offset = radius, left = whole_weight; offset >= 0; --offset) {
+    const unsigned weight = offset > 0 ? std::lround(whole_weight * bell(offset) / sum) : left;
+    left -= 2 * weight;
+    settings.weights[offset] = bell(offset) / sum;
+    for (const int place : {radius - offset, radius + offset}) {
+      settings.weight_pairs[place] |= weight << 16;
+      settings.weight_pairs[place + 1] |= weight;
+    }
+  }
   return radius;
 }
 
@@ -100,7 +109,7 @@ Pass::Pass(const Raster& input, std::span<const Stage> stages, size_t place, con
     }
     recipe_.gather = gather_of(stage.kind);
     recipe_.side = stage.kind == antialias ? stage["factor"] : input.beam_side;
-    if (stage.kind == gaussian_blur) recipe_.radius = fill_weights(stage, settings_.weights);
+    if (stage.kind == gaussian_blur) recipe_.radius = fill_weights(stage, settings_);
   }
   // Blocks of one pixel, and beams of one sample, are as they were.
   if (recipe_.side == 1 && recipe_.gather != Gather::blur) recipe_.gather = Gather::pixel;

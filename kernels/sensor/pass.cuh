@@ -105,10 +105,8 @@ void store(Group& pixels, const Arguments& arguments, const Share& share) {
   constexpr int planes = out_planar ? out_channels : 1, each = out_channels / planes;
 #pragma unroll
   for (int plane = 0; plane < planes; ++plane) {
-    Run<Out, group * each> run{};
-#pragma unroll
-    for (int i = 0; i < group * each; ++i)
-      run.set(i, slot<Out>(pixels[i / each], plane + i % each, out_channels));
+    auto run = Run<Out, group * each>::of(
+        [&](int i) { return slot<Out>(pixels[i / each], plane + i % each, out_channels); });
     Out* to = arguments.output + plane * arguments.call.count + Size(share.first) * each;
 
     // A run that takes several stores is traded within the warp, so that each fills whole sectors.
@@ -138,12 +136,12 @@ void apply(Group& pixels, const Settings& settings, int step, unsigned first) {
     const unsigned index = first + k;
     const Normals normals =
         draw_normals(settings, settings.steps[step], group == 4 ? first / 2 + k / 2 : index);
-    const float* own = group == 4 && k % 2 == 1 ? normals.second : normals.first;
+    const float* own = k % 2 == 1 ? normals.second : normals.first;
     Stage(pixels[k], settings.steps[step],
           {settings.sweep,
            int(index % settings.width),
            int(index / settings.width),
-           {own[0], own[1], own[2], normals.second[0]}});
+           {own[0], own[1], group == 4 ? own[2] : normals.second[0], normals.second[1]}});
   }
 }
 

@@ -21,21 +21,25 @@ constexpr int slot_of(int channel, int channels, bool is_image) {
 }
 
 #ifdef __CUDA_ARCH__
-/// A conversion would compete with the noise's sines and logarithms for their slow unit.
-inline float number_of(int level) { return __int_as_float(0x4B000000 | level) - 0x1p23F; }
+/// Its bits are a subnormal float. A conversion would compete with the noise for a slower unit.
+inline float number_of(int level) { return __int_as_float(level) * 0x1p126F * 0x1p23F; }
 inline int level_of(float x) {
   int level;
   asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(level) : "f"(x));
   return level;
 }
-inline float rough_root(float x) {
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+inline float rough_reciprocal_root(float x) {
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 }
+inline float saturated(float x) { return __saturatef(x); }
+#define UNROLL_SMALL_BEAMS _Pragma("unroll (Count <= 25 ? Count : 1)")
 #else
 inline float number_of(int level) { return level; }
 inline int level_of(float x) { return rintf(x > 0 ? (x < 255 ? x : 255) : 0); }
-inline float rough_root(float x) { return sqrtf(x); }
+inline float rough_reciprocal_root(float x) { return 1 / sqrtf(x); }
+inline float saturated(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
+#define UNROLL_SMALL_BEAMS _Pragma("GCC unroll 9")
 #endif
 
 /// Halves round up.
@@ -95,24 +99,29 @@ inline void point_cloud(Pixel& pixel, const Step& /*step*/, const Place& place) 
             turn_of(place.sweep.elevation(place.row)), pixel.values[1]);
 }
 
-/// The direction of (x, y), turned further. Along x, if that has none.
-inline Turn turned_from(float x, float y, float length, float angle) {
-  const float per_length = 1 / (length > 0 ? length : 1);
-  const Turn from{length > 0 ? x * per_length : 1, y * per_length};
+struct Polar {
+  float length;
+  Turn turn;
+};
+
+/// (x, y), turned further. One with no length starts along x.
+inline Polar turned_from(float x, float y, float angle) {
+  const float square = fmaf(x, x, y * y);
+  const bool has_length = square > 1e-30F;
+  const float per_length = rough_reciprocal_root(square + 1e-30F);
+  const float cosine = has_length ? x * per_length : 1, sine = has_length ? y * per_length : 0;
   const Turn by = rough_turn(angle);
-  return {fmaf(from.cosine, by.cosine, -from.sine * by.sine),
-          fmaf(from.sine, by.cosine, from.cosine * by.sine)};
+  return {square * per_length,
+          {fmaf(cosine, by.cosine, -sine * by.sine), fmaf(sine, by.cosine, cosine * by.sine)}};
 }
 
 inline void lidar_noise(Pixel& pixel, const Step& step, const Place& place) {
   const auto noise = [&](int k) { return step.values[k] * place.normals[k]; };
-  const float x = pixel.values[0], y = pixel.values[1], z = pixel.values[2];
-  const float level_square = fmaf(x, x, y * y);
-  const float level = sqrtf(level_square), range = sqrtf(fmaf(z, z, level_square));
-  const float noisy_range = range + noise(0), intensity = pixel.values[3] + noise(3);
+  const Polar level = turned_from(pixel.values[0], pixel.values[1], noise(1));
+  const Polar upright = turned_from(level.length, pixel.values[2], noise(2));
+  const float range = upright.length + noise(0), intensity = pixel.values[3] + noise(3);
   Pixel noisy;
-  set_point(noisy, noisy_range > 0 ? noisy_range : 0, turned_from(x, y, level, noise(1)),
-            turned_from(level, z, range, noise(2)),
+  set_point(noisy, range > 0 ? range : 0, level.turn, upright.turn,
             intensity > least_intensity ? (intensity < 1 ? intensity : 1) : least_intensity);
   const bool is_real = pixel.values[3] > 0;
   for (int k = 0; k < 4; ++k) pixel.values[k] = is_real ? noisy.values[k] : pixel.values[k];
@@ -138,14 +147,22 @@ template <int Count>
 Return beam_strongest(const Return (&samples)[Count]) {
   constexpr float per_window = 1 / 0.05F;
   Return best{0, 0};
-  for (const Return& sample : samples) {
-    float strength = 0;
-    for (const Return& other : samples) {
-      const float share = fmaf(fabsf(sample.range - other.range), -per_window, 1);
-      strength = fmaf(other.intensity, share > 0 ? share : 0, strength);
+  // Each pair's share is found once, and yet every sum is in the samples' order, so equals are
+  // equal.
+  float strengths[Count]{};
+  UNROLL_SMALL_BEAMS
+  for (int i = 0; i < Count; ++i) {
+    const float range = samples[i].range, intensity = samples[i].intensity;
+    float strength = strengths[i] + intensity;
+    UNROLL_SMALL_BEAMS
+    for (int j = i + 1; j < Count; ++j) {
+      const float share = saturated(fmaf(fabsf(range - samples[j].range), -per_window, 1));
+      strength = fmaf(samples[j].intensity, share, strength);
+      strengths[j] = fmaf(intensity, share, strengths[j]);
     }
-    const bool is_better = sample.intensity > 0 && strength > best.intensity;
-    best = {is_better ? sample.range : best.range, is_better ? strength : best.intensity};
+    const bool is_better = intensity > 0 && strength > best.intensity;
+    best.range = is_better ? range : best.range;
+    best.intensity = is_better ? strength : best.intensity;
   }
   return {best.range, best.intensity * (1.0F / Count)};
 }

@@ -12,6 +12,12 @@ using Byte = unsigned char;
 
 constexpr int widest_access(int bytes) { return bytes % 16 == 0 ? 16 : bytes % 8 == 0 ? 8 : 4; }
 
+/// Two levels, below two that are packed already.
+inline unsigned packed(int first, int second, unsigned later) {
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(later) : "r"(second), "r"(first));
+  return later;
+}
+
 /// Consecutive numbers, which fill whole words.
 template <class Number, int Count>
 struct alignas(widest_access(sizeof(Number) * Count)) Run {
@@ -25,20 +31,27 @@ struct alignas(widest_access(sizeof(Number) * Count)) Run {
       return __uint_as_float(words[i]);
     }
   }
-  void set(int i, int level) {
-    words[i / 4] = __byte_perm(words[i / 4], level, 0x3210 + (4 - i % 4 << 4 * (i % 4)));
+
+  /// `number` gives each in turn.
+  template <class Numbers>
+  static Run of(Numbers number) {
+    Run run;
+#pragma unroll
+    for (int i = 0; i < Count; i += 4 / sizeof(Number)) {
+      if constexpr (has_bytes) {
+        run.words[i / 4] =
+            packed(number(i), number(i + 1), packed(number(i + 2), number(i + 3), 0));
+      } else {
+        run.words[i] = __float_as_uint(number(i));
+      }
+    }
+    return run;
   }
-  void set(int i, float value) { words[i] = __float_as_uint(value); }
 
   /// Unless it is whole, which also says that it is aligned, only the first `count` are there.
   static Run read(const Number* from, bool is_whole, int count = Count) {
     if (is_whole) return *reinterpret_cast<const Run*>(from);
-    Run run{};
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if (i < count) run.set(i, from[i]);
-    }
-    return run;
+    return of([&](int i) { return i < count ? from[i] : Number(0); });
   }
 
   void write(Number* to, bool is_whole, int count) const {

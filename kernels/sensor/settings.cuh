@@ -2,6 +2,7 @@
 
 constexpr int most_fused = 8;
 constexpr int most_blur_radius = 24;
+constexpr int whole_weight = 65535;
 
 /// How a launch gets each pixel that its per-pixel stages then work on.
 enum class Gather { pixel, block_mean, beam_mean, beam_strongest, blur };
@@ -19,4 +20,6 @@ struct Settings {
   Sweep sweep;
   Step steps[most_fused];
   float weights[most_blur_radius + 1];  ///< A blur's, from the middle outwards.
+  /// The same in 16 bits, from one side to the other, each above the one before it.
+  unsigned weight_pairs[2 * most_blur_radius + 2];
 };

@@ -11,7 +11,7 @@ struct Plain {
 
   explicit Plain(const sensor::Raster& of, double value = 0)
       : raster(of), numbers(of.pixels() * of.channels, value) {}
-  explicit Plain(const sensor::Picture& picture)
+  explicit Plain(const std::same_as<sensor::Picture> auto& picture)
       : raster(picture.raster), numbers(picture.download().to_doubles()) {}
 
   double& at(int x, int y, int channel = 0) {

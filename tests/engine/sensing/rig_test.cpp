@@ -8,6 +8,7 @@
 #include "engine/sensing/mounting.hpp"
 #include "engine/sensing/scan.hpp"
 #include "kernels/collision/mesh.hpp"
+#include "kernels/rays/embree.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"
@@ -18,7 +19,9 @@ namespace {
 
 /// A robot of one link, with those visuals.
 std::shared_ptr<const Robot> statue(std::vector<Shape> visuals = {}) {
-  return std::make_shared<Robot>(Robot{.tree = {.links = {Link{}}}, .visuals = std::move(visuals)});
+  return std::make_shared<Robot>(Robot{.source = std::make_shared<RobotSource>(),
+                                       .tree = {.links = {Link{}}},
+                                       .visuals = std::move(visuals)});
 }
 
 Capture look(Device device, const Sensor& sensor, const std::vector<Solid>& solids,
@@ -139,8 +142,8 @@ DEVICE_TEST("No ray slips between triangles, even when it is aimed at their corn
                     .placement = placement,
                     .mesh = std::make_shared<Mesh>(corners, triangles)};
   const Plain depths(look(device, {.optics = camera, .placement = placement}, {sheet}).depth);
-  CHECK(std::ranges::min(depths.numbers) > 0.999);
-  CHECK(std::ranges::max(depths.numbers) < 1.013);
+  CHECK(std::ranges::count_if(depths.numbers,
+                              [](double depth) { return !(depth > 0.999 && depth < 1.013); }) == 0);
 
   const Plain returns(look(device,
                            {.optics = rays::Lidar{512, 1024, all_round.fan}, .placement = askew},
@@ -224,28 +227,53 @@ struct Workshop {
   }
 };
 
-TEST_CASE("The GPU's ranges and labels are Embree's on a moving robot's meshes", "[gpu]") {
-  Workshop gpu(available(Device::cuda)), cpu(Device::cpu);
-  const Sensor sensor = cpu.aimed(rays::Lidar{512, 1024, {0.8, -0.4, 0.4}});
+/// Embree's own triangles, in the world. Each geometry's number is its visual's.
+std::shared_ptr<RTCSceneTy> plain_embree_scene(const Robot& robot, std::span<const double> poses) {
+  const auto scene = rays::new_embree_scene();
+  for (unsigned number = 0; const Shape& shape : robot.visuals) {
+    RTCGeometry mesh = rtcNewGeometry(rays::embree_device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    auto* vertices = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
+        mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, 12, shape.vertices.size()));
+    const Placement link = placement_in(poses, shape.link);
+    for (const Vertex& vertex : shape.vertices) *vertices++ = link * glm::dvec3(vertex.position);
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               shape.indices.data(), 0, 12, shape.indices.size() / 3);
+    rays::attach(scene.get(), mesh, number++);
+  }
+  rtcCommitScene(scene.get());
+  return scene;
+}
+
+DEVICE_TEST("Ranges and labels are those of Embree's own triangles, on a moving robot's meshes") {
+  Workshop shop(device);
+  shop.workspace.scene = {};
+  const Robot& robot = *shop.workspace.robot;
+  const rays::Lidar lidar{400, 500, {0.7, -0.35, 0.35}};
+  const Sensor sensor = shop.aimed(lidar);
   for (const double bend : {0.0, 0.6}) {
-    std::vector<double> q = cpu.workspace.robot->home;
+    std::vector<double> q = robot.home;
     q[1] += bend;
-    for (Workshop* shop : {&gpu, &cpu}) {
-      shop->poses = link_poses_at(cpu.workspace.tree(), q);
-      shop->arrange();
-    }
-    const Capture ours = gpu.rig.cast(sensor), embrees = cpu.rig.cast(sensor);
-    Plain found(ours.source), expected(embrees.source), labels(ours.labels),
-        expected_labels(embrees.labels);
-    int on_robot = 0, different = 0;
+    shop.poses = link_poses_at(shop.workspace.tree(), q);
+    shop.arrange();
+    const auto scene = plain_embree_scene(robot, shop.poses);
+    const Capture capture = shop.rig.cast(sensor);
+    Plain found(capture.source), labels(capture.labels);
+    int hits = 0, wrong_ranges = 0, wrong_labels = 0;
     found.for_each_pixel([&](int x, int y) {
-      on_robot += ours.carried[labels.at(x, y)];
-      different += std::abs(found.at(x, y) - expected.at(x, y)) > 1e-4 ||
-                   labels.at(x, y) != expected_labels.at(x, y);
+      const glm::vec3 from = capture.pose.translation,
+                      along = capture.pose.rotation * beam_of(lidar, x, y);
+      RTCRayHit query{{from.x, from.y, from.z, 0, along.x, along.y, along.z, 0, 100, ~0U},
+                      {.geomID = RTC_INVALID_GEOMETRY_ID}};
+      rtcIntersect1(scene.get(), &query);
+      const bool is_hit = query.hit.geomID != RTC_INVALID_GEOMETRY_ID;
+      hits += is_hit;
+      wrong_ranges += std::abs(found.at(x, y) - (is_hit ? query.ray.tfar : 0)) > 2e-5;
+      wrong_labels += labels.at(x, y) != (is_hit ? robot.visuals[query.hit.geomID].link + 1 : 0);
     });
-    CHECK(on_robot > 10'000);
+    CHECK(hits > 10'000);
     // Rounding may put a ray on either side of an outline.
-    CHECK(different < 20);
+    CHECK(wrong_ranges < 10);
+    CHECK(wrong_labels < 10);
   }
 }
 

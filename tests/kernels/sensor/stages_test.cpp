@@ -19,6 +19,8 @@ Raster any_size(Content content, int channels) {
 
 /// What rounding to a level may add.
 constexpr double half_level = 0.501;
+/// A GPU's blur has weights of 16 bits.
+constexpr double weights_rounding = 0.02;
 
 DEVICE_TEST("Grayscale is the mean or the luma") {
   Plain image = random_picture(any_size(Content::image, GENERATE(3, 4)));
@@ -78,7 +80,7 @@ DEVICE_TEST("A blur matches a direct convolution, repeats the border and leaves 
   CHECK(
       largest_difference(
           through(device, image, {stage("gaussian-blur", {{"factor", factor}, {"sigma", given}})}),
-          blurred(blurred(image, 1, 0), 0, 1)) < half_level);
+          blurred(blurred(image, 1, 0), 0, 1)) < half_level + weights_rounding);
 }
 
 DEVICE_TEST("An image becomes a tensor of any form, and comes back whole") {
