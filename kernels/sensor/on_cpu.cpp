@@ -25,8 +25,12 @@ namespace {
 using rays::half_turn, rays::least_intensity, rays::Turn, rays::turn_of;
 using Byte = std::uint8_t;
 
+// Each uses those before it.
+// clang-format off
 #include "kernels/sensor/noise.cuh"
 #include "kernels/sensor/pixel.cuh"
+#include "kernels/sensor/beams.cuh"
+// clang-format on
 
 /// Calls `visit` with an integral_constant for a number that is one of `Values`.
 template <int... Values, class Visit>
@@ -92,10 +96,7 @@ class Tile {
       with_constant<1, 2, 3, 4>(recipe_.from.channels,
                                 [&](auto channels) { gather_blocks<channels>(); });
     } else {
-      with_constant<3, 5, 7, 9>(recipe_.side, [&](auto side) {
-        recipe_.gather == Gather::beam_mean ? gather_beams<side, true>()
-                                            : gather_beams<side, false>();
-      });
+      with_constant<3, 5, 7, 9>(recipe_.side, [&](auto side) { gather_beams<side>(); });
     }
   }
 
@@ -126,15 +127,15 @@ class Tile {
     average(side, count - 1, count, (across - (count - 1) * side) * down);
   }
 
-  template <int Side, bool IsMean>
+  template <int Side>
   void gather_beams() {
-    const auto* input = static_cast<const Return*>(arguments_.inputs[0]);
-    const int width = settings_.input_width, column = column_, row = row_, count = count_;
-#pragma GCC ivdep
-    for (int i = 0; i < count; ++i) {
-      const Return beam = reduced_beam<Side, IsMean>(input, width, column + i, row);
-      values_[0][i] = beam.range;
-      values_[1][i] = beam.intensity;
+    constexpr int beams = 32;
+    for (int i = 0; i < count_; i += beams) {
+      const auto [ranges, intensities] = reduced_beams<Side, beams>(
+          static_cast<const float*>(arguments_.inputs[0]), settings_.input_width, column_ + i, row_,
+          count_ - i, recipe_.gather == Gather::beam_mean);
+      std::ranges::copy(ranges, values_[0] + i);
+      std::ranges::copy(intensities, values_[1] + i);
     }
   }
 

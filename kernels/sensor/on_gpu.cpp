@@ -14,6 +14,7 @@ constexpr std::string_view shared_text =
 #include "kernels/sensor/settings.cuh.inc"
 #include "kernels/sensor/noise.cuh.inc"
 #include "kernels/sensor/pixel.cuh.inc"
+#include "kernels/sensor/beams.cuh.inc"
 #include "kernels/sensor/runs.cuh.inc"
     ;
 // clang-format on

@@ -91,11 +91,11 @@ void gather_pixels(Group& pixels, const Arguments& arguments, const Share& share
     using Number = decltype(In(How));
     load_block_means<Number>(pixels, arguments.input, settings, share);
   } else if (share.count > 0) {
-    const Return beam = reduced_beam<side, How == Gather::beam_mean>(
-        reinterpret_cast<const Return*>(arguments.input), settings.input_width,
-        share.first % settings.width, share.first / settings.width);
-    pixels[0].values[0] = beam.range;
-    pixels[0].values[1] = beam.intensity;
+    const auto [ranges, intensities] = reduced_beams<side, 1>(
+        reinterpret_cast<const float*>(arguments.input), settings.input_width,
+        share.first % settings.width, share.first / settings.width, 1, How == Gather::beam_mean);
+    pixels[0].values[0] = ranges[0];
+    pixels[0].values[1] = intensities[0];
   }
 }
 

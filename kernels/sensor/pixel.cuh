@@ -33,13 +33,11 @@ inline float rough_reciprocal_root(float x) {
   return x;
 }
 inline float saturated(float x) { return __saturatef(x); }
-#define UNROLL_SMALL_BEAMS _Pragma("unroll (Count <= 25 ? Count : 1)")
 #else
 inline float number_of(int level) { return level; }
 inline int level_of(float x) { return rintf(x > 0 ? (x < 255 ? x : 255) : 0); }
 inline float rough_reciprocal_root(float x) { return 1 / sqrtf(x); }
 inline float saturated(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
-#define UNROLL_SMALL_BEAMS _Pragma("GCC unroll 9")
 #endif
 
 /// Halves round up.
@@ -125,53 +123,4 @@ inline void lidar_noise(Pixel& pixel, const Step& step, const Place& place) {
             intensity > least_intensity ? (intensity < 1 ? intensity : 1) : least_intensity);
   const bool is_real = pixel.values[3] > 0;
   for (int k = 0; k < 4; ++k) pixel.values[k] = is_real ? noisy.values[k] : pixel.values[k];
-}
-
-struct alignas(8) Return {
-  float range, intensity;
-};
-
-template <int Count>
-Return beam_mean(const Return (&samples)[Count]) {
-  float ranges = 0, intensities = 0, returns = 0;
-  for (const Return& sample : samples) {
-    ranges += sample.intensity > 0 ? sample.range : 0;
-    returns += sample.intensity > 0 ? 1 : 0;
-    intensities += sample.intensity;
-  }
-  return {ranges / (returns > 0 ? returns : 1), intensities * (1.0F / Count)};
-}
-
-/// Of equals, the first.
-template <int Count>
-Return beam_strongest(const Return (&samples)[Count]) {
-  constexpr float per_window = 1 / 0.05F;
-  Return best{0, 0};
-  // Each pair's share is found once, and yet every sum is in the samples' order, so equals are
-  // equal.
-  float strengths[Count]{};
-  UNROLL_SMALL_BEAMS
-  for (int i = 0; i < Count; ++i) {
-    const float range = samples[i].range, intensity = samples[i].intensity;
-    float strength = strengths[i] + intensity;
-    UNROLL_SMALL_BEAMS
-    for (int j = i + 1; j < Count; ++j) {
-      const float share = saturated(fmaf(fabsf(range - samples[j].range), -per_window, 1));
-      strength = fmaf(samples[j].intensity, share, strength);
-      strengths[j] = fmaf(intensity, share, strengths[j]);
-    }
-    const bool is_better = intensity > 0 && strength > best.intensity;
-    best.range = is_better ? range : best.range;
-    best.intensity = is_better ? strength : best.intensity;
-  }
-  return {best.range, best.intensity * (1.0F / Count)};
-}
-
-template <int Side, bool IsMean>
-Return reduced_beam(const Return* input, int input_width, int column, int row) {
-  Return samples[Side * Side];
-  const Return* corner = input + (1ULL * row * input_width + column) * Side;
-  for (int k = 0; k < Side * Side; ++k)
-    samples[k] = corner[1ULL * (k / Side) * input_width + k % Side];
-  return IsMean ? beam_mean(samples) : beam_strongest(samples);
 }
