@@ -34,6 +34,7 @@ void draw_bar(const Sensor& sensor, Sensing& sensing) {
   ui::dim_text("Lidars by");
   ImGui::SameLine();
   std::vector<std::string> names;
+  names.reserve(lidar_amounts.size());
   for (const Amount amount : lidar_amounts) names.emplace_back(to_string(amount));
   ImGui::SetNextItemWidth(ui::em(6.2F));
   if (int index = static_cast<int>(sensing.colouring); ui::choice("Colouring", index, names))
