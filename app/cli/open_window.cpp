@@ -32,6 +32,7 @@ void open_window(const Options& options, const Console& console) {
   run_window(bench, {options.size[0], options.size[1]});
   bench.lab.cancel();
   bench.cancel_rollouts();
+  bench.cancel_recording();
   // An export that is still running must not fail unheard.
   bench.messages.shown.clear();
   bench.jobs.wait(bench.messages);

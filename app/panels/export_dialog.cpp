@@ -43,6 +43,25 @@ bool refuse(std::string_view reason) {
   return false;
 }
 
+/// In the corner, above `place` others. Returns whether its button is pressed.
+bool draw_progress(const std::string& title, float share, const char* stop, float place) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x - ui::em(1), screen.y - ui::em(3 + 5 * place)},
+                          ImGuiCond_Always, {1, 1});
+  ImGui::SetNextWindowSize({ui::em(22), 0});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::Begin(stop, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  ui::fitted_text(title);
+  ImGui::ProgressBar(share, {-ui::em(7), 0});
+  ImGui::SameLine();
+  const bool is_stopped = ui::button(stop, true, -FLT_MIN);
+  ImGui::End();
+  return is_stopped;
+}
+
 }  // namespace
 
 ExportDialog::ExportDialog()
@@ -184,6 +203,8 @@ bool ExportDialog::draw_settings(const Workbench& bench) {
   if (dialog_.extension() != dialog_.known_extension())
     return refuse(std::format("There is no format {}. Choose one.", dialog_.extension()));
   if (!draw_count(timed)) return false;
+  if (dialog_.known_extension() == ".mcap" && bench.recording_progress())
+    return refuse("Another bag is still being written.");
   if (!is_for_film()) return draw_verdict(timed);
   return !filming_ || refuse("Another film is still being made.");
 }
@@ -199,20 +220,9 @@ void ExportDialog::follow_filming(Workbench& bench) {
     bench.messages.report(error.what());
     return filming_.reset();
   }
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({screen.x - ui::em(1), screen.y - ui::em(3)}, ImGuiCond_Always, {1, 1});
-  ImGui::SetNextWindowSize({ui::em(22), 0});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-  ImGui::Begin("Filming", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
-  ui::fitted_text("Filming " + output_of(filming_->film().path).filename().string());
-  ImGui::ProgressBar(filming_->share_done(), {-ui::em(7), 0});
-  ImGui::SameLine();
-  if (ui::button("Stop filming", true, -FLT_MIN)) filming_->cancel();
-  ImGui::End();
+  const std::string name = output_of(filming_->film().path).filename();
+  if (draw_progress("Filming " + name, filming_->share_done(), "Stop filming", 0))
+    filming_->cancel();
 }
 
 void ExportDialog::draw(Workbench& bench, const Layers& layers) {
@@ -225,6 +235,9 @@ void ExportDialog::draw(Workbench& bench, const Layers& layers) {
     }
   }
   if (filming_) follow_filming(bench);
+  const std::optional<double> share = bench.recording_progress();
+  if (share && draw_progress("Recording the sensors", *share, "Stop export", filming_ ? 1 : 0))
+    bench.cancel_recording();
 
   const auto draw_duration = [&] {
     ui::dim_text("Simulated afresh from the start, with the present settings and no pull.");

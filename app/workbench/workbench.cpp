@@ -176,13 +176,8 @@ void Workbench::play_simulation() {
 void Workbench::export_rollouts_to(const fs::path& path, double duration) {
   ComputeOptions compute = options_.compute;
   if (compute.precision == Precision::f16) compute.precision = Precision::f32;
-  const auto progress = std::make_shared<Progress>();
-  rollouts_ = progress;
-  const auto report_progress = [progress, path](double share) {
-    if (progress->is_cancelled)
-      throw Error("The export was stopped, so {} was not written.", path.string());
-    progress->share = share;
-  };
+  const auto report_progress = watched_by(
+      rollouts_, std::format("The export was stopped, so {} was not written.", path.string()));
   const RolloutRequest request{
       .duration = duration, .seed = options_.seed, .report_progress = report_progress};
   jobs.start(
@@ -202,13 +197,23 @@ void Workbench::export_rollouts_to(const fs::path& path, double duration) {
       });
 }
 
-std::optional<double> Workbench::rollouts_progress() const {
-  const auto progress = rollouts_.lock();
+std::function<void(double)> Workbench::watched_by(std::weak_ptr<Progress>& watcher,
+                                                  std::string why_stopped) {
+  const auto progress = std::make_shared<Progress>();
+  watcher = progress;
+  return [progress, why = std::move(why_stopped)](double share) {
+    if (progress->is_cancelled) throw Error("{}", why);
+    progress->share = share;
+  };
+}
+
+std::optional<double> Workbench::share_of(const std::weak_ptr<Progress>& watcher) {
+  const auto progress = watcher.lock();
   return progress ? std::optional(progress->share.load()) : std::nullopt;
 }
 
-void Workbench::cancel_rollouts() {
-  if (const auto progress = rollouts_.lock()) progress->is_cancelled = true;
+void Workbench::cancel(const std::weak_ptr<Progress>& watcher) {
+  if (const auto progress = watcher.lock()) progress->is_cancelled = true;
 }
 
 void Workbench::write(const fs::path& path, std::function<void(const fs::path&)> writer) {
@@ -232,8 +237,11 @@ void Workbench::write_with_notes(const fs::path& path,
 void Workbench::export_to(const fs::path& path, const ExportOptions& options) {
   ComputeOptions compute = options_.compute;
   compute.device = device();
-  const auto work = [this, path, options, of = workspace, compute] {
-    return [this, path, report = export_motion(path, of, options, compute)] {
+  std::function<void(double)> report_progress;
+  if (records_sensors(path, options) && !workspace.sensors.empty())
+    report_progress = watched_by(recording_, "the export was stopped");
+  const auto work = [this, path, options, of = workspace, compute, report_progress] {
+    return [this, path, report = export_motion(path, of, options, compute, {}, report_progress)] {
       messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.samples));
       for (const std::string& warning : report.warnings) messages.report(warning);
     };

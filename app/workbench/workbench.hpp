@@ -130,11 +130,14 @@ class Workbench {
       const std::filesystem::path& path,
       std::function<std::vector<std::string>(const std::filesystem::path&)> writer);
   void export_to(const std::filesystem::path& path, const ExportOptions& options);
+  /// The share of an export with sensors that is done, while one runs.
+  std::optional<double> recording_progress() const { return share_of(recording_); }
+  void cancel_recording() { cancel(recording_); }
   /// Simulates the workspace afresh for that long, and writes it.
   void export_rollouts_to(const std::filesystem::path& path, double duration);
   /// The share of that which is done, while it runs.
-  std::optional<double> rollouts_progress() const;
-  void cancel_rollouts();
+  std::optional<double> rollouts_progress() const { return share_of(rollouts_); }
+  void cancel_rollouts() { cancel(rollouts_); }
 
  private:
   std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;
@@ -151,9 +154,14 @@ class Workbench {
     std::atomic<double> share = 0;
     std::atomic<bool> is_cancelled = false;
   };
+  /// What a job tells of its progress, and which stops it by throwing. It owns what `watcher` sees.
+  static std::function<void(double)> watched_by(std::weak_ptr<Progress>& watcher,
+                                                std::string why_stopped);
+  static std::optional<double> share_of(const std::weak_ptr<Progress>& watcher);
+  static void cancel(const std::weak_ptr<Progress>& watcher);
 
   WorkbenchOptions options_;
-  std::weak_ptr<Progress> rollouts_;  ///< The job owns it.
+  std::weak_ptr<Progress> rollouts_, recording_;
   History history_;
   std::shared_ptr<Preview> preview_;
   std::vector<Dial> dials_;

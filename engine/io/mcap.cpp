@@ -3,6 +3,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <cerrno>
 #include <cstring>
 #include <memory>
 #include <numeric>
@@ -101,7 +102,7 @@ McapWriter::McapWriter(std::ostream& stream, std::span<const McapTopic> topics)
 }
 
 void McapWriter::put(std::string_view bytes) {
-  stream_ << bytes;
+  if (!(stream_ << bytes)) throw Error("{}", std::strerror(errno));
   offset_ += bytes.size();
 }
 

@@ -129,6 +129,26 @@ TEST_CASE("A film can be stopped while ffmpeg is stuck, and the window works mea
   CHECK(count_in(folder.path()) == 1);
 }
 
+TEST_CASE("A long recording of sensors can be stopped, which leaves the earlier file") {
+  const ScratchFolder folder;
+  const std::string path = folder.write("swing.mcap", "earlier");
+  User user("pendulum");
+  user.set("Goal pivot", "10");
+  user.bench.workspace.move.duration = 500;
+  user.bench.workspace.sensors = {{.name = "eye", .optics = rays::Camera{32, 24}, .rate = 1000}};
+  user.bench.export_to(path, {});
+  // A click would wait for the export to end.
+  for (int frame = 0; frame < 3; ++frame) user.screen.step();
+  user.point(user.place("Stop export"));
+  user.hold(true);
+  user.hold(false);
+  user.wait();
+  CHECK_THAT(user.bench.messages.shown.back().text, says("was stopped"));
+  CHECK_FALSE(user.sees("Stop export"));
+  CHECK(read_file(path) == "earlier");
+  CHECK(count_in(folder.path()) == 1);
+}
+
 TEST_CASE("The dialog's format, rate, range and efforts are those of the command") {
   const ScratchFolder folder;
   User user("pendulum");
