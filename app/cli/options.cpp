@@ -165,7 +165,11 @@ std::vector<double> parse_pose(std::string_view option, const std::string& text,
 }
 
 void check_output_spares_input(const Options& options) {
-  if (std::error_code absent; std::filesystem::equivalent(options.input, options.output, absent)) {
+  const auto is_output = [&](const std::filesystem::path& path) {
+    std::error_code absent;
+    return std::filesystem::equivalent(path, options.output, absent);
+  };
+  if (is_output(options.input) || is_output(options.scene.value_or(""))) {
     throw Error("{}: the output would replace the input. Give another name.",
                 options.output.string());
   }

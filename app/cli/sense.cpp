@@ -65,7 +65,7 @@ void write_and_report(const Capture& capture, Device device, const Json& about,
   const sensor::Raster& raster = picture_of(capture, product).raster;
   if (!options.json) {
     console.out << std::format(
-        "Wrote {}: {} by {} {} of {}, on {}.\n", options.output.string(), raster.width,
+        "Wrote {} from {} by {} {} of {}, on {}.\n", options.output.string(), raster.width,
         raster.height, capture.sensor.is_lidar() ? "rays" : "pixels",
         options.input.empty() ? capture.sensor.name : options.input.string(), to_string(device));
     return;
@@ -84,7 +84,6 @@ void write_and_report(const Capture& capture, Device device, const Json& about,
 void sense_image(const Options& options, const Console& console) {
   refuse_options(options, {"Optics", "Mounting", "Motion", "Export", "--time", "--scene"},
                  "--image takes the camera's place");
-  check_output_spares_input(options);
   const auto saved =
       options.robot.empty() ? std::vector<Sensor>() : workspace_from(options, false).sensors;
   ChosenSensor chosen = choose_sensors(options, saved).front();
@@ -185,6 +184,7 @@ void sense_along_move(const Options& options, const Console& console) {
 }  // namespace
 
 void sense(const Options& options, const Console& console) {
+  check_output_spares_input(options);
   if (!options.input.empty()) return sense_image(options, console);
   if (extension_of(options.output) == ".mcap") return sense_along_move(options, console);
   sense_once(options, console);

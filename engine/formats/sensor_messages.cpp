@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "engine/formats/cdr.hpp"
 #include "engine/formats/ros_topics.hpp"

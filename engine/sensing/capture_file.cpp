@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <ostream>
 
 #include "engine/io/files.hpp"

@@ -38,7 +38,8 @@ sensor::Stage stage_in(const JsonField& field) {
       if (parameter.words.empty()) {
         value = given.number(-largest, largest);
       } else {
-        value = given.blame([&, word = given.text()] { return choice_named(parameter, word); });
+        const std::string word = given.text();
+        value = given.blame([&] { return choice_named(parameter, word); });
       }
     });
   }

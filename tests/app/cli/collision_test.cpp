@@ -145,6 +145,14 @@ TEST_CASE_METHOD(Wrist, "An object that is set down may not pivot into the floor
   CHECK_THAT(refusal(set_down("-0.0015,0.5")), says("plank collides with floor"));
 }
 
+TEST_CASE_METHOD(Wrist, "A line between samples that is too long to check is not taken as free") {
+  // The move spins well above the wall. The line spins 1 mm from it.
+  CHECK_THAT(refusal(move(box_object("wall", "1, 1, 1", "0, 0.811, 0"),
+                          {"--from", "0,0", "--via", "1,0", "--pause", "0", "--via", "1,2000",
+                           "--pause", "0", "--to", "0,2000", "--samples", "2"})),
+             says("so far apart") && says("gives up"));
+}
+
 TEST_CASE_METHOD(Wrist, "What starts out touching a thin sheet may not pass through it") {
   const std::string sheet = box_object("sheet", "1, 1, 0.001", "0, 0.3, 0.199");
   succeed(move(sheet, {"--from", "0,0", "--to", "1,0"}));

@@ -52,6 +52,8 @@ DEVICE_TEST("sense gives an image and a cloud of a robot in its scene, with no f
   CHECK(decode_image(read_file(folder / "a.png")).height == 480);
   CHECK(sense("lidar", "a.ply")["hits"] > 1000);
   CHECK(read_cloud(folder / "a.ply").value().size() > 1000);
+  CHECK_THAT(refusal({"sense", "panda", "--scene", folder / "a.ply", "-o", folder / "a.ply"}),
+             says("replace the input"));
 }
 
 TEST_CASE_METHOD(Cell, "A sensor is where the options mount it, at the pose that they give") {

@@ -18,7 +18,7 @@ from scipy.spatial.transform import Rotation
 
 GANTRY = Path(__file__).parents[2] / "data/gantry.urdf"
 # Centres and sizes. The hand takes the cube up with it.
-BOXES = {
+BOXES: dict[str, tuple[list[float], list[float]]] = {
     "floor": ([0, 0, -0.5], [9, 9, 1]),
     "wall": ([2, 0, 1], [0.2, 3, 2]),
     "cube": ([0.5, 0, 0.03], [0.06, 0.06, 0.06]),
