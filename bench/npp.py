@@ -38,8 +38,17 @@ def call(library: str, function: str, *arguments: Any) -> Callable[[], None]:
         for each in arguments:
             is_image = torch.is_tensor(each)
             flat += [ctypes.c_void_p(each.data_ptr()), each[0].nbytes] if is_image else [each]
-        context = StreamContext(torch.cuda.current_stream().cuda_stream, 0, gpu.multi_processor_count,
-                                gpu.max_threads_per_multi_processor, 1024, 48 << 10, gpu.major, gpu.minor, 1)
+        context = StreamContext(
+            torch.cuda.current_stream().cuda_stream,
+            0,
+            gpu.multi_processor_count,
+            gpu.max_threads_per_multi_processor,
+            1024,
+            48 << 10,
+            gpu.major,
+            gpu.minor,
+            1,
+        )
         if status := entry(*flat, context):
             raise RuntimeError(f"{function} failed with {status}")
 
@@ -54,8 +63,28 @@ def npp_stages(image: Any) -> dict[str, Callable[[], None]]:
     low, high = ctypes.c_float(-1), ctypes.c_float(1)
     return {
         "grayscale": call("icc", "RGBToGray_8u_AC4C1R", image, grey, size),
-        "antialias": call("ig", "Resize_8u_C4R", image, size, Rectangle(origin, size), small, half, Rectangle(origin, half), SUPERSAMPLE),
-        "gaussian-blur": call("if", "FilterGaussBorder_8u_AC4R", image, size, origin, same, size, GAUSS_7_BY_7, REPLICATE_BORDER),
+        "antialias": call(
+            "ig",
+            "Resize_8u_C4R",
+            image,
+            size,
+            Rectangle(origin, size),
+            small,
+            half,
+            Rectangle(origin, half),
+            SUPERSAMPLE,
+        ),
+        "gaussian-blur": call(
+            "if",
+            "FilterGaussBorder_8u_AC4R",
+            image,
+            size,
+            origin,
+            same,
+            size,
+            GAUSS_7_BY_7,
+            REPLICATE_BORDER,
+        ),
         "network-input": call("idei", "Scale_8u32f_C4R", image, floats, size, low, high),
         "network-output": call("idei", "Scale_32f8u_C4R", floats, same, size, low, high),
     }

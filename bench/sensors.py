@@ -3,9 +3,12 @@
 Usage: python bench/sensors.py, with a PyTorch that has CUDA. NPP is timed if it can be loaded.
 """
 
+import json
 import math
+import tempfile
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -22,7 +25,7 @@ def image_peers(image: Any) -> dict[str, Work]:
     colours = image[..., :3]
     last = torch.rand(HEIGHT, WIDTH, 4, device="cuda")
     first = last.permute(2, 0, 1).contiguous()
-    bell = torch.exp(-torch.arange(-3.0, 4, device="cuda") ** 2 / 2)
+    bell = torch.exp(-(torch.arange(-3.0, 4, device="cuda") ** 2) / 2)
     taps = (bell / bell.sum()).repeat(3, 1, 1, 1)
 
     def levels(values: Any) -> Any:
@@ -44,7 +47,9 @@ def image_peers(image: Any) -> dict[str, Work]:
         "constant-noise": lambda: levels(colours + 5 * normals()),
         "pixel-noise": pixel_noise,
         "grayscale": lambda: levels(colours.mean(2, dtype=torch.float32)),
-        "antialias": lambda: levels(image.view(HEIGHT // 2, 2, -1, 2, 4).mean((1, 3), dtype=torch.float32)),
+        "antialias": lambda: levels(
+            image.view(HEIGHT // 2, 2, -1, 2, 4).mean((1, 3), dtype=torch.float32)
+        ),
         "gaussian-blur": blur,
         "network-input": lambda: image / 127.5 - 1,
         "network-input-rgb": lambda: colours / 127.5 - 1,
@@ -77,7 +82,9 @@ def lidar_peers() -> dict[str, Work]:
 
     def points(distance: Any, around: Any, up: Any, strength: Any) -> Any:
         level = distance * up.cos()
-        return torch.stack([level * around.cos(), level * around.sin(), distance * up.sin(), strength], 2)
+        return torch.stack(
+            [level * around.cos(), level * around.sin(), distance * up.sin(), strength], 2
+        )
 
     def noise() -> Any:
         x, y, z, strength = cloud.unbind(-1)
@@ -107,11 +114,21 @@ def stages() -> None:
         npp = {}
     rows = []
     for kernel, work in (image_peers(image) | lidar_peers()).items():
-        pixels = WIDTH * HEIGHT // {"antialias": 4, "beam-mean": 9, "beam-strongest": 9}.get(kernel, 1)
+        pixels = (
+            WIDTH * HEIGHT // {"antialias": 4, "beam-mean": 9, "beam-strongest": 9}.get(kernel, 1)
+        )
         ours = bench(kernel, pixels, "--device", "cuda")
         share = 1e3 * ours["gigabytes_per_second"] / copy_rate
-        rows.append([kernel, ours["median_us"], f"{share:.0%}", torch_us(work),
-                     torch_us(npp[kernel]) if kernel in npp else "", our_us(kernel, FULL_HD)])
+        rows.append(
+            [
+                kernel,
+                ours["median_us"],
+                f"{share:.0%}",
+                torch_us(work),
+                torch_us(npp[kernel]) if kernel in npp else "",
+                our_us(kernel, FULL_HD),
+            ]
+        )
     print(f"A copy moves {copy_rate / 1e3:,.0f} GB/s.\n")
     print_table(["Stage", "8K, µs", "Of the copy rate", "PyTorch", "NPP", "1080p"], rows)
 
@@ -129,19 +146,40 @@ def chains() -> None:
     print_table(["Chain", "Pixels", "Fused, µs", "One by one", "Ratio"], rows)
 
 
-def rays() -> None:
+def rays(folder: Path) -> None:
+    # The arm fills most of these sensors' views, so that most rays descend its meshes.
+    place = {"position": [0.2, -0.45, 0.55], "rotation": [[0, -1, 0], [1, 0, 0], [0, 0, 1]]}
+    lidar = {"field_of_view": 1.0, "lowest": -0.28, "highest": 0.28}
+    sensors = [{"name": "a", "camera": {}} | place, {"name": "b", "lidar": lidar} | place]
+    close = folder / "close.kinescope"
+    close.write_text(
+        json.dumps(
+            {
+                "format": "kinescope-workspace",
+                "version": 3,
+                "robot": {"gallery": "panda"},
+                "sensors": sensors,
+            }
+        )
+    )
+    views = {
+        f"{robot}, {scene}": ["--robot", robot, "--scene", scene]
+        for robot, scene in [("panda", "shelf"), ("ur5", "cage"), ("talos", "table")]
+    }
     rows = []
-    for robot, scene in [("panda", "shelf"), ("panda", "cage"), ("panda", "table")]:
-        row: list[Any] = [f"{robot}, {scene}"]
+    for name, options in (views | {"panda, from 0.45 m": ["--robot", str(close)]}).items():
+        row: list[Any] = [name]
         for kernel, count in [("camera", FULL_HD), ("lidar", 128 * 2048), ("lidar", 1 << 22)]:
-            for device in ["cuda", "cpu"]:
-                timed = bench(kernel, count, "--robot", robot, "--scene", scene, "--device", device)
-                row.append(count / timed["median_us"])
+            for device in [["cuda"], ["cpu", "--threads", "1"]]:
+                row.append(count / bench(kernel, count, *options, "--device", *device)["median_us"])
         rows.append(row)
-    print_table(["Million rays/s", "1080p", "CPU", "128 × 2,048", "CPU", "4M beams", "CPU"], rows)
+    print_table(
+        ["Million rays/s", "1080p", "Core", "262,144 beams", "Core", "4M beams", "Core"], rows
+    )
 
 
 if __name__ == "__main__":
     stages()
     chains()
-    rays()
+    with tempfile.TemporaryDirectory() as scratch:
+        rays(Path(scratch))
