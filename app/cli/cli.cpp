@@ -274,13 +274,14 @@ class Parser {
         ->allow_extra_args(false)
         ->check(between(1, 1e12));
     app.add_option("--shape", options_.item_shape,
-                   "Of a row, for the vector kernels that have rows")
+                   "Of a vector kernel's row, or an image's channels")
         ->option_text("N[,N]")
         ->delimiter(',')
         ->expected(1, 2)
         ->allow_extra_args(false)
         ->check(between(1, 1e9));
-    app.add_option("--number", options_.number, "A vector kernel's scalar, exponent or length")
+    app.add_option("--number", options_.number,
+                   "A kernel's scalar, exponent, length, factor or radius")
         ->check(between(-1e12, 1e12));
     app.add_flag("--cold", options_.timing.cold, "Flush the cache before each launch");
     app.add_flag("--no-graph{false}", options_.timing.graph,

@@ -15,6 +15,7 @@
 #include "engine/sensing/calibration.hpp"
 #include "engine/sensing/capture_file.hpp"
 #include "engine/sensing/job.hpp"
+#include "engine/sensing/mounting.hpp"
 #include "engine/workspace/placement_json.hpp"
 #include "engine/workspace/sensors_json.hpp"
 #include "kernels/runtime/error.hpp"
@@ -131,7 +132,7 @@ Json view_json(const Capture& capture, const Workspace& workspace, Product produ
             {"orientation", {turn.x, turn.y, turn.z, turn.w}},
             {"rays", capture.rays},
             {"cast_seconds", capture.seconds},
-            {"labels", label_names(workspace)}};
+            {"labels", label_names(*workspace.robot, workspace.scene)}};
   if (const auto* camera = std::get_if<rays::Camera>(&capture.sensor.optics)) {
     json["intrinsics"] =
         intrinsics_json(product == Product::result ? intrinsics_of(*camera, capture.sensor.chain)

@@ -111,7 +111,8 @@ class Bag {
 
   void add_sensors(const std::string& world) {
     const std::vector<Link>& links = out_.tree().links;
-    const std::vector<std::string> labels = label_names(out_.workspace);
+    const std::vector<std::string> labels =
+        label_names(*out_.workspace.robot, out_.workspace.scene);
     std::set<std::string> taken{world, "label_names"};
     for (const Link& link : links) taken.insert(link.name);
     const auto fix = [&](const std::string& parent, const std::string& child, const Placement& at) {

@@ -20,6 +20,6 @@ Intrinsics intrinsics_of(const rays::Camera& camera, std::span<const sensor::Sta
 inline const Placement optical_frame{{0, -1, 0, 0, 0, -1, 1, 0, 0}};
 
 /// By label. The first, for nothing, is empty.
-std::vector<std::string> label_names(const Workspace& workspace);
+std::vector<std::string> label_names(const Robot& robot, const Scene& scene);
 
 }  // namespace kinescope

@@ -15,12 +15,6 @@ sensor::Raster result_of(const Sensor& sensor) {
   }
 }
 
-double ray_count(const Optics& optics) {
-  const auto* camera = std::get_if<rays::Camera>(&optics);
-  const double side = camera ? camera->supersampling : 1;
-  return side * side * source_of(optics).pixels();
-}
-
 KernelConfig config_for_rays(const ComputeOptions& compute, double rays) {
   // A few cores cast 50 million in the time that CUDA takes to start and compile.
   constexpr double operations_in_a_ray = 400;

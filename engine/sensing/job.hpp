@@ -10,9 +10,6 @@ namespace kinescope {
 /// What its chain ends in. Throws Error, naming the sensor and the setting or the stage.
 sensor::Raster result_of(const Sensor& sensor);
 
-/// In one frame.
-double ray_count(const Optics& optics);
-
 /// For a job that casts that many and then ends.
 KernelConfig config_for_rays(const ComputeOptions& compute, double rays);
 

@@ -48,8 +48,6 @@ void check_optics(const rays::Camera& camera) {
   check_range("height", camera.height, 1, 16384);
   check_angle("field of view", camera.field_of_view, 0.1, 179);
   check_range("supersampling", camera.supersampling, 1, 8);
-  check_range("number of rays", std::pow(camera.supersampling, 2) * camera.width * camera.height, 1,
-              sensor::most_pixels);
   check_reach(camera.near, camera.far);
 }
 
@@ -61,7 +59,6 @@ void check_optics(const rays::Lidar& lidar) {
   check_angle("highest elevation", lidar.fan.highest, glm::degrees(lidar.fan.lowest) - 0.01, 90);
   check_angle("divergence", lidar.divergence, 0, 10);
   check_range("beam radius", lidar.beam_radius, 1, 5);
-  check_range("number of rays", source_of(lidar).pixels(), 1, sensor::most_pixels);
   check_reach(lidar.near, lidar.far);
 }
 
@@ -121,9 +118,16 @@ sensor::Raster source_of(const Optics& optics) {
           lidar.fan};
 }
 
+size_t ray_count(const Optics& optics) {
+  const auto* camera = std::get_if<rays::Camera>(&optics);
+  return source_of(optics).pixels() *
+         (camera ? camera->supersampling * camera->supersampling | 1 : 1);
+}
+
 void check_settings(const Sensor& sensor) {
   try {
     std::visit([](const auto& optics) { check_optics(optics); }, sensor.optics);
+    check_range("number of rays", ray_count(sensor.optics), 1, sensor::most_pixels);
     check_range("rate", sensor.rate, 0.01, 1000, " Hz");
   } catch (const Error& error) {
     throw Error("Sensor '{}' is not possible. {}", sensor.name, error.what());

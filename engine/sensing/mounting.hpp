@@ -17,6 +17,9 @@ Placement world_placement(const Sensor& sensor, std::span<const double> link_pos
 /// What enters its chain.
 sensor::Raster source_of(const Optics& optics);
 
+/// In one frame. A camera's even supersampling needs one more a pixel, for its depth.
+size_t ray_count(const Optics& optics);
+
 /// Throws Error, naming the sensor and the setting, if its optics or rate are impossible or absurd.
 /// It does not look at the chain, which a workspace may hold half built: see `rasters_of`.
 void check_settings(const Sensor& sensor);

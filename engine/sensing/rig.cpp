@@ -68,11 +68,10 @@ Capture Rig::cast(const Sensor& sensor) {
                   .source = Picture::on(stream(), raster),
                   .labels = plane(Content::labels),
                   .carried = parts_->carried,
-                  .rays = raster.pixels()};
+                  .rays = ray_count(sensor.optics)};
   std::vector<void*> outputs{capture.source.data()};
-  if (const auto* camera = std::get_if<rays::Camera>(&sensor.optics)) {
+  if (!sensor.is_lidar()) {
     capture.depth = plane(Content::depth);
-    capture.rays *= camera->supersampling * camera->supersampling | 1;
     outputs.push_back(capture.depth.data());
   }
   outputs.push_back(capture.labels.data());

@@ -1,5 +1,6 @@
 #include "engine/studies/observer.hpp"
 
+#include "engine/sensing/calibration.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -44,10 +45,7 @@ double chain_seconds(const Capture& capture) {
 }
 
 std::string Sighting::name_of(size_t label) const {
-  const std::vector<Link>& links = robot->tree.links;
-  if (label == 0) return "nothing";
-  return label <= links.size() ? links[label - 1].name
-                               : scene.objects.at(label - 1 - links.size()).name;
+  return label == 0 ? "nothing" : label_names(*robot, scene).at(label);
 }
 
 Observer::Observer(const Workspace& workspace, const KernelConfig& config)
