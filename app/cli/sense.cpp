@@ -97,7 +97,7 @@ void sense_image(const Options& options, const Console& console) {
   const KernelConfig config = config_for_rays(options.compute, 0);
   Rig rig(config);
   Capture capture = rig.adopt(sensor, image);
-  rig.process(capture, chosen.index, options.sense.frame.value_or(0));
+  rig.process(capture, options.sense.frame.value_or(0));
   write_and_report(capture, config.device, Json::object(), options, console);
 }
 
@@ -147,7 +147,7 @@ void sense_once(const Options& options, const Console& console) {
     refuse_options(options, {"--to", "--via", "--line-via"}, "give --time, or write an .mcap");
   const Workspace workspace = workspace_from(options, true);
   print_remarks(console, "warning", workspace.robot->warnings);
-  const auto [sensor, index, is_preset] = mounted_sensors(workspace, options).front();
+  const auto [sensor, is_preset] = mounted_sensors(workspace, options).front();
   const Product product = product_of(options);
   check_capture_path(options.output, result_of(sensor).content, true, product);
   const double time = options.time.value_or(0);
@@ -157,8 +157,7 @@ void sense_once(const Options& options, const Console& console) {
   Rig rig(config);
   rig.arrange(workspace.robot, scene, link_poses);
   Capture capture = rig.cast(sensor);
-  if (product == Product::result)
-    rig.process(capture, index, options.sense.frame.value_or(std::llround(time * sensor.rate)));
+  rig.process(capture, options.sense.frame.value_or(std::llround(time * sensor.rate)));
 
   const Array labels = capture.labels.download();
   const size_t hits = labels.size() - std::ranges::count(labels.values<float>(), 0.0F);

@@ -19,7 +19,7 @@ namespace {
 ChosenSensor sensor_named(const std::string& name, std::span<const Sensor> saved) {
   auto found = std::ranges::find(saved, name, &Sensor::name);
   if (found == saved.end()) found = std::ranges::find(saved, name, sensor_kind);
-  if (found != saved.end()) return {*found, static_cast<unsigned>(found - saved.begin())};
+  if (found != saved.end()) return {*found};
 
   const std::span<const Sensor> presets = sensor_presets();
   const std::string usual = name == "camera" ? "camera-vga" : name == "lidar" ? "lidar-64" : name;

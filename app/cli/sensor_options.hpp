@@ -7,7 +7,6 @@ namespace kinescope::cli {
 /// A sensor that the options ask for.
 struct ChosenSensor {
   Sensor sensor;
-  unsigned index = 0;      ///< Its place in the workspace.
   bool is_preset = false;  ///< It then has no mounting yet.
 };
 

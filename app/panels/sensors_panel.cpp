@@ -104,6 +104,15 @@ void draw_mounting(Workbench& bench, const SensorEditor& editor) {
     editor.place(placement_of_eye({*bench.camera}));
 }
 
+std::string problem_of(const Sensor& sensor) {
+  try {
+    check_settings(sensor);
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 }  // namespace
 
 void SensorsPanel::draw_actions(Workbench& bench, const Sensing& sensing) {
@@ -124,16 +133,13 @@ void SensorsPanel::draw_actions(Workbench& bench, const Sensing& sensing) {
   }
 }
 
-/// A workspace never holds impossible optics, as its file could not be opened again.
+/// An edit cannot make a sensor impossible. One that came so from a file may take several to mend.
 void SensorsPanel::draw_optics(const Workbench& bench, Sensor& sensor) {
   Sensor edited = sensor;
   draw_optics_fields(bench, edited);
-  try {
-    check_settings(edited);
-    sensor = std::move(edited);
-  } catch (const Error& error) {
-    refusal_.emplace(sensor, error.what());
-  }
+  const std::string problem = problem_of(edited);
+  if (problem.empty() || !problem_of(sensor).empty()) sensor = std::move(edited);
+  if (!problem.empty()) refusal_.emplace(sensor, problem);
   if (refusal_ && refusal_->first != sensor) refusal_.reset();
   if (refusal_) ui::problem(refusal_->second);
 }

@@ -52,7 +52,9 @@ void Sensing::ask() {
   const std::vector<double> poses = bench_.shown_link_poses();
   const Focus now = focus();
   errand_.ask(bench_.jobs, "Sensing",
-              {observer_, bench_.preview().revision(), &scene, poses, frame_, now}, [&] {
+              {observer_, bench_.preview().revision(), &scene, poses, frame_, now,
+               bench_.workspace.sensors},
+              [&] {
                 return [observer = observer_, sensors = bench_.workspace.sensors, scene, poses, now,
                         frame = frame_] {
                   return std::make_shared<const Sighting>(

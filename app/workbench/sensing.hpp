@@ -43,7 +43,7 @@ class Sensing {
  private:
   /// A preview's revision and which of its scenes, then the link poses and the noise's frame.
   using Question = std::tuple<std::shared_ptr<Observer>, std::uint64_t, const Scene*,
-                              std::vector<double>, unsigned, Focus>;
+                              std::vector<double>, unsigned, Focus, std::vector<Sensor>>;
 
   void take_answer(bool is_playing);
   void ask();

@@ -35,6 +35,7 @@ Preview::Preview(const Workspace& workspace, const KernelConfig& config)
 }
 
 void Preview::update(const Workspace& workspace) {
+  workspace_.sensors = workspace.sensors;  // They change nothing of the move.
   if (workspace == workspace_) return;
   kernels_.apply_setup(workspace);
   recompute(workspace);

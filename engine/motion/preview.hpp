@@ -28,7 +28,7 @@ class Preview {
   const MotionKernels& kernels() const { return kernels_; }
   /// For timing variants of the move.
   MoveTimer& timer() { return timer_; }
-  /// Differs after every change, among all previews.
+  /// Differs after every change but a sensor's, among all previews.
   std::uint64_t revision() const { return revision_; }
   /// What the torque kernel took for the samples.
   double kernel_seconds() const { return kernels_.kernel_seconds(); }

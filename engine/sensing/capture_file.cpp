@@ -79,16 +79,14 @@ void write_png16(std::ostream& stream, const Capture& capture, const Picture& pi
   const std::vector<float> values = values_of(capture, picture);
   std::vector<std::uint16_t> levels(values.size());
   size_t lost = 0;
-  for (size_t row = 0, i = 0; i < values.size(); ++row) {
-    // A lidar's lowest row is first, and a picture's is last.
-    const size_t first = (capture.sensor.is_lidar() ? height - 1 - row : row) * width;
-    for (int column = 0; column < width; ++column, ++i) {
-      const double level = (are_labels ? 1.0 : 1000.0) * values[i] + 0.5;
-      const bool fits = level >= 1 && level < UINT16_MAX + 1;
-      if (fits) levels[first + column] = static_cast<std::uint16_t>(level);
-      lost += !fits && values[i] != 0 ? 1 : 0;
-    }
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double level = (are_labels ? 1.0 : 1000.0) * values[i] + 0.5;
+    const bool fits = level >= 1 && level < UINT16_MAX + 1;
+    if (fits) levels[i] = static_cast<std::uint16_t>(level);
+    lost += !fits && values[i] != 0 ? 1 : 0;
   }
+  // A lidar's first beam is at the bottom right of its view.
+  if (capture.sensor.is_lidar()) std::ranges::reverse(levels);
   if (lost > 0) {
     notes.push_back(
         std::format("A 16-bit PNG holds {}, so {} pixels are written as 0. An .npy holds them all.",

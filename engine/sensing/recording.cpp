@@ -97,7 +97,7 @@ Capture Recording::take(size_t index) {
                   link_poses_at(tree_, configuration_at(shot)));
   }
   Capture capture = rig_->cast(sensors_[shot.sensor]);
-  rig_->process(capture, shot.sensor, shot.frame);
+  rig_->process(capture, shot.frame);
   return capture;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/sensing/mounting.hpp"
 #include "engine/sensing/things.hpp"
 #include "kernels/rays/entries.hpp"
+#include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/size_class.hpp"
 #include "kernels/runtime/timer.hpp"
@@ -29,6 +30,11 @@ struct Rig::Parts {
   /// By kind of optics and size class.
   std::map<std::pair<size_t, size_t>, Caster> casters{};
 
+  /// A new thread's CUDA device is the first, whichever is selected.
+  void enter() const {
+    if (config.device == Device::cuda) selected_gpu();
+  }
+
   Kernel& aimed(const Optics& optics, const Placement& pose, size_t count) {
     auto& [shot, kernel] = casters[{optics.index(), size_class_of(count)}];
     if (!shot) shot = std::make_shared<rays::Shot>();
@@ -47,6 +53,7 @@ const Stream& Rig::stream() const { return parts_->stream; }
 
 void Rig::arrange(const std::shared_ptr<const Robot>& robot, const Scene& scene,
                   std::span<const double> link_poses) {
+  parts_->enter();
   if (!parts_->scenery) parts_->scenery = std::make_shared<rays::Scenery>(stream().device());
   parts_->scenery->arrange(parts_->maker.things_of(robot, scene, link_poses));
   parts_->link_poses.assign(link_poses.begin(), link_poses.end());
@@ -57,6 +64,7 @@ void Rig::arrange(const std::shared_ptr<const Robot>& robot, const Scene& scene,
 }
 
 Capture Rig::cast(const Sensor& sensor) {
+  parts_->enter();
   check_settings(sensor);
   if (!parts_->scenery) throw Error("A rig must be arranged before it casts rays.");
   const Raster raster = source_of(sensor.optics);
@@ -86,15 +94,18 @@ Capture Rig::cast(const Sensor& sensor) {
 }
 
 Capture Rig::adopt(const Sensor& sensor, const Image& image) {
+  parts_->enter();
   return {.sensor = sensor,
           .source = Picture::uploaded(stream(), {.width = image.width, .height = image.height},
                                       image.rgba.data())};
 }
 
-void Rig::process(Capture& capture, unsigned index, unsigned frame) {
+void Rig::process(Capture& capture, unsigned frame) {
+  parts_->enter();
   const Sensor& sensor = capture.sensor;
-  capture.launches = parts_->chains.run(capture.source, sensor.chain, sensor.is_fused,
-                                        {sensor.seed, index, frame});
+  const unsigned name = std::stoul(digest(sensor.name).substr(0, 8), nullptr, 16);
+  capture.launches =
+      parts_->chains.run(capture.source, sensor.chain, sensor.is_fused, {sensor.seed, name, frame});
 }
 
 }  // namespace kinescope

@@ -25,7 +25,7 @@ struct Capture {
 };
 
 /// Casts sensors' rays at a robot and a scene, and runs their chains. Any call may compile or build
-/// hierarchies, so it is work for a worker, and for one at a time.
+/// hierarchies, so it is work for a worker: any, but one at a time.
 class Rig {
  public:
   explicit Rig(const KernelConfig& config);
@@ -40,9 +40,9 @@ class Rig {
   Capture cast(const Sensor& sensor);
   /// A user's own image, in place of a camera's. It has no depth and no labels.
   Capture adopt(const Sensor& sensor, const Image& image);
-  /// Fills in the launches, by the capture's own sensor. `index` is that sensor's place in its
-  /// workspace, which keeps its noise apart from the others'. Throws Error if `rasters_of` does.
-  void process(Capture& capture, unsigned index, unsigned frame);
+  /// Fills in the launches, by the capture's own sensor, whose name keeps its noise apart from the
+  /// others'. Throws Error if `rasters_of` does.
+  void process(Capture& capture, unsigned frame);
 
   const Stream& stream() const;
 

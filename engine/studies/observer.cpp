@@ -83,9 +83,9 @@ void Observer::attend(Sighting& seen, const Sensor& sensor, unsigned frame) {
   }
   Capture unfused = capture;
   unfused.sensor.is_fused = false;
-  rig_.process(capture, focus.sensor, frame);
+  rig_.process(capture, frame);
   if (focus.pairing == Pairing::stage) {
-    if (sensor.is_fused) rig_.process(unfused, focus.sensor, frame);
+    if (sensor.is_fused) rig_.process(unfused, frame);
     pair_around_stage(seen, sensor.is_fused ? unfused : capture);
   } else if (focus.pairing == Pairing::chain) {
     seen.pair = {exhibit(seen, capture.source, capture), exhibit(seen, capture.result(), capture)};
@@ -96,7 +96,7 @@ void Observer::attend(Sighting& seen, const Sensor& sensor, unsigned frame) {
 void Observer::add_scan(Sighting& seen, const Sensor& sensor, size_t index, unsigned frame) {
   try {
     Capture capture = cast(sensor, index, nullptr);
-    rig_.process(capture, index, frame);
+    rig_.process(capture, frame);
     include(seen, capture);
   } catch (const Error&) {
     return;  // The user reads why when it is in focus.
@@ -106,8 +106,6 @@ void Observer::add_scan(Sighting& seen, const Sensor& sensor, size_t index, unsi
 Sighting Observer::observe(std::span<const Sensor> sensors, const Scene& scene,
                            std::span<const double> link_poses, const Focus& focus, unsigned frame) {
   Sighting seen{robot_, scene, rig_.stream().device(), focus};
-  // Each call may come on a new thread.
-  if (seen.device == Device::cuda) selected_gpu();
   try {
     arrange(scene, link_poses);
     attend(seen, sensors[focus.sensor], frame);

@@ -17,8 +17,10 @@ std::string subject_of(const KernelEntry& entry, const Subject& subject) {
     if (entry.number_name == "exponent") return subject.number == 2 ? "square" : "";
     if (entry.family == Family::vector && entry.item_axes == 0) return "";
     const Signature signature = entry.signature(subject);
-    return std::format("{} to {}", shape_text(signature.inputs[0].shape),
-                       shape_text(signature.outputs[0].shape));
+    // Only their arithmetic tells one blur or chain from another.
+    return std::format(
+        "{} to {}{}", shape_text(signature.inputs[0].shape), shape_text(signature.outputs[0].shape),
+        signature.is_picture ? std::format(", {} operations", signature.operations) : "");
   }
   // A payload or a mounting hardly changes the code, so they do not make it another robot.
   return digest(join(subject.tree.links, [](const Link& link) {

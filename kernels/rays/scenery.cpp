@@ -83,12 +83,16 @@ Instance Scenery::instance_of(const Thing& thing, std::vector<PaintRecord>& pain
   return instance;
 }
 
-void Scenery::arrange(std::span<const Thing> things) {
+void Scenery::arrange(std::vector<Thing> things) {
   const profiler::Range range(profiler::Domain::work, "move the instances");
   std::vector<Instance> instances;
   std::vector<PaintRecord> paints;
   std::vector<RTCBuildPrimitive> boxes;
-  for (const Thing& thing : things) {
+  origin_ = things.empty() ? glm::dvec3(0) : world_extent(things[0]).centre;
+  for (Thing& thing : things) {
+    auto& [axes, place] = thing.solid.placement;
+    place -= origin_;
+    if (thing.solid.form == Form::plane) place = glm::dot(place, axes[2]) * axes[2];
     instances.push_back(instance_of(thing, paints));
     boxes.push_back(padded_box(world_extent(thing), boxes.size()));
   }

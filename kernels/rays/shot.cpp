@@ -9,10 +9,11 @@ namespace kinescope::rays {
 ShotRecord Shot::record(const Arguments& arguments) const {
   if (arguments.count > sensor::most_pixels)
     throw Error("A sensor may have {} rays, not {}.", sensor::most_pixels, arguments.count);
-  ShotRecord record{.scenery = scenery->record(),
-                    .pose = lanes::frame_of<float>(pose),
-                    .width = static_cast<int>(arguments.samples),
-                    .height = static_cast<int>(arguments.count / arguments.samples)};
+  ShotRecord record{
+      .scenery = scenery->record(),
+      .pose = lanes::frame_of<float>({pose.rotation, pose.translation - scenery->origin()}),
+      .width = static_cast<int>(arguments.samples),
+      .height = static_cast<int>(arguments.count / arguments.samples)};
   std::visit(
       [&](const auto& limits) {
         record.near_limit = std::abs(limits.near);

@@ -7,6 +7,9 @@ constexpr int tile_width = (threads - 2 * radius) / 4 * 4;
 /// Sums under 2²⁴, whose bits as floats are in proportion to them: no conversion is needed.
 extern __shared__ uint4 columns[];
 
+/// They follow those, and start at the tile's first column.
+Byte* alphas() { return reinterpret_cast<Byte*>(columns + colours * rows * threads / 4); }
+
 /// Two rows' levels of a channel are multiplied and added by one instruction.
 void blur_down(const Arguments& arguments, int left, int top) {
   const Settings& settings = arguments.settings;
@@ -22,6 +25,11 @@ void blur_down(const Arguments& arguments, int left, int top) {
     read([](int row) { return row; });
   } else {
     read([&](int row) { return min(max(row, 0), settings.height - 1); });
+  }
+  if (colours < in_channels && threadIdx.x >= radius) {
+#pragma unroll
+    for (int row = 0; row < rows; ++row)
+      alphas()[row * threads + threadIdx.x - radius] = words[row + radius] >> 8 * colours;
   }
 #pragma unroll
   for (int c = 0; c < colours; ++c) {
@@ -52,8 +60,7 @@ void blur_along(const Arguments& arguments, int left, int top) {
     const Size first = Size((top + row) * settings.width + left + 4 * quad) * in_channels;
     using Pixels = Run<Byte, 4 * in_channels>;
     using Near = Run<float, (2 * radius + 7) / 4 * 4>;
-    const Pixels given =
-        colours < in_channels ? Pixels::read(arguments.input + first, is_whole, count) : Pixels{};
+    const auto given = reinterpret_cast<const Run<Byte, 4>*>(alphas())[row * quads + quad];
     int levels[4][colours];
 #pragma unroll
     for (int c = 0; c < colours; ++c) {
@@ -68,7 +75,8 @@ void blur_along(const Arguments& arguments, int left, int top) {
       }
     }
     Pixels::of([&](int i) {
-      return i % in_channels < colours ? levels[i / in_channels][i % in_channels] : given[i];
+      return i % in_channels < colours ? levels[i / in_channels][i % in_channels]
+                                       : given[i / in_channels];
     }).write(arguments.output + first, is_whole, count);
   }
 }

@@ -38,6 +38,9 @@ void with_constant(int value, const Visit& visit) {
   ((value == Values ? visit(std::integral_constant<int, Values>()) : void()), ...);
 }
 
+/// A loop's scalar tail would round its sines and logarithms differently, so these loops have none.
+constexpr int in_whole_vectors(int count) { return (count + 31) & ~31; }
+
 /// A stretch of one row, a plane for each channel, which stays in the first cache through a pass.
 class Tile {
  public:
@@ -190,7 +193,7 @@ class Tile {
     const Settings settings = settings_;
     const unsigned first = first_ / Sharers;
     lead_ = first_ % Sharers;
-    const int draws = (lead_ + count_ + Sharers - 1) / Sharers;
+    const int draws = in_whole_vectors((lead_ + count_ + Sharers - 1) / Sharers);
     for (int i = 0; i < draws; ++i) {
       const Normals normals = draw_normals(settings, step, first + i);
       for (int k = 0; k < 1 + Sharers; ++k) {
@@ -203,7 +206,7 @@ class Tile {
   template <void (*Function)(Pixel&, const Step&, const Place&)>
   void each(const Step step) {
     const Sweep sweep = settings_.sweep;
-    const int column = column_, row = row_, count = count_, lead = lead_;
+    const int column = column_, row = row_, count = in_whole_vectors(count_), lead = lead_;
 #pragma GCC ivdep
     for (int i = 0; i < count; ++i) {
       Pixel pixel;
@@ -248,7 +251,7 @@ class Tile {
   int lead_ = 0;  ///< Normals that belong to the pixel before the first.
   alignas(64) int levels_[4][capacity]{};
   alignas(64) float values_[4][capacity]{};
-  alignas(64) float normals_[4][capacity + 16]{};
+  alignas(64) float normals_[4][capacity + 64]{};
 };
 
 class PassOnCpu final : public Kernel {

@@ -82,10 +82,11 @@ class PassOnGpu final : public GpuKernel {
               .shared_bytes = run_bytes > 16 ? threads * run_bytes : 0};
     }
     const size_t rows = blur_rows_an_item * tuning().items;
-    return {.blocks = blocks_for(arguments.samples, (threads - 2 * recipe.radius) / 4 * 4) *
-                      blocks_for(arguments.count / arguments.samples, rows),
-            .block_x = tuning().block_x,
-            .shared_bytes = (recipe.from.channels > 2 ? 3 : 1) * rows * threads * sizeof(float)};
+    return {
+        .blocks = blocks_for(arguments.samples, (threads - 2 * recipe.radius) / 4 * 4) *
+                  blocks_for(arguments.count / arguments.samples, rows),
+        .block_x = tuning().block_x,
+        .shared_bytes = ((recipe.from.channels > 2 ? 3 : 1) * sizeof(float) + 1) * rows * threads};
   }
 
   void write_extras(const Arguments& arguments, std::byte* place) override {
@@ -99,7 +100,7 @@ class PassOnGpu final : public GpuKernel {
 }  // namespace
 
 std::vector<Knob> gpu_knobs(Gather gather) {
-  if (gather == Gather::blur) return {block_x_knob({64, 128, 256}), items_knob({1, 2, 4, 8})};
+  if (gather == Gather::blur) return {block_x_knob({64, 128, 256}), items_knob({1, 2, 3, 4, 6})};
   return {block_x_knob({64, 128, 256, 512}), items_knob({1, 2, 4}), grid_knob(),
           registers_knob({0, 32, 64})};
 }
@@ -107,7 +108,7 @@ std::vector<Knob> gpu_knobs(Gather gather) {
 Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
   const bool is_small = config.batch < 1 << 20;
   if (recipe.gather == Gather::blur)
-    return {.block_x = recipe.radius > 8 ? 256 : 128, .items = is_small ? 2 : 4};
+    return {.block_x = recipe.radius > 8 || !is_small ? 256 : 128, .items = is_small ? 2 : 4};
   if (group_of(recipe) == 1 && recipe.side == 1 && recipe.per_pixel.size() > 1)
     return {.block_x = 64, .items = config.batch < 1 << 17 ? 1 : 4, .registers = 64};
   const bool is_wide =

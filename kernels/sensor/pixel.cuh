@@ -21,8 +21,6 @@ constexpr int slot_of(int channel, int channels, bool is_image) {
 }
 
 #ifdef __CUDA_ARCH__
-/// Its bits are a subnormal float. A conversion would compete with the noise for a slower unit.
-inline float number_of(int level) { return __int_as_float(level) * 0x1p126F * 0x1p23F; }
 inline int level_of(float x) {
   int level;
   asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(level) : "f"(x));
@@ -34,7 +32,6 @@ inline float rough_reciprocal_root(float x) {
 }
 inline float saturated(float x) { return __saturatef(x); }
 #else
-inline float number_of(int level) { return level; }
 inline int level_of(float x) { return rintf(x > 0 ? (x < 255 ? x : 255) : 0); }
 inline float rough_reciprocal_root(float x) { return 1 / sqrtf(x); }
 inline float saturated(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
@@ -46,13 +43,14 @@ inline int mean_level(int sum, int count) { return (sum + count / 2 + 0.5F) * (1
 inline void constant_noise(Pixel& pixel, const Step& step, const Place& place) {
   const float mean = step.values[0], sigma = step.values[1];
   for (int k = 0; k < 3; ++k)
-    pixel.levels[k] = level_of(number_of(pixel.levels[k]) + fmaf(sigma, place.normals[k], mean));
+    pixel.levels[k] =
+        level_of(static_cast<float>(pixel.levels[k]) + fmaf(sigma, place.normals[k], mean));
 }
 
 /// The step holds the variance as a polynomial in the level.
 inline void pixel_noise(Pixel& pixel, const Step& step, const Place& place) {
   for (int k = 0; k < 3; ++k) {
-    const float level = number_of(pixel.levels[k]);
+    const float level = static_cast<float>(pixel.levels[k]);
     const float variance = fmaf(fmaf(step.values[2], level, step.values[1]), level, step.values[0]);
     pixel.levels[k] = level_of(fmaf(rough_root(variance), place.normals[k], level));
   }
@@ -60,7 +58,7 @@ inline void pixel_noise(Pixel& pixel, const Step& step, const Place& place) {
 
 inline void grayscale(Pixel& pixel, const Step& step, const Place& /*place*/) {
   float sum = 0;
-  for (int k = 0; k < 3; ++k) sum = fmaf(step.values[k], number_of(pixel.levels[k]), sum);
+  for (int k = 0; k < 3; ++k) sum = fmaf(step.values[k], static_cast<float>(pixel.levels[k]), sum);
   pixel.levels[0] = level_of(sum);
 }
 
@@ -69,7 +67,7 @@ inline void normalize(Pixel& pixel, const Step& step, const Place& /*place*/) {
 }
 
 inline void network_input(Pixel& pixel, const Step& step, const Place& place) {
-  for (int k = 0; k < 4; ++k) pixel.values[k] = number_of(pixel.levels[k]);
+  for (int k = 0; k < 4; ++k) pixel.values[k] = static_cast<float>(pixel.levels[k]);
   normalize(pixel, step, place);
 }
 

@@ -158,9 +158,9 @@ def check_lidar(frames: Frames) -> None:
     returns = frames("npy")
     seen = returns[..., 0] > 0
     assert returns.shape == (24, 301, 2) and 0 < seen.mean() < 1
-    assert_allclose(frames("png"), 1000.0 * returns[::-1, :, 0], atol=0.51)
+    assert_allclose(frames("png"), 1000.0 * returns[::-1, ::-1, 0], atol=0.51)
     labels = frames("npy", "--product labels")
-    assert_array_equal(frames("png", "--product labels"), labels[::-1])
+    assert_array_equal(frames("png", "--product labels"), labels[::-1, ::-1])
 
     local = frames("npy", "--stage point-cloud --sensor-frame")
     assert_allclose(np.linalg.norm(local[..., :3], axis=-1), returns[..., 0], atol=1e-5)

@@ -152,6 +152,17 @@ DEVICE_TEST("No ray slips between triangles, even when it is aimed at their corn
   CHECK(std::ranges::count(returns.numbers, 0) == 0);
 }
 
+DEVICE_TEST("Ranges keep their digits on a map's coordinates") {
+  const glm::dvec3 site(5e5 + 0.1, 5e6 + 0.2, 1.5);
+  const std::vector solids{box_mesh({1, 1, 1}, {.translation = site + glm::dvec3(2.03, 0, 0)}),
+                           Solid{Form::plane}};
+  for (const auto& [pitch, range] : {std::pair(0.0, 1.53), {std::numbers::pi / 2, 1.5}}) {
+    const Sensor sensor{.optics = rays::Camera{1, 1},
+                        .placement = {rotation_from_rpy({0, pitch, 0}), site}};
+    CHECK(std::abs(Plain(look(device, sensor, solids).depth).numbers[0] - range) < 1e-5);
+  }
+}
+
 DEVICE_TEST("The near and far limits hide what is outside them") {
   const auto middle_depth = [&](double near, double far) {
     const rays::Camera camera{.width = 1, .height = 1, .near = near, .far = far};

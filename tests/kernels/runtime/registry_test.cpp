@@ -30,12 +30,14 @@ TEST_CASE("Every kernel compiles with NVRTC") {
   const Robot robot = load_robot("rover", {.visuals = false});
   const Subject subject{robot.tree, robot.tool};
   KernelConfig config = any_mode(Device::cuda);
+  static const ScratchFolder cache;  // Some kernels have the same source in several modes.
   for (const KernelEntry& entry : registry()) {
     CAPTURE(entry.name);
     config.tuning = entry.default_tuning(subject, config);
     if (config.live_parameters)
       config.tuning = Tuning{.items = 2, .grid = 4, .registers = 64, .variant = 1};
-    CHECK(compile_to_cubin(entry.cuda_source(subject, config)).starts_with("\177ELF"));
+    CHECK(
+        compile_to_cubin(entry.cuda_source(subject, config), cache.path()).starts_with("\177ELF"));
   }
 }
 

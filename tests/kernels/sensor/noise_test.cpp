@@ -114,19 +114,23 @@ DEVICE_TEST("Lidar noise is on range, both angles and intensity, and spares what
   CHECK(spared.at(2, 0, 3) > 0);
 }
 
-DEVICE_TEST("Noise and blur are the same for every launch configuration") {
-  const std::string name =
-      GENERATE("constant-noise", "pixel-noise", "lidar-noise", "gaussian-blur");
-  const Plain input =
-      random_picture({name == "lidar-noise" ? Content::cloud : Content::image, 333, 77});
-  const Plain usual = through(device, input, {stage(name)});
+DEVICE_TEST("Noise, blur and clouds are the same for every launch configuration") {
+  const auto [tried, content] = GENERATE(table<sensor::Stage, Content>(
+      {{stage("constant-noise"), Content::image},
+       {stage("pixel-noise"), Content::image},
+       {stage("gaussian-blur"), Content::image},
+       {stage("point-cloud"), Content::returns},
+       {stage("lidar-noise", {{"sigma_range", 1}}), Content::cloud}}));
+  const std::string_view name = tried.info().name;
+  const Plain input = random_picture({content, 333, 77, content == Content::returns ? 2 : 4});
+  const Plain usual = through(device, input, {tried});
   KernelConfig config{.device = device};
-  for (const size_t choice : {0, 1, 2, 3}) {
+  for (const size_t choice : {0, 1, 2, 3, 5}) {
     Tuning& tuning = config.tuning.emplace();
     for (const Knob& knob : find_kernel(name).knobs(config))
       tuning.*knob.member = knob.values[choice % knob.values.size()];
     CAPTURE(name, choice);
-    CHECK(Plain(launches_of(config, input, {stage(name)})[0].output).numbers == usual.numbers);
+    CHECK(Plain(launches_of(config, input, {tried})[0].output).numbers == usual.numbers);
   }
 }
 
