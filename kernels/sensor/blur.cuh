@@ -1,5 +1,6 @@
-// A GPU's Gaussian blur. Besides what runs.cuh needs, it needs `radius`, and a block's `threads`
-// and `rows`. Each thread blurs down a column into shared memory, and then along four pixels.
+// A GPU's Gaussian blur. Besides what runs.cuh needs, it needs `radius`, and a block's `threads`.
+// A block goes down `items` tiles of `rows`. In each, a thread blurs down a column into shared
+// memory, and then along four pixels.
 
 constexpr int colours = in_channels > 2 ? 3 : 1;
 constexpr int tile_width = (threads - 2 * radius) / 4 * 4;
@@ -11,21 +12,7 @@ extern __shared__ uint4 columns[];
 Byte* alphas() { return reinterpret_cast<Byte*>(columns + colours * rows * threads / 4); }
 
 /// Two rows' levels of a channel are multiplied and added by one instruction.
-void blur_down(const Arguments& arguments, int left, int top) {
-  const Settings& settings = arguments.settings;
-  const int column = min(max(left - radius + int(threadIdx.x), 0), settings.width - 1);
-  unsigned words[rows + 2 * radius];
-  const auto read = [&](auto row_of) {
-#pragma unroll
-    for (int i = 0; i < rows + 2 * radius; ++i)
-      words[i] =
-          word_at(arguments.input, unsigned(row_of(top - radius + i) * settings.width + column));
-  };
-  if (top >= radius && top + rows + radius <= settings.height) {
-    read([](int row) { return row; });
-  } else {
-    read([&](int row) { return min(max(row, 0), settings.height - 1); });
-  }
+void blur_down(const unsigned (&words)[rows + 2 * radius], const Settings& settings) {
   if (colours < in_channels && threadIdx.x >= radius) {
 #pragma unroll
     for (int row = 0; row < rows; ++row)
@@ -82,9 +69,31 @@ void blur_along(const Arguments& arguments, int left, int top) {
 }
 
 void work(const Arguments& arguments) {
-  const unsigned across = (arguments.settings.width + tile_width - 1) / tile_width;
-  const int left = blockIdx.x % across * tile_width, top = blockIdx.x / across * rows;
-  blur_down(arguments, left, top);
-  __syncthreads();
-  blur_along(arguments, left, top);
+  const Settings& settings = arguments.settings;
+  const unsigned across = (settings.width + tile_width - 1) / tile_width;
+  const int left = blockIdx.x % across * tile_width, first = blockIdx.x / across * rows * items;
+  const int end = min(first + rows * items, settings.height);
+  const int column = min(max(left - radius + int(threadIdx.x), 0), settings.width - 1);
+  const auto word_in = [&](int row) {
+    return word_at(arguments.input,
+                   unsigned(min(row, settings.height - 1) * settings.width + column));
+  };
+  unsigned words[rows + 2 * radius];
+#pragma unroll
+  for (int i = 0; i < rows + 2 * radius; ++i)
+    words[i] = word_in(i < radius ? max(first - radius + i, 0) : first - radius + i);
+
+#pragma unroll 1
+  for (int top = first; top < end; top += rows) {
+    blur_down(words, settings);
+    __syncthreads();
+    // The next rows are on their way while these are finished.
+    if (top + rows < end) {
+#pragma unroll
+      for (int i = 0; i < rows + 2 * radius; ++i)
+        words[i] = i < 2 * radius ? words[i + rows] : word_in(top + rows - radius + i);
+    }
+    blur_along(arguments, left, top);
+    __syncthreads();
+  }
 }

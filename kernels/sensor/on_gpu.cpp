@@ -31,7 +31,7 @@ constexpr const char* philox_text =
 constexpr const char* target_text =
     "#define NV_IF_ELSE_TARGET(is_host, on_host, ...) __VA_ARGS__\n";
 
-constexpr int blur_rows_an_item = 4;
+constexpr int blur_rows = 8;
 
 size_t pixel_bytes(const Recipe::Format& format) {
   return format.channels * size_of(format.precision);
@@ -81,12 +81,11 @@ class PassOnGpu final : public GpuKernel {
               .block_x = tuning().block_x,
               .shared_bytes = run_bytes > 16 ? threads * run_bytes : 0};
     }
-    const size_t rows = blur_rows_an_item * tuning().items;
-    return {
-        .blocks = blocks_for(arguments.samples, (threads - 2 * recipe.radius) / 4 * 4) *
-                  blocks_for(arguments.count / arguments.samples, rows),
-        .block_x = tuning().block_x,
-        .shared_bytes = ((recipe.from.channels > 2 ? 3 : 1) * sizeof(float) + 1) * rows * threads};
+    return {.blocks = blocks_for(arguments.samples, (threads - 2 * recipe.radius) / 4 * 4) *
+                      blocks_for(arguments.count / arguments.samples, blur_rows * tuning().items),
+            .block_x = tuning().block_x,
+            .shared_bytes =
+                ((recipe.from.channels > 2 ? 3 : 1) * sizeof(float) + 1) * blur_rows * threads};
   }
 
   void write_extras(const Arguments& arguments, std::byte* place) override {
@@ -100,7 +99,9 @@ class PassOnGpu final : public GpuKernel {
 }  // namespace
 
 std::vector<Knob> gpu_knobs(Gather gather) {
-  if (gather == Gather::blur) return {block_x_knob({64, 128, 256}), items_knob({1, 2, 3, 4, 6})};
+  if (gather == Gather::blur)
+    return {block_x_knob({64, 128, 256}), items_knob({1, 2, 4, 8, 16}),
+            registers_knob({0, 40, 48, 64})};
   return {block_x_knob({64, 128, 256, 512}), items_knob({1, 2, 4}), grid_knob(),
           registers_knob({0, 32, 64})};
 }
@@ -108,7 +109,10 @@ std::vector<Knob> gpu_knobs(Gather gather) {
 Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
   const bool is_small = config.batch < 1 << 20;
   if (recipe.gather == Gather::blur)
-    return {.block_x = recipe.radius > 8 || !is_small ? 256 : 128, .items = is_small ? 2 : 4};
+    return {.block_x = recipe.radius > 8 || config.batch >= 1 << 23 ? 256 : 128,
+            .items = is_small                 ? 1
+                     : config.batch < 1 << 23 ? 2
+                                              : 4};
   if (group_of(recipe) == 1 && recipe.side == 1 && recipe.per_pixel.size() > 1)
     return {.block_x = 64, .items = config.batch < 1 << 17 ? 1 : 4, .registers = 64};
   const bool is_wide =
@@ -125,8 +129,8 @@ CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
   const std::string own =
       recipe.gather != Gather::blur
           ? pass_source(recipe, tuning)
-          : std::format("constexpr int radius = {}, threads = {}, rows = {};\n\n{}", recipe.radius,
-                        tuning.block_x, blur_rows_an_item * tuning.items, blur_text);
+          : std::format("constexpr int radius = {}, threads = {}, rows = {}, items = {};\n\n{}",
+                        recipe.radius, tuning.block_x, blur_rows, tuning.items, blur_text);
   CompileRequest request = gpu_source(
       config, std::format("using In = {};\nusing Out = {};\nconstexpr int in_channels = {}, "
                           "out_channels = {};\n\n{}\n{}\n{}",
