@@ -112,7 +112,8 @@ Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
     return {.block_x = recipe.radius > 8 || config.batch >= 1 << 23 ? 256 : 128,
             .items = is_small                 ? 1
                      : config.batch < 1 << 23 ? 2
-                                              : 4};
+                                              : 4,
+            .registers = recipe.radius <= 3 ? 48 : 0};
   if (group_of(recipe) == 1 && recipe.side == 1 && recipe.per_pixel.size() > 1)
     return {.block_x = 64, .items = config.batch < 1 << 17 ? 1 : 4, .registers = 64};
   const bool is_wide =
