@@ -50,7 +50,7 @@ set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp 
   kernels/lanes/avx2.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
-  PUBLIC glm::glm-header-only cuda::runtime
+  PUBLIC glm::glm-header-only cuda::runtime Eigen3::Eigen
   PRIVATE cuda::nvrtc embree mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
 
 add_layer(kinescope_engine engine)

@@ -16,11 +16,17 @@ dependencies:
   - cuda-nvtx-dev
   - cuda-profiler-api
   - libcurand-dev
+  # These are loaded on first use.
+  - libcublas-dev
+  - libcusolver-dev
+  - libcusparse-dev
+  - libcudss=0.7
   # CPU back end
   - xbyak=7
   - xsimd=14
   - tbb-devel=2023
   - embree=4
+  - eigen=5
   # Robots and files
   - urdfdom=5
   - assimp=6

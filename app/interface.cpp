@@ -7,9 +7,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/panels/control_panel.hpp"
 #include "app/panels/field_panel.hpp"
+#include "app/panels/identification_panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/scene_panel.hpp"
+#include "app/panels/smoothing_panel.hpp"
 #include "app/panels/trajectory_panel.hpp"
 #include "engine/compute/quiet_turn.hpp"
 #include "kernels/runtime/error.hpp"
@@ -61,6 +64,10 @@ Interface::Interface(Workbench& bench)
           {"Field", [this] { draw_field_panel(bench_, tools_); }, Topic::field},
           {"Scene", [this] { draw_scene_panel(bench_, menu_bar_.scene_dialogs); }, Topic::scene},
           {"Sensors", [this] { sensors_.draw(bench_, tools_.sensing); }, Topic::sensors},
+          {"Control", [this] { draw_control_panel(bench_, tools_); }, Topic::control},
+          {"Smooth", [this] { draw_smoothing_panel(bench_, tools_); }, Topic::smoothing},
+          {"Identify", [this] { draw_identification_panel(bench_, tools_); },
+           Topic::identification},
           {"Robot", [this] { draw_robot_panel(bench_); }},
           {"Setup", [this] { draw_setup_panel(bench_); }}},
       lower_tabs_{
@@ -131,7 +138,8 @@ void Interface::draw_side_tabs() {
     if (!clicked) continue;
     choose_side_tab(side_tabs_[first + *clicked]);
     // Half of that tab is down there.
-    if (side_tab_->topic == Topic::collision) show_tab("Plots");
+    if (side_tab_->topic == Topic::collision || side_tab_->topic >= Topic::control)
+      show_tab("Plots");
   }
   ImGui::Separator();
   draw_tab(*side_tab_);
@@ -139,6 +147,10 @@ void Interface::draw_side_tabs() {
 
 void Interface::draw_plots() {
   if (bench_.topic == Topic::collision) return draw_collision_plots(bench_, tools_.inspector);
+  if (bench_.topic == Topic::control) return draw_control_plots(bench_, *tools_.optimiser);
+  if (bench_.topic == Topic::smoothing) return draw_smoothing_plots(bench_, *tools_.smoother);
+  if (bench_.topic == Topic::identification)
+    return draw_identification_plots(bench_, *tools_.identifier);
   bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
 }
 
@@ -205,6 +217,7 @@ void Interface::update() {
   if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
   if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
   if (std::exchange(bench_.wants_sensors, false)) show_tab("Sensors");
+  if (std::exchange(bench_.wants_control, false)) show_tab("Control");
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();

@@ -28,6 +28,7 @@ class Parser {
     add_scene();
     add_simulate();
     add_sense();
+    add_solvers();
     add_screenshot();
     add_bench();
     add_tune();
@@ -136,7 +137,7 @@ class Parser {
     add_output(app, "An .npz for its outputs");
     add_samples_option(app, options_,
                        "For each trajectory of a trajectory kernel, or a rollout's steps");
-    add_time_step_option(app, options_, "For step, step-gradient and rollout");
+    add_time_step_option(app, options_, "For step, its derivatives and rollout");
     add_convention_option(app, options_);
     add_field_options(app, options_);
     add_robot_options(app, options_);
@@ -196,6 +197,29 @@ class Parser {
     add_robot(app);
     add_output(app, "A .png, .npy, .ply or .pcd, or an .mcap of frames along a move");
     add_sense_options(app, options_);
+  }
+
+  void add_solvers() {
+    CLI::App& control =
+        add_command("optimise", optimise, "Find the cheapest torques that reach a goal");
+    add_robot(control);
+    add_output(control, "Its extension chooses the format");
+    add_optimise_options(control, options_);
+
+    CLI::App& smoothing =
+        add_command("smooth", smooth, "Smooth a path, and keep it clear of obstacles");
+    add_robot(smoothing)->required();
+    add_output(smoothing, "Its extension chooses the format");
+    add_smooth_options(smoothing, options_);
+
+    CLI::App& fitting =
+        add_command("identify", identify, "Estimate inertias and friction from a log");
+    add_robot(fitting)->required();
+    fitting
+        .add_option("LOG", options_.input, "Motion with its torques: a .csv, .npz, .json or .yaml")
+        ->required();
+    add_output(fitting, "A .urdf, or a .json report");
+    add_identify_options(fitting, options_);
   }
 
   void add_screenshot() {

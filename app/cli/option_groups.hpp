@@ -39,6 +39,9 @@ void add_size_option(CLI::App& app, Options& options);
 void add_export_options(CLI::App& app, Options& options);
 void add_ignore_limits_option(CLI::App& app, Options& options);
 void add_sense_options(CLI::App& app, Options& options);
+void add_optimise_options(CLI::App& app, Options& options);
+void add_smooth_options(CLI::App& app, Options& options);
+void add_identify_options(CLI::App& app, Options& options);
 
 /// `duration` names the option for the move's own.
 void add_move_options(CLI::App& app, Options& options, const char* duration = "--duration");

@@ -70,6 +70,8 @@ struct Options {
   std::string demo;
 
   SenseOptions sense;
+  ControlSetup control;
+  SmoothingSetup smoothing;
 
   // Kernels
   std::string operation;

@@ -1,10 +1,12 @@
 #include "app/panels/viewport.hpp"
 
+#include "app/panels/control_panel.hpp"
 #include "app/panels/design_overlays.hpp"
 #include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
 #include "app/panels/sensor_overlays.hpp"
+#include "app/panels/smoothing_panel.hpp"
 #include "app/panels/study_overlays.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/sensor_editor.hpp"
@@ -209,6 +211,8 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   if (designer.is_active()) draw_pose_marks(bench, designer, projection);
   if (bench.topic == Topic::collision) draw_nearest_points(tools.inspector, projection);
   if (bench.topic == Topic::field) draw_field_marks(bench, tools.field, projection);
+  if (bench.topic == Topic::control) draw_control_marks(*tools.optimiser, projection);
+  if (bench.topic == Topic::smoothing) draw_smoothing_marks(*tools.smoother, projection);
   if (tools.sensing.is_shown()) draw_sensor_marks(bench, projection);
   if (const auto target = gizmo_target(bench, designer))
     gizmo_.draw(*target, projection, shot_.camera);

@@ -7,7 +7,8 @@ namespace kinescope {
 
 bool Designer::is_active() const {
   return !bench_.simulator.is_shown && !bench_.workspace.log && !bench_.dials().empty() &&
-         (bench_.topic == Topic::move || bench_.topic == Topic::collision);
+         (bench_.topic == Topic::move || bench_.topic == Topic::collision ||
+          bench_.topic == Topic::control || bench_.topic == Topic::smoothing);
 }
 
 size_t Designer::selected() const { return std::min(selected_.value_or(goal()), goal()); }

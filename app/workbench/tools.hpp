@@ -7,15 +7,22 @@
 
 namespace kinescope {
 
+class Identifier;
+class Optimiser;
+class Smoother;
+
 /// The state of the tabs that add to the view of the move.
 struct Tools {
-  explicit Tools(Workbench& bench)
-      : designer(bench), inspector(bench), field(bench), sensing(bench) {}
+  explicit Tools(Workbench& bench);
+  ~Tools();
 
   Designer designer;
   Inspector inspector;
   FieldExplorer field;
   Sensing sensing;
+  std::unique_ptr<Optimiser> optimiser;
+  std::unique_ptr<Smoother> smoother;
+  std::unique_ptr<Identifier> identifier;
 };
 
 }  // namespace kinescope

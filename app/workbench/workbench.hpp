@@ -26,7 +26,7 @@ struct WorkbenchOptions {
 };
 
 /// What the side panel is about, which decides what the view adds to the move.
-enum class Topic { move, scene, collision, field, sensors };
+enum class Topic { move, scene, collision, field, sensors, control, smoothing, identification };
 
 /// The state that panels share, and what their controls do. It draws nothing.
 class Workbench {
@@ -58,6 +58,7 @@ class Workbench {
   bool wants_move = false;        ///< The same for the move's.
   bool wants_scene = false;       ///< And for the scene's.
   bool wants_sensors = false;     ///< And for the sensors'.
+  bool wants_control = false;     ///< And for optimal control's.
 
   View view() const {
     return {degrees, (simulator.is_shown && !wants_move) || wants_simulation, camera};

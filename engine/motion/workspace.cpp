@@ -34,6 +34,11 @@ Tree Workspace::tree() const {
   Tree tree = robot->tree;
   tree.gravity = setup.gravity;
   tree.links.front().origin = {rotation_from_rpy(setup.base_rpy), setup.base_position};
+  for (const auto& [link, inertial] : setup.link_inertials) tree.links[link].inertial = inertial;
+  for (const auto& [link, losses] : setup.joint_losses) {
+    tree.links[link].joint.damping = losses.damping;
+    tree.links[link].joint.friction = losses.friction;
+  }
   for (const auto& [link, mass] : setup.link_masses) {
     Inertial& inertial = tree.links[link].inertial;
     if (inertial.mass > 0) inertial.inertia *= mass / inertial.mass;

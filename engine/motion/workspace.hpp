@@ -3,15 +3,24 @@
 #include <memory>
 #include <optional>
 
+#include "engine/control/control_setup.hpp"
 #include "engine/motion/log.hpp"
 #include "engine/motion/move.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/scene/scene.hpp"
 #include "engine/sensing/sensor.hpp"
 #include "engine/simulation/setup.hpp"
+#include "engine/smoothing/smoothing_setup.hpp"
 #include "kernels/field/field.hpp"
 
 namespace kinescope {
+
+struct JointLosses {
+  double damping = 0;
+  double friction = 0;
+
+  bool operator==(const JointLosses&) const = default;
+};
 
 /// How the robot is installed. None of it needs a recompile.
 struct Setup {
@@ -22,6 +31,9 @@ struct Setup {
   glm::dvec3 base_rpy{0};
   std::map<int, double> rotor_inertias{};  ///< By link.
   std::map<int, double> link_masses{};     ///< A link's inertia changes in proportion.
+  /// In place of the robot's, by link, as identification finds them. `link_masses` come after.
+  std::map<int, Inertial> link_inertials{};
+  std::map<int, JointLosses> joint_losses{};
 
   /// In place of the robot's, by velocity coordinate and place in `limit_kinds`.
   std::map<std::pair<int, int>, double> limits{};
@@ -41,6 +53,8 @@ struct Workspace {
   std::optional<int> sphere_count;  ///< How many are fitted to the robot, unless it is left to us.
   Field field;
   std::vector<Sensor> sensors;
+  ControlSetup control;
+  SmoothingSetup smoothing;
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);

@@ -32,6 +32,8 @@ struct Inertial {
   double mass = 0;
   glm::dvec3 centre{0};
   glm::dmat3 inertia{0};  ///< About the centre of mass, in the link's axes.
+
+  bool operator==(const Inertial&) const = default;
 };
 
 /// Velocities of joints with several coordinates are in the child's frame, linear before angular.

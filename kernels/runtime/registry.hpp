@@ -51,6 +51,7 @@ struct KernelEntry {
   bool needs_world = false;  ///< Whether it reads the robot's shapes or the scene.
   bool inverts_mass = false;
   bool is_square = false;     ///< Whether its work grows as the square of the robot's size.
+  bool is_cubic = false;      ///< Whether its output grows as the cube of that.
   double error_growth = 1;    ///< How much more of f32's rounding it may show than a plain kernel.
   std::string number_name{};  ///< What the subject's number is to it, if it takes one.
   size_t item_axes = 0;       ///< The most axes of the subject's item shape that it takes.

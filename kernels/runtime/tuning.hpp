@@ -16,6 +16,7 @@ struct Tuning {
   int grid = 0;       ///< Blocks on each multiprocessor, which stride over the work. 0 covers it.
   int registers = 0;  ///< The most that a thread may use. 0 leaves it to the compiler.
   int variant = 0;
+  int shared = 0;  ///< The most KiB of shared memory that a block may use. 0 is all there is.
   // On both
   int method = 0;
   // On the CPU
