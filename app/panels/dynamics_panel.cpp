@@ -4,6 +4,7 @@
 #include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/motion/workspace_edits.hpp"
 
 namespace kinescope {
 namespace {
@@ -80,7 +81,7 @@ void draw_world(Workbench& bench) {
   slide("Payload", setup.payload, {0, 10}, "%.2f kg");
 
   const int link = bench.selected.value_or(0);
-  const double own = bench.robot().tree.links[link].inertial.mass;
+  const double own = inertial_of(bench.workspace, link).mass;
   double mass = setup.link_masses.contains(link) ? setup.link_masses[link] : own;
   ImGui::BeginDisabled(!bench.selected);
   if (slide("Link mass", mass, {0.1 * own, std::max(5 * own, 1.0)},

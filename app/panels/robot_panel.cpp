@@ -3,6 +3,7 @@
 #include "app/panels/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
+#include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/summary.hpp"
 
 namespace kinescope {
@@ -42,7 +43,7 @@ void draw_link(Workbench& bench, int index) {
   const Link& link = bench.robot().tree.links[index];
   const Joint& joint = link.joint;
   ui::fact("Link", link.name);
-  ui::fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
+  ui::fact("Mass", std::format("{:.4g} kg", inertial_of(bench.workspace, index).mass));
   ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
     const Limits limits = bench.workspace.limits()[joint.v_index];

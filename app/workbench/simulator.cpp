@@ -1,6 +1,7 @@
 #include "app/workbench/simulator.hpp"
 
 #include "app/workbench/workbench.hpp"
+#include "engine/motion/workspace_edits.hpp"
 
 namespace kinescope {
 
@@ -58,6 +59,7 @@ void Simulator::advance(double seconds) {
   if (slice_.valid() && slice_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     collect();
   if (!is_shown) return;
+  if (asked_) copy_side_settings(bench_.workspace, *asked_);
 
   const double step = bench_.workspace.simulation.step.value_or(
       tape_.empty() ? 1 : tape_.now().moment->scenario->controls.step);

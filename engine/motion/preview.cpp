@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "engine/motion/instant.hpp"
+#include "engine/motion/workspace_edits.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -35,7 +36,7 @@ Preview::Preview(const Workspace& workspace, const KernelConfig& config)
 }
 
 void Preview::update(const Workspace& workspace) {
-  workspace_.sensors = workspace.sensors;  // They change nothing of the move.
+  copy_side_settings(workspace, workspace_);
   if (workspace == workspace_) return;
   kernels_.apply_setup(workspace);
   recompute(workspace);

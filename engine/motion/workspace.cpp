@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/robot/inertia_check.hpp"
 #include "engine/robot/tool.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -62,6 +64,24 @@ std::vector<int> Workspace::moving_joints() const { return joints_of(*robot, mov
 void Workspace::choose_group(std::optional<int> group) {
   if (setup.tool == likely_tool(*robot, move.group)) setup.tool = likely_tool(*robot, group);
   move.group = group;
+}
+
+const Inertial& inertial_of(const Workspace& workspace, int link) {
+  const auto found = workspace.setup.link_inertials.find(link);
+  return found != workspace.setup.link_inertials.end() ? found->second
+                                                       : workspace.robot->tree.links[link].inertial;
+}
+
+void set_link_inertials(Workspace& workspace, std::map<int, Inertial> inertials) {
+  workspace.setup.link_inertials = std::move(inertials);
+  Robot checked{.tree = workspace.robot->tree};
+  for (const auto& [link, inertial] : workspace.setup.link_inertials)
+    checked.tree.links[link].inertial = inertial;
+  check_inertias(checked);
+  if (checked.has_inertia == workspace.robot->has_inertia) return;
+  auto robot = std::make_shared<Robot>(*workspace.robot);
+  robot->has_inertia = checked.has_inertia;
+  workspace.robot = std::move(robot);
 }
 
 Workspace demo_workspace(const LoadOptions& options) {

@@ -7,8 +7,6 @@
 #include "engine/io/text.hpp"
 
 namespace kinescope {
-namespace {
-
 /// A real body's second moment of mass, ∫ r rᵀ dm, has no negative eigenvalue.
 bool is_possible(const glm::dmat3& inertia) {
   const double trace = inertia[0][0] + inertia[1][1] + inertia[2][2];
@@ -17,8 +15,6 @@ bool is_possible(const glm::dmat3& inertia) {
   return moment[0][0] > 0 && glm::determinant(glm::dmat2(moment)) > 0 &&
          glm::determinant(moment) > 0;
 }
-
-}  // namespace
 
 void check_inertias(Robot& robot) {
   const std::vector<Link>& links = robot.tree.links;

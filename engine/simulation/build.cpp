@@ -62,7 +62,8 @@ double usual_step(const Model& model, const std::vector<double>& locked_inertia)
 }  // namespace
 
 Build::Build(Workspace workspace) {
-  workspace.setup = {.rotor_inertias = workspace.setup.rotor_inertias};
+  workspace.setup = {.rotor_inertias = workspace.setup.rotor_inertias,
+                     .link_inertials = workspace.setup.link_inertials};
   Tree tree = workspace.tree();
   give_empty_joints_rotors(tree);
   const Model model = constant_model(tree);

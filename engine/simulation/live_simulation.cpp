@@ -44,8 +44,9 @@ void LiveSimulation::prepare(const Slice& slice) {
     footing_ = std::move(footing);
   }
   const auto kind = [](const Workspace& of, const KernelConfig& config) {
-    return std::tuple(of.robot, of.setup.tool, of.simulation.count, config.device,
-                      config.precision);
+    // Losses are constants of the kernel.
+    return std::tuple(of.robot, of.setup.tool, of.setup.joint_losses, of.simulation.count,
+                      config.device, config.precision);
   };
   const bool is_same_kind = ensemble_ && kind(ensemble_->scenario().workspace,
                                               ensemble_->config()) == kind(workspace, slice.config);

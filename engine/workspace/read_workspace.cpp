@@ -8,11 +8,14 @@
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
 #include "engine/motion/trajectory_file.hpp"
+#include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/robot/inertia_check.hpp"
 #include "engine/workspace/json_readers.hpp"
 #include "engine/workspace/path_json.hpp"
 #include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/sensors_json.hpp"
+#include "engine/workspace/solvers_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -78,6 +81,31 @@ void read_field(const JsonField& given, Field& field) {
                }}});
 }
 
+Inertial inertial_in(const JsonField& field) {
+  field.require("mass moments");
+  Inertial inertial;
+  glm::dvec3 moments{0};
+  glm::dvec3 products{0};
+  field.read({{"mass", number(inertial.mass, 0, largest)},
+              {"centre", into(inertial.centre, &JsonField::vector, largest)},
+              {"moments", into(moments, &JsonField::vector, largest * largest)},
+              {"products", into(products, &JsonField::vector, largest * largest)}});
+  inertial.inertia = {{moments.x, products[0], products[1]},
+                      {products[0], moments.y, products[2]},
+                      {products[1], products[2], moments.z}};
+  if (!is_possible(inertial.inertia))
+    field.refuse(
+        "no real body has that inertia. No principal moment may exceed the other two's sum.");
+  return inertial;
+}
+
+JointLosses losses_in(const JsonField& field, const Joint& own) {
+  JointLosses losses{own.damping, own.friction};
+  field.read({{"damping", number(losses.damping, 0, largest)},
+              {"friction", number(losses.friction, 0, largest)}});
+  return losses;
+}
+
 Viewpoint camera_of(const JsonField& field) {
   Viewpoint camera;
   field.read({{"target", into(camera.target, &JsonField::vector, 1e12)},
@@ -112,6 +140,8 @@ class Reader {
          {"sphere_count", into(file_.workspace.sphere_count, &JsonField::count, 1, most_spheres)},
          {"field", [&](const JsonField& field) { read_field(field, file_.workspace.field); }},
          {"sensors", part(&Reader::read_sensors)},
+         {"control", into(file_.workspace.control, control_in)},
+         {"smoothing", into(file_.workspace.smoothing, smoothing_in)},
          {"view", [&](const JsonField& field) { read_view(field, file_.view); }},
          {"autosave_of",
           [&](const JsonField& field) {
@@ -119,6 +149,7 @@ class Reader {
             file_.is_unsaved = true;
           }},
          {"log", part(&Reader::read_log_path)}});
+    set_link_inertials(file_.workspace, file_.workspace.setup.link_inertials);
     if (has_changed_) note_changed_robot();
   }
 
@@ -319,9 +350,11 @@ class Reader {
     Setup& setup = file_.workspace.setup;
     const Tree& tree = robot().tree;
     std::vector<Coordinate> rotors;
+    std::vector<Coordinate> moving;
     for (int link = 0; link < std::ssize(tree.links); ++link) {
       const Joint& joint = tree.links[link].joint;
       if (joint.velocity_count() == 1) rotors.push_back({link, joint.name});
+      if (joint.velocity_count() > 0) moving.push_back({link, joint.name});
     }
     const auto amounts = [&](std::map<int, double>& values, auto find) {
       return [=, this, &values](const JsonField& all) {
@@ -337,6 +370,18 @@ class Reader {
          {"base_rpy", into(setup.base_rpy, &JsonField::vector, largest)},
          {"rotor_inertias", amounts(setup.rotor_inertias, among(rotors))},
          {"link_masses", amounts(setup.link_masses, find_link)},
+         {"link_inertials",
+          [&](const JsonField& all) {
+            read_named(all, find_link, [&](int link, const JsonField& one) {
+              setup.link_inertials[link] = inertial_in(one);
+            });
+          }},
+         {"joint_losses",
+          [&](const JsonField& all) {
+            read_named(all, among(moving), [&](int link, const JsonField& one) {
+              setup.joint_losses[link] = losses_in(one, tree.links[link].joint);
+            });
+          }},
          {"limits", [&](const JsonField& limits) {
             read_named(limits, among(velocity_coordinates(tree, tree.independent_joints())),
                        std::bind_front(&Reader::read_limits, this));

@@ -11,6 +11,7 @@
 #include "engine/workspace/placement_json.hpp"
 #include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/sensors_json.hpp"
+#include "engine/workspace/solvers_json.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -42,8 +43,17 @@ Json robot_json(const Robot& robot, const fs::path& folder) {
           {"digest", digest}};
 }
 
+Json inertial_json(const Inertial& inertial) {
+  const auto& [mass, centre, inertia] = inertial;
+  return {{"mass", mass},
+          {"centre", list_of(centre)},
+          {"moments", list_of({inertia[0][0], inertia[1][1], inertia[2][2]})},
+          {"products", list_of({inertia[0][1], inertia[0][2], inertia[1][2]})}};
+}
+
 Json setup_json(const Tree& tree, const Setup& setup) {
-  const auto& [tool, payload, gravity, position, rpy, rotor_inertias, link_masses, limits] = setup;
+  const auto& [tool, payload, gravity, position, rpy, rotor_inertias, link_masses, link_inertials,
+               joint_losses, limits] = setup;
   Json json{{"tool", tree.links[tool].name}, {"payload", payload},
             {"gravity", list_of(gravity)},   {"base_position", list_of(position)},
             {"base_rpy", list_of(rpy)},      {"rotor_inertias", Json::object()},
@@ -51,6 +61,13 @@ Json setup_json(const Tree& tree, const Setup& setup) {
   for (const auto& [link, inertia] : rotor_inertias)
     json["rotor_inertias"][tree.links[link].joint.name] = inertia;
   for (const auto& [link, mass] : link_masses) json["link_masses"][tree.links[link].name] = mass;
+  for (const auto& [link, inertial] : link_inertials)
+    json["link_inertials"][tree.links[link].name] = inertial_json(inertial);
+  for (const auto& [link, losses] : joint_losses) {
+    const auto& [damping, friction] = losses;
+    json["joint_losses"][tree.links[link].joint.name] = {{"damping", damping},
+                                                         {"friction", friction}};
+  }
   const std::vector<Coordinate> coordinates = velocity_coordinates(tree, tree.independent_joints());
   for (const auto& [place, value] : limits) {
     json["limits"][coordinates[place.first].name][limit_kinds[place.second].name] =
@@ -126,8 +143,8 @@ Json camera_json(const Viewpoint& camera) {
 }
 
 Json file_json(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors] =
-      file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors, control,
+               smoothing] = file.workspace;
   const auto& [degrees, shows_simulation, camera] = file.view;
   return {{"format", workspace_format},
           {"version", workspace_version},
@@ -139,6 +156,8 @@ Json file_json(const WorkspaceFile& file, const fs::path& folder) {
           {"sphere_count", or_null(sphere_count)},
           {"field", field_json(field)},
           {"sensors", sensors_json(sensors, robot->tree)},
+          {"control", control_json(control)},
+          {"smoothing", smoothing_json(smoothing)},
           {"log", log ? path_json(log->path, folder) : Json()},
           {"view",
            {{"degrees", degrees},

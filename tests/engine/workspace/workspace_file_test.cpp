@@ -24,9 +24,10 @@ struct Project {
 };
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
-  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors] =
-      file.workspace;
+  const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors, control,
+               smoothing] = file.workspace;
   CHECK((scene == Scene{} && !sphere_count && field == Field{}));
+  CHECK((control == ControlSetup{} && smoothing == SmoothingSetup{}));
   CHECK(file.changes.empty());
   CHECK(fs::equivalent(robot->path, folder / "robot/arm.urdf"));
   CHECK(robot->tree.floats());
@@ -127,6 +128,53 @@ TEST_CASE("A workspace that is wrong is refused, with the place and the cause") 
   const Project project;
   project.folder.edit("everything.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(project.path + ": ") && says(message));
+}
+
+constexpr std::string_view solved = R"({
+  "format": "kinescope-workspace", "version": 3, "robot": {"gallery": "pendulum"},
+  "setup": {
+    "link_inertials": {"LINK": {"mass": 2.5, "centre": [0.1, 0.2, 0.3], "moments": [4, 5, 6],
+                                "products": [0.4, 0.5, 0.6]}},
+    "joint_losses": {"pivot": {"damping": 0.25, "friction": 0.75}}},
+  "control": {"duration": 3, "steps": 50, "second_order": true, "guesses": 4, "iterations": 7,
+    "weights": {"position": 1, "velocity": 2, "effort": 3, "tool": 4, "limits": 5,
+                "final_position": 6, "final_velocity": 7, "final_tool": 8}},
+  "smoothing": {"knots": 33, "margin": 0.05, "solver": "cg-blocks", "reordering": "natural",
+    "iterations": 9, "weights": {"smoothness": 2, "limits": 3, "clearance": 4, "pose": 5}}})";
+
+TEST_CASE("Identified values and the solvers' settings are saved, read and checked") {
+  const ScratchFolder folder;
+  const std::string path = folder.write("solved.kinescope", solved);
+  const Tree tree = load_robot("pendulum").tree;
+  const int link = tree.find_joint("pivot").value();
+  folder.edit("solved.kinescope", "LINK", tree.links[link].name);
+
+  SECTION("They read back") {
+    write_workspace(read_workspace(path));
+    const Workspace workspace = read_workspace(path).workspace;
+    const Link swung = workspace.tree().links[link];
+    CHECK(swung.inertial ==
+          Inertial{2.5, {0.1, 0.2, 0.3}, {4, 0.4, 0.5, 0.4, 5, 0.6, 0.5, 0.6, 6}});
+    CHECK((swung.joint.damping == 0.25 && swung.joint.friction == 0.75));
+    CHECK(workspace.control == ControlSetup{3, 50, {1, 2, 3, 4, 5, 6, 7, 8}, true, 4, 7});
+    CHECK(workspace.smoothing == SmoothingSetup{33,
+                                                {2, 3, 4, 5},
+                                                0.05,
+                                                linalg::SparseSolver::cg_blocks,
+                                                linalg::Reordering::natural,
+                                                9});
+  }
+  SECTION("Wrong ones are refused") {
+    const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
+        {{"2.5", "-1", ".mass: it is -1"},
+         {"[4, 5, 6]", "[1, 1, 6]", "no real body has that inertia"},
+         {"0.75", "-2", "setup.joint_losses.pivot.friction: it is -2"},
+         {R"("steps": 50)", R"("steps": 0)", "control.steps: it is 0"},
+         {R"("pose": 5)", R"("pose": -5)", "smoothing.weights.pose: it is -5"},
+         {"cg-blocks", "lu", "must be one of auto, eigen"}}));
+    folder.edit("solved.kinescope", from, to);
+    CHECK_THROWS_WITH(read_workspace(path), says(message));
+  }
 }
 
 TEST_CASE("A changed robot or a missing log costs only what is gone, and that is told") {
