@@ -17,13 +17,9 @@ Composite one_body(const BodyState& state, const Inertia& own) {
 }
 
 void add_wrench(Composite& body, const Vec3& point, const Spatial& wrench) {
-  const Transform at_point{.translation = point};
-  body.force = body.force + -1 * move_force(at_point, wrench);
-  const auto [x, y, z] = Mat3::identity();
-  for (size_t k = 0; const Vec3& turn : {x, y, z}) {
-    Spatial& slip = body.load_slip[k++];
-    slip = slip + move_force(at_point, cross_force({.angular = turn}, wrench));
-  }
+  body.force = body.force + -1 * move_force({.translation = point}, wrench);
+  body.load = body.load + wrench;
+  body.load_moments = body.load_moments + outer(wrench.linear, point);
 }
 
 /// Each of a composite's numbers is summed apart from the others, so those are the lanes.

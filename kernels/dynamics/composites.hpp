@@ -5,15 +5,24 @@
 
 namespace kinescope::dynamics {
 
+/// The matrix that takes x to a × x.
+inline Mat3 crossing(const Vec3& a) { return {{0, -a.z, a.y}, {a.z, 0, -a.x}, {-a.y, a.x, 0}}; }
+
 /// Sums over a body and all beyond it, in the frame of a WorldState.
 struct Composite {
   Inertia inertia{};
   Spatial momentum{};
   Moments moments_rate{};
-  Spatial force{};  ///< What its joint must supply.
-  /// External wrenches keep their directions as it turns. These are what that adds to `force`, for
-  /// a unit turn about x, y and z.
-  std::array<Spatial, 3> load_slip{};
+  Spatial force{};      ///< What its joint must supply.
+  Spatial load{};       ///< Σ of the external forces f, and of the torques, wherever they act.
+  Mat3 load_moments{};  ///< Σ f rᵀ
+
+  /// External wrenches keep their directions as it turns. This is what that adds to `force`, for a
+  /// turn that adds `turn` x to each of its own directions x.
+  Spatial load_slip(const Mat3& turn) const {
+    return force_of_field(turn, load.linear, load_moments) +
+           Spatial{.angular = turn * load.angular};
+  }
 
   /// B m, where B is twice its Coriolis factor: B + Bᵀ is twice the rate of the inertia. Only a
   /// motion's turn counts.

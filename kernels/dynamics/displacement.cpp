@@ -7,17 +7,18 @@ namespace {
 
 /// Stumpff's functions of an angle's square: cos θ, sin θ / θ, (1 − cos θ) / θ² and so on. Near
 /// zero those forms lose their digits, and the series serve.
-std::array<Scalar, 6> stumpff(const Scalar& square) {
+using Stumpff = std::array<Scalar, 8>;
+Stumpff stumpff(const Scalar& square) {
   const Scalar large = max(square, 1);
   const Scalar angle = sqrt(large);
-  std::array<Scalar, 6> closed{cos(angle), sin(angle) / angle};
-  std::array<Scalar, 6> series;
-  for (int k = 2; k < 6; ++k) closed[k] = (1 / std::tgamma(k - 1) - closed[k - 2]) * (1 / large);
-  for (const int k : {4, 5}) {
-    for (int i = 7; i >= 0; --i) series[k] = 1 / std::tgamma(2 * i + k + 1) - square * series[k];
+  Stumpff closed{cos(angle), sin(angle) / angle};
+  Stumpff series;
+  for (int k = 2; k < 8; ++k) closed[k] = (1 / std::tgamma(k - 1) - closed[k - 2]) * (1 / large);
+  for (const int k : {6, 7}) {
+    for (int i = 6; i >= 0; --i) series[k] = 1 / std::tgamma(2 * i + k + 1) - square * series[k];
   }
-  for (int k = 3; k >= 0; --k) series[k] = 1 / std::tgamma(k + 1) - square * series[k + 2];
-  for (int k = 0; k < 6; ++k) series[k] = if_negative(square - 1, series[k], closed[k]);
+  for (int k = 5; k >= 0; --k) series[k] = 1 / std::tgamma(k + 1) - square * series[k + 2];
+  for (int k = 0; k < 8; ++k) series[k] = if_negative(square - 1, series[k], closed[k]);
   return series;
 }
 
@@ -37,15 +38,37 @@ Screw exponential(const Spatial& step) {
   return {{(0.5 * half[1]) * turn, half[0]}, shift + second * across + third * cross(turn, across)};
 }
 
-/// The exponential's right Jacobian, as a polynomial in the cross product. Barfoot, State
-/// Estimation for Robotics, section 7.1.5.
+/// The exponential's right Jacobian is a polynomial in the cross product, with these weights.
+/// Barfoot, State Estimation for Robotics, section 7.1.5.
+std::array<Scalar, 4> jacobian_weights(const Stumpff& c) {
+  return {0.5 * (4 * c[2] - c[1]), 0.5 * (5 * c[3] - c[2]), 0.5 * (c[3] - 2 * c[4]),
+          0.5 * (c[4] - 3 * c[5])};
+}
+
 Spatial right_jacobian(const Spatial& step, const Spatial& change) {
-  const auto c = stumpff(dot(step.angular, step.angular));
   Spatial sum = change;
   Spatial power = change;
-  for (const Scalar& twice : {4 * c[2] - c[1], 5 * c[3] - c[2], c[3] - 2 * c[4], c[4] - 3 * c[5]}) {
+  for (const Scalar& weight : jacobian_weights(stumpff(dot(step.angular, step.angular)))) {
     power = cross_motion(power, step);
-    sum = sum + (0.5 * twice) * power;
+    sum = sum + weight * power;
+  }
+  return sum;
+}
+
+/// As the step changes by `along`.
+Spatial right_jacobian_rate(const Spatial& step, const Spatial& change, const Spatial& along) {
+  const Stumpff c = stumpff(dot(step.angular, step.angular));
+  Stumpff twice_slopes;
+  for (int k = 0; k < 6; ++k) twice_slopes[k] = k * c[k + 2] - c[k + 1];
+  const Scalar half_growth = dot(step.angular, along.angular);
+  Spatial sum;
+  Spatial power = change;
+  Spatial power_rate;
+  for (size_t k = 0; k < 4; ++k) {
+    power_rate = cross_motion(power_rate, step) + cross_motion(power, along);
+    power = cross_motion(power, step);
+    sum = sum + jacobian_weights(c)[k] * power_rate +
+          jacobian_weights(twice_slopes)[k] * half_growth * power;
   }
   return sum;
 }
@@ -100,6 +123,24 @@ Vector displacement_change(const Model& model, const Vector& step, const Vector&
                      change);
   }
   return change;
+}
+
+Vector displacement_bend(const Model& model, const Vector& step, const Vector& of_q,
+                         const Vector& of_step, const Vector& along) {
+  Vector bend(step.size());
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (joint.velocity_count() <= 1) continue;
+    const Spatial motion = joint_motion(joint, step);
+    const Spatial way = joint_motion(joint, along);
+    const auto [turn, travel] = exponential(motion);
+    const Spatial carried = motion_inside({turn.rotation(), travel}, joint_motion(joint, of_q));
+    set_joint_motion(joint,
+                     cross_motion(carried, right_jacobian(motion, way)) +
+                         right_jacobian_rate(motion, joint_motion(joint, of_step), way),
+                     bend);
+  }
+  return bend;
 }
 
 Vector step_toward(const Model& model, const Vector& q, const Vector& goal) {

@@ -13,6 +13,10 @@ Vector displaced(const Model& model, const Vector& q, const Vector& step);
 Vector displacement_change(const Model& model, const Vector& step, const Vector& of_q,
                            const Vector& of_step);
 
+/// How that change itself changes, as the step changes by `along`.
+Vector displacement_bend(const Model& model, const Vector& step, const Vector& of_q,
+                         const Vector& of_step, const Vector& along);
+
 /// A step that leads from q toward `goal`: right to first order, and zero only there.
 Vector step_toward(const Model& model, const Vector& q, const Vector& goal);
 

@@ -3,13 +3,15 @@
 #include <set>
 
 #include "kernels/dynamics/displacement.hpp"
+#include "kernels/dynamics/forward.hpp"
+#include "kernels/dynamics/hessians.hpp"
 #include "kernels/dynamics/jacobian.hpp"
-#include "kernels/dynamics/joint_space.hpp"
 #include "kernels/dynamics/kinematics.hpp"
 #include "kernels/dynamics/mass_matrix.hpp"
 #include "kernels/dynamics/momentum.hpp"
 #include "kernels/dynamics/recording.hpp"
 #include "kernels/dynamics/regressor.hpp"
+#include "kernels/dynamics/sheet_entry.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -40,6 +42,11 @@ void record_jacobian(Recording& it) {
 
 void record_jacobian_rate(Recording& it) {
   it.give("dJ", jacobian(it.model, it.q, it.rates("v"), it.subject.frame).rate);
+}
+
+void record_pose_hessian(Recording& it) {
+  it.function.output({"H", {6, it.freedoms, it.freedoms}},
+                     pose_hessian(it.model, it.q, it.subject.frame).values);
 }
 
 void record_inverse_dynamics(Recording& it) {
@@ -113,33 +120,6 @@ void record_inverse_dynamics_gradient(Recording& it) {
   it.give("dtau_dv", both.some_rows(it.freedoms, it.freedoms));
 }
 
-/// The inputs of forward dynamics, and its answer.
-struct Forward {
-  Recording& it;
-  Vector v = it.rates("v");
-  Vector tau = it.rates("tau");
-  std::vector<ExternalWrench> wrenches = it.wrenches();
-  Vector spare = add_scaled(
-      tau, -1,
-      inverse_dynamics(it.model, it.q, v, it.zeros, body_forces(it.model, it.q, wrenches)));
-  InverseMass mass = it.inverse_mass();
-  Vector a = mass.solve(spare);
-};
-
-/// A column of each derivative of the accelerations: ∂a = −M⁻¹ ∂tau, with tau taken at the answer.
-struct ForwardGradient : Forward {
-  explicit ForwardGradient(Recording& recording) : Forward{recording} {
-    mass.prepare_for_columns();
-  }
-
-  JointSpace::Gradient columns(const Lane& lane) const {
-    const auto [by_position, by_velocity] = space.torque_gradient(lane);
-    return {mass.solve(scaled(-1, by_position)), mass.solve(scaled(-1, by_velocity))};
-  }
-
-  JointSpace space{it.model, it.q, v, a, wrenches};
-};
-
 void record_forward_dynamics(Recording& it) { it.give("a", Forward{it}.a); }
 
 void record_forward_dynamics_gradient(Recording& it) {
@@ -151,6 +131,14 @@ void record_forward_dynamics_gradient(Recording& it) {
   it.give("da_dq", both.some_rows(0, it.freedoms));
   it.give("da_dv", both.some_rows(it.freedoms, it.freedoms));
   it.give("da_dtau", forward.mass.matrix());
+}
+
+void record_parameter_gradient(Recording& it) {
+  Forward forward{it};
+  forward.mass.prepare_for_columns();
+  it.give("da_dpi", regressor(it.model, it.q, forward.v, forward.a, [&](const Vector& column) {
+            return forward.mass.solve(scaled(-1, column));
+          }));
 }
 
 void record_step(Recording& it) {
@@ -196,6 +184,13 @@ KernelEntry entry(KernelEntry kind, const char* name, const char* summary,
   });
 }
 
+KernelEntry entry(KernelEntry kind, const char* name, const char* summary,
+                  trace::Sheet (*record)(Recording&)) {
+  kind.name = name;
+  kind.summary = summary;
+  return sheet_entry(std::move(kind), record);
+}
+
 }  // namespace
 
 std::vector<KernelEntry> dynamics_entries() {
@@ -211,6 +206,7 @@ std::vector<KernelEntry> dynamics_entries() {
       entry(geometry, "link-poses", "Every link's frame in the world", record_link_poses),
       entry(geometry, "jacobian", "One link's velocity for each joint's", record_jacobian),
       entry(geometry, "jacobian-rate", "The Jacobian's rate of change", record_jacobian_rate),
+      entry({.is_square = true}, "pose-hessian", "The Jacobian's derivatives", record_pose_hessian),
       entry(linear, "inverse-dynamics", "Joint torques that give the accelerations",
             record_inverse_dynamics),
       entry(inverting, "forward-dynamics", "Accelerations that the torques give",
@@ -231,10 +227,17 @@ std::vector<KernelEntry> dynamics_entries() {
             record_inverse_dynamics_gradient),
       entry(inverting, "forward-dynamics-gradient", "The accelerations' derivatives",
             record_forward_dynamics_gradient),
+      entry(square, "inverse-dynamics-hessian", "The torques' second derivatives",
+            inverse_dynamics_hessian),
+      entry(inverting, "forward-dynamics-hessian", "The accelerations' second derivatives",
+            forward_dynamics_hessian),
       entry({.is_square = true, .error_growth = 10}, "regressor",
             "The torques for each inertial parameter", record_regressor),
+      entry(inverting, "forward-dynamics-parameter-gradient",
+            "The accelerations' derivatives by each inertial parameter", record_parameter_gradient),
       entry(stepping, "step", "The state after one step of semi-implicit Euler", record_step),
       entry(stepping, "step-gradient", "That step's derivatives", record_step_gradient),
+      entry(stepping, "step-hessian", "That step's second derivatives", step_hessian),
   };
 }
 

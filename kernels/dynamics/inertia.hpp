@@ -47,6 +47,12 @@ inline Inertia operator*(const Transform& transform, const Inertia& inertia) {
                             outer(turned, shift) + outer(shift, first))};
 }
 
+/// The sum of the forces `field` x at points r, from Σ x and Σ x rᵀ.
+inline Spatial force_of_field(const Mat3& field, const Vec3& sum, const Mat3& moments) {
+  const Mat3 spread = field * moments;
+  return {field * sum, {spread.z.y - spread.y.z, spread.x.z - spread.z.x, spread.y.x - spread.x.y}};
+}
+
 /// The force that gives a body a spatial acceleration.
 inline Spatial force_for(const Inertia& inertia, const Spatial& velocity,
                          const Spatial& acceleration) {

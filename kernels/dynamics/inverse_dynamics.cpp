@@ -25,10 +25,9 @@ struct Motion {
 
 /// Newton's and Euler's equations, about the body's origin.
 Spatial force_for(const Inertia& inertia, const Motion& motion) {
-  const Mat3 tensor = motion.tensor();
-  const Mat3 spread = tensor * inertia.second.matrix();
-  const Vec3 moment{spread.z.y - spread.y.z, spread.x.z - spread.z.x, spread.y.x - spread.x.y};
-  return {inertia.mass * motion.acceleration + tensor * inertia.first,
+  const auto [force, moment] =
+      force_of_field(motion.tensor(), inertia.first, inertia.second.matrix());
+  return {inertia.mass * motion.acceleration + force,
           moment + cross(inertia.first, motion.acceleration)};
 }
 

@@ -13,4 +13,7 @@ struct Jacobian {
 
 Jacobian jacobian(const Model& model, const Vector& q, const Vector& v, int link);
 
+/// Row r × n + j is the derivative of the Jacobian's entry (r, j) by each position.
+Matrix pose_hessian(const Model& model, const Vector& q, int link);
+
 }  // namespace kinescope::dynamics

@@ -10,10 +10,13 @@ JointSpace::JointSpace(const Model& model, const Vector& q, const Vector& v, con
   answers_ = spread(model.team, model.axes.size(), [&](const Lane& lane) {
     const Spatial motion = lane.of(state_.axes).motion;
     const Composite carried = carried_by(lane);
-    const auto& [x, y, z] = carried.load_slip;
+    const auto to_turn = [&](const Vec3& turn) {
+      return dot(motion, carried.load_slip(crossing(turn)));
+    };
+    const auto [x, y, z] = Mat3::identity();
     return Answer{carried.inertia * motion,
                   carried.coriolis_transposed(motion),
-                  {dot(motion, x), dot(motion, y), dot(motion, z)}};
+                  {to_turn(x), to_turn(y), to_turn(z)}};
   });
 }
 
@@ -22,15 +25,19 @@ Vector JointSpace::coriolis(const Lane& lane) const {
   return columns(lane, {change_of(carried_by(lane), axis.rate, 0.5 * axis.motion.angular)})[0];
 }
 
+Spatial JointSpace::carried_acceleration(const Lane& lane) const {
+  const AxisState axis = lane.of(state_.axes);
+  const BodyState parent =
+      lane.pick([&](int k) { return state_.bodies[model_.bodies[model_.axes[k].body].parent]; });
+  return cross_motion(parent.acceleration, axis.motion) +
+         cross_motion(parent.velocity, axis.carried);
+}
+
 JointSpace::Gradient JointSpace::torque_gradient(const Lane& lane) const {
   const auto [motion, rate, carried_rate] = lane.of(state_.axes);
   const Composite carried = carried_by(lane);
-  const BodyState parent =
-      lane.pick([&](int k) { return state_.bodies[model_.bodies[model_.axes[k].body].parent]; });
-  Change of_position = change_of(
-      carried,
-      cross_motion(parent.acceleration, motion) + cross_motion(parent.velocity, carried_rate),
-      carried_rate.angular, motion.angular);
+  Change of_position =
+      change_of(carried, carried_acceleration(lane), carried_rate.angular, motion.angular);
   of_position.force = of_position.force + cross_force(motion, carried.force);
   const auto both =
       columns(lane, {of_position, change_of(carried, rate + carried_rate, motion.angular)});
@@ -39,10 +46,9 @@ JointSpace::Gradient JointSpace::torque_gradient(const Lane& lane) const {
 
 JointSpace::Change JointSpace::change_of(const Composite& carried, const Spatial& acceleration,
                                          const Vec3& spin, const Vec3& turn) {
-  const auto& [x, y, z] = carried.load_slip;
-  return {acceleration, spin, turn,
-          carried.inertia * acceleration + carried.coriolis(spin) + turn.x * x + turn.y * y +
-              turn.z * z};
+  return {
+      acceleration, spin, turn,
+      carried.inertia * acceleration + carried.coriolis(spin) + carried.load_slip(crossing(turn))};
 }
 
 Composite JointSpace::carried_by(const Lane& lane) const {

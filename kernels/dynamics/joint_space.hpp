@@ -25,6 +25,11 @@ class JointSpace {
   };
   Gradient torque_gradient(const Lane& lane) const;
 
+  const std::vector<AxisState>& axes() const { return state_.axes; }
+  /// The second rate of change that the lane's axis would have if it were fixed to its parent.
+  Spatial carried_acceleration(const Lane& lane) const;
+  Composite carried_by(const Lane& lane) const;
+
  private:
   /// What a change at one axis does to the bodies that it carries.
   struct Change {
@@ -43,7 +48,6 @@ class JointSpace {
 
   static Change change_of(const Composite& carried, const Spatial& acceleration, const Vec3& spin,
                           const Vec3& turn = {});
-  Composite carried_by(const Lane& lane) const;
   std::vector<Vector> columns(const Lane& lane, const std::vector<Change>& changes) const;
 
   const Model& model_;

@@ -18,7 +18,8 @@ Inertia unit_inertia(int k) {
 
 }  // namespace
 
-Matrix regressor(const Model& model, const Vector& q, const Vector& v, const Vector& a) {
+Matrix regressor(const Model& model, const Vector& q, const Vector& v, const Vector& a,
+                 const std::function<Vector(const Vector&)>& finish) {
   const WorldState state(model, q, v, a, central_body(model));
   std::vector<int> bodies;
   for (int i = 0; i < std::ssize(model.bodies); ++i) {
@@ -48,7 +49,7 @@ Matrix regressor(const Model& model, const Vector& q, const Vector& v, const Vec
           lane.where([&](int k) { return model.carries(axis.body, bodies[k / parameters]); });
       if (!bearing.is(0)) column[axis.coordinate] += bearing * dot(state.axes[row].motion, force);
     }
-    return column;
+    return finish ? finish(column) : column;
   });
   for (size_t k = 0; k < columns.size(); ++k) result.add_to_column(k, columns[k]);
   return result;

@@ -11,26 +11,39 @@ namespace kinescope {
 namespace {
 
 void check_size(const KernelEntry& entry, const Tree& tree) {
-  if ((entry.inverts_mass || entry.is_square) && tree.velocity_count > most_freedoms) {
+  const int most = entry.is_cubic ? most_freedoms / 2 : most_freedoms;
+  if ((entry.inverts_mass || entry.is_square || entry.is_cubic) && tree.velocity_count > most) {
     throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.", entry.name,
-                most_freedoms, tree.velocity_count);
+                most, tree.velocity_count);
   }
+  if (entry.is_cubic && tree.velocity_count == 0)
+    throw Error("{} needs a robot with a joint that moves.", entry.name);
 }
 
 }  // namespace
 
+std::unique_ptr<trace::Function> record_for(const KernelEntry& entry, const Subject& subject,
+                                            const KernelConfig& config, const Recorder& record) {
+  check_size(entry, subject.tree);
+  if (entry.inverts_mass) dynamics::check_masses(subject.tree);
+  auto function = std::make_unique<trace::Function>(
+      entry.name,
+      config.device == Device::cuda && (entry.is_cubic || config.tuning->variant == trace::team));
+  const std::vector<double> values = dynamics::live_parameters(subject.tree);
+  record(*function, subject,
+         config.live_parameters ? function->parameters(values)
+                                : trace::Vector(values.begin(), values.end()),
+         *config.tuning);
+  return function;
+}
+
+Knob method_knob() {
+  return {"method", &Tuning::method, {dynamics::factors, dynamics::aba}, {"factors", "aba"}};
+}
+
 KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
   const auto traced = [record, entry](const Subject& subject, const KernelConfig& config) {
-    check_size(entry, subject.tree);
-    if (entry.inverts_mass) dynamics::check_masses(subject.tree);
-    auto function = std::make_unique<trace::Function>(
-        entry.name, config.device == Device::cuda && config.tuning->variant == trace::team);
-    const std::vector<double> values = dynamics::live_parameters(subject.tree);
-    record(*function, subject,
-           config.live_parameters ? function->parameters(values)
-                                  : trace::Vector(values.begin(), values.end()),
-           *config.tuning);
-    return function;
+    return record_for(entry, subject, config, record);
   };
   // A team's form is much the quickest to record.
   entry.signature = [=](const Subject& subject) {
@@ -40,9 +53,7 @@ KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
   };
   entry.knobs = [inverts = entry.inverts_mass](const KernelConfig& config) {
     std::vector<Knob> knobs = trace::knobs(config);
-    if (inverts)
-      knobs.push_back(
-          {"method", &Tuning::method, {dynamics::factors, dynamics::aba}, {"factors", "aba"}});
+    if (inverts) knobs.push_back(method_knob());
     return knobs;
   };
   entry.default_tuning = [signature = entry.signature](const Subject& subject,

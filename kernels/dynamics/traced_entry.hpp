@@ -12,6 +12,13 @@ using Recorder = std::function<void(trace::Function&, const Subject&,
 /// Completes an entry for a robot algorithm, which is compiled for each robot.
 KernelEntry traced_entry(KernelEntry entry, const Recorder& record);
 
+/// What that entry compiles. Throws Error if the robot does not suit it.
+std::unique_ptr<trace::Function> record_for(const KernelEntry& entry, const Subject& subject,
+                                            const KernelConfig& config, const Recorder& record);
+
+/// How the mass matrix is inverted.
+Knob method_knob();
+
 /// A port for q, or for v, a or tau.
 Port position_port(const Tree& tree, std::string name);
 Port velocity_port(const Tree& tree, std::string name);

@@ -9,6 +9,11 @@
 namespace kinescope::trace {
 namespace {
 
+size_t shared_room(const Tuning& tuning) {
+  const size_t all = selected_gpu().block_shared_bytes;
+  return tuning.shared > 0 ? std::min(size_t{1024} * tuning.shared, all) : all;
+}
+
 class CudaKernel final : public GpuKernel {
  public:
   CudaKernel(Program program, const KernelConfig& config, const CudaSource& source)
@@ -32,7 +37,7 @@ class CudaKernel final : public GpuKernel {
     const size_t blocks =
         std::max(tuning().grid > 0 ? std::min(tuning().grid, fitting) : fitting, 1);
     const size_t room =
-        std::min(gpu.shared_bytes / blocks - gpu.reserved_shared_bytes, gpu.block_shared_bytes);
+        std::min(gpu.shared_bytes / blocks - gpu.reserved_shared_bytes, shared_room(tuning()));
     most_items_a_team_ = std::clamp<size_t>(room / shared_bytes_an_item_, 1, threads);
     teams_at_once_ = blocks * gpu.multiprocessors;
   }
@@ -87,14 +92,16 @@ CudaSource emit_cuda(const Program& program, const KernelConfig& config) {
   return emit_team_cuda(program, config);
 }
 
+void check_shared_bytes(std::string_view kernel, size_t bytes, const Tuning& tuning) {
+  if (bytes <= shared_room(tuning)) return;
+  throw Error(
+      "For this robot {} needs {} bytes of shared memory, and may have {}. Use f32, or the CPU.",
+      kernel, bytes, shared_room(tuning));
+}
+
 std::unique_ptr<Kernel> make_cuda_kernel(Program program, const KernelConfig& config) {
   const CudaSource source = emit_cuda(program, config);
-  if (const size_t room = selected_gpu().block_shared_bytes; source.shared_bytes_an_item > room) {
-    throw Error(
-        "For this robot {} needs {} bytes of shared memory, and the GPU has {}. Use f32, or the "
-        "CPU.",
-        program.name, source.shared_bytes_an_item, room);
-  }
+  check_shared_bytes(program.name, source.shared_bytes_an_item, *config.tuning);
   return std::make_unique<CudaKernel>(std::move(program), config, source);
 }
 

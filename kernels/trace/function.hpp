@@ -51,6 +51,7 @@ class Function {
   const std::optional<Iteration>& iteration() const { return iteration_; }
   const Spreads& spreads() const { return team_.spreads(); }
   const std::string& name() const { return name_; }
+  Graph& graph() { return graph_; }
   const std::vector<Node>& nodes() const { return graph_.nodes(); }
   const std::vector<Port>& inputs() const { return inputs_; }
   const std::vector<Port>& outputs() const { return outputs_; }

@@ -1,13 +1,8 @@
 #include "kernels/trace/team.hpp"
 
-#include <algorithm>
-
 namespace kinescope::trace {
 
 Scalar Team::term(const Vector& values) {
-  if (std::ranges::all_of(values, [&](const Scalar& x) { return x.is(values[0]); })) {
-    return values[0];
-  }
   Spreads::Term& term = spreads_.terms.emplace_back(current());
   for (const Scalar& value : values) term.values.push_back(value.node_in(graph_));
   return {graph_, {.op = Op::term, .slot = static_cast<int>(spreads_.terms.size()) - 1}};

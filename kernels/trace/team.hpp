@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <type_traits>
 
@@ -61,6 +62,23 @@ std::span<Scalar> numbers_of(Value& value) {
   }
 }
 
+/// Like what `get` gives for each of `count` rows, with `stand_for(column)` in place of each number
+/// that differs among them.
+template <class Get, class StandFor>
+auto pick_among(int count, const Get& get, const StandFor& stand_for) {
+  std::vector<decltype(get(0))> rows;
+  rows.reserve(count);
+  for (int row = 0; row < count; ++row) rows.push_back(get(row));
+  auto picked = rows[0];
+  Vector column(count);
+  for (size_t k = 0; k < numbers_of(picked).size(); ++k) {
+    for (int row = 0; row < count; ++row) column[row] = numbers_of(rows[row])[k];
+    if (!std::ranges::all_of(column, [&](const Scalar& x) { return x.is(column[0]); }))
+      numbers_of(picked)[k] = stand_for(column);
+  }
+  return picked;
+}
+
 struct Lane {
   Team* team;
   int count;
@@ -70,16 +88,7 @@ struct Lane {
   template <class Get>
   auto pick(const Get& get) const {
     if (team == nullptr) return get(index);
-    std::vector<decltype(get(0))> rows;
-    rows.reserve(count);
-    for (int lane = 0; lane < count; ++lane) rows.push_back(get(lane));
-    auto picked = rows[0];
-    Vector column(count);
-    for (size_t k = 0; k < numbers_of(picked).size(); ++k) {
-      for (int lane = 0; lane < count; ++lane) column[lane] = numbers_of(rows[lane])[k];
-      numbers_of(picked)[k] = team->term(column);
-    }
-    return picked;
+    return pick_among(count, get, [&](const Vector& column) { return team->term(column); });
   }
 
   template <class Value>

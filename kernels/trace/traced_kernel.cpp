@@ -23,7 +23,22 @@ bool wants_team(const Signature& signature, size_t output_bytes, const KernelCon
   return is_heavy && config.batch <= (config.over_bus && output_bytes < 800 ? 128 : 2048);
 }
 
+size_t output_bytes_of(const Signature& signature, const KernelConfig& config) {
+  size_t numbers = 0;
+  for (const Port& port : signature.outputs) numbers += port.width();
+  return numbers * size_of(arithmetic_of(config.precision));
+}
+
 }  // namespace
+
+/// Writing wants many threads. Arithmetic wants many blocks, as far as registers allow with no
+/// spills.
+Tuning team_tuning(const Signature& signature, const KernelConfig& config) {
+  if (signature.operations < 5 * output_bytes_of(signature, config))
+    return {
+        .block_x = 256, .registers = config.precision == Precision::f64 ? 0 : 64, .variant = team};
+  return {.block_x = 128, .registers = signature.outputs.size() == 1 ? 168 : 0, .variant = team};
+}
 
 std::vector<Knob> knobs(const KernelConfig& config) {
   if (config.device == Device::cpu) {
@@ -42,18 +57,8 @@ Tuning default_tuning(const KernelConfig& config, const std::function<Signature(
   const auto& [name, inputs, outputs, operations, repeats, usual_steps, is_picture] = known;
   // A block holds its registers until its slowest item is done.
   if (usual_steps) return {.block_x = 32};
-  size_t output_bytes = 0;
-  for (const Port& port : outputs)
-    output_bytes += port.width() * size_of(arithmetic_of(config.precision));
-  if (wants_team(known, output_bytes, config)) {
-    // Writing wants many threads. Arithmetic wants many blocks, as far as registers allow with no
-    // spills.
-    if (operations < 5 * output_bytes)
-      return {.block_x = 256,
-              .registers = config.precision == Precision::f64 ? 0 : 64,
-              .variant = team};
-    return {.block_x = 128, .registers = outputs.size() == 1 ? 168 : 0, .variant = team};
-  }
+  const size_t output_bytes = output_bytes_of(known, config);
+  if (wants_team(known, output_bytes, config)) return team_tuning(known, config);
 
   const size_t widest = std::max(std::ranges::max(inputs, {}, &Port::width).width(),
                                  std::ranges::max(outputs, {}, &Port::width).width());

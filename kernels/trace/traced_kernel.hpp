@@ -20,6 +20,8 @@ std::vector<Knob> knobs(const KernelConfig& config);
 /// It asks for the signature only on a GPU.
 Tuning default_tuning(const KernelConfig& config, const std::function<Signature()>& signature);
 
+Tuning team_tuning(const Signature& signature, const KernelConfig& config);
+
 /// Compiles a function for the configured device, with the default tuning unless one is given.
 std::unique_ptr<Kernel> compile(const Function& function, KernelConfig config);
 
