@@ -2,6 +2,7 @@
 
 Usage: python bench/dynamics.py cpu|cuda NAME URDF [--floating], after bench/peers/build with the
 same NAME and URDF. GRiD faults on a floating G1 at a batch of 65,536, so set LARGE_BATCH for that.
+With ORDER=2 for both, it times the second derivatives.
 """
 
 import os
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 from programs import kinescope, peer, print_table
 
+ORDER = os.environ.get("ORDER", "1")
 # Our output that a peer's first numbers are. The others differ in frame or in form.
 COMPARABLE = {
     "inverse-dynamics": "tau",
@@ -24,10 +26,12 @@ COMPARABLE = {
     "mass-matrix-inverse": "Minv",
     "inverse-dynamics-gradient": "dtau_dq",
     "forward-dynamics-gradient": "da_dq",
+    "inverse-dynamics-hessian": "d2tau_dq2",
+    "forward-dynamics-hessian": "d2a_dq2",
 }
 
 
-def check(robot: list[str], run: dict[str, Any]) -> None:
+def check(robot: list[str], run: dict[str, Any], is_grid: bool) -> None:
     """Reports where a peer's first result is not that of our f64 kernel."""
     with tempfile.TemporaryDirectory() as folder:
         inputs, outputs = Path(folder, "in.npz"), Path(folder, "out.npz")
@@ -37,7 +41,8 @@ def check(robot: list[str], run: dict[str, Any]) -> None:
                 continue
             kinescope("eval", robot[0], name, *robot[1:], "--in", inputs, "-o", outputs)
             ours = np.load(outputs)[COMPARABLE[name]][0]
-            theirs = np.reshape(result["output"][: ours.size], ours.shape, order="F")
+            theirs = np.reshape(result["output"][: ours.size], ours.shape[::-1])
+            theirs = theirs if is_grid and ours.ndim == 3 else theirs.T
             if name.startswith("mass"):  # Peers fill one triangle.
                 ours, theirs = np.triu(ours), np.triu(theirs)
             if not (error := np.abs(theirs - ours).max() / np.abs(ours).max()) < 1e-3:
@@ -59,8 +64,8 @@ def ours(robot: list[str], names: list[str], batches: list[int], *options: str) 
 
 def compare_on_cpu(_name: str, robot: list[str]) -> None:
     batch = 1024
-    run = peer("pinocchio", robot[0], batch, *robot[1:])
-    check(robot, run)
+    run = peer(f"pinocchio-{ORDER}", robot[0], batch, *robot[1:])
+    check(robot, run, is_grid=False)
     theirs = fastest(run, "kernel_us")
     options = ("--device", "cpu", "--threads", "1", "--precision")
     runs = [ours(robot, list(theirs), [batch], *options, precision) for precision in ("f64", "f32")]
@@ -75,11 +80,11 @@ def compare_on_cpu(_name: str, robot: list[str]) -> None:
 
 def compare_on_gpu(name: str, robot: list[str]) -> None:
     small, large = [16, 1024], int(os.environ.get("LARGE_BATCH", "65536"))
-    runs = {batch: peer(f"grid-{name}", batch) for batch in [*small, large]}
-    check(robot, runs[16])
+    runs = {batch: peer(f"grid-{name}-{ORDER}", batch) for batch in [*small, large]}
+    check(robot, runs[16], is_grid=True)
     names = list(fastest(runs[16], "kernel_us"))
     with ThreadPoolExecutor(8) as pool:  # It fills the cache of compiled kernels.
-        list(pool.map(lambda one: ours(robot, [one], [*small, 4096], "--device", "cuda"), names))
+        list(pool.map(lambda one: ours(robot, [one], [*small, 2049], "--device", "cuda"), names))
     resident = ours(robot, names, list(runs), "--device", "cuda")
     copied = ours(robot, names, small, "--device", "cuda", "--memory", "pinned")
 

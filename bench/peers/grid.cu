@@ -21,6 +21,8 @@ using namespace grid;
 constexpr int row = NUM_JOINTS;  // It pads velocities to the width of q.
 constexpr int n = NUM_VEL;
 constexpr auto euler = IntegratorType::SEMI_IMPLICIT_EULER;
+constexpr float g = -9.81F;
+constexpr float dt = 0.001F;
 const cudaStream_t stream = cudaStreamPerThread;
 
 struct Operation {
@@ -68,6 +70,54 @@ void print_row(const char* name, const float* values, int count) {
   std::printf("]");
 }
 
+// The arguments in brackets are template arguments, and the rest come before the batch.
+#define TYPES(...) <float __VA_OPT__(, ) __VA_ARGS__>
+#define LAUNCH(name, types, ...)                                                           \
+  [=](dim3 blocks, dim3 threads) {                                                         \
+    name##_compute_only TYPES types(data, model, __VA_ARGS__ __VA_OPT__(, ) batch, blocks, \
+                                    threads);                                              \
+  }
+
+#if ORDER == 2
+constexpr auto step_hessian = grid_plant::plant_step_hessian_kernel<float, euler>;
+const size_t step_hessian_bytes = grid_plant::INTEGRATOR_HESSIAN_DYNAMIC_SHARED_MEM_BYTES<float>();
+
+void allow_shared_memory() {
+  init_grid_kernel_attr_end_effector_pose_hessian<float>();
+  init_grid_kernel_attr_forward_dynamics_parameter_gradient<float>();
+  ALLOW_IDSVA_SO<float>();
+  init_grid_kernel_attr_fdsva_so<float>();
+  gpuErrchk(cudaFuncSetAttribute(step_hessian, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 step_hessian_bytes));
+}
+
+/// Under our names.
+std::vector<Operation> operations(gridData<float>* data, int batch) {
+  const auto* model = init_robotModel<float>();
+  constexpr int cube = n * n * n;
+  // It has no host function for the step's, whose arrays the caller keeps.
+  float* steps = nullptr;
+  unsigned char* spare = nullptr;
+  gpuErrchk(cudaMalloc(&steps, sizeof(float) * 18 * cube * batch));
+  gpuErrchk(cudaMalloc(
+      &spare, grid_plant::PLANT_HESSIAN_WORKSPACE_BYTES_PER_TIMESTEP<float>() * batch + 1));
+  const auto launch_step = [=](dim3 blocks, dim3 threads) {
+    const float* x = data->d_q_qd_u;
+    step_hessian<<<blocks, grid_host_clamp_threads((const void*)step_hessian, threads),
+                   step_hessian_bytes>>>(steps, spare, x, x + 2 * row, 3 * row, 3 * row, model, g,
+                                         dt, batch);
+  };
+  return {
+      {"pose-hessian", 1, data->d_end_effector_pose_hessian, 6 * n * n * NUM_EES,
+       LAUNCH(end_effector_pose_hessian, ())},
+      {"forward-dynamics-parameter-gradient", 3, data->d_dqdd_dpi, 10 * n * NUM_BODIES,
+       LAUNCH(forward_dynamics_parameter_gradient, (), g)},
+      {"inverse-dynamics-hessian", 3, data->d_idsva_so, 4 * cube, LAUNCH(idsva_so, (), g)},
+      {"forward-dynamics-hessian", 3, data->d_df2, 4 * cube, LAUNCH(fdsva_so, (), g)},
+      {"step-hessian", 3, steps, 18 * cube, launch_step},
+  };
+}
+#else
 void allow_shared_memory() {
   for (const auto allow :
        {init_grid_kernel_attr_inverse_dynamics<float>, init_grid_kernel_attr_minv<float>,
@@ -92,19 +142,9 @@ void allow_shared_memory() {
                                  INTEGRATOR_DU_DYNAMIC_SHARED_MEM_BYTES<float>()));
 }
 
-// The arguments in brackets are template arguments, and the rest come before the batch.
-#define TYPES(...) <float __VA_OPT__(, ) __VA_ARGS__>
-#define LAUNCH(name, types, ...)                                                           \
-  [=](dim3 blocks, dim3 threads) {                                                         \
-    name##_compute_only TYPES types(data, model, __VA_ARGS__ __VA_OPT__(, ) batch, blocks, \
-                                    threads);                                              \
-  }
-
 /// Under our names. Where it has two ways, both are listed.
 std::vector<Operation> operations(gridData<float>* data, int batch) {
   const auto* model = init_robotModel<float>();
-  constexpr float g = -9.81F;
-  constexpr float dt = 0.001F;
   return {
       {"pose", 1, data->d_end_effector_pose, 6 * NUM_EES, LAUNCH(end_effector_pose, ())},
       {"jacobian", 1, data->d_frame_jacobian, 6 * n, LAUNCH(frame_jacobian, ())},
@@ -129,6 +169,7 @@ std::vector<Operation> operations(gridData<float>* data, int batch) {
       {"step-gradient", 3, data->d_dAB, 6 * n * n, LAUNCH(integrator_gradient, (euler), g, dt)},
   };
 }
+#endif
 
 /// Rows of q, v and a or tau, each `row` wide, and its three other arrangements of them.
 void fill_inputs(gridData<float>& data, int batch) {
@@ -152,7 +193,7 @@ void fill_inputs(gridData<float>& data, int batch) {
 
 void measure(const Operation& operation, gridData<float>& data, int batch) {
   fill_inputs(data, batch);
-  const int launches = std::clamp(20'000 / batch, 1, 40);
+  const int launches = std::clamp(20'000 / batch, 1, ORDER == 2 ? 2 : 40);
   std::tuple best{1e30, 0};
   for (const int threads : {32, 64, 96, 128, 192, 256, 352, 512}) {
     if (threads > MAX_PERF_LEVEL_THREADS) continue;
@@ -160,12 +201,14 @@ void measure(const Operation& operation, gridData<float>& data, int batch) {
     best = std::min(best, {time, threads});
   }
   const auto launch = [&] { operation.launch(batch, std::get<1>(best)); };
-  const int rounds = batch > 10'000 ? 3 : 9;
-  const double kernel_us = replayed_us(rounds, batch > 1024 ? launches : 100, launch);
+  const bool is_slow = std::get<0>(best) > 1000;
+  const int rounds = is_slow || batch > 10'000 ? 3 : 9;
+  const double kernel_us = replayed_us(rounds, is_slow || batch > 1024 ? launches : 100, launch);
 
   // One copy each way of only what it needs, which is fewer than its own host functions make.
   const size_t given = size_t{4} * operation.inputs * row * batch;
-  const size_t taken = size_t{4} * operation.output_width * batch;
+  // Large batches are not compared with their copies.
+  const size_t taken = size_t{4} * operation.output_width * (batch > 1024 ? 1 : batch);
   float* results = nullptr;
   gpuErrchk(cudaMallocHost(&results, taken));
   const double round_us = median_us(rounds, [&] {
@@ -178,7 +221,7 @@ void measure(const Operation& operation, gridData<float>& data, int batch) {
   });
   std::printf(R"({"kernel": "%s", "kernel_us": %g, "with_copies_us": %g, )", operation.name,
               kernel_us, round_us / launches);
-  print_row("output", results, operation.output_width);
+  print_row("output", results, std::min(operation.output_width, n * n * n));
   std::printf("}");
   cudaFreeHost(results);
 }

@@ -6,8 +6,10 @@
 #include <pinocchio/algorithm/crba.hpp>
 #include <pinocchio/algorithm/energy.hpp>
 #include <pinocchio/algorithm/joint-configuration.hpp>
+#include <pinocchio/algorithm/kinematics-derivatives.hpp>
 #include <pinocchio/algorithm/regressor.hpp>
 #include <pinocchio/algorithm/rnea-derivatives.hpp>
+#include <pinocchio/algorithm/rnea-second-order-derivatives.hpp>
 #include <pinocchio/algorithm/rnea.hpp>
 #include <pinocchio/parsers/urdf.hpp>
 
@@ -46,6 +48,25 @@ int main(int argc, char** argv) {
   };
 #define CALL(function, ...) \
   [&](const auto& q, const auto& v, const auto& x) { pin::function(model, data, __VA_ARGS__); }
+#if ORDER == 2
+  // Its four tensors, each with its first index running fastest.
+  const int n = model.nv;
+  Eigen::VectorXd all = Eigen::VectorXd::Zero(4 * n * n * n);
+  const auto tensor = [&](int k) {
+    return Eigen::TensorMap<Eigen::Tensor<double, 3>>(&all[k * n * n * n], n, n, n);
+  };
+  measure(
+      "inverse-dynamics-hessian", all,
+      CALL(ComputeRNEASecondOrderDerivatives, q, v, x, tensor(0), tensor(1), tensor(2), tensor(3)));
+  pin::Data::Tensor3x of_pose(6, n, n);
+  of_pose.setZero();
+  measure("pose-hessian", Eigen::Map<Eigen::VectorXd>(of_pose.data(), of_pose.size()),
+          [&](const auto& q, const auto&, const auto&) {
+            pin::computeJointKinematicHessians(model, data, q);
+            pin::getJointKinematicHessian(model, data, model.njoints - 1, pin::LOCAL_WORLD_ALIGNED,
+                                          of_pose);
+          });
+#else
   measure("inverse-dynamics", data.tau, CALL(rnea, q, v, x));
   measure("forward-dynamics", data.ddq, CALL(aba, q, v, x, pin::Convention::WORLD));
   measure("forward-dynamics", data.ddq, CALL(aba, q, v, x, pin::Convention::LOCAL));
@@ -59,6 +80,7 @@ int main(int argc, char** argv) {
   measure("regressor", data.jointTorqueRegressor, CALL(computeJointTorqueRegressor, q, v, x));
   measure("inverse-dynamics-gradient", data.dtau_dq, CALL(computeRNEADerivatives, q, v, x));
   measure("forward-dynamics-gradient", data.ddq_dq, CALL(computeABADerivatives, q, v, x));
+#endif
 
   std::cout << R"(], "q": )" << qs.col(0).format(list) << R"(, "v": )" << vs.col(0).format(list)
             << R"(, "third": )" << thirds.col(0).format(list) << "}\n";
