@@ -1,8 +1,224 @@
 #include "app/panels/identification_panel.hpp"
 
-namespace kinescope {
+#include <implot.h>
 
-void draw_identification_panel(Workbench&, Tools&) {}
-void draw_identification_plots(Workbench&, Identifier&) {}
+#include "app/panels/curve.hpp"
+#include "app/ui/formats.hpp"
+#include "app/view/palette.hpp"
+#include "app/workbench/identifier.hpp"
+#include "engine/motion/workspace_edits.hpp"
+
+namespace kinescope {
+namespace {
+
+constexpr float label_ems = 3.5F;
+
+void draw_log(Workbench& bench, Identifier& identifier) {
+  if (const Log* log = bench.workspace.log.get()) {
+    ui::fact(
+        "Log",
+        std::format("{}, {} rows", log->path.empty() ? "Simulated" : log->path.filename().string(),
+                    ui::count_text(log->time.size())),
+        ui::em(label_ems));
+  }
+  ui::ButtonRow row(2);
+  if (row.button("Open a log…", true, "Positions and torques over time."))
+    identifier.log_dialog.show();
+  if (row.button("Try an example", true,
+                 "A simulated, noisy log of a robot that differs from this one."))
+    identifier.open_example();
+
+  ui::label("Find", ui::em(label_ems));
+  if (ui::radio_button("Whole robot", !identifier.options.payload_only))
+    identifier.seek_payload(false);
+  ImGui::SameLine();
+  if (ui::radio_button("Payload", identifier.options.payload_only)) identifier.seek_payload(true);
+  ImGui::SameLine();
+  ui::checkbox("Rotors", identifier.options.rotors);
+  ui::tooltip("Find each joint's rotor inertia too. Otherwise it is the Setup tab's.");
+}
+
+void draw_estimate(Workbench& bench, const Estimate& estimate) {
+  const auto dim = ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
+  ImGui::TableNextColumn();
+  ui::swatch(std::array{ui::colour(palette::start), ui::colour(palette::goal),
+                        dim}[static_cast<size_t>(estimate.standing)]);
+  ui::fitted_text(estimate.name + (estimate.terms.size() > 1 ? " +…" : ""));
+  ui::mark(estimate.name);
+  if (ImGui::IsItemClicked()) bench.selected = estimate.link;
+  if (estimate.terms.size() > 1) ui::tooltip(formula_of(estimate));
+  ImGui::TableNextColumn();
+  if (estimate.standing == Standing::determined) {
+    ui::text(amount_text(estimate));
+  } else {
+    ui::dim_text(estimate.standing == Standing::combined ? "only in combination" : "undetermined");
+  }
+  ui::tooltip(
+      std::format("Was {:.4g} {}.\nIs {}.", estimate.model, estimate.unit, amount_text(estimate)));
+}
+
+void draw_estimates(Workbench& bench, Identifier& identifier, const Identification& found) {
+  if (ui::radio_button("Base parameters", !identifier.lists_all)) identifier.lists_all = false;
+  ui::tooltip("The combinations of parameters that the torques depend on.");
+  ImGui::SameLine();
+  if (ui::radio_button("Each parameter", identifier.lists_all)) identifier.lists_all = true;
+
+  const std::vector<Estimate>& estimates =
+      identifier.lists_all ? found.parameters : found.base_parameters;
+  const float height = std::max(ImGui::GetContentRegionAvail().y, ui::em(9));
+  if (!ImGui::BeginTable("estimates", 2,
+                         ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame, {0, height}))
+    return;
+  ImGuiListClipper clipper;
+  for (clipper.Begin(estimates.size()); clipper.Step();) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      ImGui::TableNextRow();
+      draw_estimate(bench, estimates[i]);
+    }
+  }
+  ImGui::EndTable();
+}
+
+void draw_verdict(Workbench& bench, Identifier& identifier, const Identification& found) {
+  ui::note(summary_of(found), ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  for (const std::string& warning : found.warnings) ui::note(warning, ui::colour(palette::goal));
+  for (const std::string& note : found.notes) ui::note(note);
+  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  if (ui::primary_button(identifier.is_applied() ? "Applied" : "Apply", !identifier.is_applied(),
+                         half))
+    identifier.apply();
+  ImGui::SameLine();
+  if (ui::button("Write URDF…", true, -FLT_MIN))
+    identifier.urdf_dialog.show(bench.robot().path.stem().string() + "_identified.urdf");
+}
+
+void draw_state(Workbench& bench, Identifier& identifier) {
+  if (const std::optional<double> share = identifier.progress()) {
+    ImGui::ProgressBar(*share, {-ui::em(5), 0});
+    ImGui::SameLine();
+    if (ui::button("Stop", true, -FLT_MIN)) identifier.stop();
+  } else if (const Identification* found = identifier.found()) {
+    draw_verdict(bench, identifier, *found);
+  } else if (const Identifier::Outcome* outcome = identifier.outcome()) {
+    ui::problem(outcome->problem);
+    if (ui::button("Try again")) identifier.try_again();
+  } else if (!bench.workspace.log) {
+    ui::note(
+        "A log of motion and torque shows the robot's inertias and friction, or what its tool "
+        "carries. "
+        "Each joint should go back and forth at its own changing pace.");
+  }
+}
+
+void draw_joints(Identifier& identifier, const Identification& found) {
+  if (!ImGui::BeginTable("joints", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchProp))
+    return;
+  ImGui::TableSetupColumn("RMS error", 0, 2);
+  ImGui::TableSetupColumn("Before", 0, 1);
+  ImGui::TableSetupColumn("After", 0, 1);
+  ImGui::TableSetupScrollFreeze(0, 1);
+  ImGui::TableHeadersRow();
+  for (size_t i = 0; const JointFit& joint : found.joints) {
+    ImGui::TableNextColumn();
+    if (ui::selectable(joint.coordinate.name, i == identifier.plotted,
+                       ImGuiSelectableFlags_SpanAllColumns))
+      identifier.plotted = i;
+    for (const double error : {joint.before, joint.after}) {
+      ImGui::TableNextColumn();
+      ui::text(std::format("{:.3g}", error));
+    }
+    ++i;
+  }
+  ImGui::EndTable();
+}
+
+void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
+                  const Coordinate& coordinate) {
+  struct Line {
+    const char* name;
+    const Series& series;
+    ImVec4 ink;
+    float weight;
+  };
+  // The measured line is the widest, so that it shows round a prediction that matches it.
+  const std::array<Line, 3> lines{{{"Measured", outcome.measured, {1, 1, 1, 0.75F}, 3.5F},
+                                   {"Before", outcome.before, ui::colour(palette::goal), 1},
+                                   {"After", outcome.after, ui::colour(palette::accent), 1.5F}}};
+  const Identification& found = *outcome.found;
+  ui::text(coordinate.name);
+  ImGui::SameLine();
+  ui::dim_text(unit_of(Quantity::torque, coordinate.is_length) +
+               (found.cutoff > 0 ? std::format(", filtered at {:.2g} Hz", found.cutoff) : ""));
+  std::vector<double> extremes;
+  for (const Line& line : lines) {
+    ImGui::SameLine(0, ui::em(1.2F));
+    ui::swatch(line.ink);
+    ui::text(line.name);
+    const auto [low, high] = line.series.extremes(coordinate.index);
+    extremes.insert(extremes.end(), {low, high});
+  }
+
+  const float width = ImGui::GetContentRegionAvail().x;
+  const double duration = bench.timed().duration();
+  if (!ImPlot::BeginPlot(std::format("##{}", duration).c_str(), {-1, -1},
+                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
+    return;
+  const ui::Range range = plot_range(extremes);
+  ImPlot::SetupAxisLimits(ImAxis_X1, 0, duration);
+  ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration);
+  ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
+  const ImPlotRange shown = ImPlot::GetPlotLimits().X;
+  const double start = found.traces.time.front();
+  for (const Line& line : lines) {
+    Curve curve(bench, {.time = found.traces.time}, line.series, {coordinate}, Quantity::torque,
+                {shown.Min - start, shown.Max - start}, width);
+    for (double& time : curve.times) time += start;
+    ImPlot::PushStyleVar(ImPlotStyleVar_LineWeight, line.weight * ui::em(1) / 15);
+    curve.plot(line.ink);
+    ImPlot::PopStyleVar();
+  }
+  double time = bench.playback.progress() * duration;
+  if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration);
+  ImPlot::EndPlot();
+  ui::mark("Identified torques");
+}
+
+}  // namespace
+
+void draw_identified_values(Workbench& bench) {
+  Setup& setup = bench.workspace.setup;
+  if (setup.link_inertials.empty() && setup.joint_losses.empty()) return;
+  if (ui::button("Restore the URDF's inertias and friction", true, -FLT_MIN)) {
+    setup.joint_losses.clear();
+    set_link_inertials(bench.workspace, {});
+  }
+  ui::tooltip(std::format("Identified values are in use for {} links and {} joints.",
+                          setup.link_inertials.size(), setup.joint_losses.size()));
+}
+
+void draw_identification_panel(Workbench& bench, Tools& tools) {
+  Identifier& identifier = *tools.identifier;
+  draw_log(bench, identifier);
+  identifier.follow();
+  ImGui::Separator();
+  draw_state(bench, identifier);
+  draw_identified_values(bench);
+  if (const Identification* found = identifier.found()) draw_estimates(bench, identifier, *found);
+  if (const auto path = identifier.log_dialog.draw()) bench.open(*path, FileKind::log);
+  if (const auto path = identifier.urdf_dialog.draw()) identifier.write_urdf(*path);
+}
+
+void draw_identification_plots(Workbench& bench, Identifier& identifier) {
+  identifier.follow();
+  const Identification* found = identifier.found();
+  if (found == nullptr)
+    return ui::dim_text("Measured and predicted torques appear here once a log is identified.");
+  identifier.plotted = std::min(identifier.plotted, found->joints.size() - 1);
+  ui::columns({{1, [&] { draw_joints(identifier, *found); }},
+               {2.6F, [&] {
+                  draw_torques(bench, *identifier.outcome(),
+                               found->joints[identifier.plotted].coordinate);
+                }}});
+}
 
 }  // namespace kinescope

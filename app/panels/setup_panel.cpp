@@ -1,5 +1,6 @@
 #include <format>
 
+#include "app/panels/identification_panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
@@ -55,6 +56,8 @@ void draw_setup_panel(Workbench& bench) {
       ui::fact(std::format("{:.3f} kg", mass), links[link]);
     if (ui::button("Restore the URDF's")) setup.link_masses.clear();
   }
+
+  draw_identified_values(bench);
 
   ui::heading("Rotor inertia at each joint");
   draw_rotors(bench);

@@ -13,6 +13,7 @@ namespace kinescope::formats {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
+constexpr const char* derived_accelerations = "Accelerations are derived for";
 
 bool is_whole(const Column& column) {
   return !column.empty() && std::ranges::none_of(column, [](double x) { return std::isnan(x); });
@@ -244,7 +245,7 @@ class Completer {
     note("Jumps of more than half a turn are taken for wrapped angles in", unwrapped_);
     note("Angles are read as radians, but look like degrees for", far_);
     note("Velocities are derived for", derived_[velocity]);
-    note("Accelerations are derived for", derived_[acceleration]);
+    note(derived_accelerations, derived_[acceleration]);
     return all;
   }
 
@@ -259,6 +260,11 @@ class Completer {
 
 Log complete_log(Readings readings, const Robot& robot) {
   return Completer(std::move(readings), robot).complete();
+}
+
+bool has_own_accelerations(const Log& log) {
+  return std::ranges::none_of(
+      log.notes, [](const std::string& note) { return note.starts_with(derived_accelerations); });
 }
 
 }  // namespace kinescope::formats

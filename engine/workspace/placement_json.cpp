@@ -25,6 +25,14 @@ glm::dmat3 rotation_in(const JsonField& field) {
 
 Json list_of(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
 
+Json inertial_json(const Inertial& inertial) {
+  const auto& [mass, centre, inertia] = inertial;
+  return {{"mass", mass},
+          {"centre", list_of(centre)},
+          {"moments", list_of({inertia[0][0], inertia[1][1], inertia[2][2]})},
+          {"products", list_of({inertia[0][1], inertia[0][2], inertia[1][2]})}};
+}
+
 void add_placement(Json& json, const Placement& placement) {
   const glm::dmat3 rows = glm::transpose(placement.rotation);
   if (placement.translation != glm::dvec3(0)) json["position"] = list_of(placement.translation);

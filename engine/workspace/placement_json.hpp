@@ -8,6 +8,7 @@
 namespace kinescope {
 
 nlohmann::ordered_json list_of(const glm::dvec3& vector);
+nlohmann::ordered_json inertial_json(const Inertial& inertial);
 
 /// It leaves out a zero position and an identity.
 void add_placement(nlohmann::ordered_json& json, const Placement& placement);

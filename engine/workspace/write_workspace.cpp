@@ -43,14 +43,6 @@ Json robot_json(const Robot& robot, const fs::path& folder) {
           {"digest", digest}};
 }
 
-Json inertial_json(const Inertial& inertial) {
-  const auto& [mass, centre, inertia] = inertial;
-  return {{"mass", mass},
-          {"centre", list_of(centre)},
-          {"moments", list_of({inertia[0][0], inertia[1][1], inertia[2][2]})},
-          {"products", list_of({inertia[0][1], inertia[0][2], inertia[1][2]})}};
-}
-
 Json setup_json(const Tree& tree, const Setup& setup) {
   const auto& [tool, payload, gravity, position, rpy, rotor_inertias, link_masses, link_inertials,
                joint_losses, limits] = setup;

@@ -1,0 +1,354 @@
+#include "engine/identification/identification.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/identification/estimates.hpp"
+#include "engine/io/text.hpp"
+#include "engine/motion/motion_kernels.hpp"
+#include "engine/motion/workspace_edits.hpp"
+#include "engine/robot/inertia_check.hpp"
+#include "kernels/runtime/profiler.hpp"
+
+namespace kinescope {
+namespace {
+
+using namespace identification;
+
+constexpr std::string_view more_motion =
+    "Log for longer, with each joint going back and forth at its own changing pace.";
+constexpr std::string_view likely_mistakes =
+    "Check the efforts' signs and units, the mounting and gravity, and that nothing touched the "
+    "robot.";
+
+/// How many of these in a row say as much as one independent one.
+double redundancy_of(std::span<const double> errors) {
+  const auto product = [&](size_t lag) {
+    return std::inner_product(errors.begin() + lag, errors.end(), errors.begin(), 0.0);
+  };
+  constexpr size_t longest = 100;
+  const double square = product(0);
+  double redundancy = 1;
+  for (size_t lag = 1; lag < std::min(errors.size() / 4, longest); ++lag) {
+    const double correlation = product(lag) / square;
+    if (!(correlation > 1 / std::sqrt(errors.size()))) break;
+    redundancy += 2 * correlation;
+  }
+  return redundancy;
+}
+
+class Identifying {
+ public:
+  Identifying(const Workspace& workspace, const IdentifyOptions& options,
+              const ComputeOptions& compute, std::function<void(double)> report_progress)
+      : workspace_(workspace),
+        tree_(workspace.tree()),
+        compute_(compute),
+        report_progress_(std::move(report_progress)),
+        evidence_(workspace,
+                  cells_of(tree_, *workspace.log, options.cutoff, CpuWorkers(compute.threads))),
+        kernels_(workspace, compute.config(Device::cpu)),
+        found_{.options = options, .cutoff = evidence_.cells.cutoff} {}
+
+  Identification run() {
+    check_evidence();
+    const std::vector<double> before = torques(workspace_.setup);
+    check_base(before);
+    const Unknowns unknowns(workspace_, found_.options, evidence_);
+    const double width = body_size * bodies_of(tree_).size();
+    found_.device = compute_.device_for_one_job(
+        width * (10.0 * evidence_.cells.v.size() + width * evidence_.used.size()));
+    Squarer squarer(tree_, compute_.config(found_.device));
+
+    // The first fit's errors show which equations are wild, and how alike neighbours are.
+    gather(unknowns, squarer, 0, 0.6);
+    fit(unknowns, squarer);
+    if (study_errors()) gather(unknowns, squarer, 0.6, 0.95);
+    fit(unknowns, squarer);
+
+    list_estimates(unknowns, squarer.of_any_motion(evidence_), fit_, values_, found_);
+    found_.setup = unknowns.setup_with(values_);
+    compare(before);
+    judge_errors();
+    found_.options.payload_only ? judge_payload(unknowns) : judge_robot(unknowns);
+    return std::move(found_);
+  }
+
+ private:
+  size_t freedoms() const { return evidence_.cells.freedoms; }
+  std::vector<Coordinate> coordinates() const {
+    return velocity_coordinates(tree_, tree_.independent_joints());
+  }
+
+  [[noreturn]] void refuse_as_too_still(std::string_view cause) const {
+    throw Error("it has too little motion{}. {}{}", cause, more_motion,
+                found_.warnings.empty() ? "" : " " + found_.warnings.front());
+  }
+
+  void check_evidence() {
+    if (evidence_.windows() < 4) refuse_as_too_still(", as it is too short or too broken by gaps");
+    if (std::ranges::count(evidence_.moves, true) == 0) refuse_as_too_still(": no joint moves");
+    std::vector<std::string> unused;
+    for (const int link : workspace_.log->joints) {
+      const Joint& joint = tree_.links[link].joint;
+      if (joint.type != JointType::floating && evidence_.count_of(joint.v_index) == 0)
+        unused.push_back(joint.name);
+    }
+    if (std::ranges::count(evidence_.used, 1) == 0)
+      refuse_as_too_still(" while torques are logged");
+    if (!unused.empty()) {
+      found_.notes.push_back(
+          std::format("These joints' torques are not used, as they are missing or all zero, or the "
+                      "joint is still: {}.",
+                      join(unused)));
+    }
+  }
+
+  /// A base that is said to be free, and does not fall, stands on something.
+  void check_base(const std::vector<double>& model_torques) {
+    for (const Link& link : tree_.links) {
+      if (link.joint.type != JointType::floating) continue;
+      const size_t k = link.joint.v_index;
+      double mass = 0;
+      for (const Body& body : bodies_of(tree_)) mass += body.pseudo(tree_)(3, 3);
+      const std::vector<double> forces =
+          evidence_.cells.filtered(model_torques, evidence_.cells.window.hop);
+      size_t borne = 0;
+      for (size_t i = k; i < forces.size(); i += freedoms())
+        borne += std::hypot(forces[i], forces[i + 1], forces[i + 2]) > 5 * mass ? 1 : 0;
+      if (evidence_.is_silent[k + 2] && borne > evidence_.windows() / 10) {
+        throw Error(
+            "it gives {} no force, yet the robot does not fall, so it stands on something. "
+            "Contacts "
+            "are not modelled: log it while it hangs by its base, and leave out the base's "
+            "efforts.",
+            link.joint.name);
+      }
+      found_.notes.emplace_back(
+          "The robot is taken to hang by its base, with nothing else touching it.");
+    }
+  }
+
+  /// In each cell.
+  std::vector<double> torques(const Setup& setup) {
+    Workspace changed = workspace_;
+    changed.setup = setup;
+    kernels_.apply_setup(changed);
+    const Cells& cells = evidence_.cells;
+    std::vector<double> tau = kernels_.torques(cells.q, cells.v, cells.a);
+    add_losses(kernels_.tree(), cells.v, evidence_.directions, tau);
+    return tau;
+  }
+
+  void gather(const Unknowns& unknowns, Squarer& squarer, double from, double to) {
+    const std::vector<Dense> squares = squarer.of_log(evidence_, [&](double share) {
+      if (report_progress_) report_progress_(std::lerp(from, to, share));
+    });
+    const std::vector<Dense> noise = squarer.of_noise(evidence_);
+    joints_.clear();
+    for (size_t k = 0; k < freedoms(); ++k) {
+      if (evidence_.count_of(k) == 0) continue;
+      const double least =
+          std::max(evidence_.cells.noise[k].effort, 1e-6 * evidence_.usual(k).torque + 1e-12);
+      joints_.push_back({k, evidence_.count_of(k), unknowns.reduce(squares[k], k),
+                         unknowns.reduce(noise[k], k), least * least});
+    }
+  }
+
+  void fit(const Unknowns& unknowns, const Squarer& squarer) {
+    // Windows that overlap by half have a sixth of white noise in common.
+    const double overlap = evidence_.cells.cutoff > 0 ? 4.0 / 3 : 1;
+    for (JointEquations& joint : joints_)
+      joint.redundancy = std::max(overlap, redundancies_[joint.coordinate]);
+    fit_ = fit_linearly(joints_, squarer.stream());
+    if (fit_.rank == 0) refuse_as_too_still(" to determine any parameter");
+    const auto choose = found_.options.payload_only ? payload_unknowns : informed_unknowns;
+    values_ = fit_validly(unknowns, fit_, choose(unknowns, fit_));
+    after_ = torques(unknowns.setup_with(values_));
+  }
+
+  /// Of the equations of a coordinate that are used.
+  std::vector<double> errors_of(const std::vector<double>& tau, size_t k) const {
+    const Cells& cells = evidence_.cells;
+    std::vector<double> errors;
+    for (size_t window = 0; window < evidence_.windows(); ++window) {
+      const size_t place = window * freedoms() + k;
+      if (evidence_.used[place] > 0)
+        errors.push_back(evidence_.extras[place * extra_count + torque] -
+                         cells.filtered(tau, window * cells.window.hop, k));
+    }
+    return errors;
+  }
+
+  /// True if it has left some equations out, such as those of a knock or of a glitch.
+  bool study_errors() {
+    size_t wild = 0;
+    for (const JointEquations& joint : joints_) {
+      const size_t k = joint.coordinate;
+      std::vector<double> errors = errors_of(after_, k);
+      const double most = std::max(8 * robust_deviation(errors), 1e-2 * evidence_.usual(k).torque);
+      for (size_t place = k, next = 0; place < evidence_.used.size(); place += freedoms()) {
+        if (evidence_.used[place] > 0 && std::abs(errors[next++]) > most) evidence_.used[place] = 0;
+      }
+      wild += std::erase_if(errors, [&](double error) { return std::abs(error) > most; });
+      redundancies_[k] = redundancy_of(errors);
+    }
+    if (wild > 0) {
+      found_.notes.push_back(
+          std::format("Torques that are far from the rest are left out: {} of {}.", wild,
+                      wild + std::ranges::count(evidence_.used, 1)));
+    }
+    return wild > 0;
+  }
+
+  void compare(const std::vector<double>& before) {
+    const Cells& cells = evidence_.cells;
+    for (const Coordinate& coordinate : coordinates()) {
+      const auto error = [&](const std::vector<double>& tau) {
+        const std::vector<double> errors = errors_of(tau, coordinate.index);
+        return std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
+                         errors.size());
+      };
+      if (evidence_.count_of(coordinate.index) > 0)
+        found_.joints.push_back(
+            {coordinate, evidence_.usual(coordinate.index).torque, error(before), error(after_)});
+    }
+    constexpr size_t most_points = 20'000;
+    const size_t stride = 1 + std::min(cells.size() / most_points, cells.window.hop - 1);
+    TorqueTraces& traces = found_.traces;
+    traces = {{},
+              cells.filtered(cells.effort, stride),
+              cells.filtered(before, stride),
+              cells.filtered(after_, stride)};
+    for (size_t i = 0; i < traces.after.size() / freedoms(); ++i)
+      traces.time.push_back(cells.time[i * stride + cells.window.weights.size() / 2]);
+  }
+
+  void judge_payload(const Unknowns& unknowns) {
+    const Estimate& mass = found_.parameters[0];
+    if (mass.deviation > std::max(0.2 * mass.value, 0.02 * unknowns[0].scale))
+      refuse_as_too_still(
+          std::format(" to weigh the payload, which it gives as {}", amount_text(mass)));
+    found_.payload = inertial_of(pseudo_inertia(values_));
+    Setup& setup = found_.setup;
+    if (setup.link_inertials != workspace_.setup.link_inertials) {
+      found_.notes.push_back(
+          std::format("The payload is no point at the tool's origin, so it is made a part of {}.",
+                      tree_.links[setup.tool].name));
+    }
+    if (setup.joint_losses != workspace_.setup.joint_losses)
+      found_.notes.emplace_back(
+          "The joints' friction is not the model's. The fit allows for that, and only the payload "
+          "is kept.");
+    setup.joint_losses = workspace_.setup.joint_losses;
+    setup.rotor_inertias = workspace_.setup.rotor_inertias;
+  }
+
+  void judge_robot(const Unknowns& unknowns) {
+    const size_t all = found_.base_parameters.size();
+    const size_t open = all - found_.determined_count;
+    // A robot that only trembles still shows its friction, and its weight in one pose.
+    double inertial = 0;
+    for (size_t k = 0; k < unknowns.body_count() * body_size; ++k)
+      inertial += 1 - fit_.covariance(k, k);
+    if (inertial < 0.2 * found_.inertial_count)
+      refuse_as_too_still(
+          std::format(": it determines {} of {} combinations of parameters", all - open, all));
+    if (open > 0) {
+      found_.warnings.push_back(
+          std::format("The log has too little motion to determine {} of the {} base parameters, "
+                      "which keep the model's values. {}",
+                      open, all, more_motion));
+    }
+    std::vector<std::string> impossible;
+    for (const Link& link : tree_.links) {
+      if (!is_possible(link.inertial.inertia)) impossible.push_back(link.name);
+    }
+    if (!impossible.empty())
+      found_.notes.push_back(
+          std::format("The impossible inertias of these links are mended: {}.", join(impossible)));
+    if (workspace_.setup.payload > 0) {
+      found_.notes.push_back(std::format(
+          "The payload of {:g} kg is taken as carried in the log, and as no part of the links.",
+          workspace_.setup.payload));
+    }
+  }
+
+  /// As a share of the torques.
+  double unexplained() const {
+    double errors = 0;
+    double torques = 0;
+    for (const JointFit& joint : found_.joints) {
+      errors += joint.after * joint.after;
+      torques += joint.torque * joint.torque;
+    }
+    return std::sqrt(errors / torques);
+  }
+
+  void judge_errors() {
+    const double share = unexplained();
+    if (!(share < 1.0 / 3)) {
+      throw Error("no {} explains its torques: the best is {:.0f}% off. {}",
+                  found_.options.payload_only ? "payload" : "real robot of this shape", 100 * share,
+                  likely_mistakes);
+    }
+    if (share >= 0.1)
+      found_.warnings.push_back(std::format("The fit is still {:.0f}% off the torques. {}",
+                                            100 * share, likely_mistakes));
+  }
+
+  const Workspace& workspace_;
+  Tree tree_;
+  const ComputeOptions& compute_;
+  std::function<void(double)> report_progress_;
+  Evidence evidence_;
+  MotionKernels kernels_;
+  Identification found_;
+
+  std::vector<JointEquations> joints_;
+  std::vector<double> redundancies_ = std::vector<double>(freedoms());
+  LinearFit fit_;
+  std::vector<double> values_;
+  std::vector<double> after_;  ///< The torques with those.
+};
+
+void check_request(const Workspace& workspace, const IdentifyOptions& options) {
+  const Robot& robot = *workspace.robot;
+  const size_t joints = std::max<size_t>(bodies_of(robot.tree).size(), robot.tree.velocity_count);
+  if (joints > most_identified_joints)
+    throw Error("{} has {} joints, and {} can be identified at most. Fix some in its URDF.",
+                robot.name, joints, most_identified_joints);
+  if (options.payload_only && !robot.has_inertia)
+    throw Error(
+        "{} has no inertias, so a payload cannot be told from it. Identify the whole robot first.",
+        robot.name);
+  if (std::ranges::none_of(workspace.log->effort,
+                           [](double effort) { return std::abs(effort) > 0; }))
+    throw Error(
+        "it has no torques, or only zeros. Give each joint's as NAME/effort in a CSV file, or as "
+        "tau in an .npz.");
+}
+
+}  // namespace
+
+Identification identify(const Workspace& workspace, const IdentifyOptions& options,
+                        const ComputeOptions& compute,
+                        const std::function<void(double)>& report_progress) {
+  const profiler::Range range(profiler::Domain::work, "identify");
+  if (!workspace.log)
+    throw Error("There is no log to identify {} from. Open one.", workspace.robot->name);
+  try {
+    check_request(workspace, options);
+    return Identifying(workspace, options, compute, report_progress).run();
+  } catch (const Error& error) {
+    const std::filesystem::path& path = workspace.log->path;
+    throw Error("{}: {}", path.empty() ? "The log" : path.string(), error.what());
+  }
+}
+
+void apply(const Identification& found, Workspace& workspace) {
+  workspace.setup = found.setup;
+  set_link_inertials(workspace, found.setup.link_inertials);
+}
+
+}  // namespace kinescope
