@@ -1,0 +1,157 @@
+#include "engine/smoothing/knots.hpp"
+
+#include <numeric>
+
+#include "engine/motion/course.hpp"
+#include "engine/motion/gripper.hpp"
+#include "engine/motion/instant.hpp"
+
+namespace kinescope::smoothing {
+namespace {
+
+/// At the usual weights, this makes a log lose what is quicker than about 3 Hz.
+constexpr double seconds_a_span = 0.2;
+constexpr double knots_a_span = 8;
+
+bool carries(const Tree& tree, int link, int tool) {
+  while (tool > link) tool = tree.links[tool].parent;
+  return tool == link;
+}
+
+/// For each leg. Zero for one that is left as it is.
+std::vector<double> spans_of(const Workspace& workspace, const TimedMove& timed) {
+  if (timed.log) return {std::max(timed.duration() / seconds_a_span, 1e-3)};
+  const std::vector<JointRecord> joints = joints_to_smooth(workspace);
+  std::vector<double> spans;
+  for (const Stretch& stretch : stretches_of(poses_of(workspace.move))) {
+    const bool travels = std::ranges::any_of(joints, [&](const JointRecord& joint) {
+      return joint.dodges && std::ranges::any_of(stretch.poses, [&](const auto& pose) {
+               return std::abs(pose[joint.q_index] - stretch.poses[0][joint.q_index]) > 1e-9;
+             });
+    });
+    spans.push_back(travels && stretch.route == Route::joint ? stretch.poses.size() - 1 : 0);
+  }
+  return spans;
+}
+
+void add_knot(std::span<const double> q, const KnotRecord& record, Knots& knots) {
+  for (auto* rows : {&knots.q, &knots.reference}) rows->insert(rows->end(), q.begin(), q.end());
+  knots.records.push_back(record);
+}
+
+void lay_leg(const Path& path, double spans, size_t gaps, Knots& knots) {
+  const size_t first = knots.count() - 1;
+  for (size_t i = 1; i <= gaps; ++i)
+    add_knot(path.position_at(1.0 * i / gaps), {i < gaps ? spans / gaps : 0}, knots);
+  for (const double pass : path.passes()) {
+    const size_t knot = first + std::lround(pass * gaps);
+    if (knots.records[knot].spacing == 0) continue;
+    knots.records[knot].anchoring = 1;
+    std::ranges::copy(path.position_at(pass), &knots.reference[knot * knots.positions]);
+  }
+}
+
+/// Each knot has the mean of the rows around it, so that every row's noise is averaged away.
+void lay_log(const Tree& tree, const TimedMove& timed, size_t gaps, Knots& knots) {
+  const double gap = timed.duration() / gaps;
+  const size_t samples = timed.log->time.size() / gaps + 1;
+  const double spacing = knots.spans / gaps;
+  std::vector<double> times(samples), rows(samples * knots.positions);
+  std::vector<double> unused(samples * tree.velocity_count);
+  for (size_t i = 1; i <= gaps; ++i) {
+    std::vector<double> q = i < gaps ? configuration_at(timed, tree, i * gap) : timed.goal;
+    dynamics::align_quaternions(tree, knots.row(i - 1), q);
+    if (i == gaps) return add_knot(q, {}, knots);
+    for (size_t k = 0; k < samples; ++k) times[k] = (i - 0.5 + (k + 0.5) / samples) * gap;
+    timed.sample(tree, times, {rows, unused, unused, samples});
+    for (const JointRecord& joint : knots.joints) {
+      double sum = 0;
+      for (size_t k = 0; k < samples; ++k) sum += rows[k * knots.positions + joint.q_index];
+      q[joint.q_index] = sum / samples;
+    }
+    add_knot(q, {spacing, spacing}, knots);
+  }
+}
+
+}  // namespace
+
+double distance_between(std::span<const double> q, std::span<const double> other) {
+  return std::sqrt(std::inner_product(q.begin(), q.end(), other.begin(), 0.0, std::plus(),
+                                      [](double a, double b) { return (a - b) * (a - b); }));
+}
+
+std::vector<JointRecord> joints_to_smooth(const Workspace& workspace) {
+  const Tree& tree = workspace.robot->tree;
+  const std::vector<Limits> limits = workspace.limits();
+  const std::vector<int> gripper = gripper_joints(workspace);
+  std::vector<JointRecord> joints;
+  for (const int link : workspace.moving_joints()) {
+    const Joint& joint = tree.links[link].joint;
+    const bool is_given = !workspace.log || std::ranges::count(workspace.log->joints, link) > 0;
+    if (joint.velocity_count() != 1 || !is_given) continue;
+    // So long as the tool keeps its pose, an arm's spare joints may take a smoother way.
+    const bool is_spare = !workspace.log && carries(tree, link, workspace.setup.tool);
+    joints.push_back({joint.q_index, joint.v_index, limits[joint.v_index].lower,
+                      limits[joint.v_index].upper, is_spare ? 0.2 : 1,
+                      std::ranges::count(gripper, link) == 0});
+  }
+  if (joints.empty()) {
+    throw Error("There is nothing to smooth: no hinge or slider of {} moves in this group{}.",
+                workspace.robot->name, workspace.log ? " and log" : "");
+  }
+  return joints;
+}
+
+size_t fewest_knots(const Workspace& workspace, const TimedMove& timed) {
+  const std::vector<double> spans = spans_of(workspace, timed);
+  return 1 + std::clamp(std::ceil(knots_a_span * std::reduce(spans.begin(), spans.end())),
+                        knots_a_span, 1e15);
+}
+
+Knots lay_knots(const Workspace& workspace, const TimedMove& timed, size_t count) {
+  const Tree& tree = workspace.robot->tree;
+  const std::vector<double> spans = spans_of(workspace, timed);
+  Knots knots{.positions = timed.start.size(),
+              .joints = joints_to_smooth(workspace),
+              .spans = std::reduce(spans.begin(), spans.end())};
+  add_knot(timed.start, {}, knots);
+  if (timed.log) {
+    lay_log(tree, timed, count - 1, knots);
+    knots.legs = {{0, count - 1, &timed.stages[0].scene, {timed.goal}}};
+  }
+  const std::vector<Waypoint> poses = poses_of(workspace.move);
+  for (size_t i = 0, pose = 0; i < timed.legs.size(); ++i) {
+    do ++pose;
+    while (!stops_at(poses, pose));
+    const size_t first = knots.count() - 1;
+    const size_t gaps = spans[i] > 0 ? std::ceil((count - 1) * spans[i] / knots.spans) : 1;
+    lay_leg(timed.legs[i].leg->path, spans[i], gaps, knots);
+    knots.legs.push_back({first, first + gaps, &timed.scene_at(timed.legs[i].begin), poses[pose]});
+  }
+  // A stop that is out of range cannot be helped, and the way to it must not be bent for that.
+  for (JointRecord& joint : knots.joints) {
+    for (size_t knot = 0; knot < knots.count(); ++knot) {
+      if (knots.records[knot].spacing > 0) continue;
+      joint.lower = std::min(joint.lower, knots.row(knot)[joint.q_index]);
+      joint.upper = std::max(joint.upper, knots.row(knot)[joint.q_index]);
+    }
+  }
+  return knots;
+}
+
+void begin_from(const Knots& coarse, const Tree& tree, Knots& fine) {
+  for (size_t i = 0; i < fine.legs.size(); ++i) {
+    Path::Points points;
+    for (size_t knot = coarse.legs[i].first; knot <= coarse.legs[i].last; ++knot)
+      points.emplace_back(coarse.row(knot).begin(), coarse.row(knot).end());
+    const Path path = Path::along(tree, std::move(points));
+    const KnotLeg& leg = fine.legs[i];
+    for (size_t knot = leg.first + 1; knot < leg.last; ++knot) {
+      const auto q = path.position_at(1.0 * (knot - leg.first) / (leg.last - leg.first));
+      for (const JointRecord& joint : fine.joints)
+        fine.q[knot * fine.positions + joint.q_index] = q[joint.q_index];
+    }
+  }
+}
+
+}  // namespace kinescope::smoothing
