@@ -51,32 +51,35 @@ void ArticulatedInertias::share_frame(const std::vector<Transform>& poses) {
   }
 }
 
-Vector ArticulatedInertias::solve(Vector forces) const {
+void ArticulatedInertias::solve(std::span<Vector> columns) const {
   const std::vector<Body>& bodies = model_.bodies;
-  std::vector<Spatial> handed_on(bodies.size());
+  std::vector handed_on(columns.size(), std::vector<Spatial>(bodies.size()));
   for (size_t i = bodies.size() - 1; i > 0; --i) {
-    Spatial force = handed_on[i];
-    for (const Pivot& pivot : steps_[i].pivots) {
-      Scalar& spare = forces[pivot.axis.coordinate];
-      spare += -dot(pivot.axis.motion, force);
-      force = force + spare * pivot.ratios;
+    for (size_t k = 0; k < columns.size(); ++k) {
+      Spatial force = handed_on[k][i];
+      for (const Pivot& pivot : steps_[i].pivots) {
+        Scalar& spare = columns[k][pivot.axis.coordinate];
+        spare += -dot(pivot.axis.motion, force);
+        force = force + spare * pivot.ratios;
+      }
+      Spatial& parent = handed_on[k][bodies[i].parent];
+      parent = parent + move_force(steps_[i].origin, move_force(steps_[i].joint, force));
     }
-    Spatial& parent = handed_on[bodies[i].parent];
-    parent = parent + move_force(steps_[i].origin, move_force(steps_[i].joint, force));
   }
 
-  std::vector<Spatial> accelerations(bodies.size());
+  std::vector accelerations(columns.size(), std::vector<Spatial>(bodies.size()));
   for (size_t i = 1; i < bodies.size(); ++i) {
     const auto& [origin, joint, pivots] = steps_[i];
-    Spatial& own = accelerations[i] =
-        motion_inside(joint, motion_inside(origin, accelerations[bodies[i].parent]));
-    for (const Pivot& pivot : pivots | std::views::reverse) {
-      Scalar& result = forces[pivot.axis.coordinate];
-      result = result * pivot.inverse - dot(pivot.ratios, own);
-      own = own + result * pivot.axis.motion;
+    for (size_t k = 0; k < columns.size(); ++k) {
+      Spatial& own = accelerations[k][i] =
+          motion_inside(joint, motion_inside(origin, accelerations[k][bodies[i].parent]));
+      for (const Pivot& pivot : pivots | std::views::reverse) {
+        Scalar& result = columns[k][pivot.axis.coordinate];
+        result = result * pivot.inverse - dot(pivot.ratios, own);
+        own = own + result * pivot.axis.motion;
+      }
     }
   }
-  return forces;
 }
 
 }  // namespace kinescope::dynamics

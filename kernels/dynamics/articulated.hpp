@@ -11,8 +11,8 @@ class ArticulatedInertias {
  public:
   ArticulatedInertias(const Model& model, const Vector& q, const AddedInertia& added);
 
-  /// M⁻¹ forces
-  Vector solve(Vector forces) const;
+  /// Turns each column of forces into M⁻¹ forces. They go through each body together.
+  void solve(std::span<Vector> columns) const;
   /// Moves every body's terms into one frame, after which a solve needs no transforms.
   void share_frame(const std::vector<Transform>& poses);
 

@@ -13,10 +13,15 @@ using Key = SecondOrder::Key;
 enum Variable { position, velocity, torque };
 using Variables = std::pair<Variable, Variable>;
 
-void put_column(trace::Sheet& sheet, const char* name, const Vector& column) {
-  const size_t n = column.size();
-  const int output = sheet.add_output({name, {n, n, n}});
-  for (size_t i = 0; i < n; ++i) sheet.put(output, i * n * n, column[i]);
+/// Row by row, as they are found.
+void put_columns(trace::Sheet& sheet, std::span<const char* const> names,
+                 const std::vector<Vector>& columns) {
+  const size_t n = columns[0].size();
+  std::vector<int> outputs;
+  for (const char* name : names) outputs.push_back(sheet.add_output({name, {n, n, n}}));
+  for (size_t i = 0; i < n; ++i) {
+    for (size_t k = 0; k < outputs.size(); ++k) sheet.put(outputs[k], i * n * n, columns[k][i]);
+  }
 }
 
 /// Differentiating tau(q, v, a) = tau twice gives M ∂²a = −∂²tau − ∂M ∂a − ∂M ∂a.
@@ -37,18 +42,14 @@ class ForwardHessian {
     });
   }
 
-  /// Hands `take` each one's place in the list, and its column.
-  void find(std::span<const Variables> wanted,
-            const std::function<void(size_t, const Vector&)>& take) {
-    // The columns of a group wait in a GPU's registers.
-    const size_t groups = wanted.size() * forward.it.freedoms / 112 + 1;
-    for (size_t group = 0, done = 0; group < groups; ++group) {
-      std::vector<Column> columns;
-      while (done + columns.size() < wanted.size() * (group + 1) / groups)
-        columns.push_back(column_of(wanted[done + columns.size()]));
-      for (const Vector& torques : pairs.torques(columns))
-        take(done++, forward.mass.solve(scaled(-1, torques)));
-    }
+  /// Columns that are found together share their reads, but wait in a GPU's registers.
+  std::vector<Vector> columns(std::span<const Variables> wanted) {
+    std::vector<Column> causes;
+    for (const Variables& by : wanted) causes.push_back(column_of(by));
+    std::vector<Vector> all = pairs.torques(causes);
+    for (Vector& column : all) column = scaled(-1, column);
+    forward.mass.solve_each(all);
+    return all;
   }
 
   ForwardGradient forward;
@@ -82,12 +83,10 @@ trace::Sheet inverse_dynamics_hessian(Recording& it) {
   const Vector a = it.rates("a");
   const JointSpace space(it.model, it.q, v, a, it.wrenches());
   SecondOrder pairs(it.function, it.model, space, it.freedoms);
-  const std::vector<Vector> columns =
-      pairs.torques({pairs.by_positions(), pairs.by_velocities(),
-                     pairs.by_position_and_velocity(pairs.first, pairs.second),
-                     pairs.by_acceleration_and_position()});
-  for (size_t k = 0; const char* name : {"d2tau_dq2", "d2tau_dv2", "d2tau_dqdv", "dM_dq"})
-    put_column(pairs.sheet, name, columns[k++]);
+  put_columns(pairs.sheet, std::array{"d2tau_dq2", "d2tau_dv2", "d2tau_dqdv", "dM_dq"},
+              pairs.torques({pairs.by_positions(), pairs.by_velocities(),
+                             pairs.by_position_and_velocity(pairs.first, pairs.second),
+                             pairs.by_acceleration_and_position()}));
   return std::move(pairs.sheet);
 }
 
@@ -96,9 +95,10 @@ trace::Sheet forward_dynamics_hessian(Recording& it) {
   constexpr std::array names{"d2a_dq2", "d2a_dv2", "d2a_dqdv", "dMinv_dq"};
   constexpr std::array<Variables, 4> wanted{
       {{position, position}, {velocity, velocity}, {position, velocity}, {torque, position}}};
-  hessian.find(wanted, [&](size_t k, const Vector& column) {
-    put_column(hessian.pairs.sheet, names[k], column);
-  });
+  for (const size_t first : {0, 2}) {
+    put_columns(hessian.pairs.sheet, std::span(names).subspan(first, 2),
+                hessian.columns(std::span(wanted).subspan(first, 2)));
+  }
   return std::move(hessian.pairs.sheet);
 }
 
@@ -117,21 +117,29 @@ trace::Sheet step_hessian(Recording& it) {
         dt, add_scaled(change_in(velocity, by, axis), dt, hessian.first_derivative(by, axis)));
   };
 
-  std::vector<Variables> wanted;
-  for (const Variable j : {position, velocity, torque}) {
-    for (const Variable k : {position, velocity, torque}) wanted.emplace_back(j, k);
-  }
   const int output = pairs.sheet.add_output({"H", {2 * n, 3 * n, 3 * n}});
-  hessian.find(wanted, [&](size_t block, const Vector& of_a) {
-    const auto [j, k] = wanted[block];
-    const Vector of_v = scaled(dt, of_a);
-    const Vector bend =
-        displacement_bend(it.model, step, change_in(position, j, pairs.first),
-                          step_change(j, pairs.first), step_change(k, pairs.second));
-    const Vector of_q = displacement_change(it.model, step, it.zeros, scaled(dt, of_v));
-    for (size_t i = 0; const Scalar& entry : joined({add_scaled(of_q, 1, bend), of_v}))
-      pairs.sheet.put(output, ((3 * i++ + j) * 3 * n + k) * n, entry);
-  });
+  for (const Variable j : {position, velocity, torque}) {
+    const std::vector<Vector> of_a =
+        hessian.columns(std::array<Variables, 3>{{{j, position}, {j, velocity}, {j, torque}}});
+    // Three blocks make a row, which is best written at once.
+    std::array<Vector, 3> of_q;
+    std::array<Vector, 3> of_v;
+    const auto put_row = [&](size_t row, const std::array<Vector, 3>& blocks) {
+      for (size_t k = 0; k < 3; ++k)
+        pairs.sheet.put(output, ((3 * row + j) * 3 * n + k) * n, blocks[k][row % n]);
+    };
+    for (size_t k = 0; k < 3; ++k) of_v[k] = scaled(dt, of_a[k]);
+    for (size_t k = 0; k < 3; ++k)
+      of_q[k] = displacement_change(it.model, step, it.zeros, scaled(dt, of_v[k]));
+    for (const Variable k : {position, velocity, torque}) {
+      const Vector bend =
+          displacement_bend(it.model, step, change_in(position, j, pairs.first),
+                            step_change(j, pairs.first), step_change(k, pairs.second));
+      of_q[k] = add_scaled(of_q[k], 1, bend);
+    }
+    for (size_t row = n; row < 2 * n; ++row) put_row(row, of_v);
+    for (size_t row = n; row-- > 0;) put_row(row, of_q);  // A base's take longest.
+  }
   return std::move(pairs.sheet);
 }
 

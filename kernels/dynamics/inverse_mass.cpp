@@ -66,7 +66,14 @@ InverseMass::InverseMass(const Model& model, const Vector& q, Method method,
     : model_(model), q_(q), way_(way_for(model, q, method, added)) {}
 
 Vector InverseMass::solve(Vector forces) const {
-  return std::visit([&](const auto& way) { return way.solve(std::move(forces)); }, way_);
+  solve_each({&forces, 1});
+  return forces;
+}
+
+void InverseMass::solve_each(std::span<Vector> columns) const {
+  if (const auto* articulated = std::get_if<ArticulatedInertias>(&way_))
+    return articulated->solve(columns);
+  for (Vector& column : columns) column = std::get<Factors>(way_).solve(std::move(column));
 }
 
 void InverseMass::prepare_for_columns() {

@@ -25,6 +25,8 @@ class InverseMass {
 
   /// M⁻¹ forces
   Vector solve(Vector forces) const;
+  /// The same for several, in place.
+  void solve_each(std::span<Vector> columns) const;
   /// Takes some work, to make each later solve take far less.
   void prepare_for_columns();
   Matrix matrix();

@@ -16,6 +16,10 @@ void check_size(const KernelEntry& entry, const Tree& tree) {
     throw Error("{} takes robots of up to {} degrees of freedom, and this has {}.", entry.name,
                 most, tree.velocity_count);
   }
+  const auto followers = std::ranges::count_if(
+      tree.links, [](const Link& link) { return link.joint.mimic.has_value(); });
+  if (entry.is_cubic && followers > most)
+    throw Error("{} takes up to {} mimic joints, and this has {}.", entry.name, most, followers);
   if (entry.is_cubic && tree.velocity_count == 0)
     throw Error("{} needs a robot with a joint that moves.", entry.name);
 }

@@ -112,7 +112,7 @@ SheetProgram Sheet::split(const std::function<Program(const Function&)>& lower) 
   }
   const auto is_constant = [&](int node) { return nodes[node].op == Op::constant; };
 
-  SheetProgram sheet{.stores = stores_, .keys = keys_};
+  SheetProgram sheet{.stores = stores_, .records = records_, .keys = keys_};
   find_lanes(places_, sheet);
   Table terms;
   Table constants;

@@ -34,6 +34,7 @@ struct SheetProgram {
   Program tail;
   std::vector<Pick> picks;
   std::vector<Store> stores;
+  int records = 0;
   std::vector<double> constants;
   std::vector<std::vector<int>> keys;  ///< Each for each part.
   std::vector<int> places;             ///< For each lane.
@@ -50,7 +51,7 @@ class Sheet {
   using Key = int;
 
   /// The function must have all its inputs, and no outputs. `places` has one for each part, and
-  /// neighbours with the same place make a lane.
+  /// neighbours with the same place make a lane. There are at most 256 records.
   Sheet(Function& function, int records, std::vector<int> places)
       : function_(function), records_(records), places_(std::move(places)) {}
 
@@ -76,6 +77,7 @@ class Sheet {
   }
 
   int add_output(const Port& port);
+  /// A GPU writes them in this order, each as soon as it can.
   void put(int output, size_t offset, const Scalar& value);
 
   /// Call it once. It gives the function its terms as an output.

@@ -1,6 +1,5 @@
 #include <deque>
 
-#include "kernels/runtime/error.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/trace/cuda_kernel.hpp"
@@ -11,29 +10,30 @@
 namespace kinescope::trace {
 namespace {
 
-const std::vector<int> block_sizes{64, 128, 192, 256, 384, 512};
+const std::vector<int> item_counts{1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128};
+
+size_t enough(size_t work, size_t each) { return (work + each - 1) / each; }
 
 class Tail final : public GpuKernel {
  public:
-  Tail(const SheetProgram& sheet, const KernelConfig& config)
+  Tail(const SheetProgram& sheet, const KernelConfig& config, const SheetBlock& block)
       : GpuKernel(signature_of(sheet.tail), config, emit_sheet_cuda(sheet, config), 0),
-        lanes_(sheet.lanes()),
-        staging_(sheet, tuning(), config.output_precision()) {
-    check_shared_bytes(signature().name, staging_.bytes(), tuning());
-  }
+        block_(block),
+        turns_(enough(block.items * sheet.lanes(), tuning().block_x)) {}
 
  private:
+  /// While multiprocessors would idle, blocks share an item's lanes.
   LaunchShape shape_for(const Arguments& arguments) const override {
-    const size_t count = arguments.count;
-    return {staging_.items > 0 ? blocks_for(count, staging_.items)
-                               : blocks_for(count * lanes_, tuning().block_x),
-            tuning().block_x, 1, staging_.bytes()};
+    const size_t groups = blocks_for(arguments.count, block_.items);
+    const size_t wanted = enough(multiprocessors() * 512 / tuning().block_x, groups);
+    const size_t shares = block_.stages_outputs ? 1 : enough(turns_, enough(turns_, wanted));
+    return {groups * shares, tuning().block_x, 1, block_.bytes()};
   }
   void write_extras(const Arguments& /*arguments*/, std::byte* /*place*/) override {}
-  bool scatters() const override { return staging_.items == 0; }
+  bool scatters() const override { return !block_.stages_outputs; }
 
-  size_t lanes_;
-  Staging staging_;
+  SheetBlock block_;
+  size_t turns_;
 };
 
 KernelConfig config_for_head(const Program& head, KernelConfig config) {
@@ -48,10 +48,10 @@ KernelConfig config_for_head(const Program& head, KernelConfig config) {
 /// Two launches, with the terms in global memory between them.
 class CudaSheet final : public Kernel {
  public:
-  CudaSheet(const SheetProgram& sheet, const KernelConfig& config)
+  CudaSheet(const SheetProgram& sheet, const KernelConfig& config, const SheetBlock& block)
       : Kernel(signature_of(sheet), config),
         head_(make_cuda_kernel(sheet.head, config_for_head(sheet.head, config))),
-        tail_(sheet, config) {}
+        tail_(sheet, config, block) {}
 
   std::optional<Occupancy> occupancy(size_t count) const override { return tail_.occupancy(count); }
   void set_parameters(std::span<const double> parameters) override {
@@ -101,28 +101,35 @@ class CudaSheet final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_cuda_kernel(const SheetProgram& sheet, const KernelConfig& config) {
-  return std::make_unique<CudaSheet>(sheet, config);
+  const SheetBlock block(sheet, *config.tuning, config.output_precision());
+  check_shared_bytes(sheet.head.name, block.bytes(), *config.tuning);
+  return std::make_unique<CudaSheet>(sheet, config, block);
 }
 
 std::vector<Knob> sheet_knobs(const KernelConfig& config) {
   if (config.device == Device::cpu) return {threads_knob(config.most_threads())};
-  return {block_x_knob(block_sizes),
-          registers_knob({0, 64, 96, 128, 168}),
-          variant_knob({"staged", "direct"}),
+  return {block_x_knob({64, 128, 256}),
+          items_knob(item_counts),
+          registers_knob({0, 128, 168}),
+          variant_knob({"staged", "shared", "global"}),
           {"shared", &Tuning::shared, {0, 48}, {"all"}}};
 }
 
 Tuning default_gpu_tuning(const SheetProgram& sheet, const KernelConfig& config) {
-  // The staged block with the fewest idle threads, or for a small batch the smallest.
-  Tuning best{.block_x = 128, .variant = direct};
-  double most_busy = 0.5;
-  for (const int threads : std::span(block_sizes).first(4)) {
-    const Tuning tuning{.block_x = threads, .variant = staged};
-    const Staging staging(sheet, tuning, config.output_precision());
-    const double busy = 1.0 * staging.items * sheet.lanes() / threads;
-    if (busy <= most_busy || staging.bytes() > 48 << 10) continue;
-    best = tuning;
-    most_busy = config.batch <= 256 ? 1 : busy;
+  Tuning best{.variant = in_global};
+  for (const int variant : {all_shared, terms_shared}) {
+    // The fewest items that keep most threads busy, within what any GPU gives a block.
+    double most_busy = 0;
+    for (const int items : item_counts) {
+      const Tuning tuning{.items = items, .variant = variant};
+      const size_t lanes = items * sheet.lanes();
+      if (SheetBlock(sheet, tuning, config.output_precision()).bytes() > 48 << 10) break;
+      const double busy = 1.0 * lanes / (enough(lanes, tuning.block_x) * tuning.block_x);
+      if (busy < 1.1 * most_busy) continue;
+      best = tuning;
+      most_busy = config.batch <= 256 ? 1 : busy;
+    }
+    if (most_busy > 0.7) break;
   }
   return best;
 }

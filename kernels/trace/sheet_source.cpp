@@ -2,9 +2,7 @@
 
 #include <map>
 
-#include "kernels/runtime/error.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
-#include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope::trace {
 namespace {
@@ -16,12 +14,6 @@ constexpr std::string_view sheet_prelude =
 /// After this many operations a number is read again, not kept in a register.
 constexpr int memory_span = 384;
 
-std::string table(std::string_view type, std::string_view name, const auto& values) {
-  std::string list;
-  for (const auto value : values) list += std::format("{:#},", value);
-  return std::format("__device__ const __align__(16) {} {}[] = {{{}}};\n", type, name, list);
-}
-
 class SheetEmitter {
   using Pick = SheetProgram::Pick;
 
@@ -29,66 +21,81 @@ class SheetEmitter {
   SheetEmitter(const SheetProgram& sheet, const KernelConfig& config)
       : sheet_(sheet),
         body_(sheet.tail.body),
-        staging_(sheet, *config.tuning, config.output_precision()),
+        block_(sheet, *config.tuning, config.output_precision()),
         size_(size_of(sheet.tail.precision)),
         code_(sheet.tail, config) {}
 
   std::string emit() {
-    const bool has_sums = sheet_.parts() > sheet_.lanes();
-    std::string tables =
-        table("Real", "constants", sheet_.constants) + table("int", "places", sheet_.places);
-    code_.ptx(".reg .b64 records<{}>; .reg .$ read<{}>;", 2 * sheet_.keys.size() + 1,
-              16 * memory_span + 4 * sheet_.stores.size());
-    code_.line("  const Seat seat(arguments.call.count);\n  if (seat.is_taken) {{");
-    for (size_t i = 0; i < sheet_.tail.outputs.size(); ++i) {
-      code_.line(
-          "  Stored* row{0} = seat.row<{1}>(arguments.outputs[{0}], {2}) + __ldg(places + "
-          "seat.lane);",
-          i, sheet_.tail.outputs[i].width(), staging_.starts[i]);
-    }
-    code_.line("  const Real* terms = arguments.inputs[0] + seat.item * {};", sheet_.term_count());
-    if (has_sums) {
-      tables += table("int", "first_parts", sheet_.first_parts);
-      code_.line(
-          "  const int first = __ldg(first_parts + seat.lane), end = __ldg(first_parts + seat.lane "
-          "+ 1);");
-      code_.line(
-          "#pragma unroll 1\n  for (int part = first; part < end; ++part) {{\n  const bool adds = "
-          "part > first;");
-    } else {
-      code_.line("  {{\n  const int part = seat.lane;\n  const bool adds = false;");
-    }
-    for (size_t key = 0; key < sheet_.keys.size(); ++key) {
-      tables += table("unsigned short", std::format("keys{}", key), sheet_.keys[key]);
-      code_.line("  const unsigned key{0} = __ldg(keys{0} + part);", key);
-    }
-    emit_body();
-    code_.line("  }}\n  }}");
-    if (staging_.items > 0) code_.line("  __syncthreads();");
-    for (size_t i = 0; staging_.items > 0 && i < sheet_.tail.outputs.size(); ++i) {
-      code_.line("  seat.flush<{1}>(arguments.outputs[{0}], {2}, arguments.call.count);", i,
-                 sheet_.tail.outputs[i].width(), staging_.starts[i]);
-    }
-    return std::format("constexpr unsigned lanes = {}, staged_items = {};\n{}{}{}{}",
-                       sheet_.lanes(), staging_.items, cuda_prelude, sheet_prelude, tables,
-                       code_.finish());
+    code_.ptx(".reg .b64 far<{0}>; .reg .b32 near<{0}>, bit; .reg .$ read<{1}>;",
+              4 * memory_span + sheet_.stores.size(), 16 * memory_span + 4 * sheet_.stores.size());
+    code_.line("  const Block block(arguments.call.count, arguments.inputs[0]);");
+    code_.line("  block.each([&](const Seat& seat) __attribute__((always_inline)) {{");
+    emit_lane();
+    code_.line("  }});");
+    if (block_.stages_outputs) code_.line("  __syncthreads();");
+    for (size_t i = 0; block_.stages_outputs && i < outputs().size(); ++i)
+      code_.line("  block.flush<{1}>(arguments.outputs[{0}], {2});", i, outputs()[i].width(),
+                 block_.starts[i]);
+    for (size_t word = 0; word < bits_.size(); ++word)
+      add_table("unsigned", std::format("bits{}", word), bits_[word]);
+    add_table("Real", "constants", sheet_.constants);
+    return std::format(
+        "constexpr unsigned lanes = {}, term_count = {}, most_items = {};\n"
+        "constexpr bool stages_terms = {}, stages_outputs = {};\n{}{}{}{}",
+        sheet_.lanes(), sheet_.term_count(), block_.items, block_.stages_terms,
+        block_.stages_outputs, cuda_prelude, sheet_prelude, tables_, code_.finish());
   }
 
  private:
+  const std::vector<Port>& outputs() const { return sheet_.tail.outputs; }
+
+  void add_table(std::string_view type, std::string_view name, const auto& values) {
+    tables_ += std::format("__device__ const __align__(16) {} {}[] = {{", type, name);
+    for (const auto value : values) tables_ += std::format("{:#},", value);
+    tables_ += "};\n";
+  }
+
+  void emit_lane() {
+    add_table("int", "places", sheet_.places);
+    for (size_t i = 0; i < outputs().size(); ++i) {
+      code_.line(
+          "  Stored* row{0} = block.row<{1}>(arguments.outputs[{0}], {2}, seat) + __ldg(places + "
+          "seat.lane);",
+          i, outputs()[i].width(), block_.starts[i]);
+    }
+    if (sheet_.parts() > sheet_.lanes()) {
+      add_table("int", "first_parts", sheet_.first_parts);
+      code_.line(
+          "  const int first = __ldg(first_parts + seat.lane), end = __ldg(first_parts + seat.lane "
+          "+ 1);");
+      code_.line("#pragma unroll 1\n  for (int part = first; part < end; ++part) {{");
+      code_.line("  const bool adds = part > first;");
+    } else {
+      code_.line("  {{\n  const int part = seat.lane;\n  const bool adds = false;");
+    }
+    // The compiler cannot know that it is zero, so with it in an address it does read again.
+    code_.line("  const unsigned zero = unsigned(arguments.call.count >> 62) & part;");
+    for (size_t key = 0; key < sheet_.keys.size(); ++key) {
+      add_table("unsigned char", std::format("keys{}", key), sheet_.keys[key]);
+      code_.line("  const unsigned key{0} = __ldg(keys{0} + part);", key);
+    }
+    emit_body();
+    code_.line("  }}");
+  }
+
+  /// Stores keep their order, so that those that share sectors of the cache can be put together.
   void emit_body() {
-    std::multimap<int, size_t> waiting;
-    for (size_t k = 0; k < body_.results.size(); ++k) waiting.emplace(body_.results[k], k);
     const auto name = [&](int position) { return operand(position); };
+    size_t stored = 0;
     for (int position = 0, turn = 0; position < std::ssize(body_.nodes); ++position) {
       if (body_.nodes[position].op >= Op::neg) {
         code_.operation(position, name);
         if (++turn % memory_span == 0) forget_reads();
       }
-      for (; !waiting.empty() && waiting.begin()->first == position;
-           waiting.erase(waiting.begin())) {
-        const auto [output, offset] = sheet_.stores[waiting.begin()->second];
-        const std::string value = code_.variable(name(position));
-        code_.line("  put(row{} + {}, {}, adds);", output, offset, value);
+      for (; stored < body_.results.size() && body_.results[stored] <= position; ++stored) {
+        const auto [output, offset] = sheet_.stores[stored];
+        code_.line("  put(row{} + {}, {}, adds);", output, offset,
+                   code_.variable(name(body_.results[stored])));
       }
     }
   }
@@ -98,70 +105,114 @@ class SheetEmitter {
     if (node.op != Op::input) return code_.operand(position);
     const int index = node.slot - sample_slot - 1;
     const int term_count = sheet_.term_count();
-    if (index < term_count) return read(0, "terms", index);
+    if (index < term_count) return read("seat.terms", index, block_.stages_terms);
     const auto [source, key, first] = sheet_.picks[index - term_count];
+    const auto record_in = [&](const char* table) {
+      return std::format("{} + {} * key{}", table, SheetProgram::word, key);
+    };
+    if (source == Pick::of_terms) return read(record_in("seat.terms"), first, block_.stages_terms);
     if (source == Pick::key_itself)
       return code_.leaf(position, [&] { return std::format("Real(key{})", key); });
-    return read(1 + 2 * key + source,
-                std::format("{} + {} * key{}", source == Pick::of_terms ? "terms" : "constants",
-                            SheetProgram::word, key),
-                first);
+    const int bit = bit_for(first);
+    return bit < 0 ? read(record_in("constants"), first, false) : test_bit(key, bit);
+  }
+
+  /// The number of a PTX register, which its first use sets to a C++ expression.
+  int register_for(const std::string& expression, bool is_far) {
+    const auto [entry, is_new] = registers_.try_emplace(expression, registers_.size());
+    if (is_new) {
+      code_.line(R"(  asm volatile("mov.{}{}, %0;" :: "{}"({}));)", is_far ? "b64 far" : "b32 near",
+                 entry->second, is_far ? 'l' : 'r', expression);
+    }
+    return entry->second;
   }
 
   /// Reads the 16 bytes that hold a number, as its neighbours are usually wanted next.
-  std::string read(int pointer, const std::string& start, int index) {
-    // The compiler cannot know that the last term is zero, so it does read again.
-    if (pointers_.insert(pointer).second) {
-      code_.line(
-          R"(  asm volatile("cvta.to.global.u64 records{}, %0;" :: "l"({} + {} * (arguments.call.count >> 62)));)",
-          pointer, start, SheetProgram::word * forgettings_);
-    }
+  std::string read(const std::string& start, int index, bool is_shared) {
+    const int pointer = register_for(
+        std::format("{}({} + {} * zero)", is_shared ? "shared_address" : "global_address", start,
+                    SheetProgram::word * forgettings_),
+        !is_shared);
     const int each = 16 / size_;
     const int first = index - index % each;
-    const auto [entry, is_new] = reads_.try_emplace({pointer, first}, registers_);
+    const auto [entry, is_new] = reads_.try_emplace({pointer, first}, numbers_read_);
     if (is_new) {
       std::string names;
       for (int k = 0; k < each; ++k)
-        names += std::format("{}read{}", k > 0 ? ", " : "", registers_++);
-      code_.ptx("ld.global.nc.v{}.$ {{{}}}, [records{} + {}];", each, names, pointer,
-                first * size_);
+        names += std::format("{}read{}", k > 0 ? ", " : "", numbers_read_++);
+      code_.ptx("ld.{}.v{}.$ {{{}}}, [{}{} + {}];", is_shared ? "shared" : "global.nc", each, names,
+                is_shared ? "near" : "far", pointer, first * size_);
     }
     return std::format("read{}", entry->second + index - first);
   }
 
+  /// A column of zeros and ones is kept as a bit for each record, which spares reads. Others give
+  /// -1.
+  int bit_for(int first) {
+    const auto value = [&](int record) {
+      return sheet_.constants[first + SheetProgram::word * record];
+    };
+    for (int record = 0; record < sheet_.records; ++record) {
+      if (value(record) != 0 && value(record) != 1) return -1;
+    }
+    const int bit = bit_of_.try_emplace(first, bit_of_.size()).first->second;
+    bits_.resize(std::max<size_t>(bits_.size(), bit / 32 + 1),
+                 std::vector<unsigned>(sheet_.records));
+    for (int record = 0; record < sheet_.records; ++record)
+      bits_[bit / 32][record] |= static_cast<unsigned>(value(record)) << bit % 32;
+    return bit;
+  }
+
+  std::string test_bit(int key, int bit) {
+    const int word = register_for(
+        std::format("__ldg(bits{} + key{}) + {} * zero", bit / 32, key, forgettings_), false);
+    const auto [entry, is_new] = reads_.try_emplace({word, bit}, numbers_read_);
+    if (is_new) {
+      code_.ptx(
+          "and.b32 bit, near{}, {:#x}; setp.ne.b32 test, bit, 0; selp.$ read{}, 1.0, 0.0, test;",
+          word, 1U << bit % 32, numbers_read_++);
+    }
+    return std::format("read{}", entry->second);
+  }
+
   void forget_reads() {
     ++forgettings_;
-    pointers_.clear();
+    registers_.clear();
     reads_.clear();
-    registers_ = 0;
+    numbers_read_ = 0;
   }
 
   const SheetProgram& sheet_;
   const Listing& body_;
-  Staging staging_;
+  SheetBlock block_;
   int size_;
   CudaText code_;
-  std::set<int> pointers_;
-  std::map<std::pair<int, int>, int> reads_;  ///< The first register, by pointer and index.
-  int registers_ = 0;
+  std::string tables_;
+  std::map<int, int> bit_of_;                ///< By a column's first index.
+  std::vector<std::vector<unsigned>> bits_;  ///< Words of 32 columns, for each record.
+  std::map<std::string, int> registers_;     ///< By their expressions.
+  std::map<std::pair<int, int>, int>
+      reads_;  ///< The first number's register, by pointer and index.
+  int numbers_read_ = 0;
   int forgettings_ = 0;
 };
 
 }  // namespace
 
-Staging::Staging(const SheetProgram& sheet, const Tuning& tuning, Precision stored)
-    : items(tuning.variant == staged ? tuning.block_x / sheet.lanes() : 0) {
-  for (const Port& port : sheet.tail.outputs) {
-    const size_t bytes = items * port.width() * size_of(stored);
-    starts.push_back(starts.back() + (items > 0 ? (bytes + 63) / 32 * 32 : 0));
-  }
+SheetBlock::SheetBlock(const SheetProgram& sheet, const Tuning& tuning, Precision stored)
+    : items(tuning.items),
+      stages_terms(tuning.variant != in_global),
+      stages_outputs(tuning.variant == all_shared) {
+  const auto whole_sectors = [](size_t bytes) { return (bytes + 31) / 32 * 32; };
+  starts.push_back(
+      stages_terms ? whole_sectors(items * sheet.term_count() * size_of(sheet.tail.precision)) : 0);
+  for (const Port& port : sheet.tail.outputs)
+    starts.push_back(
+        starts.back() +
+        (stages_outputs ? whole_sectors(items * port.width() * size_of(stored)) + 32 : 0));
 }
 
 CompileRequest emit_sheet_cuda(const SheetProgram& sheet, const KernelConfig& config) {
-  if (config.tuning->variant == staged && std::cmp_less(config.tuning->block_x, sheet.lanes())) {
-    throw Error("To be staged, {} needs blocks of {} threads or more. Use variant=direct.",
-                sheet.head.name, sheet.lanes());
-  }
   KernelConfig of_tail = config;
   of_tail.output = config.output_precision();
   of_tail.precision = sheet.tail.precision;

@@ -10,7 +10,7 @@
 #include "kernels/dynamics/inverse_mass.hpp"
 #include "kernels/runtime/registry.hpp"
 #include "kernels/runtime/workload.hpp"
-#include "kernels/trace/traced_kernel.hpp"
+#include "kernels/trace/sheet_source.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
@@ -230,9 +230,9 @@ TEST_CASE("A sheet gives the same bits staged or not, from any memory and in chu
       .device = available(Device::cuda), .precision = Precision::f32, .over_bus = true};
   const auto reference = entry.reference(subject);
   std::set<double> errors;
-  for (const Tuning& tuning : {Tuning{.block_x = 64, .variant = trace::staged},
-                               Tuning{.block_x = 192, .variant = trace::staged},
-                               Tuning{.block_x = 128, .variant = trace::direct}}) {
+  for (const Tuning& tuning : {Tuning{.block_x = 64, .items = 3, .variant = trace::all_shared},
+                               Tuning{.block_x = 256, .items = 5, .variant = trace::terms_shared},
+                               Tuning{.block_x = 128, .variant = trace::in_global}}) {
     config.tuning = tuning;
     const auto kernel = entry.prepare(subject, config);
     for (const Memory memory : {Memory::device, Memory::pinned, Memory::pageable})
