@@ -199,3 +199,18 @@ inline void find_cost(const World& world, Work& work) {
     return Penalty<Number>{Real(0.5) * slope * slope, slope};
   });
 }
+
+/// After those, Gauss-Newton's Hessian for one residual: the length of all the shortfalls.
+inline void add_cost_hessian(const World& world, Work& work) {
+  const int freedoms = world.freedoms;
+  const Number scale = Real(0.5) / most(work.given(0), Real(1e-30));
+  for (int i = 0; i < freedoms; ++i) {
+    for (int j = 0; j < freedoms; ++j)
+      work.give(1 + freedoms * (1 + i) + j, scale * (work.given(1 + i) * work.given(1 + j)));
+  }
+}
+
+inline void find_cost_hessian(const World& world, Work& work) {
+  find_cost(world, work);
+  add_cost_hessian(world, work);
+}

@@ -64,6 +64,19 @@ Signature cost_signature(const Subject& subject) {
           .operations = coarse_operations(subject)};
 }
 
+Signature cost_hessian_signature(const Subject& subject) {
+  const size_t freedoms = subject.tree.velocity_count;
+  if (freedoms > most_freedoms) {
+    throw Error("collision-cost-hessian takes up to {} degrees of freedom, and this robot has {}.",
+                most_freedoms, freedoms);
+  }
+  Signature signature = cost_signature(subject);
+  signature.outputs.push_back(
+      {.name = "hessian", .shape = {freedoms, freedoms}, .singular_share = ties});
+  signature.operations += 2 * freedoms * freedoms;
+  return signature;
+}
+
 }  // namespace
 
 Port gradient_port(const Subject& subject, std::string name, double singular_share) {
@@ -91,6 +104,12 @@ std::vector<KernelEntry> collision_entries() {
                       .error_growth = growth,
                       .number_name = "margin"},
                      {Query::cost, cost_signature, place_bodies, record_of}),
+          lane_entry({.name = "collision-cost-hessian",
+                      .summary = "That cost, with its gradient and a Gauss-Newton Hessian",
+                      .is_square = true,
+                      .error_growth = growth,
+                      .number_name = "margin"},
+                     {Query::cost_hessian, cost_hessian_signature, place_bodies, record_of}),
           lane_entry({.name = "motion-collision",
                       .summary = "Whether anything touches along a straight line in joint space",
                       .error_growth = growth},

@@ -37,8 +37,8 @@ constexpr std::string_view code_text =
 
 std::string_view function_of(Query query) {
   return std::array{
-      "find_verdict", "find_motion_verdict", "find_clearance",
-      "find_cost",    "find_potential",      "find_joint_field"}[static_cast<size_t>(query)];
+      "find_verdict",   "find_motion_verdict", "find_clearance",   "find_cost",
+      "find_potential", "find_joint_field",    "find_cost_hessian"}[static_cast<size_t>(query)];
 }
 
 size_t placed_count(const Plan& plan) { return plan.placing.body.results.size(); }

@@ -7,6 +7,6 @@ namespace kinescope::lanes {
 #include "kernels/field/records.cuh"
 
 /// A function of the code over lanes.
-enum class Query { verdict, motion_verdict, clearance, cost, potential, joint_field };
+enum class Query { verdict, motion_verdict, clearance, cost, potential, joint_field, cost_hessian };
 
 }  // namespace kinescope::lanes

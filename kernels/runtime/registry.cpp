@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/collision/entries.hpp"
+#include "kernels/cost/entries.hpp"
 #include "kernels/dynamics/entries.hpp"
 #include "kernels/field/entries.hpp"
 #include "kernels/rays/entries.hpp"
@@ -61,6 +62,7 @@ double KernelEntry::tolerance(const KernelConfig& config) const {
 const std::vector<KernelEntry>& registry() {
   static const std::vector<KernelEntry> entries = [] {
     std::vector<KernelEntry> all = dynamics_entries();
+    std::ranges::move(cost_entries(), std::back_inserter(all));
     std::ranges::move(reach_entries(), std::back_inserter(all));
     std::ranges::move(collision_entries(), std::back_inserter(all));
     std::ranges::move(field_entries(), std::back_inserter(all));
