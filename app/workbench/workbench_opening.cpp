@@ -1,6 +1,7 @@
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/sensor_editor.hpp"
 #include "app/workbench/workbench.hpp"
+#include "engine/control/control_demos.hpp"
 #include "kernels/runtime/error.hpp"
 
 // The Workbench's ways of bringing in another workspace, or more for the one that it has.
@@ -95,7 +96,9 @@ void Workbench::begin(const WorkspaceFile& file) {
   }
   wants_camera = file.view.camera.has_value();
   if (wants_camera) camera = file.view.camera;
-  if (file.view.shows_simulation) play_simulation();
+  wants_control = file.path.empty() && poses_control_problem(file.workspace);
+  if (wants_control) wants_move = false;
+  if (file.view.shows_simulation && !wants_control) play_simulation();
   for (const std::string& change : file.changes) messages.report(change);
 }
 

@@ -1,7 +1,9 @@
 #include "engine/simulation/demos.hpp"
 
 #include <algorithm>
+#include <numbers>
 
+#include "engine/control/control_demos.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -40,7 +42,39 @@ Workspace drop() {
   return workspace;
 }
 
+void set_limit(Workspace& workspace, int coordinate, std::string_view name, double limit) {
+  const auto kind = std::ranges::find(limit_kinds, name, &LimitKind::name) - limit_kinds.begin();
+  workspace.setup.limits[{coordinate, kind}] = limit;
+}
+
+Workspace swing_up() {
+  Workspace workspace(load_robot("pendulum"));
+  workspace.move.goal = {std::numbers::pi};
+  set_limit(workspace, 0, "effort", 1.5);  // Holding it level takes 4.9 N·m.
+  set_limit(workspace, 0, "velocity", 12);
+  set_limit(workspace, 0, "acceleration", 40);
+  workspace.control = {.duration = 3, .steps = 300, .weights = {.velocity = 0.01}};
+  return workspace;
+}
+
+Workspace lift() {
+  Workspace workspace(load_robot("panda"));
+  workspace.setup.payload = 5;
+  workspace.move.start = {-0.5, 0.6, 0, -1.9, 0, 2.5, 0.8, 0.02};
+  workspace.move.goal = {0.6, 0.35, 0, -0.9, 0, 1.6, 0.8, 0.02};
+  workspace.control = {.duration = 2.4, .weights = {.velocity = 0.01}};
+  return workspace;
+}
+
 }  // namespace
+
+std::span<const Demo> control_demos() {
+  static constexpr std::array<Demo, 2> all{{
+      {"swing-up", "A pendulum whose motor is too weak to lift it in one swing", swing_up},
+      {"lift", "A Panda lifts 5 kg with the least effort", lift},
+  }};
+  return all;
+}
 
 std::span<const Demo> demos() {
   static constexpr std::array<Demo, 3> all{{
@@ -52,10 +86,12 @@ std::span<const Demo> demos() {
 }
 
 const Demo& find_demo(std::string_view name) {
-  const auto found = std::ranges::find(demos(), name, &Demo::name);
-  if (found == demos().end())
-    throw Error("There is no demo named '{}'. Choose from: {}.", name, join(demos(), &Demo::name));
-  return *found;
+  for (const std::span<const Demo> some : {demos(), control_demos()}) {
+    if (const auto found = std::ranges::find(some, name, &Demo::name); found != some.end())
+      return *found;
+  }
+  throw Error("There is no demo named '{}'. Choose from: {}, {}.", name, join(demos(), &Demo::name),
+              join(control_demos(), &Demo::name));
 }
 
 }  // namespace kinescope

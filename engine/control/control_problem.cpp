@@ -1,0 +1,204 @@
+#include "engine/control/control_problem.hpp"
+
+#include <random>
+
+#include "engine/motion/ground_rules.hpp"
+#include "engine/motion/move_timer.hpp"
+#include "kernels/runtime/error.hpp"
+
+namespace kinescope {
+namespace {
+
+void check_range(std::string_view name, double value, double least, double most) {
+  if (!(value >= least && value <= most))
+    throw Error("Optimal control's {} is {:g}, and must be from {:g} to {:g}.", name, value, least,
+                most);
+}
+
+void check_settings(const Workspace& workspace) {
+  const Robot& robot = *workspace.robot;
+  if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  if (!robot.has_inertia) {
+    throw Error("{}: optimal control needs masses. Give its links <inertial> elements.",
+                robot.path.string());
+  }
+  const ControlSetup& setup = workspace.control;
+  check_range("duration", setup.duration, least_control_duration, most_control_duration);
+  check_range("number of steps", setup.steps, 3, most_control_steps);
+  check_range("number of guesses", setup.guesses, 1, most_guesses);
+  check_range("number of iterations", setup.most_iterations, 1, most_control_iterations);
+  for (const WeightKind& kind : weight_kinds())
+    check_range(std::format("{} weight", kind.name), setup.weights.*kind.member, 0,
+                most_control_weight);
+}
+
+control::Fence rate_fence(double limit) { return {-limit, limit}; }
+
+/// It costs least halfway through the move, unless that is nearly at a limit.
+control::Fence position_fence(const Limits& limits, double start, double goal) {
+  const double margin = 0.02 * std::min(limits.upper - limits.lower, 4.0);
+  return {limits.lower, limits.upper,
+          std::clamp((start + goal) / 2, limits.lower + margin, limits.upper - margin)};
+}
+
+/// A joint with no motor has only the limits that are given.
+std::vector<Limits> limits_in_force(const Workspace& workspace, std::vector<Limits> limits) {
+  const std::vector<Limits> given = workspace.limits();
+  for (const int link : workspace.robot->tree.independent_joints()) {
+    const Joint& joint = workspace.robot->tree.links[link].joint;
+    for (int k = joint.v_index; k < joint.v_index + joint.velocity_count(); ++k) {
+      const double effort = joint.type == JointType::floating ? no_motor : given[k].effort;
+      if (effort <= no_motor) limits[k] = given[k];
+      limits[k].effort = std::max(effort, no_motor);
+    }
+    if (joint.velocity_count() != 1) continue;
+    Limits& own = limits[joint.v_index];
+    own.lower = std::min(own.lower, workspace.move.start[joint.q_index]);
+    own.upper = std::max(own.upper, workspace.move.start[joint.q_index]);
+    const double goal = workspace.move.goal[joint.q_index];
+    if (goal < own.lower - position_tolerance || goal > own.upper + position_tolerance)
+      throw Error("{} Move the goal.", out_of_range(joint, goal, given[joint.v_index]).text);
+  }
+  return limits;
+}
+
+std::vector<control::Freedom> freedoms_of(const Workspace& workspace, double step,
+                                          std::span<const double> guessed_torques) {
+  const Tree& tree = workspace.robot->tree;
+  const ControlWeights& weights = workspace.control.weights;
+  const std::vector<Limits> all_limits = workspace.limits();
+  const std::vector<int> moving = workspace.moving_joints();
+  std::vector<control::Freedom> freedoms;
+  for (const int link : tree.independent_joints()) {
+    const Joint& joint = tree.links[link].joint;
+    for (int k = joint.v_index; k < joint.v_index + joint.velocity_count(); ++k) {
+      const Limits& limits = all_limits[k];
+      const bool has_motor = limits.effort > no_motor;
+      double usual = 1;
+      for (size_t i = k; i < guessed_torques.size(); i += tree.velocity_count)
+        usual = std::max(usual, std::abs(guessed_torques[i]));
+      if (has_motor && limits.effort < unlimited) usual = limits.effort;
+      // With no weight at all, a torque that changes nothing would have no best value.
+      const double effort = std::max(weights.effort, 1e-9) / (usual * usual);
+      control::Freedom& freedom = freedoms.emplace_back(
+          control::Freedom{.position = {step * weights.position, weights.final_position},
+                           .velocity = {step * weights.velocity, weights.final_velocity},
+                           .effort = step * effort,
+                           .most_effort = has_motor ? std::min(limits.effort, 1e12) : 0,
+                           .usual_effort = usual,
+                           .velocity_fence = rate_fence(limits.velocity),
+                           .acceleration_fence = rate_fence(limits.acceleration)});
+      if (has_motor && (std::ranges::count(moving, link) == 0 || limits.lower == limits.upper)) {
+        constexpr double holding = 1e9;
+        freedom.position = {holding, holding};
+      } else if (joint.velocity_count() == 1 && limits.lower < limits.upper) {
+        freedom.position_fence = position_fence(limits, workspace.move.start[joint.q_index],
+                                                workspace.move.goal[joint.q_index]);
+      }
+    }
+  }
+  return freedoms;
+}
+
+}  // namespace
+
+std::span<const WeightKind> weight_kinds() {
+  using W = ControlWeights;
+  static constexpr std::array<WeightKind, 8> all{{
+      {"position", "Position", "On the joints' distances from the goal", &W::position},
+      {"velocity", "Velocity", "On the joints' speeds", &W::velocity},
+      {"effort", "Effort", "On each torque, as a share of its limit", &W::effort},
+      {"tool", "Tool", "On the tool's distance from where the goal puts it", &W::tool},
+      {"limits", "Limits", "On nearing a limit", &W::limits},
+      {"final-position", "End pose", "On missing the goal at the end", &W::final_position},
+      {"final-velocity", "End speed", "On still moving at the end", &W::final_velocity},
+      {"final-tool", "End tool", "On the tool's missing its place at the end", &W::final_tool},
+  }};
+  return all;
+}
+
+ControlProblem::ControlProblem(const Workspace& given, bool keeps_duration) : workspace(given) {
+  check_settings(given);
+  workspace.log.reset();
+  const Move& move = given.move;
+  workspace.move = {move.start, move.goal, {}, {}, {}, {}, {}, move.speed, move.group};
+  ControlSetup& setup = workspace.control;
+  if (!keeps_duration && setup.duration == ControlSetup{}.duration) {
+    Workspace driven = workspace;
+    std::erase_if(driven.setup.limits, [](const auto& limit) {
+      return limit_kinds[limit.first.second].name == "effort" && limit.second <= no_motor;
+    });
+    const double needed = MoveTimer(driven, {}).time(driven).shortest_duration;
+    setup.duration = std::clamp(std::ceil(10 * needed) / 10, setup.duration, most_control_duration);
+  }
+  check_range("speed", move.speed, 1e-6, 1);
+
+  kernels_ = std::make_shared<MotionKernels>(workspace, KernelConfig{.batch = 1024});
+  GroundRules rules(workspace, *kernels_);
+  workspace.move.start = rules.poses.front().q;
+  workspace.move.goal = rules.poses.back().q;
+  const std::vector<Limits> limits = limits_in_force(workspace, rules.limits);
+  for (int k = 0; k < std::ssize(limits); ++k) {
+    for (int kind = 0; kind < std::ssize(limit_kinds); ++kind)
+      workspace.setup.limits[{k, kind}] = limits[k].*limit_kinds[kind].member;
+  }
+
+  const double step = setup.duration / setup.steps;
+  task = {.tree = workspace.tree(),
+          .steps = setup.steps,
+          .step = step,
+          .goal = workspace.move.goal,
+          .tool = workspace.setup.tool,
+          .tool_weight = {step * setup.weights.tool, setup.weights.final_tool},
+          .fence_weight = step * setup.weights.limits,
+          .second_order = setup.second_order};
+  task.freedoms = freedoms_of(workspace, step, guess(0, 0).tau);
+
+  notes = std::move(rules.notes);
+  if (task.tree.floats())  // In place of the last, which says that the base carries the robot.
+    notes.back() = "The base has no motor, and nothing holds it up.";
+  if (!move.waypoints.empty())
+    notes.emplace_back("Only the start and the goal count, and no waypoint.");
+  if (std::ranges::any_of(task.tree.links, [](const Link& link) {
+        return link.joint.damping > 0 || link.joint.friction > 0;
+      })) {
+    notes.emplace_back("The torques leave out the joints' damping and friction.");
+  }
+}
+
+control::Knots ControlProblem::guess(size_t index, unsigned seed) const {
+  const Tree& tree = task.tree;
+  const std::vector<Limits> limits = workspace.limits();
+  const Path line = Path::through(tree, limits, {workspace.move.start, workspace.move.goal});
+  std::seed_seq seeds{seed, static_cast<unsigned>(index)};
+  std::mt19937 random(seeds);
+  const size_t detours = index == 0 ? 0 : 1 + index % 3;
+  Path::Points poses{workspace.move.start};
+  for (size_t i = 1; i <= detours; ++i) {
+    std::vector<double> q = line.position_at(i / (detours + 1.0));
+    for (const int link : workspace.moving_joints()) {
+      const Joint& joint = tree.links[link].joint;
+      const Limits& own = limits[joint.v_index];
+      const double spread = std::min(own.upper - own.lower, 8.0) / 8;
+      if (joint.velocity_count() == 1)
+        q[joint.q_index] += spread * std::normal_distribution()(random);
+    }
+    poses.push_back(clamped(tree, limits, std::move(q)));
+  }
+  poses.push_back(workspace.move.goal);
+
+  const Path path = Path::through(tree, limits, std::move(poses));
+  const size_t count = task.steps + 1;
+  const double duration = task.steps * task.step;
+  const std::vector<double> rest(count * tree.velocity_count);
+  control::Knots knots{std::vector<double>(count * tree.position_count), rest, rest};
+  const StateRows states{knots.q, knots.v, knots.a, count};
+  for (size_t i = 0; i < count; ++i) {
+    const auto [s, rate, change] = progress_at(TimeScaling::quintic, 1.0 * i / task.steps);
+    path.state_at({s, rate / duration, change / (duration * duration)}, states.row(i));
+  }
+  knots.tau = kernels_->torques(knots.q, knots.v, knots.a);
+  return knots;
+}
+
+}  // namespace kinescope

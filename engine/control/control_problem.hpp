@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/motion/workspace.hpp"
+#include "kernels/control/task.hpp"
+
+namespace kinescope {
+
+inline constexpr size_t most_control_steps = 10'000;
+inline constexpr size_t most_guesses = 4096;
+inline constexpr size_t most_control_iterations = 100'000;
+inline constexpr double least_control_duration = 1e-3;
+inline constexpr double most_control_duration = 1e3;
+inline constexpr double most_control_weight = 1e12;
+/// A workspace's limits are all above zero, so a torque limit up to this stands for no motor.
+inline constexpr double no_motor = 1e-4;
+
+struct WeightKind {
+  const char* name;  ///< As the command line has it.
+  const char* title;
+  const char* help;
+  double ControlWeights::* member;
+};
+
+/// Those for each second, and then those at the end.
+std::span<const WeightKind> weight_kinds();
+
+/// A workspace's move and settings, as the optimiser takes them.
+struct ControlProblem {
+  /// Unless it `keeps_duration`, the default one grows to what a quintic move needs. Throws Error.
+  ControlProblem(const Workspace& given, bool keeps_duration);
+
+  /// The first is a smooth line to the goal, and the others pass through random poses.
+  control::Knots guess(size_t index, unsigned seed) const;
+
+  Workspace workspace;  ///< With no log, and with the limits that are in force.
+  control::Task task;
+  std::vector<std::string> notes;
+
+ private:
+  std::shared_ptr<class MotionKernels> kernels_;
+};
+
+}  // namespace kinescope
