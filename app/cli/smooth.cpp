@@ -59,7 +59,7 @@ Json json_of(const Smoothing& result) {
           {"failed_solves", descent.failed_solves},
           {"waypoints", result.workspace.move.waypoints.size()},
           {"fit_error", result.fit_error},
-          {"tool_stray", descent.furthest_stray},
+          {"tool_stray", descent.furthest_stray ? Json(*descent.furthest_stray) : Json()},
           {"duration_before", result.before.duration()},
           {"seconds",
            {{"total", result.seconds},
@@ -146,11 +146,13 @@ void smooth(const Options& options, const Console& console) {
     report.update(json_of(result));
     return print_json(console, report);
   }
-  console.out << std::format(
-      "Smoothed {} knots in {} iterations and {}, by {}. The tool strays {} at most.\n{}",
-      ui::count_text(result.knots()), result.iterations(), ui::time_text(result.seconds),
-      to_string(result.descent.solver), ui::millimetres_text(result.descent.furthest_stray),
-      exported.str());
+  console.out << std::format("Smoothed {} knots by {} in {}, with {} iteration{}.",
+                             ui::count_text(result.knots()), to_string(result.descent.solver),
+                             ui::time_text(result.seconds), result.iterations(),
+                             result.iterations() == 1 ? "" : "s");
+  if (const std::optional<double> stray = result.descent.furthest_stray)
+    console.out << std::format(" The tool strays by up to {}.", ui::millimetres_text(*stray));
+  console.out << '\n' << exported.str();
 }
 
 }  // namespace kinescope::cli

@@ -14,6 +14,8 @@ namespace {
 using namespace smoothing;
 
 constexpr float label_ems = 5.8F;
+constexpr ImPlotFlags plain_plot =
+    ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs;
 constexpr ImVec4 before_ink{0.72F, 0.72F, 0.76F, 0.75F};
 
 const char* title_of(linalg::SparseSolver solver) {
@@ -90,8 +92,10 @@ void draw_result(const Smoothing& result) {
        "As the Trajectory tab's method and speed time it.");
   fact("Waypoints", ui::count_text(result.workspace.move.waypoints.size()),
        "The few knots through which the move's spline follows all the others.");
-  fact("Tool strays", ui::millimetres_text(result.descent.furthest_stray),
-       "Its furthest from a waypoint's place, or from the log's.");
+  if (const std::optional<double> stray = result.descent.furthest_stray) {
+    fact("Tool strays", ui::millimetres_text(*stray),
+         "Its furthest from a waypoint's place, or from the log's.");
+  }
   for (const auto* notes : {&result.notes, &result.after.notes}) {
     for (const std::string& note : *notes) ui::note(note);
   }
@@ -104,12 +108,9 @@ void draw_title(std::string_view title, std::string_view remark) {
 }
 
 void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
-  draw_title("Joints", "before (faint) and after");
-  if (!ImPlot::BeginPlot("##joints", {-1, -1},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return;
+  draw_title("Joints", "faint before, by % of the time");
+  if (!ImPlot::BeginPlot("##joints", {-1, -1}, plain_plot)) return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
-  ImPlot::SetupAxisFormat(ImAxis_X1, "%g%%");
   const Tree& tree = bench.robot().tree;
   for (const Smoother::Trace* trace : {&outcome.before, &outcome.after}) {
     std::vector<double> values(trace->tool.size());
@@ -132,21 +133,23 @@ void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
 void draw_residuals(const Smoothing& result) {
   draw_title("Squared residuals", "at each iteration");
   const std::vector<Iteration>& history = result.descent.history;
-  if (!ImPlot::BeginPlot("##residuals", {-1, -1},
-                         ImPlotFlags_NoTitle | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return;
+  for (size_t kind = 0; kind < factor_kinds.size(); ++kind) {
+    if (kind % 2 == 1) ImGui::SameLine(ui::em(7));
+    ui::swatch(ui::series_colour(kind));
+    ui::dim_text(capitalised(factor_kinds[kind].name));
+  }
+  if (!ImPlot::BeginPlot("##residuals", {-1, -1}, plain_plot)) return;
   // What is zero lies along the bottom.
   const double top = 5 * std::max(total_of(history.front().costs), 1.0);
   const double bottom = 1e-4 * std::max(total_of(history.back().costs), 1e-2);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
   ImPlot::SetupAxesLimits(0, history.size() - 1, bottom / 1.5, top, ImPlotCond_Always);
-  ImPlot::SetupLegend(ImPlotLocation_NorthEast);
   std::vector<double> costs(history.size());
   for (size_t kind = 0; kind < factor_kinds.size(); ++kind) {
     std::ranges::transform(history, costs.begin(),
                            [&](const Iteration& one) { return std::max(one.costs[kind], bottom); });
     ImPlot::SetNextLineStyle(ui::series_colour(kind));
-    ImPlot::PlotLine(capitalised(factor_kinds[kind].name).c_str(), costs.data(), costs.size());
+    ImPlot::PlotLine(factor_kinds[kind].name, costs.data(), costs.size());
   }
   ImPlot::EndPlot();
   ui::mark("Residuals plot");
@@ -215,7 +218,7 @@ void draw_smoothing_panel(Workbench& bench, Tools& tools) {
   if (outcome == nullptr) return;
   if (!outcome->result) return ui::problem(outcome->problem);
   // A verdict on an earlier workspace fades.
-  ImGui::BeginDisabled(!smoother.can_apply() && !smoother.is_applied());
+  ImGui::BeginDisabled(!smoother.is_current());
   draw_result(*outcome->result);
   ImGui::EndDisabled();
 }
@@ -242,7 +245,8 @@ void draw_smoothing_marks(const Smoother& smoother, const Projection& projection
         pieces, [&](double share) { return trace.tool[std::lround(share * pieces)]; }, ink, width);
   };
   const bool is_safe = outcome->result->after.violations.empty();
-  const ImVec4 ink = ui::colour(is_safe ? palette::start : palette::alarm);
+  const ImVec4 ink =
+      ui::colour(is_safe ? palette::start : palette::alarm, smoother.is_current() ? 1 : 0.6F);
   draw(outcome->before, before_ink, 0.09F);
   draw(outcome->after, ink, 0.18F);
   const glm::dvec3& middle = outcome->after.tool[outcome->after.tool.size() / 2];

@@ -27,9 +27,10 @@ Smoother::Trace trace_of(const TimedMove& timed, const Workspace& workspace) {
 void Smoother::follow() {
   const Workspace& workspace = bench_.workspace;
   if (const auto run = run_.lock(); run && asked_ != workspace) run->is_stale = true;
-  if (!errand_.is_busy() && errand_.answer()) {
-    // An answer that was given up is asked for again, even if the edit has been undone.
-    *errand_.answer() ? void(shown_ = *errand_.answer()) : errand_.forget();
+  if (const auto& answer = errand_.answer(); answer && *answer) {
+    shown_ = *answer;
+  } else if (answer) {
+    errand_.forget();  // It was given up, and is wanted even if that edit has been undone.
   }
   if (is_applied()) return;
   errand_.ask(bench_.jobs, "Smoothing", workspace, [&] {

@@ -37,6 +37,7 @@ class Smoother {
   /// Whether there is a result, and it is for the workspace as it is.
   bool can_apply() const;
   bool is_applied() const;
+  bool is_current() const { return can_apply() || is_applied(); }
   /// How many iterations are done, while a worker runs.
   std::optional<size_t> progress() const;
 

@@ -11,7 +11,6 @@ namespace {
 
 /// At the usual weights, this makes a log lose what is quicker than about 3 Hz.
 constexpr double seconds_a_span = 0.2;
-constexpr double knots_a_span = 8;
 
 bool carries(const Tree& tree, int link, int tool) {
   while (tool > link) tool = tree.links[tool].parent;
@@ -43,23 +42,44 @@ void lay_leg(const Path& path, double spans, size_t gaps, Knots& knots) {
   const size_t first = knots.count() - 1;
   for (size_t i = 1; i <= gaps; ++i)
     add_knot(path.position_at(1.0 * i / gaps), {i < gaps ? spans / gaps : 0}, knots);
-  for (const double pass : path.passes()) {
-    const size_t knot = first + std::lround(pass * gaps);
+  const std::vector<double>& passes = path.passes();
+  for (size_t i = 0; i < passes.size(); ++i) {
+    const size_t knot = first + std::lround(passes[i] * gaps);
     if (knots.records[knot].spacing == 0) continue;
-    knots.records[knot].anchoring = 1;
-    std::ranges::copy(path.position_at(pass), &knots.reference[knot * knots.positions]);
+    // Waypoints within a radian share a pull, so that the tool strays alike however many there are.
+    const std::vector<double> q = path.position_at(passes[i]);
+    const auto gap_to = [&](double s) { return knots.distance(q, path.position_at(s)); };
+    const double gap = std::midpoint(gap_to(i > 0 ? passes[i - 1] : 0),
+                                     gap_to(i + 1 < passes.size() ? passes[i + 1] : 1));
+    knots.records[knot].anchoring = std::clamp(gap, 0.01, 1.0);
+    std::ranges::copy(q, &knots.reference[knot * knots.positions]);
   }
 }
 
+/// Noise can put a log's end just past a stop that the joint rests on.
+std::vector<double> within_stops(const Knots& knots, std::vector<double> q) {
+  for (const JointRecord& joint : knots.joints) {
+    const double legal = std::clamp(q[joint.q_index], joint.lower, joint.upper);
+    if (std::abs(legal - q[joint.q_index]) < std::min(0.02 * (joint.upper - joint.lower), 0.02))
+      q[joint.q_index] = legal;
+  }
+  return q;
+}
+
 /// Each knot has the mean of the rows around it, so that every row's noise is averaged away.
-void lay_log(const Tree& tree, const TimedMove& timed, size_t gaps, Knots& knots) {
+void lay_log(const Workspace& workspace, const TimedMove& timed, size_t gaps, Knots& knots) {
+  const Tree& tree = workspace.robot->tree;
+  const std::vector<Coordinate> moving = position_coordinates(tree, workspace.moving_joints());
   const double gap = timed.duration() / gaps;
   const size_t samples = timed.log->time.size() / gaps + 1;
   const double spacing = knots.spans / gaps;
   std::vector<double> times(samples), rows(samples * knots.positions);
   std::vector<double> unused(samples * tree.velocity_count);
   for (size_t i = 1; i <= gaps; ++i) {
-    std::vector<double> q = i < gaps ? configuration_at(timed, tree, i * gap) : timed.goal;
+    const std::vector<double> logged =
+        i < gaps ? configuration_at(timed, tree, i * gap) : within_stops(knots, timed.goal);
+    std::vector<double> q = timed.start;
+    for (const Coordinate& coordinate : moving) q[coordinate.index] = logged[coordinate.index];
     dynamics::align_quaternions(tree, knots.row(i - 1), q);
     if (i == gaps) return add_knot(q, {}, knots);
     for (size_t k = 0; k < samples; ++k) times[k] = (i - 0.5 + (k + 0.5) / samples) * gap;
@@ -75,9 +95,10 @@ void lay_log(const Tree& tree, const TimedMove& timed, size_t gaps, Knots& knots
 
 }  // namespace
 
-double distance_between(std::span<const double> q, std::span<const double> other) {
-  return std::sqrt(std::inner_product(q.begin(), q.end(), other.begin(), 0.0, std::plus(),
-                                      [](double a, double b) { return (a - b) * (a - b); }));
+double Knots::distance(std::span<const double> from, std::span<const double> to) const {
+  double squares = 0;
+  for (size_t k = 0; k < positions; ++k) squares += std::pow(scales[k] * (to[k] - from[k]), 2);
+  return std::sqrt(squares);
 }
 
 std::vector<JointRecord> joints_to_smooth(const Workspace& workspace) {
@@ -109,15 +130,19 @@ size_t fewest_knots(const Workspace& workspace, const TimedMove& timed) {
 }
 
 Knots lay_knots(const Workspace& workspace, const TimedMove& timed, size_t count) {
-  const Tree& tree = workspace.robot->tree;
   const std::vector<double> spans = spans_of(workspace, timed);
   Knots knots{.positions = timed.start.size(),
               .joints = joints_to_smooth(workspace),
               .spans = std::reduce(spans.begin(), spans.end())};
-  add_knot(timed.start, {}, knots);
+  knots.scales.assign(knots.positions, 1);
+  for (const JointRecord& joint : knots.joints) {
+    if (!joint.dodges)
+      knots.scales[joint.q_index] = std::clamp(0.25 / (joint.upper - joint.lower), 1.0, 100.0);
+  }
+  add_knot(timed.log ? within_stops(knots, timed.start) : timed.start, {}, knots);
   if (timed.log) {
-    lay_log(tree, timed, count - 1, knots);
-    knots.legs = {{0, count - 1, &timed.stages[0].scene, {timed.goal}}};
+    lay_log(workspace, timed, count - 1, knots);
+    knots.legs.emplace_back(0, count - 1, &timed.stages[0].scene).end.q = knots.point(count - 1);
   }
   const std::vector<Waypoint> poses = poses_of(workspace.move);
   for (size_t i = 0, pose = 0; i < timed.legs.size(); ++i) {
@@ -143,7 +168,7 @@ void begin_from(const Knots& coarse, const Tree& tree, Knots& fine) {
   for (size_t i = 0; i < fine.legs.size(); ++i) {
     Path::Points points;
     for (size_t knot = coarse.legs[i].first; knot <= coarse.legs[i].last; ++knot)
-      points.emplace_back(coarse.row(knot).begin(), coarse.row(knot).end());
+      points.push_back(coarse.point(knot));
     const Path path = Path::along(tree, std::move(points));
     const KnotLeg& leg = fine.legs[i];
     for (size_t knot = leg.first + 1; knot < leg.last; ++knot) {

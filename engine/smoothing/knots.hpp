@@ -6,6 +6,9 @@
 
 namespace kinescope::smoothing {
 
+/// The fewest.
+inline constexpr double knots_a_span = 8;
+
 /// The knots from one stop to the next. Both of those are fixed.
 struct KnotLeg {
   size_t first = 0, last = 0;
@@ -22,11 +25,18 @@ struct Knots {
   std::vector<JointRecord> joints{};
   std::vector<KnotLeg> legs{};
   double spans = 0;
+  std::vector<double> scales{};  ///< Of each number of q in a distance.
 
   size_t count() const { return records.size(); }
   std::span<const double> row(size_t knot) const {
     return std::span(q).subspan(knot * positions, positions);
   }
+  std::span<const double> reference_row(size_t knot) const {
+    return std::span(reference).subspan(knot * positions, positions);
+  }
+  /// In joint space, where a gripper's short stroke counts as at least a quarter of a radian.
+  double distance(std::span<const double> from, std::span<const double> to) const;
+  std::vector<double> point(size_t knot) const { return {row(knot).begin(), row(knot).end()}; }
 };
 
 /// The hinges and sliders that may move. Throws Error if there are none.
@@ -41,7 +51,5 @@ Knots lay_knots(const Workspace& workspace, const TimedMove& timed, size_t count
 
 /// Begins the search on the spline through fewer knots of the same motion.
 void begin_from(const Knots& coarse, const Tree& tree, Knots& fine);
-
-double distance_between(std::span<const double> q, std::span<const double> other);
 
 }  // namespace kinescope::smoothing

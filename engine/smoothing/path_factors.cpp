@@ -127,10 +127,8 @@ void PathFactors::choose_clearances(const Knots& knots, double margin) {
           kind == 0 ? margin : std::clamp(std::ranges::min(at_ends), margin / 4, margin);
       for (size_t knot = leg.first + 1; knot < leg.last; ++knot) {
         const auto from = [&](size_t end) {
-          const auto row = [&](size_t i) {
-            return std::span(knots.reference).subspan(i * knots.positions, knots.positions);
-          };
-          return metres_a_radian * distance_between(row(knot), row(end));
+          return metres_a_radian *
+                 knots.distance(knots.reference_row(knot), knots.reference_row(end));
         };
         records[knot].sought[kind] =
             std::min({most, at_ends[0] + from(leg.first), at_ends[1] + from(leg.last)});
@@ -186,15 +184,15 @@ void PathFactors::linearise(const double* step, double share) {
 
 std::vector<double> PathFactors::path() const { return fetched(q_); }
 
-double PathFactors::furthest_stray(const Knots& knots) {
+std::optional<double> PathFactors::furthest_stray(const Knots& knots) {
   run(*pose_, q_.data(), poses_);
   const std::vector<double> poses = fetched(poses_);
   const std::vector<double> targets = fetched(targets_);
-  double furthest = 0;
+  std::optional<double> furthest;
   for (size_t knot = 0; knot < count_; ++knot) {
     const auto gap = [&](size_t at) { return poses[16 * knot + at] - targets[16 * knot + at]; };
     if (knots.records[knot].anchoring > 0)
-      furthest = std::max(furthest, std::hypot(gap(3), gap(7), gap(11)));
+      furthest = std::max(furthest.value_or(0), std::hypot(gap(3), gap(7), gap(11)));
   }
   return furthest;
 }

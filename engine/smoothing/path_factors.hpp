@@ -22,8 +22,8 @@ class PathFactors {
   std::span<const linalg::JacobianBlocks> blocks() const { return blocks_; }
   /// The present path's rows of q.
   std::vector<double> path() const;
-  /// The furthest that its tool is from a waypoint's or the log's place.
-  double furthest_stray(const Knots& knots);
+  /// The furthest that its tool is from a waypoint's or the log's place, if it has any.
+  std::optional<double> furthest_stray(const Knots& knots);
 
  private:
   /// The knots that are in one scene, and what measures their two clearances.

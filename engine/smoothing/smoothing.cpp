@@ -66,8 +66,8 @@ std::optional<int> group_of(const Workspace& workspace) {
 
 /// A move that collides may only need to follow the knots more closely.
 void make_move(const Workspace& given, const Knots& knots, MoveTimer& timer, Smoothing& result) {
-  constexpr double close = 4e-3;
-  constexpr double too_far = 0.02;
+  const double close = std::clamp(given.log ? noise_left(knots) : 0, 4e-3, 0.04);
+  const double too_far = std::max(close, 0.02);
   Move& move = result.workspace.move;
   result.workspace.log.reset();
   move.group = group_of(given);
@@ -91,8 +91,9 @@ void make_move(const Workspace& given, const Knots& knots, MoveTimer& timer, Smo
     result.after = timer.time(result.workspace);
   } else {
     result.notes.push_back(
-        std::format("The log took {:.4g} s, and within the limits this takes {:.4g} s.",
-                    result.before.duration(), result.after.duration()));
+        std::format("The log took {:.4g} s, and within the limits this takes {:.4g} s.{}",
+                    result.before.duration(), result.after.duration(),
+                    move.method != Pacing::optimal ? " The optimal method is quicker." : ""));
   }
 }
 

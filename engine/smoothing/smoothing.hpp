@@ -57,7 +57,8 @@ struct DescentReport {
     double analysis = 0, factors = 0, assembly = 0, solves = 0;
   } seconds{};
   Sparsity sparsity{};
-  double furthest_stray = 0;  ///< Of the tool from a waypoint's or the log's place.
+  /// Of the tool from a waypoint's or the log's place, if it passes any.
+  std::optional<double> furthest_stray{};
 };
 
 struct Smoothing {

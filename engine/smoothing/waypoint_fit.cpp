@@ -9,25 +9,25 @@ using Point = std::vector<double>;
 
 /// Within the stops, which a penalty lets a knot pass by a little.
 Point point_at(const Knots& knots, size_t knot) {
-  Point q(knots.row(knot).begin(), knots.row(knot).end());
+  Point q = knots.point(knot);
   for (const JointRecord& joint : knots.joints)
     q[joint.q_index] = std::clamp(q[joint.q_index], joint.lower, joint.upper);
   return q;
 }
 
 /// A spline through a place where the log rests or turns back would have to crawl everywhere.
-std::vector<KnotLeg> legs_between_rests(const Knots& knots, double duration) {
-  constexpr double slow = 0.1;    // Of the top speed.
-  constexpr double still = 5e-3;  // In joint space.
+std::vector<KnotLeg> legs_between_rests(const Knots& knots, double duration, double tolerance) {
+  constexpr double slow = 0.1;  // Of the top speed.
   const size_t last = knots.count() - 1;
+  const size_t half_span = std::ceil(last / knots.spans / 2);
   std::vector<double> speeds(last + 1);
-  for (size_t i = 1; i < last; ++i)
-    speeds[i] = distance_between(knots.row(i - 1), knots.row(i + 1));
+  for (size_t i = half_span; i + half_span <= last; ++i)
+    speeds[i] = knots.distance(knots.row(i - half_span), knots.row(i + half_span));
   const auto is_slow = [limit = slow * std::ranges::max(speeds)](double speed) {
     return speed <= limit;
   };
   const auto is_near = [&](size_t knot, size_t other) {
-    return distance_between(knots.row(knot), knots.row(other)) < still;
+    return knots.distance(knots.row(knot), knots.row(other)) < 1.5 * tolerance;
   };
   std::vector<KnotLeg> legs;
   size_t first = 0;
@@ -49,11 +49,12 @@ std::vector<KnotLeg> legs_between_rests(const Knots& knots, double duration) {
 }
 
 struct Polyline {
+  const Knots& knots;
   std::vector<Point> points{};
   std::vector<double> lengths{};  ///< Up to each point.
 
   void add(Point point) {
-    lengths.push_back(points.empty() ? 0 : lengths.back() + distance_between(points.back(), point));
+    lengths.push_back(points.empty() ? 0 : lengths.back() + knots.distance(points.back(), point));
     points.push_back(std::move(point));
   }
 
@@ -71,10 +72,10 @@ struct Polyline {
 class LegFit {
  public:
   /// Knots that crowd together are left out, as their jitter would count as length.
-  LegFit(const Knots& knots, const KnotLeg& leg, double tolerance) {
+  LegFit(const Knots& knots, const KnotLeg& leg, double tolerance) : line_{knots} {
     line_.add(point_at(knots, leg.first));
     for (size_t knot = leg.first + 1; knot < leg.last; ++knot) {
-      if (distance_between(knots.row(knot), line_.points.back()) > tolerance)
+      if (knots.distance(knots.row(knot), line_.points.back()) > tolerance)
         line_.add(point_at(knots, knot));
     }
     line_.add(point_at(knots, leg.last));
@@ -99,7 +100,7 @@ class LegFit {
     breaks.push_back(1);
     error_ = 0;
     for (size_t piece = 0; piece + 1 < chosen_.size(); ++piece) {
-      Polyline spline;
+      Polyline spline{line_.knots};
       for (int i = 0; i <= chords; ++i)
         spline.add(path.position_at(std::lerp(breaks[piece], breaks[piece + 1], 1.0 * i / chords)));
       const double begin = line_.lengths[chosen_[piece]];
@@ -108,7 +109,7 @@ class LegFit {
       std::pair<double, size_t> best_split{-1, 0};
       for (size_t i = chosen_[piece] + 1; i < chosen_[piece + 1]; ++i) {
         const double share = (line_.lengths[i] - begin) / length;
-        const double gap = distance_between(line_.points[i], spline.at(share));
+        const double gap = line_.knots.distance(line_.points[i], spline.at(share));
         worst = std::max(worst, gap);
         // Pieces of like lengths swing least, and can be passed at an even pace.
         best_split = std::max(best_split, {gap * std::pow(share * (1 - share), 2), i});
@@ -128,12 +129,30 @@ class LegFit {
 
 }  // namespace
 
+/// What was taken out tells how much is left. The median passes over the bends that were meant.
+double noise_left(const Knots& knots) {
+  const size_t together = std::max(knots.count() / knots.spans / knots_a_span, 1.0);
+  std::vector<double> removed{0};
+  for (size_t first = 0; first + together <= knots.count(); first += together) {
+    Point logged(knots.positions), smoothed(knots.positions);
+    for (size_t knot = first; knot < first + together; ++knot) {
+      std::ranges::transform(logged, knots.reference_row(knot), logged.begin(), std::plus());
+      std::ranges::transform(smoothed, knots.row(knot), smoothed.begin(), std::plus());
+    }
+    removed.push_back(knots.distance(logged, smoothed) / together);
+  }
+  const auto median = removed.begin() + removed.size() / 2;
+  std::ranges::nth_element(removed, median);
+  return 1.3 * *median;
+}
+
 WaypointFit fit_waypoints(const Workspace& workspace, const Knots& knots, double tolerance) {
   const Tree& tree = workspace.robot->tree;
   const std::vector<Limits> limits = workspace.limits();
   const Log* log = workspace.log.get();
   const std::vector<KnotLeg> legs =
-      log != nullptr ? legs_between_rests(knots, log->time.back() - log->time.front()) : knots.legs;
+      log != nullptr ? legs_between_rests(knots, log->time.back() - log->time.front(), tolerance)
+                     : knots.legs;
   std::vector<LegFit> fits;
   for (const KnotLeg& leg : legs) fits.emplace_back(knots, leg, tolerance).measure(tree, limits);
   const auto worst = [&] { return std::ranges::max_element(fits, {}, &LegFit::error); };

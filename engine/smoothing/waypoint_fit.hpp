@@ -9,6 +9,9 @@ struct WaypointFit {
   double error = 0;  ///< The furthest that their splines are from a knot, in joint space.
 };
 
+/// About the most that a smoothed log's knots still wander, in joint space.
+double noise_left(const Knots& knots);
+
 /// The few knots through which a move's splines follow all the others to within `tolerance`, unless
 /// that takes more waypoints than a move has. It stops wherever a log all but does.
 WaypointFit fit_waypoints(const Workspace& workspace, const Knots& knots, double tolerance);

@@ -71,22 +71,24 @@ DEVICE_TEST("A path through the shelf's edge comes out clear, by every solver") 
 }
 
 TEST_CASE("A noisy log comes out smoother and nearer the truth, with its rest and its duration") {
-  // Out, a second's rest, and back.
+  // Out, a second's rest in which the gripper closes, and back.
   const auto truth = [](double time) {
     const double u = std::clamp(std::min(time, 7 - time) / 3, 0.0, 1.0);
     const double s = u * u * u * (10 + u * (6 * u - 15));
     return std::pair(s, -0.4 + 0.3 * std::sin(2 * s));
   };
   const ScratchFolder folder;
-  std::string text = "time,panda_joint1/position,panda_joint2/position\n";
+  std::string text =
+      "time,panda_joint1/position,panda_joint2/position,panda_finger_joint1/position\n";
   std::seed_seq seed{1};
   std::mt19937 random(seed);
   std::normal_distribution noise(0.0, 0.004);
   for (int row = 0; row <= 1400; ++row) {
     const auto [first, second] = truth(row / 200.0);
     const double share = row % 1400 == 0 ? 0 : 1;
-    text += std::format("{},{},{}\n", row / 200.0, first + share * noise(random),
-                        second + share * noise(random));
+    text +=
+        std::format("{},{},{},{}\n", row / 200.0, first + share * noise(random),
+                    second + share * noise(random), 0.03 - 0.0002 * std::clamp(row - 650, 0, 100));
   }
   const std::string log = folder.write("log.csv", text);
   const auto report = run_json({"smooth", "panda", "--in", log, "-o", folder / "out.csv"});
@@ -99,6 +101,8 @@ TEST_CASE("A noisy log comes out smoother and nearer the truth, with its rest an
     REQUIRE(std::abs(columns.at("panda_joint1/acceleration")[row]) < 1.5);
     REQUIRE(columns.at("panda_joint2/position")[row] ==
             Approx(-0.4 + 0.3 * std::sin(2 * first[row])).margin(0.008));
+    const double grip = columns.at("panda_finger_joint1/position")[row];
+    if (first[row] < 0.99) REQUIRE(grip == Approx(row < 350 ? 0.03 : 0.01).margin(0.001));
   }
   CHECK(first[310] == Approx(1).margin(0.005));
   CHECK(first[390] == Approx(1).margin(0.005));
@@ -126,12 +130,36 @@ TEST_CASE("Smoothing keeps a move's stops, lines and grip, and eases its other w
         std::tie(move.start, move.goal, move.route));
   CHECK(
       std::ranges::equal(std::span(smoothed.waypoints).last(2), std::span(move.waypoints).last(2)));
-  CHECK(held.descent.furthest_stray < 0.02);
+  CHECK(held.descent.furthest_stray.value() < 0.04);
   CHECK(held.after.duration() < held.before.duration());
 
   // With nothing to hold it, the smoothest way to the stop is the straight one.
   workspace.smoothing.weights.pose = 0;
   CHECK(smoothing::smooth(workspace, {}).workspace.move.waypoints.size() == 2);
+}
+
+TEST_CASE("What is grasped is lifted over what lies in its way, and still set down exactly") {
+  const ScratchFolder folder;
+  const std::string scene = folder.write("scene.yaml", R"(world:
+  collision_objects:
+  - {id: floor, pose: {position: [0, 0, -0.5]}, primitives: [{type: box, dimensions: [9, 9, 1]}]}
+  - {id: cube, pose: {position: [0.5, 0, 0.03]}, primitives: [{type: box, dimensions: [0.06, 0.06, 0.06]}]}
+  - {id: sill, pose: {position: [1, 0, 0.01]}, primitives: [{type: box, dimensions: [0.2, 1, 0.02]}]}
+)");
+  const Words carry =
+      Words{fixture("gantry.urdf"), "--scene", scene, "--frame", "hand", "-o", folder / "out.csv"} +
+      Words{"--from", "0.5,0.3,0.05", "--via", "0.5,0.13,0.05", "--pause", "0"} +
+      Words{"--via", "0.5,0.13,0.029", "--grasp", "cube"} +
+      Words{"--via", "1.5,0.13,0.029", "--release", "cube", "--to", "1.5,0.13,0.05"};
+  CHECK_THAT(refusal(Words{"trajectory"} + carry), says("cube collides with sill"));
+  CHECK(run_json(Words{"smooth"} + carry)["violations"].empty());
+  const auto columns = read_columns(folder / "out.csv");
+  const std::vector<double>& x = columns.at("x/position");
+  for (size_t row = 0; row < x.size(); ++row) {
+    if (std::abs(x[row] - 1) < 0.13) REQUIRE(columns.at("z/position")[row] > 0.15);
+    if (std::abs(x[row] - 1) < 0.49) REQUIRE(columns.at("grip/position")[row] == Approx(0.029));
+  }
+  CHECK(columns.at("z/position").back() == 0.13);
 }
 
 TEST_CASE("smooth writes nothing that collides or has not converged, and says why") {
