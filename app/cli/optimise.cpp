@@ -33,6 +33,8 @@ void apply_torque_limit(std::string_view pair, Workspace& workspace) {
 }
 
 Workspace workspace_for(Options options) {
+  options.input = options.load.limits;
+  check_output_spares_input(options);
   const auto torque_limits = std::exchange(options.steps, {});
   Workspace workspace = workspace_to_export(options).workspace;
   for (const auto& [option, pairs] : torque_limits) {
@@ -126,7 +128,6 @@ void add_optimise_options(CLI::App& app, Options& options) {
 
 void optimise(const Options& options, const Console& console) {
   check_trajectory_path(options.output);
-  check_output_spares_input(options);
   const Workspace workspace = workspace_for(options);
   print_remarks(console, "warning", workspace.robot->warnings);
   const ControlResult result = optimise_control(

@@ -77,7 +77,9 @@ void draw_verdict(const Optimiser& optimiser) {
   }
   const ControlResult& result = seen->result;
   if (!result.failure.empty()) return ui::problem(result.failure);
-  ui::note(std::format("Converged in {} iterations.", result.costs.size()),
+  ui::note(std::format("Converged in {} iterations of {} ({}).", result.costs.size(),
+                       ui::time_text(result.iterating_seconds / result.costs.size()),
+                       result.device == Device::cpu ? "CPU" : "GPU"),
            ui::colour(palette::start));
   ui::mark("Converged");
   for (const std::string& violation : result.violations) ui::problem(violation);
@@ -120,17 +122,19 @@ void draw_cost_plot(const ControlResult& result) {
   for (double& cost : costs) cost = std::max(cost, 1e-12);
   ui::text("Cost");
   ImGui::SameLine();
-  ui::dim_text(std::format("{:.5g}, {} an iteration on the {}", result.costs.back(),
-                           ui::time_text(result.iterating_seconds / costs.size()),
-                           result.device == Device::cpu ? "CPU" : "GPU"));
+  ui::dim_text(std::format("{:.5g}, by iteration", result.costs.back()));
+  ui::tooltip("It jumps where the limits, which start soft, are made harder.");
   if (!ImPlot::BeginPlot("##cost", {-1, -1}, plain_plot)) return;
-  ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+
   double low = costs.back(), high = low;
   for (const double cost : costs) {
     low = std::min(low, cost);
     high = std::max(high, cost);
   }
-  ImPlot::SetupAxesLimits(0, std::max<double>(costs.size() + 1, 10), low / 2, 2 * high,
+  const bool is_wide = high > 20 * low;
+  if (is_wide) ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+  const ui::Range range = is_wide ? ui::Range{low / 2, 2 * high} : ui::Range{0, 1.07 * high};
+  ImPlot::SetupAxesLimits(0, std::max<double>(costs.size() + 1, 10) + 0.6, range.low, range.high,
                           ImPlotCond_Always);
   ImPlot::SetNextLineStyle(ui::colour(palette::accent));
   if (costs.size() < 40) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.13F));
@@ -195,7 +199,7 @@ void draw_control_panel(Workbench& bench, Tools& tools) {
   draw_settings(bench.workspace.control, optimiser);
   draw_actions(bench, optimiser);
   // Its height is fixed, so that a slider does not move as it is dragged.
-  ImGui::BeginChild("verdict", {0, 3 * ImGui::GetTextLineHeight() + ui::em(0.3F)});
+  ImGui::BeginChild("verdict", {0, 3 * ImGui::GetTextLineHeightWithSpacing()});
   draw_verdict(optimiser);
   if (optimiser.is_finished()) {
     for (const std::string& note : optimiser.sighting()->result.notes) ui::note(note);

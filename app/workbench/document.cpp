@@ -24,7 +24,7 @@ std::string Document::name() const {
 }
 
 bool Document::is_unsaved() const {
-  return saved_.is_unsaved || bench_.workspace != saved_.workspace;
+  return saved_.is_unsaved || present().workspace != saved_.workspace;
 }
 
 bool Document::can_save_unasked() const {
@@ -33,7 +33,12 @@ bool Document::can_save_unasked() const {
          fs::last_write_time(path(), absent) <= saved_.written;
 }
 
-WorkspaceFile Document::present() const { return {bench_.workspace, bench_.view(), path()}; }
+WorkspaceFile Document::present() const {
+  WorkspaceFile file{bench_.workspace, bench_.view(), path()};
+  // A log with no file is a result, which the rest of the workspace gives again.
+  if (file.workspace.log && file.workspace.log->path.empty()) file.workspace.log.reset();
+  return file;
+}
 
 void Document::begin(const WorkspaceFile& file) {
   saved_ = file;
@@ -60,7 +65,7 @@ void Document::follow() {
   if (!autosave_) return;
   if (const std::string problem = autosave_->take_problem(); !problem.empty())
     bench_.messages.report("Autosave is not working, so save often. " + problem);
-  const bool is_kept = is_unsaved() ? kept_ && kept_->workspace == bench_.workspace &&
+  const bool is_kept = is_unsaved() ? kept_ && kept_->workspace == present().workspace &&
                                           kept_->view == bench_.view() && kept_->path == path()
                                     : !kept_;
   if (is_kept) return;
@@ -74,7 +79,7 @@ void Document::leave(std::function<void()> action) {
 }
 
 void Document::leave_unsaved() {
-  saved_ = {bench_.workspace};
+  saved_ = {present().workspace};
   follow();
   std::exchange(next_, {})();
 }

@@ -73,13 +73,15 @@ void Optimiser::follow() {
     if (latest_) latest_->is_cancelled = true;
     latest_.reset();
     sighting_.reset();
-    is_stopped_ = keeps_duration = false;
+    keeps_duration = false;
+    restart();
     wants_playing_ =
         poses_control_problem(workspace) && bench_.document.path().empty() && !workspace.log;
   }
   if (const auto news = latest_ ? latest_->take() : nullptr) sighting_ = news;
 
-  if (!is_stopped_ && asked_ != question()) {
+  if (!is_stopped_ && (is_due_ || asked_ != question())) {
+    is_due_ = true;
     if (latest_) latest_->is_cancelled = true;
     if (!is_running()) start();
   }
@@ -89,6 +91,7 @@ void Optimiser::follow() {
 
 void Optimiser::start() {
   asked_ = question();
+  is_due_ = false;
   latest_ = std::make_shared<Run>();
   const auto token = std::make_shared<bool>();
   run_ = token;
@@ -107,14 +110,16 @@ void Optimiser::stop() {
 
 void Optimiser::restart() {
   is_stopped_ = false;
-  if (asked_) asked_->first.control.steps = 0;  // No question is then the same.
+  is_due_ = true;
 }
 
 const Optimiser::Sighting* Optimiser::sighting() const {
   return asked_ && asked_->first.robot == bench_.workspace.robot ? sighting_.get() : nullptr;
 }
 
-bool Optimiser::is_finished() const { return sighting_ && !is_running() && asked_ == question(); }
+bool Optimiser::is_finished() const {
+  return sighting_ && !is_due_ && !is_running() && asked_ == question();
+}
 
 void Optimiser::play() {
   wants_playing_ = false;

@@ -58,6 +58,7 @@ class Optimiser {
   std::weak_ptr<void> run_;  ///< The job owns it.
   std::shared_ptr<const Sighting> sighting_;
   std::shared_ptr<const Log> played_;
+  bool is_due_ = false;  ///< Whether to start as soon as the worker is free.
   bool is_stopped_ = false;
   bool wants_playing_ = false;
 };

@@ -59,9 +59,9 @@ struct Miss {
     size = std::max(size, std::abs(error));
     if (std::abs(error) / allowed <= share) return;
     share = std::abs(error) / allowed;
-    text =
-        std::format("{} ends {:.3g} {} from {}", name, std::abs(error),
-                    unit_of(quantity, is_length), quantity == Quantity::position ? "it" : "rest");
+    text = std::format("{} ends {:.3g} {} from {}", name, std::abs(error),
+                       unit_of(quantity, is_length),
+                       quantity == Quantity::position ? "the goal" : "rest");
   }
 };
 
@@ -113,12 +113,21 @@ void finish_last_row(const control::Task& task, bool is_at_rest, Log& log) {
 }
 
 void check_safety(const ControlProblem& problem, ControlResult& result) {
+  const Tree& tree = problem.task.tree;
+  const auto last_efforts = std::span(result.log->effort).last(tree.velocity_count);
+  for (const auto& [k, name, is_length] : velocity_coordinates(tree, result.log->joints)) {
+    const double most = problem.task.freedoms[k].most_effort;
+    if (most > 0 && std::abs(last_efforts[k]) == most) {
+      result.violations.push_back(
+          std::format("{} cannot hold the goal within its limit of {:g} {}.", name, most,
+                      unit_of(Quantity::torque, is_length)));
+    }
+  }
   Workspace workspace = problem.workspace;
   workspace.log = result.log;
   for (const Violation& violation : MoveTimer(workspace, {}).time(workspace).violations)
     result.violations.push_back(violation.text);
 
-  const Tree& tree = problem.task.tree;
   Path::Points poses;
   for (auto row = result.log->q.begin(); row != result.log->q.end(); row += tree.position_count)
     poses.emplace_back(row, row + tree.position_count);
@@ -144,13 +153,13 @@ void conclude(const ControlProblem& problem, const Standing& best, Log log, Cont
   result.is_converged = best.status == Status::converged;
   if (best.status == Status::going) {
     result.failure =
-        std::format("It did not converge in {} iteration{}. Allow more, or a longer duration.",
-                    iterations, iterations > 1 ? "s" : "");
+        std::format("It did not converge in {} iteration{}{}{}. Allow more, or a longer duration.",
+                    iterations, iterations > 1 ? "s" : "", miss.empty() ? "" : ", and ", miss);
   } else if (best.status == Status::stuck) {
     result.failure = "It did not converge, as no step lowers its cost. Try more steps or guesses.";
   } else if (!miss.empty()) {
     result.failure = std::format(
-        "It converged far from the goal: {}. Allow a longer duration, raise the final weights, or "
+        "It converged, but {}. Allow a longer duration, raise the final weights, or "
         "try more guesses.",
         miss);
   }

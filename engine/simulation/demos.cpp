@@ -60,8 +60,8 @@ Workspace swing_up() {
 Workspace lift() {
   Workspace workspace(load_robot("panda"));
   workspace.setup.payload = 5;
-  workspace.move.start = {-0.5, 0.6, 0, -1.9, 0, 2.5, 0.8, 0.02};
-  workspace.move.goal = {0.6, 0.35, 0, -0.9, 0, 1.6, 0.8, 0.02};
+  workspace.move.start = {-0.5, 0.3, 0, -2, 0, 2.3, 0.8, 0.02};
+  workspace.move.goal = {0.6, 0, 0, -0.9, 0, 1.2, 0.8, 0.02};
   workspace.control = {.duration = 2.4, .weights = {.velocity = 0.01}};
   return workspace;
 }

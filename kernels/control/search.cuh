@@ -23,7 +23,7 @@ inline void harden(Standing& standing) {
 /// What the trial that was taken says of the guess.
 inline Standing judged(Standing standing, double size, double cost, double overshoot) {
   const auto expects_under = [&](double share) {
-    return standing.cost < no_cost && standing.expected < share * cost + 1e-14;
+    return standing.cost < no_cost && cost < no_cost && standing.expected < share * cost + 1e-14;
   };
   const bool is_soft = standing.softness > (overshoot > 0 ? least_softness : final_softness);
   const bool is_flat = expects_under(2e-6);

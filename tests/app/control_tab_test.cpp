@@ -1,4 +1,5 @@
 #include <catch2/catch_approx.hpp>
+#include <nlohmann/json.hpp>
 
 #include <numbers>
 
@@ -63,6 +64,12 @@ TEST_CASE("A control demo opens in its tab, and plays its result") {
   CHECK(user.bench.topic == Topic::control);
   CHECK(user.bench.workspace.log == result_of(user).log);
   CHECK(user.bench.timed().violations.empty());
+  CHECK_FALSE(user.bench.document.is_unsaved());
+
+  const ScratchFolder folder;
+  user.bench.document.save_as(folder / "swing.kinescope");
+  CHECK(run_json({"optimise", folder / "swing.kinescope", "-o", folder / "swing.npz"})["cost"] ==
+        result_of(user).costs.back());
 }
 
 }  // namespace

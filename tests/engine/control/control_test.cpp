@@ -242,7 +242,7 @@ DEVICE_TEST("Both demos converge, by iLQR and by DDP to one optimum") {
   check_arrival(workspace, second);
   CHECK(second.costs.back() == Approx(first.costs.back()).epsilon(1e-4));
   CHECK(relative_error(second.log->q, first.log->q) < 0.01);
-  
+
   if (workspace.robot->name != "pendulum") return;
   // With no barrier to keep them off, the torques lie on their limits.
   workspace.control.weights.limits = 0;
@@ -320,7 +320,8 @@ TEST_CASE("optimise says why it has no answer, and leaves an earlier output") {
   };
   CHECK_THAT(refused({"--demo", "swing-up", "--iterations", "2"}), says("did not converge in 2"));
   CHECK_THAT(refused({"--demo", "swing-up", "--torque-limit", "pivot=0.1"}),
-             says("far from the goal: pivot ends"));
+             says("It converged, but pivot ends 2.") && says("from the goal"));
+  CHECK_THAT(refused({"--demo", "swing-up", "--to", "0.4"}), says("pivot cannot hold the goal"));
   CHECK_THAT(refused({"--demo", "swing-up", "--torque-limit", "elbow=1"}), says("one of: pivot"));
   CHECK_THAT(refused({"panda", "--to", "9"}), says("outside its limits"));
   CHECK_THAT(
