@@ -37,7 +37,7 @@ void Identifier::follow() {
       const auto outcome = std::make_shared<Outcome>();
       try {
         outcome->found = identify(of, wanted, compute, [&](double share) {
-          if (progress->is_stopped) throw Error("the fit was stopped.");
+          if (progress->is_stopped) throw Error("The fit was stopped.");
           progress->share = share;
         });
         const auto& [time, measured, before, after] = outcome->found->traces;

@@ -125,8 +125,7 @@ Squarer::Squarer(const Tree& tree, KernelConfig config)
 }
 
 std::vector<Dense> Squarer::sum(const Cells& states, std::span<const double> extras,
-                                std::span<const double> factors,
-                                const std::function<void(double)>& report_progress) {
+                                std::span<const double> factors, const Reporter& report_progress) {
   const linalg::Window& window = states.window;
   const auto grams =
       linalg::WindowGrams::make(shape_, window, stream_, regressor_->config().threads);
@@ -158,8 +157,7 @@ std::vector<Dense> Squarer::sum(const Cells& states, std::span<const double> ext
   return grams->sums();
 }
 
-std::vector<Dense> Squarer::of_log(const Evidence& evidence,
-                                   const std::function<void(double)>& report_progress) {
+std::vector<Dense> Squarer::of_log(const Evidence& evidence, const Reporter& report_progress) {
   const profiler::Range range(profiler::Domain::work, "sum the normal equations");
   return sum(evidence.cells, evidence.extras, evidence.used, report_progress);
 }

@@ -7,6 +7,9 @@
 
 namespace kinescope::identification {
 
+/// It is given the share that is done, and may throw to stop the work.
+using Reporter = std::function<void(double)>;
+
 /// An equation is a joint's row of the regressor, and then these. Its weighted sum is zero.
 enum Extra : size_t { speed, direction, acceleration, torque, extra_count };
 
@@ -41,8 +44,7 @@ class Squarer {
  public:
   Squarer(const Tree& tree, KernelConfig config);
 
-  std::vector<Dense> of_log(const Evidence& evidence,
-                            const std::function<void(double)>& report_progress);
+  std::vector<Dense> of_log(const Evidence& evidence, const Reporter& report_progress);
   /// The part of those that the noise in the rates is expected to make.
   std::vector<Dense> of_noise(const Evidence& evidence);
   /// Of random states of the joints that move, which show all that those joints can.
@@ -52,8 +54,7 @@ class Squarer {
 
  private:
   std::vector<Dense> sum(const Cells& states, std::span<const double> extras,
-                         std::span<const double> factors,
-                         const std::function<void(double)>& report_progress = {});
+                         std::span<const double> factors, const Reporter& report_progress = {});
 
   const Tree& tree_;
   Stream stream_;

@@ -34,8 +34,11 @@ std::vector<size_t> payload_unknowns(const Unknowns& unknowns, const LinearFit& 
 std::vector<size_t> informed_unknowns(const Unknowns& unknowns, const LinearFit& fit);
 
 /// Each unknown's value in its own units: the nearest to the fit for which every body is real and
-/// no joint's parameter is negative. Those that are not `free` are the model's.
+/// no joint's parameter is negative. Those that are not `free` are the model's. A rough fit is
+/// quicker, and predicts the log as well, but does not keep to the model where the log says
+/// nothing.
 std::vector<double> fit_validly(const Unknowns& unknowns, const LinearFit& fit,
-                                std::span<const size_t> free);
+                                std::span<const size_t> free, bool is_rough,
+                                const Reporter& report_progress);
 
 }  // namespace kinescope::identification

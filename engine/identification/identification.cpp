@@ -21,6 +21,10 @@ constexpr std::string_view likely_mistakes =
     "Check the efforts' signs and units, the mounting and gravity, and that nothing touched the "
     "robot.";
 
+[[noreturn]] void refuse(const Log& log, std::string_view cause) {
+  throw Error("{}: {}", log.path.empty() ? "The log" : log.path.string(), cause);
+}
+
 /// How many of these in a row say as much as one independent one.
 double redundancy_of(std::span<const double> errors) {
   const auto product = [&](size_t lag) {
@@ -34,7 +38,8 @@ double redundancy_of(std::span<const double> errors) {
     if (!(correlation > 1 / std::sqrt(errors.size()))) break;
     redundancy += 2 * correlation;
   }
-  return redundancy;
+  // Beyond this, a poor first fit would discredit the whole log.
+  return std::min(redundancy, errors.size() / 16.0);
 }
 
 class Identifying {
@@ -61,10 +66,10 @@ class Identifying {
     Squarer squarer(tree_, compute_.config(found_.device));
 
     // The first fit's errors show which equations are wild, and how alike neighbours are.
-    gather(unknowns, squarer, 0, 0.6);
-    fit(unknowns, squarer);
-    if (study_errors()) gather(unknowns, squarer, 0.6, 0.95);
-    fit(unknowns, squarer);
+    gather(unknowns, squarer, quarter(0));
+    fit(unknowns, squarer, true, quarter(1));
+    if (study_errors()) gather(unknowns, squarer, quarter(2));
+    fit(unknowns, squarer, false, quarter(3));
 
     list_estimates(unknowns, squarer.of_any_motion(evidence_), fit_, values_, found_);
     found_.setup = unknowns.setup_with(values_);
@@ -81,8 +86,9 @@ class Identifying {
   }
 
   [[noreturn]] void refuse_as_too_still(std::string_view cause) const {
-    throw Error("it has too little motion{}. {}{}", cause, more_motion,
-                found_.warnings.empty() ? "" : " " + found_.warnings.front());
+    refuse(*workspace_.log,
+           std::format("it has too little motion{}. {}{}", cause, more_motion,
+                       found_.warnings.empty() ? "" : " " + found_.warnings.front()));
   }
 
   void check_evidence() {
@@ -117,12 +123,12 @@ class Identifying {
       for (size_t i = k; i < forces.size(); i += freedoms())
         borne += std::hypot(forces[i], forces[i + 1], forces[i + 2]) > 5 * mass ? 1 : 0;
       if (evidence_.is_silent[k + 2] && borne > evidence_.windows() / 10) {
-        throw Error(
-            "it gives {} no force, yet the robot does not fall, so it stands on something. "
-            "Contacts "
-            "are not modelled: log it while it hangs by its base, and leave out the base's "
-            "efforts.",
-            link.joint.name);
+        refuse(*workspace_.log,
+               std::format(
+                   "it gives {} no force, yet the robot does not fall, so it stands on something. "
+                   "Contacts are not modelled: log it while it hangs by its base, and leave out "
+                   "the base's efforts.",
+                   link.joint.name));
       }
       found_.notes.emplace_back(
           "The robot is taken to hang by its base, with nothing else touching it.");
@@ -140,22 +146,28 @@ class Identifying {
     return tau;
   }
 
-  void gather(const Unknowns& unknowns, Squarer& squarer, double from, double to) {
-    const std::vector<Dense> squares = squarer.of_log(evidence_, [&](double share) {
-      if (report_progress_) report_progress_(std::lerp(from, to, share));
-    });
+  Reporter quarter(int which) const {
+    return [this, which](double share) {
+      if (report_progress_) report_progress_((which + share) / 4);
+    };
+  }
+
+  void gather(const Unknowns& unknowns, Squarer& squarer, const Reporter& progress) {
+    const std::vector<Dense> squares = squarer.of_log(evidence_, progress);
     const std::vector<Dense> noise = squarer.of_noise(evidence_);
+    // Differences of even exact positions have small errors, which are not random.
+    const double finest = evidence_.cells.cutoff > 0 ? 3e-4 : 1e-6;
     joints_.clear();
     for (size_t k = 0; k < freedoms(); ++k) {
       if (evidence_.count_of(k) == 0) continue;
-      const double least =
-          std::max(evidence_.cells.noise[k].effort, 1e-6 * evidence_.usual(k).torque + 1e-12);
+      const double least = std::max(evidence_.cells.noise[k].effort, finest * evidence_.usual(k).torque + 1e-12);
       joints_.push_back({k, evidence_.count_of(k), unknowns.reduce(squares[k], k),
                          unknowns.reduce(noise[k], k), least * least});
     }
   }
 
-  void fit(const Unknowns& unknowns, const Squarer& squarer) {
+  void fit(const Unknowns& unknowns, const Squarer& squarer, bool is_rough,
+           const Reporter& progress) {
     // Windows that overlap by half have a sixth of white noise in common.
     const double overlap = evidence_.cells.cutoff > 0 ? 4.0 / 3 : 1;
     for (JointEquations& joint : joints_)
@@ -163,7 +175,7 @@ class Identifying {
     fit_ = fit_linearly(joints_, squarer.stream());
     if (fit_.rank == 0) refuse_as_too_still(" to determine any parameter");
     const auto choose = found_.options.payload_only ? payload_unknowns : informed_unknowns;
-    values_ = fit_validly(unknowns, fit_, choose(unknowns, fit_));
+    values_ = fit_validly(unknowns, fit_, choose(unknowns, fit_), is_rough, progress);
     after_ = torques(unknowns.setup_with(values_));
   }
 
@@ -288,9 +300,10 @@ class Identifying {
   void judge_errors() {
     const double share = unexplained();
     if (!(share < 1.0 / 3)) {
-      throw Error("no {} explains its torques: the best is {:.0f}% off. {}",
-                  found_.options.payload_only ? "payload" : "real robot of this shape", 100 * share,
-                  likely_mistakes);
+      refuse(*workspace_.log,
+             std::format("no {} explains its torques: the best is {:.0f}% off. {}",
+                         found_.options.payload_only ? "payload" : "real robot of this shape",
+                         100 * share, likely_mistakes));
     }
     if (share >= 0.1)
       found_.warnings.push_back(std::format("The fit is still {:.0f}% off the torques. {}",
@@ -324,7 +337,8 @@ void check_request(const Workspace& workspace, const IdentifyOptions& options) {
         robot.name);
   if (std::ranges::none_of(workspace.log->effort,
                            [](double effort) { return std::abs(effort) > 0; }))
-    throw Error(
+    refuse(
+        *workspace.log,
         "it has no torques, or only zeros. Give each joint's as NAME/effort in a CSV file, or as "
         "tau in an .npz.");
 }
@@ -337,13 +351,8 @@ Identification identify(const Workspace& workspace, const IdentifyOptions& optio
   const profiler::Range range(profiler::Domain::work, "identify");
   if (!workspace.log)
     throw Error("There is no log to identify {} from. Open one.", workspace.robot->name);
-  try {
-    check_request(workspace, options);
-    return Identifying(workspace, options, compute, report_progress).run();
-  } catch (const Error& error) {
-    const std::filesystem::path& path = workspace.log->path;
-    throw Error("{}: {}", path.empty() ? "The log" : path.string(), error.what());
-  }
+  check_request(workspace, options);
+  return Identifying(workspace, options, compute, report_progress).run();
 }
 
 void apply(const Identification& found, Workspace& workspace) {

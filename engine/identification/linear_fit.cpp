@@ -12,8 +12,11 @@ namespace {
 // is three times the noise in the rates. These are the squares.
 constexpr double least_information = 25;
 constexpr double least_signal = 10;
-/// Beyond this, rounding would pass for information.
-constexpr double most_information = 1e12;
+/// One with less than this moves only by what stands out from twice its deviation, so that a poor
+/// log does not spoil a good model.
+constexpr double ample_information = 2500;
+/// Beyond this from a joint, rounding would pass for information.
+constexpr double most_information = 2e11;
 
 constexpr std::array<size_t, 1> only_column{0};
 
@@ -39,11 +42,9 @@ struct Normal {
   }
 };
 
-Normal capped_normal(const std::vector<JointEquations>& joints, std::vector<double>& variances) {
-  const double excess =
-      Normal(joints, &JointEquations::squares, variances).curvature.trace() / most_information;
-  for (double& variance : variances) variance *= std::max(excess, 1.0);
-  return {joints, &JointEquations::squares, variances};
+double least_variance_of(const JointEquations& joint) {
+  const double information = joint.squares.trace() - joint.squares.values.back();
+  return std::max(joint.least_variance, information / most_information);
 }
 
 Dense inverse_of(const Dense& symmetric) {
@@ -59,19 +60,21 @@ std::vector<double> find_variances(const std::vector<JointEquations>& joints) {
   std::vector<double> variances;
   variances.reserve(joints.size());
   for (const JointEquations& joint : joints)
-    variances.push_back(std::max(joint.squares(size, size) / joint.count, joint.least_variance));
+    variances.push_back(
+        std::max(joint.squares(size, size) / joint.count, least_variance_of(joint)));
 
   for (int round = 0; round < rounds; ++round) {
-    const Normal normal = capped_normal(joints, variances);
+    const Normal normal(joints, &JointEquations::squares, variances);
     const Dense covariance = inverse_of(normal.curvature + Dense::identity(size));
     Dense change = covariance * normal.pull;
     change.values.push_back(1);
     ++change.rows;
     for (size_t k = 0; const JointEquations& joint : joints) {
       const double spent = dot(covariance, joint.squares.part(unknowns, unknowns)) / variances[k];
-      const double spare = std::max(joint.count - spent * joint.redundancy, 1.0);
-      variances[k++] = joint.redundancy *
-                       std::max(dot(change, joint.squares * change) / spare, joint.least_variance);
+      const double spare =
+          std::max({joint.count - spent * joint.redundancy, (joint.count - spent) / 4, 1.0});
+      variances[k++] = joint.redundancy * std::max(dot(change, joint.squares * change) / spare,
+                                                   least_variance_of(joint));
     }
   }
   return variances;
@@ -89,8 +92,8 @@ double evidence_for(const LinearFit& fit, std::span<const size_t> free) {
 }  // namespace
 
 LinearFit fit_linearly(const std::vector<JointEquations>& joints, const Stream& stream) {
-  std::vector<double> variances = find_variances(joints);
-  const Normal all = capped_normal(joints, variances);
+  const std::vector<double> variances = find_variances(joints);
+  const Normal all(joints, &JointEquations::squares, variances);
   const Normal noise(joints, &JointEquations::noise, variances);
   const Dense unit = Dense::identity(all.pull.rows);
 
@@ -100,10 +103,15 @@ LinearFit fit_linearly(const std::vector<JointEquations>& joints, const Stream& 
   // Noise in the rates would otherwise shrink every inertia.
   const linalg::Spectrum spectrum =
       spectrum_of(mapped(root, all.curvature - noise.curvature), stream);
-  const Dense inverse = spectrum.with([](double value) { return value > 1 ? 1 / value : 0; });
+  Dense change = spectrum.vectors.transposed() * (root * (all.pull - noise.pull));
+  for (size_t k = 0; const double value : spectrum.values) {
+    double& pull = change(k++);
+    const double doubt = value * least_information < ample_information ? 4 * value : 0;
+    pull = value > 1 && pull * pull > doubt ? (pull - doubt / pull) / value : 0;
+  }
   const Dense kept = spectrum.with([](double value) { return value > 1 ? value : 0; });
 
-  LinearFit fit{.change = root.transposed() * (inverse * (root * (all.pull - noise.pull))),
+  LinearFit fit{.change = root.transposed() * (spectrum.vectors * change),
                 .information = mapped(bar * root.transposed(), kept) + unit};
   fit.covariance = inverse_of(fit.information);
   fit.rank = std::ranges::count_if(spectrum.values, [](double value) { return value > 1; });

@@ -130,7 +130,8 @@ void Unknowns::add_joints(const Evidence& evidence, bool with_rotors) {
       if (extra == acceleration && (!with_rotors || joint.velocity_count() != 1)) continue;
       const JointParameter& kind = joint_parameters[extra];
       const double rate = std::array{usual.speed, 1.0, usual.acceleration}[extra];
-      const double scale = std::max(usual.torque, 1e-3 * strongest) / std::max(rate, 0.1);
+      const double scale = std::max(std::max(usual.torque, 1e-3 * strongest) / std::max(rate, 0.1),
+                                    joint.*kind.member);
       for (int k = 0; k < joint.velocity_count(); ++k)
         own_[joint.v_index + k].push_back(
             {bodies_.size() * body_size + extra, size(), scale * gearing(joint, extra)});

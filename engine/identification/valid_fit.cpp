@@ -17,48 +17,59 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double firmness = 100;
 constexpr double least_scalar = 1e-7;
 
-double barrier(double x) { return x >= 1 ? 0 : x > 0 ? x - 1 - std::log(x) : infinity; }
-double slope(double x) { return x >= 1 ? 0 : 1 - 1 / x; }
+/// A function of each eigenvalue. Its `guide` is a plain −log, which warns a step of a cone's side
+/// long before the barrier does, and is faded out.
+struct Barrier {
+  double guide = 0;
 
-/// The divided difference of the slope.
-double bend(double x, double y) {
-  if (x < 1 && y < 1) return 1 / (x * y);
-  return x >= 1 && y >= 1 ? 0 : (slope(x) - slope(y)) / (x - y);
-}
+  double at(double x) const {
+    return x > 0 ? (x < 1 ? x - 1 - std::log(x) : 0) - guide * std::log(x) : infinity;
+  }
+  double slope(double x) const { return std::min(1 - 1 / x, 0.0) - guide / x; }
+  /// The divided difference of the slope.
+  double bend(double x, double y) const {
+    if ((x < 1) != (y < 1)) return (slope(x) - slope(y)) / (x - y);
+    return (guide + (x < 1 ? 1 : 0)) / (x * y);
+  }
+};
 
 /// Unknowns that make a matrix with no negative eigenvalue: a body's ten, or one alone.
 struct Cone {
   size_t first = 0;
   size_t size = 1;
-  Dense least{};  ///< The model's matrix, or a solid one near it.
-  Dense root{};   ///< It takes the barrier's edge to the identity.
+  Dense root{};  ///< It takes the barrier's edge to the identity.
 
   Dense matrix(std::span<const double> values) const {
     return size == 1 ? Dense{1, 1, {values[0]}} : pseudo_inertia(values);
   }
-  linalg::Spectrum spectrum(const Dense& x) const {
-    return spectrum_of(mapped(root, matrix(std::span(x.values).subspan(first))));
-  }
-  Dense widened(double by) const { return least + by * Dense::identity(least.rows); }
+  Dense matrix_in(const Dense& x) const { return matrix(std::span(x.values).subspan(first)); }
 
-  void add_derivatives(const Dense& x, double weight, Dense& gradient, Dense& hessian) const {
-    const auto [values, vectors] = spectrum(x);
-    if (values[0] >= 1) return;
+  /// With the trace, the guide is least at the identity.
+  double cost(const Dense& x, const Barrier& barrier) const {
+    double sum = barrier.guide * matrix_in(x).trace();
+    for (const double value : spectrum_of(mapped(root, matrix_in(x))).values)
+      sum += barrier.at(value);
+    return sum;
+  }
+
+  void add_derivatives(const Dense& x, const Barrier& barrier, Dense& gradient,
+                       Dense& hessian) const {
+    const auto [values, vectors] = spectrum_of(mapped(root, matrix_in(x)));
     const Dense turn = vectors.transposed() * root;
     std::vector<Dense> rates;
     for (size_t a = 0; a < size; ++a) {
       BodyParameters unit{};
       unit[a] = 1;
       rates.push_back(mapped(turn, matrix(unit)));
+      gradient(first + a) += barrier.guide * matrix(unit).trace();
     }
     for (size_t a = 0; a < size; ++a) {
       Dense bent = rates[a];
       for (size_t i = 0; i < bent.rows; ++i) {
-        gradient(first + a) += weight * slope(values[i]) * rates[a](i, i);
-        for (size_t j = 0; j < bent.rows; ++j) bent(i, j) *= bend(values[i], values[j]);
+        gradient(first + a) += barrier.slope(values[i]) * rates[a](i, i);
+        for (size_t j = 0; j < bent.rows; ++j) bent(i, j) *= barrier.bend(values[i], values[j]);
       }
-      for (size_t b = 0; b < size; ++b)
-        hessian(first + a, first + b) += weight * dot(bent, rates[b]);
+      for (size_t b = 0; b < size; ++b) hessian(first + a, first + b) += dot(bent, rates[b]);
     }
   }
 };
@@ -68,51 +79,46 @@ struct Problem {
   Dense best;  ///< Where the quadratic is least.
   std::vector<Cone> cones{};
 
-  double cost(const Dense& x, double weight) const {
+  double cost(const Dense& x, const Barrier& barrier) const {
     const Dense away = x - best;
     double sum = dot(away, curvature * away) / 2;
-    for (const Cone& cone : cones) {
-      for (const double value : cone.spectrum(x).values) sum += weight * barrier(value);
-    }
+    for (const Cone& cone : cones) sum += cone.cost(x, barrier);
     return sum;
   }
 
   /// One of Newton's steps. False if there is no more to gain.
-  bool improve(Dense& x, double weight, double tolerance) const {
+  bool improve(Dense& x, const Barrier& barrier) const {
     Dense gradient = curvature * (x - best);
     Dense hessian = curvature;
-    for (const Cone& cone : cones) cone.add_derivatives(x, weight, gradient, hessian);
+    for (const Cone& cone : cones) cone.add_derivatives(x, barrier, gradient, hessian);
     const std::optional<Dense> step = solve(hessian, gradient);
     const double gain = step ? dot(*step, gradient) : 0;
-    if (gain < tolerance) return false;
-    const double before = cost(x, weight);
-    for (int halvings = 0; halvings < 40; ++halvings) {
+    const double before = cost(x, barrier);
+    for (int halvings = 0; halvings < 40 && gain > 0; ++halvings) {
       const double length = std::ldexp(1, -halvings);
       Dense next = x - length * *step;
-      if (!(cost(next, weight) < before - 0.1 * length * gain)) continue;
+      if (!(cost(next, barrier) < before - 0.1 * length * gain)) continue;
       x = std::move(next);
-      return true;
+      return gain > barrier.guide + 1e-12;
     }
     return false;
   }
 
-  /// From a barrier that is wide and heavy, so that no step runs into a cone's side unawares.
-  Dense solution() {
+  Dense solution(bool is_rough, const Reporter& report_progress) const {
     Dense x{best.rows};
-    for (Cone& cone : cones) {
-      const Dense inside = cone.widened(1);
-      cone.size == 1 ? std::ranges::copy(inside.values, &x(cone.first)).out
-                     : std::ranges::copy(parameters_of(inside), &x(cone.first)).out;
+    for (const Cone& cone : cones) {
+      const BodyParameters ball = parameters_of(Dense::identity(4));
+      std::copy_n(ball.begin(), cone.size, &x(cone.first));
     }
-    const double gap = dot(x - best, curvature * (x - best));
-    constexpr int stages = 17;
-    constexpr int most_steps = 50;
-    for (int stage = 0; stage <= stages; ++stage) {
-      const double width = stage < stages ? std::pow(3, -stage) : 0;
-      const double weight = 1 + gap * width * width;
-      for (Cone& cone : cones) cone.root = whitening(0.5 * cone.widened(width));
+    constexpr double fading = 10;
+    const double faintest = is_rough ? 1 : 1e-5;
+    constexpr int most_steps = 100;
+    const int stages = 1 + std::log(1 + cost(x, {}) / x.rows / faintest) / std::log(fading);
+    for (int left = stages; left >= (is_rough ? 1 : 0); --left) {
+      report_progress(1 - 1.0 * left / stages);
+      const Barrier barrier{left > 0 ? faintest * std::pow(fading, left - 1) : 0};
       for (int step = 0; step < most_steps; ++step) {
-        if (!improve(x, weight, stage < stages ? 0.01 * weight : 1e-14)) break;
+        if (!improve(x, barrier)) break;
       }
     }
     return x;
@@ -122,7 +128,8 @@ struct Problem {
 }  // namespace
 
 std::vector<double> fit_validly(const Unknowns& unknowns, const LinearFit& fit,
-                                std::span<const size_t> free) {
+                                std::span<const size_t> free, bool is_rough,
+                                const Reporter& report_progress) {
   const profiler::Range range(profiler::Domain::work, "fit valid inertias");
   Dense curvature = fit.information.part(free, free);
   Dense model{free.size()};
@@ -135,13 +142,12 @@ std::vector<double> fit_validly(const Unknowns& unknowns, const LinearFit& fit,
   Problem problem{curvature, model + root.transposed() * (root * pull)};
   for (size_t first = 0; first < free.size(); first += problem.cones.back().size) {
     const bool is_body = first + 1 < free.size() && !unknowns[free[first + 1]].extra;
-    problem.cones.push_back(
-        is_body ? Cone{first, body_size,
-                       floored(pseudo_inertia(std::span(model.values).subspan(first)), least_share)}
-                : Cone{first, 1, {1, 1, {least_scalar}}});
+    Cone& cone = problem.cones.emplace_back(first, is_body ? body_size : 1);
+    cone.root = whitening(is_body ? 0.5 * floored(cone.matrix_in(model), least_share)
+                                  : Dense{1, 1, {least_scalar}});
   }
 
-  Dense x = problem.solution();
+  Dense x = problem.solution(is_rough, report_progress);
   for (const Cone& cone : problem.cones) {
     if (cone.size == 1 && x(cone.first) < 2 * least_scalar) x(cone.first) = 0;
   }

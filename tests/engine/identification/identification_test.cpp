@@ -60,6 +60,7 @@ struct Swing {
   double position_noise = 0;
   double torque_noise = 0;
   size_t rows = 6000;
+  double step = 0.002;
 };
 
 Log swung(const Workspace& truth, const Swing& swing) {
@@ -68,7 +69,7 @@ Log swung(const Workspace& truth, const Swing& swing) {
   std::erase_if(log.joints, [&](int link) { return tree.links[link].joint.velocity_count() > 1; });
   log.joints.resize(std::min(log.joints.size(), swing.joints));
   for (size_t row = 0; row < swing.rows; ++row) {
-    const double time = log.time.emplace_back(0.002 * row);
+    const double time = log.time.emplace_back(swing.step * row);
     std::vector<double> q = truth.robot->home;
     std::vector<double> v(tree.velocity_count);
     std::vector<double> a = v;
@@ -201,6 +202,17 @@ DEVICE_TEST("A 2 kg payload is weighed within 1% from a simulated log with noise
   CHECK(report["payload"]["mass"] == Approx(2).epsilon(0.01));
   CHECK(report["payload"]["deviation"] < 0.1);
   CHECK(report == nlohmann::json::parse(read_file(folder / "report.json")));
+}
+
+TEST_CASE("One move with no noise is enough to weigh a payload") {
+  const ScratchFolder folder;
+  succeed({"simulate", "ur5", "--payload", "2", "--to", "1,-1.2,1.4,-1,1,0.5", "--duration", "4",
+           "--drive", "computed-torque", "-o", folder / "move.npz"});
+  succeed({"identify", "ur5", folder / "move.npz", "--payload-only", "-o", folder / "loaded.urdf"});
+  const auto mass_of = [](const std::string& robot) {
+    return run_json({"inspect", robot})["mass"].get<double>();
+  };
+  CHECK(mass_of(folder / "loaded.urdf") - mass_of("ur5") == Approx(2).epsilon(1e-3));
 }
 
 TEST_CASE("A payload off the tool's origin is found despite friction that the model lacks") {
@@ -347,6 +359,21 @@ TEST_CASE("An edited URDF keeps all its other bytes") {
     <dynamics damping="0.25"/><parent link="a>"/><child link="b"/></joint>
 </robot>
 )");
+}
+
+TEST_CASE("Rows that are too far apart for differences are fitted with their own rates") {
+  const Workspace model = bare("ur5");
+  const Workspace truth = perturbed(model);
+  const Identification found = identified(model, swung(truth, {.rows = 300, .step = 0.7}));
+  CHECK(found.cutoff == 0);
+  CHECK(error_of(with(model, found), truth) < 1e-5);
+}
+
+TEST_CASE("A robot that stands on the ground is refused") {
+  const ScratchFolder folder;
+  succeed({"simulate", "solo8", "--drive", "pd", "--duration", "1", "-o", folder / "stand.npz"});
+  CHECK_THAT(refusal({"identify", "solo8", folder / "stand.npz", "-o", folder / "out.json"}),
+             says("Contacts are not modelled"));
 }
 
 TEST_CASE("A robot with no inertias gets them") {
