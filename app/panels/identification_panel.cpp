@@ -69,6 +69,8 @@ void draw_estimates(Workbench& bench, Identifier& identifier, const Identificati
   if (!ImGui::BeginTable("estimates", 2,
                          ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame, {0, height}))
     return;
+  ImGui::TableSetupColumn("Name", 0, 1);
+  ImGui::TableSetupColumn("Value", 0, 1.1F);
   ImGuiListClipper clipper;
   for (clipper.Begin(estimates.size()); clipper.Step();) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
@@ -111,11 +113,11 @@ void draw_state(Workbench& bench, Identifier& identifier) {
 }
 
 void draw_joints(Identifier& identifier, const Identification& found) {
-  if (!ImGui::BeginTable("joints", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchProp))
+  if (!ImGui::BeginTable("joints", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame))
     return;
-  ImGui::TableSetupColumn("RMS error", 0, 2);
-  ImGui::TableSetupColumn("Before", 0, 1);
-  ImGui::TableSetupColumn("After", 0, 1);
+  ImGui::TableSetupColumn("RMS error");
+  for (const char* name : {"Before", "After"})
+    ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthFixed, ui::em(3.8F));
   ImGui::TableSetupScrollFreeze(0, 1);
   ImGui::TableHeadersRow();
   for (size_t i = 0; const JointFit& joint : found.joints) {
@@ -148,7 +150,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
   ui::text(coordinate.name);
   ImGui::SameLine();
   ui::dim_text(unit_of(Quantity::torque, coordinate.is_length) +
-               (found.cutoff > 0 ? std::format(", filtered at {:.2g} Hz", found.cutoff) : ""));
+               (found.cutoff > 0 ? std::format(", to {:.2g} Hz", found.cutoff) : ""));
   std::vector<double> extremes;
   for (const Line& line : lines) {
     ImGui::SameLine(0, ui::em(1.2F));
@@ -215,7 +217,7 @@ void draw_identification_plots(Workbench& bench, Identifier& identifier) {
     return ui::dim_text("Measured and predicted torques appear here once a log is identified.");
   identifier.plotted = std::min(identifier.plotted, found->joints.size() - 1);
   ui::columns({{1, [&] { draw_joints(identifier, *found); }},
-               {2.6F, [&] {
+               {1.9F, [&] {
                   draw_torques(bench, *identifier.outcome(),
                                found->joints[identifier.plotted].coordinate);
                 }}});

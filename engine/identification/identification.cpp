@@ -102,6 +102,10 @@ class Identifying {
     }
     if (std::ranges::count(evidence_.used, 1) == 0)
       refuse_as_too_still(" while torques are logged");
+    if (evidence_.cells.cutoff == 0)
+      found_.notes.emplace_back(
+          "Its rows are fitted with no filter, so noise in its rates shrinks the inertias. Log at "
+          "100 Hz or more.");
     if (!unused.empty()) {
       found_.notes.push_back(
           std::format("These joints' torques are not used, as they are missing or all zero, or the "
@@ -160,7 +164,8 @@ class Identifying {
     joints_.clear();
     for (size_t k = 0; k < freedoms(); ++k) {
       if (evidence_.count_of(k) == 0) continue;
-      const double least = std::max(evidence_.cells.noise[k].effort, finest * evidence_.usual(k).torque + 1e-12);
+      const double least =
+          std::max(evidence_.cells.noise[k].effort, finest * evidence_.usual(k).torque + 1e-12);
       joints_.push_back({k, evidence_.count_of(k), unknowns.reduce(squares[k], k),
                          unknowns.reduce(noise[k], k), least * least});
     }
