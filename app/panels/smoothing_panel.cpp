@@ -108,9 +108,10 @@ void draw_title(std::string_view title, std::string_view remark) {
 }
 
 void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
-  draw_title("Joints", "faint before, by % of the time");
+  draw_title("Joints", "before (faint) and after");
   if (!ImPlot::BeginPlot("##joints", {-1, -1}, plain_plot)) return;
-  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations,
+                    ImPlotAxisFlags_AutoFit);
   const Tree& tree = bench.robot().tree;
   for (const Smoother::Trace* trace : {&outcome.before, &outcome.after}) {
     std::vector<double> values(trace->tool.size());
@@ -123,7 +124,7 @@ void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
       ImVec4 ink = ui::series_colour(dial.coordinate.index);
       ink.w = trace == &outcome.before ? 0.35F : 1;
       ImPlot::SetNextLineStyle(ink);
-      ImPlot::PlotLine("##joint", values.data(), values.size(), 100.0 / (values.size() - 1));
+      ImPlot::PlotLine("##joint", values.data(), values.size());
     }
   }
   ImPlot::EndPlot();

@@ -33,13 +33,13 @@ void check_size(size_t knots, size_t asked, size_t joints) {
 
 /// The CPU finishes a small path before the CUDA driver has started.
 Device device_for(SparseSolver solver, size_t unknowns, std::optional<Device> wanted) {
-  constexpr size_t worth_starting_cuda = 100'000;
+  constexpr size_t worth_starting_cuda = 250'000;
   const bool wants_gpu = linalg::needs_gpu(solver) || unknowns >= worth_starting_cuda;
   return wanted || wants_gpu ? choose_device(wanted) : Device::cpu;
 }
 
 SparseSolver solver_for(SparseSolver asked, size_t unknowns, Device device) {
-  constexpr size_t worth_a_gpu = 8000;
+  constexpr size_t worth_a_gpu = 5000;
   if (asked != SparseSolver::automatic) return asked;
   const bool suits_gpu = device == Device::cuda && unknowns >= worth_a_gpu &&
                          linalg::why_unavailable(SparseSolver::cg_csr, device).empty();

@@ -67,6 +67,7 @@ DEVICE_TEST("A path through the shelf's edge comes out clear, by every solver") 
   const auto finer = run_json(Words{"smooth"} + past_the_shelf + output +
                               Words{"--knots", "2048", "--device", std::string(to_string(device))});
   CHECK(finer["knots"] == 2048);
+  CHECK(finer["solver"] == (device == Device::cuda ? "cg-csr" : "eigen"));
   CHECK(finer["history"].back()["smoothness"] == Approx(*cost).epsilon(0.05));
 }
 
@@ -138,7 +139,7 @@ TEST_CASE("Smoothing keeps a move's stops, lines and grip, and eases its other w
   CHECK(smoothing::smooth(workspace, {}).workspace.move.waypoints.size() == 2);
 }
 
-TEST_CASE("What is grasped is lifted over what lies in its way, and still set down exactly") {
+DEVICE_TEST("What is grasped is lifted over what lies in its way, and still set down exactly") {
   const ScratchFolder folder;
   const std::string scene = folder.write("scene.yaml", R"(world:
   collision_objects:
@@ -152,7 +153,7 @@ TEST_CASE("What is grasped is lifted over what lies in its way, and still set do
       Words{"--via", "0.5,0.13,0.029", "--grasp", "cube"} +
       Words{"--via", "1.5,0.13,0.029", "--release", "cube", "--to", "1.5,0.13,0.05"};
   CHECK_THAT(refusal(Words{"trajectory"} + carry), says("cube collides with sill"));
-  CHECK(run_json(Words{"smooth"} + carry)["violations"].empty());
+  succeed(Words{"smooth", "--device", std::string(to_string(device))} + carry);
   const auto columns = read_columns(folder / "out.csv");
   const std::vector<double>& x = columns.at("x/position");
   for (size_t row = 0; row < x.size(); ++row) {
@@ -185,8 +186,8 @@ TEST_CASE("smooth writes nothing that collides or has not converged, and says wh
   CHECK_THAT(kept.err, says("did not converge"));
 }
 
-TEST_CASE("The Smooth tab follows its controls, and applies its result undoably") {
-  User user("panda");
+DEVICE_TEST("The Smooth tab follows its controls, and applies its result undoably") {
+  User user("panda", device);
   Workspace& workspace = user.bench.workspace;
   workspace.scene = load_scene("shelf", *workspace.robot, {});
   workspace.move.start = {0.62, 0.71, 0.14, -0.95, -0.55, 2.15, 0.38, 0.02};
@@ -216,8 +217,8 @@ TEST_CASE("The Smooth tab follows its controls, and applies its result undoably"
   user.click("Solver");
   user.click("CG on CSR");
   user.wait();
-  CHECK_THAT(smoother.outcome()->problem, says("needs a GPU"));
-  CHECK_FALSE(smoother.can_apply());
+  CHECK(smoother.can_apply() == (device == Device::cuda));
+  if (device == Device::cpu) CHECK_THAT(smoother.outcome()->problem, says("needs a GPU"));
   user.press(ImGuiKey_Z, ImGuiMod_Ctrl);
   user.wait();
 
