@@ -106,6 +106,14 @@ void note_what_was_left(const Workspace& given, Smoothing& result) {
           std::format("{} is no hinge or slider, and keeps its own path.", joint.name));
     }
   }
+  if (!given.log &&
+      std::ranges::count(poses_of(given.move), Route::cartesian, &Waypoint::route) > 0)
+    result.notes.emplace_back("Cartesian lines are left as they are.");
+  if (result.after.impact) {
+    result.notes.emplace_back(
+        "Smoothing looks only nearby for a clear way. A waypoint on the side to pass may help, or "
+        "a wider margin, or more weight on clearance.");
+  }
   if (const size_t failed = result.descent.failed_solves; failed > 0) {
     result.notes.push_back(
         std::format("{} of the linear systems {}, and were tried again with more damping.", failed,
