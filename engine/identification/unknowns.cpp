@@ -45,6 +45,7 @@ double gyration_radius(const Dense& pseudo) {
 /// How far the robot could reach.
 double size_of(const Tree& tree, const std::vector<Body>& bodies) {
   std::vector<double> reach;
+  reach.reserve(tree.links.size());
   for (const Link& link : tree.links)
     reach.push_back(link.parent < 0 ? 0
                                     : reach[link.parent] + glm::length(link.origin.translation));
