@@ -39,7 +39,7 @@ set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-fno-builtin-sinf;-fno-builtin-cosf;-Wno-unknown-pragmas")
 # A fused multiply-add would let rays slip between triangles.
 set_source_files_properties(kernels/rays/on_cpu.cpp PROPERTIES
-  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-ffp-contract=off")
+  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-ffp-contract=off;-Wno-unknown-pragmas")
 # The program chooses among these as it runs.
 set_source_files_properties(kernels/lanes/avx2.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")

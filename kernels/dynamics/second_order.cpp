@@ -96,11 +96,11 @@ Change SecondOrder::Cause::alone() const {
   return {.acceleration = acceleration, .spin = velocity.angular, .turn = crossing(motion.angular)};
 }
 
-Change SecondOrder::Cause::before(const Cause& inner) const {
+Change SecondOrder::Cause::before(const Cause& further) const {
   return {.acceleration =
-              cross_motion(acceleration, inner.motion) + cross_motion(velocity, inner.velocity),
-          .spin = cross(velocity.angular, inner.motion.angular),
-          .turn = crossing(-inner.motion.angular) * crossing(motion.angular)};
+              cross_motion(acceleration, further.motion) + cross_motion(velocity, further.velocity),
+          .spin = cross(velocity.angular, further.motion.angular),
+          .turn = crossing(-further.motion.angular) * crossing(motion.angular)};
 }
 
 Change SecondOrder::Cause::with(const Cause& other) const {

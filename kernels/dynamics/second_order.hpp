@@ -60,7 +60,7 @@ class SecondOrder {
 
     Change alone() const;
     /// The second-order change from this, and from one further out.
-    Change before(const Cause& inner) const;
+    Change before(const Cause& further) const;
     /// What they add to that, in either order.
     Change with(const Cause& other) const;
   };

@@ -1,6 +1,7 @@
 #include "kernels/trace/sheet_source.hpp"
 
 #include <map>
+#include <utility>
 
 #include "kernels/runtime/gpu_kernel.hpp"
 
@@ -74,7 +75,7 @@ class SheetEmitter {
       code_.line("  {{\n  const int part = seat.lane;\n  const bool adds = false;");
     }
     // The compiler cannot know that it is zero, so with it in an address it does read again.
-    code_.line("  const unsigned zero = unsigned(arguments.call.count >> 62) & part;");
+    code_.line("  const unsigned zero = unsigned(arguments.call.count >> 44) & ~part;");
     for (size_t key = 0; key < sheet_.keys.size(); ++key) {
       add_table("unsigned char", std::format("keys{}", key), sheet_.keys[key]);
       code_.line("  const unsigned key{0} = __ldg(keys{0} + part);", key);
@@ -90,14 +91,27 @@ class SheetEmitter {
     for (int position = 0, turn = 0; position < std::ssize(body_.nodes); ++position) {
       if (body_.nodes[position].op >= Op::neg) {
         code_.operation(position, name);
-        if (++turn % memory_span == 0) forget_reads();
+        if (++turn % memory_span == 0) {
+          forget_reads();
+          fence();
+        }
       }
-      for (; stored < body_.results.size() && body_.results[stored] <= position; ++stored) {
+      for (; stored < body_.results.size() && ready_after(body_.results[stored]) <= position;
+           ++stored) {
+        if (body_.results[stored] > position && body_.nodes[body_.results[stored]].op == Op::neg)
+          code_.operation(body_.results[stored], name);
         const auto [output, offset] = sheet_.stores[stored];
         code_.line("  put(row{} + {}, {}, adds);", output, offset,
                    code_.variable(name(body_.results[stored])));
+        if (++unfenced_ == 6) fence();
       }
     }
+  }
+
+  /// A listing leaves its results' signs and constants to the end.
+  int ready_after(int result) const {
+    const Node& node = body_.nodes[result];
+    return node.op == Op::neg ? node.operands[0] : node.op < Op::neg ? 0 : result;
   }
 
   std::string operand(int position) {
@@ -175,6 +189,15 @@ class SheetEmitter {
     return std::format("read{}", entry->second);
   }
 
+  /// An exit that is never taken. Without them the compiler leaves all stores to the end, in any
+  /// order.
+  void fence() {
+    if (std::exchange(unfenced_, 0) == 0) return;
+    code_.line(
+        R"(  asm volatile("setp.eq.u32 test, %0, {}; @test exit;" :: "r"(zero) : "memory");)",
+        ++fences_);
+  }
+
   void forget_reads() {
     ++forgettings_;
     registers_.clear();
@@ -195,6 +218,8 @@ class SheetEmitter {
       reads_;  ///< The first number's register, by pointer and index.
   int numbers_read_ = 0;
   int forgettings_ = 0;
+  int unfenced_ = 0;  ///< Stores.
+  int fences_ = 0;
 };
 
 }  // namespace

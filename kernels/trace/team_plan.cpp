@@ -8,6 +8,7 @@ namespace kinescope::trace {
 namespace {
 
 constexpr int loading = -1;
+constexpr size_t most_gathered = 3072;
 
 int stage_of_spread(int spread) { return 2 * spread + 1; }
 bool is_shared_by_all(const Node& node) {
@@ -81,6 +82,14 @@ void TeamPlan::find_stores() {
       const int output = only_output(std::ranges::max(handover.yielded, {}, only_output));
       if (output < 0 ||
           2 * std::ranges::count(handover.yielded, output, only_output) <= stage.lanes)
+        continue;
+      // Scattered writes cost more than cells, while there are enough of those.
+      const auto place_of = [&](int node) {
+        return only_output(node) == output ? places[node][0].second : -2;
+      };
+      const auto are_beside = [&](int a, int b) { return place_of(b) == place_of(a) + 1; };
+      if (program_.outputs[output].width() <= most_gathered &&
+          std::ranges::adjacent_find(handover.yielded, are_beside) == handover.yielded.end())
         continue;
       Store& store = handover.store.emplace(output);
       for (const int node : handover.yielded) {
