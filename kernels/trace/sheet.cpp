@@ -60,6 +60,30 @@ void find_lanes(const std::vector<int>& places, SheetProgram& sheet) {
 
 }  // namespace
 
+bool SheetProgram::is_blank(size_t lane) const {
+  const std::vector<Node>& nodes = tail.body.nodes;
+  const int first_pick = sample_slot + 1 + term_count();
+  std::vector<char> is_zero(nodes.size());
+  for (int part = first_parts[lane]; part < first_parts[lane + 1]; ++part) {
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      const auto& [op, operands, slot, value] = nodes[i];
+      const auto zero = [&](int k) { return is_zero[operands[k]] != 0; };
+      const Pick* pick =
+          op == Op::input && slot >= first_pick ? &picks[slot - first_pick] : nullptr;
+      is_zero[i] = op == Op::constant ? value == 0
+                   : pick != nullptr
+                       ? pick->source != Pick::of_terms && constant_of(*pick, part) == 0
+                   : op == Op::neg                  ? zero(0)
+                   : op == Op::add || op == Op::sub ? zero(0) && zero(1)
+                   : op == Op::mul ? zero(0) || zero(1)
+                                   : op >= Op::mul_add && (zero(0) || zero(1)) && zero(2);
+    }
+    if (!std::ranges::all_of(tail.body.results, [&](int k) { return is_zero[k] != 0; }))
+      return false;
+  }
+  return true;
+}
+
 Sheet::Key Sheet::add_key(const std::vector<int>& records) {
   const Key key = std::ranges::find(keys_, records) - keys_.begin();
   if (key == std::ssize(keys_)) keys_.push_back(records);

@@ -43,6 +43,15 @@ struct SheetProgram {
   size_t term_count() const { return head.outputs[0].width(); }
   size_t lanes() const { return places.size(); }
   size_t parts() const { return first_parts.back(); }
+  size_t index_of(const Pick& pick, size_t part) const {
+    return pick.index + word * keys[pick.key][part];
+  }
+  /// Of a pick that is not a term.
+  double constant_of(const Pick& pick, size_t part) const {
+    return pick.source == Pick::key_itself ? keys[pick.key][part] : constants[index_of(pick, part)];
+  }
+  /// Whether its constants make all its entries zero, whatever the terms.
+  bool is_blank(size_t lane) const;
 };
 
 class Sheet {

@@ -23,6 +23,8 @@ class CpuSheet final : public Kernel {
         tiles_(*this, tile),
         workers_(tuning().threads) {
     for (const Port& port : signature().inputs) input_rows_ += port.width();
+    for (const Port& port : signature().outputs) widths_.push_back(port.width());
+    for (size_t lane = 0; lane < sheet_.lanes(); ++lane) is_blank_.push_back(sheet_.is_blank(lane));
     find_runs();
   }
 
@@ -31,9 +33,9 @@ class CpuSheet final : public Kernel {
   }
 
  private:
-  /// Lanes whose places follow each other, and whose results fit the second cache.
+  /// Lanes whose places follow each other, and whose results fit the last cache.
   void find_runs() {
-    const size_t most = std::max((512 << 10) / (sheet_.stores.size() * 64), 2 * tile);
+    const size_t most = std::max((4 << 20) / (sheet_.stores.size() * 64), 2 * tile);
     for (size_t first = 0, end = 1; end <= sheet_.lanes(); ++end) {
       if (end < sheet_.lanes() && sheet_.places[end] == sheet_.places[end - 1] + 1) continue;
       const size_t count = (end - first + most - 1) / most;
@@ -72,43 +74,38 @@ class CpuSheet final : public Kernel {
       const size_t lane = runs_[turn % runs];
       const size_t lanes = runs_[turn % runs + 1] - lane;
       Real* results = terms + term_rows * tile;
-      run_lanes(lane, lanes, count, terms, results);
+      for (size_t k = 0; k < lanes; ++k)
+        run_lane(lane + k, count, terms, results + k * sheet_.stores.size() * tile);
       for (const auto& [output, offset] : sheet_.stores) {
-        const size_t width = sheet_.tail.outputs[output].width();
-        Stored* to = static_cast<Stored*>(arguments.outputs[output]) + first * width + offset;
+        Stored* to =
+            static_cast<Stored*>(arguments.outputs[output]) + first * widths_[output] + offset;
         transpose(std::exchange(results, results + tile), sheet_.stores.size() * tile,
-                  to + sheet_.places[lane], width, lanes, count);
+                  to + sheet_.places[lane], widths_[output], lanes, count);
       }
     }
   }
 
-  void run_lanes(size_t first, size_t lanes, size_t count, Real* terms, Real* results) const {
+  void run_lane(size_t lane, size_t count, Real* terms, Real* results) const {
     const size_t each = sheet_.stores.size() * tile;
-    for (size_t lane = first; lane < first + lanes; ++lane, results += each) {
-      for (int part = sheet_.first_parts[lane]; part < sheet_.first_parts[lane + 1]; ++part) {
-        const bool adds = part > sheet_.first_parts[lane];
-        pick(part, terms);
-        tail_.run(terms - (sample_slot + 1) * tile, results + (adds ? each : 0), count);
-        if (adds) std::transform(results, results + each, results + each, results, std::plus());
-      }
+    if (is_blank_[lane]) return std::fill(results, results + each, Real{0});
+    for (int part = sheet_.first_parts[lane]; part < sheet_.first_parts[lane + 1]; ++part) {
+      const bool adds = part > sheet_.first_parts[lane];
+      copy_picks(part, terms);
+      tail_.run(terms - (sample_slot + 1) * tile, results + (adds ? each : 0), count);
+      if (adds) std::transform(results, results + each, results + each, results, std::plus());
     }
   }
 
-  void pick(size_t part, Real* terms) const {
+  void copy_picks(size_t part, Real* terms) const {
     run_with(config().instructions.value_or(cpu_info().instructions), [&] {
       // Whole rows, since a load that spans smaller stores would wait for them.
       using Row [[gnu::vector_size(64)]] = Real;
       Row* rows = reinterpret_cast<Row*>(terms);
       Row* row = rows + sheet_.term_count();
-      for (const auto& [source, key, index] : sheet_.picks) {
-        const int record = sheet_.keys[key][part];
-        const size_t place = index + SheetProgram::word * record;
-        if (source == Pick::of_terms) {
-          *row++ = rows[place];
-        } else {
-          *row++ = Row{} +
-                   static_cast<Real>(source == Pick::key_itself ? record : sheet_.constants[place]);
-        }
+      for (const Pick& pick : sheet_.picks) {
+        *row++ = pick.source == Pick::of_terms
+                     ? rows[sheet_.index_of(pick, part)]
+                     : Row{} + static_cast<Real>(sheet_.constant_of(pick, part));
       }
     });
   }
@@ -121,6 +118,8 @@ class CpuSheet final : public Kernel {
   size_t input_rows_ = sample_slot + 1;
   std::vector<size_t> runs_{0};  ///< The first lane of each, and the end.
   size_t longest_run_ = 1;
+  std::vector<size_t> widths_;
+  std::vector<bool> is_blank_;
 };
 
 }  // namespace

@@ -189,8 +189,7 @@ class SheetEmitter {
     return std::format("read{}", entry->second);
   }
 
-  /// An exit that is never taken. Without them the compiler leaves all stores to the end, in any
-  /// order.
+  /// An exit that is never taken. Without them the compiler puts stores off, and spills.
   void fence() {
     if (std::exchange(unfenced_, 0) == 0) return;
     code_.line(
