@@ -17,7 +17,9 @@ using Variables = std::pair<Variable, Variable>;
 void put_columns(trace::Sheet& sheet, std::span<const char* const> names,
                  const std::vector<Vector>& columns) {
   const size_t n = columns[0].size();
+  sheet.begin_section();
   std::vector<int> outputs;
+  outputs.reserve(names.size());
   for (const char* name : names) outputs.push_back(sheet.add_output({name, {n, n, n}}));
   for (size_t i = 0; i < n; ++i) {
     for (size_t k = 0; k < outputs.size(); ++k) sheet.put(outputs[k], i * n * n, columns[k][i]);
@@ -137,6 +139,7 @@ trace::Sheet step_hessian(Recording& it) {
                             step_change(j, pairs.first), step_change(k, pairs.second));
       of_q[k] = add_scaled(of_q[k], 1, bend);
     }
+    pairs.sheet.begin_section();
     for (size_t row = n; row < 2 * n; ++row) put_row(row, of_v);
     for (size_t row = n; row-- > 0;) put_row(row, of_q);  // A base's take longest.
   }

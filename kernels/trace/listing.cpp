@@ -2,14 +2,18 @@
 
 namespace kinescope::trace {
 
-Listing prune(const std::vector<Node>& nodes, const std::vector<int>& results) {
+std::vector<bool> needed_by(const std::vector<Node>& nodes, std::span<const int> results) {
   std::vector<bool> needed(nodes.size());
   for (const int result : results) needed[result] = true;
   for (size_t i = nodes.size(); i-- > 0;) {
     if (!needed[i]) continue;
     for (const int operand : operands_of(nodes[i])) needed[operand] = true;
   }
+  return needed;
+}
 
+Listing prune(const std::vector<Node>& nodes, const std::vector<int>& results) {
+  const std::vector<bool> needed = needed_by(nodes, results);
   Listing listing;
   std::vector<int> moved_to(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i) {

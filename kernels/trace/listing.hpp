@@ -18,7 +18,10 @@ inline std::span<const int> operands_of(const Node& node) {
   return std::span(node.operands).first(operand_count(node.op));
 }
 
-/// The nodes that `results` depend on, renumbered.
+/// For each node, whether `results` depend on it.
+std::vector<bool> needed_by(const std::vector<Node>& nodes, std::span<const int> results);
+
+/// Those nodes, renumbered.
 Listing prune(const std::vector<Node>& nodes, const std::vector<int>& results);
 
 /// Runs a listing on one item. `leaf` gives the value of an input or uniform node.

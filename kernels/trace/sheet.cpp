@@ -136,7 +136,9 @@ SheetProgram Sheet::split(const std::function<Program(const Function&)>& lower) 
   }
   const auto is_constant = [&](int node) { return nodes[node].op == Op::constant; };
 
-  SheetProgram sheet{.stores = stores_, .records = records_, .keys = keys_};
+  first_stores_.push_back(stores_.size());
+  SheetProgram sheet{
+      .stores = stores_, .first_stores = first_stores_, .records = records_, .keys = keys_};
   find_lanes(places_, sheet);
   Table terms;
   Table constants;

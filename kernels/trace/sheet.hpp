@@ -34,6 +34,7 @@ struct SheetProgram {
   Program tail;
   std::vector<Pick> picks;
   std::vector<Store> stores;
+  std::vector<size_t> first_stores;  ///< For each section and the end.
   int records = 0;
   std::vector<double> constants;
   std::vector<std::vector<int>> keys;  ///< Each for each part.
@@ -41,6 +42,7 @@ struct SheetProgram {
   std::vector<int> first_parts;        ///< For each lane and the end. A lane adds its parts up.
 
   size_t term_count() const { return head.outputs[0].width(); }
+  size_t sections() const { return first_stores.size() - 1; }
   size_t lanes() const { return places.size(); }
   size_t parts() const { return first_parts.back(); }
   size_t index_of(const Pick& pick, size_t part) const {
@@ -86,6 +88,8 @@ class Sheet {
   }
 
   int add_output(const Port& port);
+  /// What is put from here on is, on a GPU, the work of other threads. Call it before the first.
+  void begin_section() { first_stores_.push_back(stores_.size()); }
   /// A GPU writes them in this order, each as soon as it can.
   void put(int output, size_t offset, const Scalar& value);
 
@@ -109,6 +113,7 @@ class Sheet {
   std::map<int, const Choice*> choices_;  ///< By the position of the input that stands for each.
   std::vector<Port> outputs_;
   std::vector<SheetProgram::Store> stores_;
+  std::vector<size_t> first_stores_;
   std::vector<int> results_;
 };
 

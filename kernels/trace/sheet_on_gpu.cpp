@@ -10,30 +10,37 @@
 namespace kinescope::trace {
 namespace {
 
-const std::vector<int> item_counts{1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128};
+const std::vector<int> item_counts{1, 2, 3, 5, 7, 10, 13, 16, 32, 64, 128};
 
 size_t enough(size_t work, size_t each) { return (work + each - 1) / each; }
 
+size_t shared_bytes(const SheetProgram& sheet, const Tuning& tuning) {
+  return tuning.variant == terms_shared
+             ? tuning.items * sheet.term_count() * size_of(sheet.tail.precision)
+             : 0;
+}
+
 class Tail final : public GpuKernel {
  public:
-  Tail(const SheetProgram& sheet, const KernelConfig& config, const SheetBlock& block)
+  Tail(const SheetProgram& sheet, const KernelConfig& config)
       : GpuKernel(signature_of(sheet.tail), config, emit_sheet_cuda(sheet, config), 0),
-        block_(block),
-        turns_(enough(block.items * sheet.lanes(), tuning().block_x)) {}
+        sections_(sheet.sections()),
+        turns_(enough(tuning().items * sheet.lanes(), tuning().block_x)),
+        shared_bytes_(shared_bytes(sheet, tuning())) {}
 
  private:
   /// While multiprocessors would idle, blocks share an item's lanes.
   LaunchShape shape_for(const Arguments& arguments) const override {
-    const size_t groups = blocks_for(arguments.count, block_.items);
-    const size_t wanted = enough(multiprocessors() * 512 / tuning().block_x, groups);
-    const size_t shares = block_.stages_outputs ? 1 : enough(turns_, enough(turns_, wanted));
-    return {groups * shares, tuning().block_x, 1, block_.bytes()};
+    const size_t jobs = blocks_for(arguments.count, tuning().items) * sections_;
+    const size_t wanted = enough(multiprocessors() * 1024 / tuning().block_x, jobs);
+    return {jobs * enough(turns_, enough(turns_, wanted)), tuning().block_x, 1, shared_bytes_};
   }
   void write_extras(const Arguments& /*arguments*/, std::byte* /*place*/) override {}
-  bool scatters() const override { return !block_.stages_outputs; }
+  bool scatters() const override { return true; }
 
-  SheetBlock block_;
+  size_t sections_;
   size_t turns_;
+  size_t shared_bytes_;
 };
 
 KernelConfig config_for_head(const Program& head, KernelConfig config) {
@@ -48,10 +55,10 @@ KernelConfig config_for_head(const Program& head, KernelConfig config) {
 /// Two launches, with the terms in global memory between them.
 class CudaSheet final : public Kernel {
  public:
-  CudaSheet(const SheetProgram& sheet, const KernelConfig& config, const SheetBlock& block)
+  CudaSheet(const SheetProgram& sheet, const KernelConfig& config)
       : Kernel(signature_of(sheet), config),
         head_(make_cuda_kernel(sheet.head, config_for_head(sheet.head, config))),
-        tail_(sheet, config, block) {}
+        tail_(sheet, config) {}
 
   std::optional<Occupancy> occupancy(size_t count) const override { return tail_.occupancy(count); }
   void set_parameters(std::span<const double> parameters) override {
@@ -101,9 +108,8 @@ class CudaSheet final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_cuda_kernel(const SheetProgram& sheet, const KernelConfig& config) {
-  const SheetBlock block(sheet, *config.tuning, config.output_precision());
-  check_shared_bytes(sheet.head.name, block.bytes(), *config.tuning);
-  return std::make_unique<CudaSheet>(sheet, config, block);
+  check_shared_bytes(sheet.head.name, shared_bytes(sheet, *config.tuning), *config.tuning);
+  return std::make_unique<CudaSheet>(sheet, config);
 }
 
 std::vector<Knob> sheet_knobs(const KernelConfig& config) {
@@ -111,27 +117,26 @@ std::vector<Knob> sheet_knobs(const KernelConfig& config) {
   return {block_x_knob({64, 128, 256}),
           items_knob(item_counts),
           registers_knob({0, 128, 168}),
-          variant_knob({"staged", "shared", "global"}),
+          variant_knob({"shared", "global"}),
           {"shared", &Tuning::shared, {0, 48}, {"all"}}};
 }
 
 Tuning default_gpu_tuning(const SheetProgram& sheet, const KernelConfig& config) {
-  Tuning best{.variant = in_global};
-  for (const int variant : {all_shared, terms_shared}) {
-    // The fewest items that keep most threads busy, within what any GPU gives a block.
-    double most_busy = 0;
-    for (const int items : item_counts) {
-      const Tuning tuning{.items = items, .variant = variant};
-      const size_t lanes = items * sheet.lanes();
-      if (SheetBlock(sheet, tuning, config.output_precision()).bytes() > 48 << 10) break;
-      const double busy = 1.0 * lanes / (enough(lanes, tuning.block_x) * tuning.block_x);
-      if (busy < 1.1 * most_busy) continue;
-      best = tuning;
-      most_busy = config.batch <= 256 ? 1 : busy;
-    }
-    if (most_busy > 0.7) break;
+  const bool is_wide = sheet.lanes() > 512;
+  Tuning tuning{.block_x = is_wide ? 256 : 128,
+                .registers = is_wide || sheet.tail.precision == Precision::f64 ? 0 : 168};
+  // Any GPU gives a block 48 KB.
+  if (shared_bytes(sheet, tuning) > 48 << 10) tuning.variant = terms_global;
+  // Each block waits for its terms once, which costs about one turn of its threads.
+  const auto time_of = [&](int items) {
+    const double waves = std::max(1.0, config.batch / (400.0 * items));
+    return waves * (enough(items * sheet.lanes(), tuning.block_x) + 1);
+  };
+  for (const int items : item_counts) {
+    if (shared_bytes(sheet, {.items = items}) <= 36 << 10 && time_of(items) < time_of(tuning.items))
+      tuning.items = items;
   }
-  return best;
+  return tuning;
 }
 
 }  // namespace kinescope::trace

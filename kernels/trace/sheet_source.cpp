@@ -22,7 +22,7 @@ class SheetEmitter {
   SheetEmitter(const SheetProgram& sheet, const KernelConfig& config)
       : sheet_(sheet),
         body_(sheet.tail.body),
-        block_(sheet, *config.tuning, config.output_precision()),
+        tuning_(*config.tuning),
         size_(size_of(sheet.tail.precision)),
         code_(sheet.tail, config) {}
 
@@ -30,25 +30,28 @@ class SheetEmitter {
     code_.ptx(".reg .b64 far<{0}>; .reg .b32 near<{0}>, bit; .reg .$ read<{1}>;",
               4 * memory_span + sheet_.stores.size(), 16 * memory_span + 4 * sheet_.stores.size());
     code_.line("  const Block block(arguments.call.count, arguments.inputs[0]);");
-    code_.line("  block.each([&](const Seat& seat) __attribute__((always_inline)) {{");
-    emit_lane();
-    code_.line("  }});");
-    if (block_.stages_outputs) code_.line("  __syncthreads();");
-    for (size_t i = 0; block_.stages_outputs && i < outputs().size(); ++i)
-      code_.line("  block.flush<{1}>(arguments.outputs[{0}], {2});", i, outputs()[i].width(),
-                 block_.starts[i]);
+    for (size_t section = 0; section < sheet_.sections(); ++section) {
+      code_.line("  block.each({}, [&](const Seat& seat) __attribute__((always_inline)) {{",
+                 section);
+      emit_lane(sheet_.first_stores[section], sheet_.first_stores[section + 1]);
+      code_.line("  }});");
+    }
+    add_table("int", "places", sheet_.places);
+    add_table("int", "first_parts", sheet_.first_parts);
+    for (size_t key = 0; key < sheet_.keys.size(); ++key)
+      add_table("unsigned char", std::format("keys{}", key), sheet_.keys[key]);
     for (size_t word = 0; word < bits_.size(); ++word)
       add_table("unsigned", std::format("bits{}", word), bits_[word]);
     add_table("Real", "constants", sheet_.constants);
     return std::format(
-        "constexpr unsigned lanes = {}, term_count = {}, most_items = {};\n"
-        "constexpr bool stages_terms = {}, stages_outputs = {};\n{}{}{}{}",
-        sheet_.lanes(), sheet_.term_count(), block_.items, block_.stages_terms,
-        block_.stages_outputs, cuda_prelude, sheet_prelude, tables_, code_.finish());
+        "constexpr unsigned lanes = {}, term_count = {}, sections = {}, most_items = {};\n"
+        "constexpr bool is_staged = {};\n{}{}{}{}",
+        sheet_.lanes(), sheet_.term_count(), sheet_.sections(), tuning_.items, is_staged(),
+        cuda_prelude, sheet_prelude, tables_, code_.finish());
   }
 
  private:
-  const std::vector<Port>& outputs() const { return sheet_.tail.outputs; }
+  bool is_staged() const { return tuning_.variant == terms_shared; }
 
   void add_table(std::string_view type, std::string_view name, const auto& values) {
     tables_ += std::format("__device__ const __align__(16) {} {}[] = {{", type, name);
@@ -56,16 +59,14 @@ class SheetEmitter {
     tables_ += "};\n";
   }
 
-  void emit_lane() {
-    add_table("int", "places", sheet_.places);
-    for (size_t i = 0; i < outputs().size(); ++i) {
+  void emit_lane(size_t first_store, size_t end_store) {
+    for (size_t i = 0; const Port& port : sheet_.tail.outputs) {
       code_.line(
-          "  Stored* row{0} = block.row<{1}>(arguments.outputs[{0}], {2}, seat) + __ldg(places + "
+          "  Stored* row{0} = arguments.outputs[{0}] + seat.item * {1} + __ldg(places + "
           "seat.lane);",
-          i, outputs()[i].width(), block_.starts[i]);
+          i++, port.width());
     }
     if (sheet_.parts() > sheet_.lanes()) {
-      add_table("int", "first_parts", sheet_.first_parts);
       code_.line(
           "  const int first = __ldg(first_parts + seat.lane), end = __ldg(first_parts + seat.lane "
           "+ 1);");
@@ -76,33 +77,32 @@ class SheetEmitter {
     }
     // The compiler cannot know that it is zero, so with it in an address it does read again.
     code_.line("  const unsigned zero = unsigned(arguments.call.count >> 44) & ~part;");
-    for (size_t key = 0; key < sheet_.keys.size(); ++key) {
-      add_table("unsigned char", std::format("keys{}", key), sheet_.keys[key]);
+    for (size_t key = 0; key < sheet_.keys.size(); ++key)
       code_.line("  const unsigned key{0} = __ldg(keys{0} + part);", key);
-    }
-    emit_body();
+    forget_reads();
+    code_.forget_leaves();
+    emit_body(first_store, end_store);
     code_.line("  }}");
   }
 
   /// Stores keep their order, so that those that share sectors of the cache can be put together.
-  void emit_body() {
+  void emit_body(size_t stored, size_t end) {
+    const std::vector<bool> needed =
+        needed_by(body_.nodes, std::span(body_.results).subspan(stored, end - stored));
     const auto name = [&](int position) { return operand(position); };
-    size_t stored = 0;
-    for (int position = 0, turn = 0; position < std::ssize(body_.nodes); ++position) {
-      if (body_.nodes[position].op >= Op::neg) {
+    for (int position = 0, turn = 0; stored < end; ++position) {
+      if (needed[position] && body_.nodes[position].op >= Op::neg) {
         code_.operation(position, name);
         if (++turn % memory_span == 0) {
           forget_reads();
           fence();
         }
       }
-      for (; stored < body_.results.size() && ready_after(body_.results[stored]) <= position;
-           ++stored) {
-        if (body_.results[stored] > position && body_.nodes[body_.results[stored]].op == Op::neg)
-          code_.operation(body_.results[stored], name);
+      for (; stored < end && ready_after(body_.results[stored]) <= position; ++stored) {
+        const int result = body_.results[stored];
+        if (result > position && body_.nodes[result].op == Op::neg) code_.operation(result, name);
         const auto [output, offset] = sheet_.stores[stored];
-        code_.line("  put(row{} + {}, {}, adds);", output, offset,
-                   code_.variable(name(body_.results[stored])));
+        code_.line("  put(row{} + {}, {}, adds);", output, offset, code_.variable(name(result)));
         if (++unfenced_ == 6) fence();
       }
     }
@@ -119,12 +119,12 @@ class SheetEmitter {
     if (node.op != Op::input) return code_.operand(position);
     const int index = node.slot - sample_slot - 1;
     const int term_count = sheet_.term_count();
-    if (index < term_count) return read("seat.terms", index, block_.stages_terms);
+    if (index < term_count) return read("seat.terms", index, is_staged());
     const auto [source, key, first] = sheet_.picks[index - term_count];
     const auto record_in = [&](const char* table) {
       return std::format("{} + {} * key{}", table, SheetProgram::word, key);
     };
-    if (source == Pick::of_terms) return read(record_in("seat.terms"), first, block_.stages_terms);
+    if (source == Pick::of_terms) return read(record_in("seat.terms"), first, is_staged());
     if (source == Pick::key_itself)
       return code_.leaf(position, [&] { return std::format("Real(key{})", key); });
     const int bit = bit_for(first);
@@ -206,7 +206,7 @@ class SheetEmitter {
 
   const SheetProgram& sheet_;
   const Listing& body_;
-  SheetBlock block_;
+  Tuning tuning_;
   int size_;
   CudaText code_;
   std::string tables_;
@@ -222,19 +222,6 @@ class SheetEmitter {
 };
 
 }  // namespace
-
-SheetBlock::SheetBlock(const SheetProgram& sheet, const Tuning& tuning, Precision stored)
-    : items(tuning.items),
-      stages_terms(tuning.variant != in_global),
-      stages_outputs(tuning.variant == all_shared) {
-  const auto whole_sectors = [](size_t bytes) { return (bytes + 31) / 32 * 32; };
-  starts.push_back(
-      stages_terms ? whole_sectors(items * sheet.term_count() * size_of(sheet.tail.precision)) : 0);
-  for (const Port& port : sheet.tail.outputs)
-    starts.push_back(
-        starts.back() +
-        (stages_outputs ? whole_sectors(items * port.width() * size_of(stored)) + 32 : 0));
-}
 
 CompileRequest emit_sheet_cuda(const SheetProgram& sheet, const KernelConfig& config) {
   KernelConfig of_tail = config;

@@ -222,7 +222,7 @@ TEST_CASE("The floating G1's second derivatives fit 48 KB of shared memory", "[g
   }
 }
 
-TEST_CASE("A sheet gives the same bits staged or not, from any memory and in chunks", "[gpu]") {
+TEST_CASE("A sheet gives the same bits for any tuning, from any memory and in chunks", "[gpu]") {
   const Robot robot = robot_named(GENERATE("ur5", "panda"));
   const Subject subject{robot.tree, robot.tool};
   const KernelEntry& entry = find_kernel(GENERATE("inverse-dynamics-hessian", "step-hessian"));
@@ -230,9 +230,9 @@ TEST_CASE("A sheet gives the same bits staged or not, from any memory and in chu
       .device = available(Device::cuda), .precision = Precision::f32, .over_bus = true};
   const auto reference = entry.reference(subject);
   std::set<double> errors;
-  for (const Tuning& tuning : {Tuning{.block_x = 64, .items = 3, .variant = trace::all_shared},
+  for (const Tuning& tuning : {Tuning{.block_x = 64, .items = 3, .variant = trace::terms_global},
                                Tuning{.block_x = 256, .items = 5, .variant = trace::terms_shared},
-                               Tuning{.block_x = 128, .variant = trace::in_global}}) {
+                               Tuning{.block_x = 128, .variant = trace::terms_shared}}) {
     config.tuning = tuning;
     const auto kernel = entry.prepare(subject, config);
     for (const Memory memory : {Memory::device, Memory::pinned, Memory::pageable})
