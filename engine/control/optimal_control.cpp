@@ -23,10 +23,10 @@ using control::Status;
 Device device_for(const ControlProblem& problem, const ComputeOptions& compute) {
   const ControlSetup& setup = problem.workspace.control;
   const double n = problem.task.tree.velocity_count;
-  constexpr double usual_iterations = 100;
+  constexpr double usual_iterations = 20;
   const double operations = (setup.second_order ? 200 : 60) * n * n * n + 4000 * n;
   return compute.device_for_one_job(
-      setup.guesses < 16 ? 0 : usual_iterations * setup.guesses * setup.steps * operations);
+      setup.guesses < 64 ? 0 : usual_iterations * setup.guesses * setup.steps * operations);
 }
 
 /// One that has converged is worth a little more.
@@ -152,9 +152,10 @@ void conclude(const ControlProblem& problem, const Standing& best, Log log, Cont
   const size_t iterations = result.costs.size();
   result.is_converged = best.status == Status::converged;
   if (best.status == Status::going) {
-    result.failure =
-        std::format("It did not converge in {} iteration{}{}{}. Allow more, or a longer duration.",
-                    iterations, iterations > 1 ? "s" : "", miss.empty() ? "" : ", and ", miss);
+    result.failure = std::format(
+        "It did not converge in {} iteration{}{}{}. Try DDP, more iterations or guesses, or a "
+        "longer duration.",
+        iterations, iterations > 1 ? "s" : "", miss.empty() ? "" : ", and ", miss);
   } else if (best.status == Status::stuck) {
     result.failure = "It did not converge, as no step lowers its cost. Try more steps or guesses.";
   } else if (!miss.empty()) {

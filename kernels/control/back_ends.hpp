@@ -13,6 +13,8 @@ inline Sizes sizes_of(const Tree& tree) { return {tree.position_count, tree.velo
 
 /// From each knot's q, v, tau, a and stage to its cost's derivatives, as `Sizes` lays them out.
 std::unique_ptr<Kernel> compile_cost_derivatives(const Task& task, const KernelConfig& config);
+/// From the same to that cost, and how far the knot is past a fence.
+trace::Program trace_cost(const Task& task);
 /// One step of one trial, as `Sizes` lays it out.
 trace::Program trace_advance(const Task& task);
 

@@ -20,6 +20,12 @@ struct Block {
     each(count * trials, [&](int at) { visit(at / trials, at % trials); });
   }
 
+  static void prefetch(const double* first, int count) {
+    constexpr int line = 128 / sizeof(double);
+    each((count + line - 1) / line,
+         [&](int i) { asm volatile("prefetch.global.L1 [%0];" ::"l"(first + i * line)); });
+  }
+
   static __forceinline__ void add_product(Rows<double> sum, Rows<const double> a,
                                           Rows<const double> b, int rows, int columns, int depth) {
     each(rows * columns, [&](int at) {
@@ -47,13 +53,46 @@ extern "C" __global__ void __launch_bounds__(warps* warp)
 struct SteppingBlock : Block {
   const Arguments& arguments;
 
+  /// A thread's column of some rows, less the tracer's own.
+  template <int Count>
+  struct Column {
+    double numbers[Count];
+
+    __forceinline__ explicit Column(const double* rows) {
+#pragma unroll
+      for (int i = 1; i < Count; ++i) numbers[i] = rows[i * trials + threadIdx.x % trials];
+    }
+  };
+
   __forceinline__ void advance(const double* inputs, double* results) const {
     if (threadIdx.y > 0 || threadIdx.x >= trials) return;
-    constexpr int count = Sizes{positions, freedoms}.inputs;
-    double own[count];
-#pragma unroll
-    for (int i = 1; i < count; ++i) own[i] = inputs[i * trials + threadIdx.x];
-    advance_trial<trials>(arguments, own, results + threadIdx.x);
+    const Column<Sizes{positions, freedoms}.inputs> own(inputs);
+    advance_trial<trials>(arguments.of_step, own.numbers, results + threadIdx.x);
+  }
+
+  /// Knots' costs do not wait on each other, so every thread takes some.
+  __forceinline__ const double* weigh(const double* tried, int knots, double* totals) const {
+    constexpr int kept = Sizes{positions, freedoms}.kept;
+    constexpr int groups = warps * warp / trials;
+    __shared__ double parts[groups][2 * trials];
+    const int group = (threadIdx.y * warp + threadIdx.x) / trials;
+    double cost = 0, overshoot = 0;
+    for (int knot = group; knot < knots; knot += groups) {
+      const Column<kept> own(tried + knot * kept * trials);
+      double both[2];
+      weigh_knot<1>(arguments.of_cost, own.numbers, both);
+      cost += both[0];
+      overshoot += both[1];
+    }
+    parts[group][threadIdx.x % trials] = cost;
+    parts[group][trials + threadIdx.x % trials] = overshoot;
+    sync();
+    each(2 * trials, [&](int i) {
+      totals[i] = 0;
+      for (int k = 0; k < groups; ++k) totals[i] += parts[k][i];
+    });
+    sync();
+    return totals;
   }
 };
 

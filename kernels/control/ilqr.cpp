@@ -14,7 +14,7 @@ size_t second_width(const Task& task, const Sizes& is) {
 size_t chunk_for(const Task& task, size_t guesses, const KernelConfig& config) {
   const Sizes is = sizes_of(task.tree);
   const double knot_bytes = sizeof(double) * (task.steps + 1.0);
-  const double held = knot_bytes * guesses * (is.kept + stage_numbers);
+  const double held = knot_bytes * guesses * is.kept;
   const double each = knot_bytes * (second_width(task, is) + is.m * is.z + is.derivatives +
                                     is.gains + is.kept * trials);
   const bool is_gpu = config.device == Device::cuda;

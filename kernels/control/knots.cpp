@@ -22,10 +22,15 @@ class Knot {
   Vector input(const char* name, size_t count) { return function.input({name, {count}}); }
   Scalar uniform(double value) { return function.parameters(std::array{value})[0]; }
 
-  /// By q, v, tau and a.
-  Cost cost(const Model& model, const Vector& q, const Vector& v, const Vector& tau,
-            const Vector& a, const Vector& stage) {
-    const size_t n = v.size();
+  /// Of the inputs q, v, tau, a and a stage, and by the first four.
+  Cost cost() {
+    const Model model = constant_model(task_.tree);
+    const size_t n = model.velocity_count;
+    const Vector q = input("q", model.position_count);
+    const Vector v = input("v", n);
+    const Vector tau = input("tau", n);
+    const Vector a = input("a", n);
+    const Vector stage = input("stage", stage_numbers);
     running_ = if_negative(stage[0], 1, 0);
     height_ = stage[1];
     earlier_height_ = stage[2];
@@ -98,7 +103,7 @@ class Knot {
 
   const Task& task_;
   Scalar running_, relaxation_, height_, earlier_height_;
-  Scalar overshoot_ = -1;
+  Scalar overshoot_;
 };
 
 }  // namespace
@@ -106,12 +111,7 @@ class Knot {
 std::unique_ptr<Kernel> compile_cost_derivatives(const Task& task, const KernelConfig& config) {
   const size_t n = task.tree.velocity_count;
   Knot knot(task, "knot-cost");
-  const Vector q = knot.input("q", task.tree.position_count);
-  const Vector v = knot.input("v", n);
-  const Vector tau = knot.input("tau", n);
-  const Vector a = knot.input("a", n);
-  const Cost cost =
-      knot.cost(constant_model(task.tree), q, v, tau, a, knot.input("stage", stage_numbers));
+  const Cost cost = knot.cost();
   const Vector diagonal = cost.hessian_diagonal();
   Vector all = joined({cost.gradient, {diagonal.begin() + n, diagonal.end()}});
   for (size_t i = 0; i < n * n; ++i) all.push_back(cost.hessian(i / n, i % n));
@@ -119,12 +119,19 @@ std::unique_ptr<Kernel> compile_cost_derivatives(const Task& task, const KernelC
   return trace::compile(knot.function, config);
 }
 
+trace::Program trace_cost(const Task& task) {
+  Knot knot(task, "weigh");
+  const Scalar cost = knot.cost().value;
+  knot.function.output({"totals", {2}}, {cost, knot.overshoot()});
+  return trace::lower(knot.function, Precision::f64);
+}
+
 trace::Program trace_advance(const Task& task) {
   const size_t n = task.tree.velocity_count;
   const size_t positions = task.tree.position_count;
   const Model model = constant_model(task.tree);
   Knot knot(task, "advance");
-  const Vector totals = knot.input("totals", 3);
+  const Scalar size = knot.input("size", 1)[0];
   const Vector q = knot.input("q", positions);
   const Vector v = knot.input("v", n);
   const Scalar dt = knot.uniform(task.step);
@@ -133,7 +140,7 @@ trace::Program trace_advance(const Task& task) {
   const Vector sides = knot.input("sides", n);
   const Vector guess_q = knot.input("guess_q", positions);
   const Vector guess_v = knot.input("guess_v", n);
-  const Vector stage = knot.input("stage", stage_numbers);
+  const Scalar is_loose = knot.input("is_loose", 1)[0];
 
   // The gains act on accelerations. On torques, what the linear model misses would throw light
   // joints about, and only short steps would pass.
@@ -141,19 +148,18 @@ trace::Program trace_advance(const Task& task) {
   Vector tau(n);
   for (size_t k = 0; k < n; ++k) {
     const Scalar most =
-        if_negative(-stage[4], no_limit, knot.uniform(task.freedoms[k].most_effort));
+        if_negative(-is_loose, no_limit, knot.uniform(task.freedoms[k].most_effort));
     const Scalar limit = sides[k] * most;
-    const Scalar bound = limit + (1 - totals[0]) * (guess_tau[k] - limit);
+    const Scalar bound = limit + (1 - size) * (guess_tau[k] - limit);
     tau[k] = min(most, max(-most, if_negative(-abs(sides[k]), bound, needed[k])));
   }
   const Vector a = add_scaled(
       wanted, 1, InverseMass(model, q, usual_method(task.tree)).solve(add_scaled(tau, -1, needed)));
   const Vector next_v = add_scaled(v, dt, a);
   const Vector next_q = displaced(model, q, scaled(dt, next_v));
-  const Scalar cost = knot.cost(model, q, v, tau, a, stage).value;
   const Vector all = joined({step_toward(model, guess_q, next_q),
                              add_scaled(next_v, -1, guess_v),
-                             {totals[0], totals[1] + cost, max(totals[2], knot.overshoot())},
+                             {size},
                              next_q,
                              next_v,
                              tau,

@@ -48,10 +48,12 @@ void add_columns(Rows<double> sum, Rows<const double> a, Rows<const double> b, i
 
 /// A team of one thread, whose vector registers take columns.
 struct Alone {
-  const trace::TileCode<double>& code;
+  const trace::TileCode<double>&step, &cost;
+  int kept;
   InstructionSet instructions;
 
   static void sync() {}
+  static void prefetch(const double* /*first*/, int /*count*/) {}
   static void each(int count, auto visit) {
     for (int i = 0; i < count; ++i) visit(i);
   }
@@ -75,7 +77,17 @@ struct Alone {
   }
 
   [[gnu::noinline]] void advance(const double* inputs, double* results) const {
-    code.run(inputs, results, trials);
+    step.run(inputs, results, trials);
+  }
+
+  [[gnu::noinline]] const double* weigh(const double* tried, int knots, double* totals) const {
+    constexpr int count = 2 * trials;
+    std::fill_n(totals, count, 0);
+    for (const double* knot = tried; knots-- > 0; knot += std::ptrdiff_t{trials} * kept) {
+      cost.run(knot, totals + count, trials);
+      for (int i = 0; i < count; ++i) totals[i] += totals[count + i];
+    }
+    return totals;
   }
 };
 
@@ -84,19 +96,22 @@ class CpuPasses final : public Passes {
   CpuPasses(const Task& task, const KernelConfig& config)
       : sizes_(sizes_of(task.tree)),
         instructions_(config.instructions.value_or(cpu_info().instructions)),
-        code_(trace_advance(task), instructions_, trials),
+        step_(trace_advance(task), instructions_, trials),
+        cost_(trace_cost(task), instructions_, trials),
         workers_(config.most_threads()) {
-    code_.refresh_uniforms(1);
+    step_.refresh_uniforms(1);
+    cost_.refresh_uniforms(1);
   }
 
   void queue(const Batch& batch, size_t guesses, const Stream& /*stream*/) override {
     workers_.split(guesses, 1, [&](size_t first, size_t end) {
       thread_local Buffer buffer;
       const size_t rows = sizes_.inputs + sizes_.results;
-      buffer.reserve(sizeof(double) * (rows * trials + sizes_.sweep_room) + code_.spill_bytes());
+      buffer.reserve(sizeof(double) * (rows * trials + sizes_.sweep_room) +
+                     std::max(step_.spill_bytes(), cost_.spill_bytes()));
       auto* room = reinterpret_cast<double*>(buffer.data());
       const Rows<double> inputs{room, trials};
-      const Alone alone{code_, instructions_};
+      const Alone alone{step_, cost_, sizes_.kept, instructions_};
       for (int guess = first; guess < static_cast<int>(end); ++guess) {
         run_with(instructions_, [&] {
           Sweep(alone, sizes_, batch, guess, room).run();
@@ -109,7 +124,7 @@ class CpuPasses final : public Passes {
  private:
   Sizes sizes_;
   InstructionSet instructions_;
-  trace::TileCode<double> code_;
+  trace::TileCode<double> step_, cost_;
   CpuWorkers workers_;
 };
 

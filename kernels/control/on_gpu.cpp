@@ -26,7 +26,7 @@ struct Plan {
   int warps;
   size_t shared_bytes;
   std::string text;
-  std::vector<double> uniforms{};
+  std::array<std::vector<double>, 2> uniforms{{{0}, {0}}};  ///< The traced step's, and the cost's.
 };
 
 Plan sweep_plan(const Sizes& sizes) {
@@ -38,10 +38,13 @@ Plan sweep_plan(const Sizes& sizes) {
 
 Plan search_plan(const Task& task, const Sizes& sizes) {
   const trace::Program advance = trace_advance(task);
-  return {"line-search", sizes.n > 4 ? 2 : 1,
+  const trace::Program weigh = trace_cost(task);
+  return {"line-search",
+          4,
           sizeof(double) * trials * (sizes.inputs + sizes.results),
-          trace::function_source(advance, "advance_trial", false).append(search_text),
-          advance.uniforms(1)};
+          trace::function_source(advance, "advance_trial", false) +
+              trace::function_source(weigh, "weigh_knot", false).append(search_text),
+          {advance.uniforms(1), weigh.uniforms(1)}};
 }
 
 KernelConfig plain(const std::filesystem::path& cache_folder = {}) {
@@ -49,12 +52,21 @@ KernelConfig plain(const std::filesystem::path& cache_folder = {}) {
 }
 
 CompileRequest source_of(const Plan& plan, const Sizes& sizes) {
-  CompileRequest request = gpu_source(
-      plain(), std::format("constexpr int positions = {}, freedoms = {}, warps = {};\n{}\n"
-                           "struct Arguments {{\n  Call call;\n  Batch batch;\n"
-                           "  double uniforms[{}];\n}};\n{}\n{}",
-                           sizes.positions, sizes.n, plan.warps, records_text,
-                           plan.uniforms.size() + 1, plan.text, block_text));
+  CompileRequest request =
+      gpu_source(plain(), std::format(R"(
+constexpr int positions = {}, freedoms = {}, warps = {};
+{}
+struct Arguments {{
+  Call call;
+  Batch batch;
+  struct {{ double uniforms[{}]; }} of_step;
+  struct {{ double uniforms[{}]; }} of_cost;
+}};
+{}
+{})",
+                                      sizes.positions, sizes.n, plan.warps, records_text,
+                                      plan.uniforms[0].size(), plan.uniforms[1].size(), plan.text,
+                                      block_text));
   request.is_relaxed = true;
   return request;
 }
@@ -63,8 +75,9 @@ CompileRequest source_of(const Plan& plan, const Sizes& sizes) {
 class Pass final : public GpuKernel {
  public:
   Pass(Plan plan, const Sizes& sizes, const KernelConfig& config)
-      : GpuKernel({plan.name}, plain(config.cache_folder), source_of(plan, sizes),
-                  sizeof(Batch) + sizeof(double) * (plan.uniforms.size() + 1)),
+      : GpuKernel(
+            {plan.name}, plain(config.cache_folder), source_of(plan, sizes),
+            sizeof(Batch) + sizeof(double) * (plan.uniforms[0].size() + plan.uniforms[1].size())),
         plan_(std::move(plan)) {
     occupancy(1);  // It refuses an impossible launch.
   }
@@ -81,7 +94,9 @@ class Pass final : public GpuKernel {
 
   void write_extras(const Arguments& /*arguments*/, std::byte* place) override {
     std::memcpy(place, &batch_, sizeof(Batch));
-    std::ranges::copy(std::as_bytes(std::span(plan_.uniforms)), place + sizeof(Batch));
+    place += sizeof(Batch);
+    for (const std::vector<double>& uniforms : plan_.uniforms)
+      place = std::ranges::copy(std::as_bytes(std::span(uniforms)), place).out;
   }
 
   Plan plan_;

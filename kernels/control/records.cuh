@@ -64,20 +64,24 @@ struct Sizes {
 
   // The traced step's inputs. The first is the tracer's own.
   int in_carried = 1;
-  int carried = 3 + state;  ///< The step size, the cost so far, the worst overshoot, q and v.
+  int carried = 1 + state;               ///< The step size, q and v.
   int in_change = in_carried + carried;  ///< The change of v that the gains ask for.
   int in_tau = in_change + n;    ///< The guess's, and then the limit that each is bound for.
   int in_next = in_tau + 2 * n;  ///< The guess's next q and v.
-  int in_stage = in_next + state;
-  int inputs = in_stage + stage_numbers;
+  int in_loose = in_next + state;
+  int inputs = in_loose + 1;
 
-  // Its results. The first are how far the state is from the guess's.
+  // Its results: how far the next state is from the guess's, what is carried, and then tau and a.
   int out_carried = m;
-  int out_cost = m + 1;
-  int out_overshoot = m + 2;
-  int out_kept = m + 3;
-  int kept = state + m;  ///< The next q and v, then tau and a.
-  int results = out_kept + kept;
+  int out_tau = out_carried + carried;
+  int results = out_tau + m;
+
+  // What is kept of a trial's knot is the traced cost's inputs: the tracer's, q, v, tau, a, a
+  // stage.
+  int kept_state = 1;
+  int kept_tau = kept_state + state;
+  int kept_stage = kept_tau + m;
+  int kept = kept_stage + stage_numbers;
 
   int gains = (m + 2) * n;
   int sweep_room = z * z + 2 * m * z + m * m + 2 * n * (z + 1) + z + m + 6 * n;

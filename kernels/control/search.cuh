@@ -1,5 +1,6 @@
-// The line search of iLQR and DDP, for both devices. Its `Team` is as a sweep's, and can also
-// `advance`: run the traced step on a column of inputs for each trial.
+// The line search of iLQR and DDP, for both devices. Its `Team` is as a sweep's, and runs traced
+// code on rows with a column for each trial. `advance` takes one step. `weigh` returns two rows:
+// the sums, over some knots, of their costs and of how far they are past a fence.
 
 /// The last trial is the guess itself.
 inline double step_size(int trial) {
@@ -26,7 +27,7 @@ inline Standing judged(Standing standing, double size, double cost, double overs
     return standing.cost < no_cost && cost < no_cost && standing.expected < share * cost + 1e-14;
   };
   const bool is_soft = standing.softness > (overshoot > 0 ? least_softness : final_softness);
-  const bool is_flat = expects_under(2e-6);
+  const bool is_flat = expects_under(1e-5);
   // Damping makes any model expect little.
   const bool is_ripe = is_flat || (expects_under(1e-2) && standing.damping <= 1 + cost);
   standing.cost = cost;
@@ -53,62 +54,71 @@ void search(const Team& team, const Sizes& is, const Batch& batch, int guess, Ro
   const int n = is.n;
   const int last = batch.steps;
   const long long first = static_cast<long long>(guess) * (last + 1);
-  const auto state = [&](int knot, int i) -> double& {
-    return i < is.positions ? batch.q[(first + knot) * is.positions + i]
-                            : batch.v[(first + knot) * n + i - is.positions];
-  };
-  const auto tried = [&](int knot) {
-    return Rows<double>{batch.tried + (first + knot) * is.kept * trials, trials};
-  };
+  const Rows<double> q{batch.q + first * is.positions, is.positions};
+  const Rows<double> v{batch.v + first * n, n}, a{batch.a + first * n, n},
+      tau{batch.tau + first * n, n};
   const Rows<double> stages{batch.stages + first * stage_numbers, stage_numbers};
-  const auto fill = [&](Rows<double> rows, int count, auto value_of) {
-    team.each_trial(count, [&](int i, int trial) { rows(i, trial) = value_of(i, trial); });
+  const Rows<double> tried{batch.tried + first * is.kept * trials, trials};
+  const auto state = [&](int knot, int i) -> double& {
+    return i < is.positions ? q(knot, i) : v(knot, i - is.positions);
+  };
+  const auto fill = [&](Rows<double> rows, int row, int count, auto value_of) {
+    team.each_trial(count, [&](int i, int trial) { rows(row + i, trial) = value_of(i, trial); });
   };
 
-  fill(results, is.out_kept + is.state, [&](int i, int trial) {
-    return i == is.out_carried ? step_size(trial) : i < is.out_kept ? 0 : state(0, i - is.out_kept);
-  });
+  fill(results, 0, is.out_carried, [](int, int) { return 0; });
+  fill(results, is.out_carried, is.carried,
+       [&](int i, int trial) { return i == 0 ? step_size(trial) : state(0, i - 1); });
+  fill(inputs, is.in_loose, 1, [&](int, int) { return before.stage.is_loose; });
   for (int knot = 0; knot <= last; ++knot) {
     team.sync();
+    // The last knot's step leads nowhere, and any gains will do for it.
     const int next = knot < last ? knot + 1 : last;
-    fill(inputs.from(is.in_carried, 0), is.carried,
+    const Rows<const double> gains{batch.gains + (first + next - 1) * is.gains, n};
+    const int kept = knot * is.kept;
+    fill(inputs, is.in_carried, is.carried,
          [&](int i, int trial) { return results(is.out_carried + i, trial); });
-    const Rows<const double> gains{batch.gains + (first + (knot < last ? knot : 0)) * is.gains, n};
-    const long long at = (first + knot) * n;
-    fill(inputs.from(is.in_change, 0), n, [&](int i, int) { return batch.step * batch.a[at + i]; });
-    fill(inputs.from(is.in_tau, 0), n, [&](int i, int) { return batch.tau[at + i]; });
-    fill(inputs.from(is.in_tau + n, 0), n, [&](int i, int) { return gains(is.m + 1, i); });
-    fill(inputs.from(is.in_next, 0), is.state, [&](int i, int) { return state(next, i); });
-    fill(inputs.from(is.in_stage, 0), stage_numbers, [&](int i, int) { return stages(knot, i); });
+    fill(inputs, is.in_change, n, [&](int i, int) { return batch.step * a(knot, i); });
+    fill(inputs, is.in_tau, 2 * n,
+         [&](int i, int) { return i < n ? tau(knot, i) : gains(is.m + 1, i - n); });
+    fill(inputs, is.in_next, is.state, [&](int i, int) { return state(next, i); });
     team.sync();
     // The step size follows the state's gap, as its gain follows theirs.
-    if (knot < last)
-      team.add_product(inputs.from(is.in_change, 0), gains, results, n, trials, is.m + 1);
+    team.add_product(inputs.from(is.in_change, 0), gains, results, n, trials, is.m + 1);
+    team.prefetch(gains.first + is.gains, is.gains);
     team.sync();
     team.advance(inputs.first, results.first);
     team.sync();
-    fill(tried(knot), is.kept, [&](int i, int trial) { return results(is.out_kept + i, trial); });
+    fill(tried, kept + is.kept_state, is.state,
+         [&](int i, int trial) { return inputs(is.in_carried + 1 + i, trial); });
+    fill(tried, kept + is.kept_tau, is.m,
+         [&](int i, int trial) { return results(is.out_tau + i, trial); });
   }
+  team.each_trial(last + 1, [&](int knot, int trial) {
+    for (int i = 0; i < stage_numbers; ++i)
+      tried(knot * is.kept + is.kept_stage + i, trial) = stages(knot, i);
+  });
   team.sync();
+  const Rows<const double> totals{team.weigh(tried.first, last + 1, results.first), trials};
 
   int best = -1;
   double least = no_cost;
   for (int trial = trials - 1; trial >= 0; --trial) {
-    if (!(results(is.out_cost, trial) < least)) continue;
-    least = results(is.out_cost, trial);
+    if (!(totals(0, trial) < least)) continue;
+    least = totals(0, trial);
     best = trial;
   }
-  const Standing after = judged(before, best < 0 ? 0 : step_size(best), least,
-                                best < 0 ? 0 : results(is.out_overshoot, best));
+  const Standing after =
+      judged(before, best < 0 ? 0 : step_size(best), least, best < 0 ? 0 : totals(1, best));
   team.each(1, [&](int) { batch.standings[guess] = after; });
   if (best < 0) return;
-  team.each(last + 1, [&](int knot) {
-    const Rows<double> kept = tried(knot);
-    for (int i = 0; i < is.state && knot < last; ++i) state(knot + 1, i) = kept(i, best);
-    for (int i = 0; i < n; ++i) {
-      batch.tau[(first + knot) * n + i] = kept(is.state + i, best);
-      batch.a[(first + knot) * n + i] = kept(is.state + n + i, best);
-    }
-    write_stage(after.stage, last - knot, &stages(knot, 0));
+  team.each_row(last + 1, [&](int knot) {
+    const Rows<double> kept = tried.from(knot * is.kept, best);
+    team.each_column(0, is.state, [&](int i) { state(knot, i) = kept(is.kept_state + i, 0); });
+    team.each_column(0, n, [&](int i) {
+      tau(knot, i) = kept(is.kept_tau + i, 0);
+      a(knot, i) = kept(is.kept_tau + n + i, 0);
+    });
   });
+  team.each(last + 1, [&](int knot) { write_stage(after.stage, last - knot, &stages(knot, 0)); });
 }

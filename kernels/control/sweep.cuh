@@ -59,10 +59,21 @@ class Sweep {
     for (int knot = batch_.steps - 1; knot >= 0; --knot) {
       team_.sync();
       build_model(knot, damping, is_second);
+      if (knot > 0) prefetch(knot - 1);
       if (!minimise(knot)) return false;
       update_value(knot);
     }
     return true;
+  }
+
+  void prefetch(int knot) const {
+    const auto fetch = [&](const double* array, int width) {
+      team_.prefetch(row_of(array, knot, width), width);
+    };
+    fetch(batch_.by_state, is_.m * is_.m);
+    fetch(batch_.by_torque, is_.m * is_.n);
+    fetch(batch_.derivatives, is_.derivatives);
+    fetch(batch_.tau, is_.n);
   }
 
   /// By the first `count` of q, v and tau.

@@ -70,7 +70,7 @@ Vector parts_of(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
 Penalty log_barrier(const Scalar& gap, const Scalar& relaxation) {
   const Scalar joint = max(relaxation, gap);
   const Scalar inverse = 1 / joint;
-  const Scalar past = (joint - gap) * inverse;
+  const Scalar past = (joint - gap) * (1 / relaxation);
   return {past + 0.5 * past * past - logarithm(joint), -(1 + past) * inverse, inverse * inverse};
 }
 

@@ -175,7 +175,8 @@ std::vector<Numbers> replayed(const Workspace& workspace, const Log& log) {
 
 void check_arrival(const Workspace& workspace, const ControlResult& result) {
   REQUIRE(result.failure.empty());
-  CHECK(result.violations == std::vector<std::string>());
+  CAPTURE(result.violations);
+  CHECK(result.violations.empty());
   const std::vector<Numbers> end = replayed(workspace, *result.log);
   for (size_t k = 0; k < end[0].size(); ++k)
     CHECK(end[0][k] == Approx(workspace.move.goal[k]).margin(0.01));
