@@ -7,6 +7,8 @@ namespace kinescope::trace {
 namespace {
 
 constexpr int word = SheetProgram::word;
+/// A tail of fewer operations fits a GPU's instruction cache whole.
+constexpr int least_in_sections = 4000;
 
 /// Lays nodes out. Columns, with a node for each record, come before single ones.
 class Table {
@@ -176,6 +178,7 @@ SheetProgram Sheet::split(const std::function<Program(const Function&)>& lower) 
   tail.output({"entries", {results.size()}}, results);
   sheet.tail = lower(tail);
   sheet.tail.outputs = outputs_;
+  if (sheet.tail.operation_count() < least_in_sections) sheet.first_stores = {0, stores_.size()};
   return sheet;
 }
 

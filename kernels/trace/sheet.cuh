@@ -49,6 +49,13 @@ class Block {
 inline unsigned shared_address(const Real* place) { return __cvta_generic_to_shared(place); }
 inline Size global_address(const Real* place) { return __cvta_generic_to_global(place); }
 
-inline void put(Stored* place, Real value, bool adds) {
-  *place = Stored(adds ? Real(*place) + value : value);
+/// Streaming stores leave the code in the second cache.
+template <class Number>
+void put(Number* place, Real value, bool adds) {
+  const Number sum(adds ? Real(*place) + value : value);
+  if constexpr (sizeof(Number) < 4) {
+    *place = sum;
+  } else {
+    __stcs(place, sum);
+  }
 }

@@ -88,7 +88,8 @@ class Sheet {
   }
 
   int add_output(const Port& port);
-  /// What is put from here on is, on a GPU, the work of other threads. Call it before the first.
+  /// What is put from here on may, on a GPU, be the work of other threads. Call it before the
+  /// first.
   void begin_section() { first_stores_.push_back(stores_.size()); }
   /// A GPU writes them in this order, each as soon as it can.
   void put(int output, size_t offset, const Scalar& value);

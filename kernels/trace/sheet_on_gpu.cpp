@@ -133,8 +133,8 @@ Tuning default_gpu_tuning(const SheetProgram& sheet, const KernelConfig& config)
     return waves * (enough(items * sheet.lanes(), tuning.block_x) + 1);
   };
   for (const int items : item_counts) {
-    if (shared_bytes(sheet, {.items = items}) <= 36 << 10 && time_of(items) < time_of(tuning.items))
-      tuning.items = items;
+    if (items * sheet.lanes() > 1024 || shared_bytes(sheet, {.items = items}) > 36 << 10) break;
+    if (time_of(items) < time_of(tuning.items)) tuning.items = items;
   }
   return tuning;
 }

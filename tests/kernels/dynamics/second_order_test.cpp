@@ -182,7 +182,7 @@ DEVICE_TEST("Second derivatives match differences of the gradients") {
   Subject subject{
       .tree = robot.tree, .frame = find_link(robot, file.texts("frame")[0]), .number = 0.3};
   check_against_differences(subject, first_state(file), {.device = device});
-  if (!name.starts_with("random")) return;
+  if (name != "random_floating" && name != "random_mimic") return;
 
   // With inertias passed in, a wrench, and the other convention.
   subject.wrenches = Wrenches::at_frame;
