@@ -4,7 +4,6 @@
 namespace kinescope::cli {
 
 void convert(const Options& options, const Console& console) {
-  check_output_spares_input(options);
   WorkspaceFile file = workspace_to_export(options);
   file.workspace.log = std::make_shared<Log>(read_log(options.input, *file.workspace.robot));
   export_and_report(file, options, console);

@@ -117,6 +117,12 @@ void apply_simulation(const Options& options, SimulationSetup& setup) {
   take(options, "--spread-gain", given.spreads.gain, setup.spreads.gain);
 }
 
+void check_output_spares(const Options& options, const std::filesystem::path& input) {
+  if (std::error_code absent; std::filesystem::equivalent(input, options.output, absent))
+    throw Error("{}: the output would replace the input. Give another name.",
+                options.output.string());
+}
+
 WorkspaceFile load(const Options& options, bool with_visuals) {
   LoadOptions load = options.load;
   load.visuals = with_visuals;
@@ -140,6 +146,11 @@ bool Options::edits_workspace() const {
 WorkspaceFile workspace_file_from(const Options& options, bool with_visuals) {
   WorkspaceFile file = load(options, with_visuals);
   Workspace& workspace = file.workspace;
+  check_output_spares_input(options);
+  check_output_spares(options, workspace.robot->limits_file);
+  if (workspace.log) check_output_spares(options, workspace.log->path);
+  for (const SceneObject& object : workspace.scene.objects)
+    check_output_spares(options, object.source);
   // The group chooses a tool, the scene needs the base, and a grasp needs the tool and the scene.
   if (!options.group.empty()) workspace.choose_group(find_group(*workspace.robot, options.group));
   apply_setup(options, *workspace.robot, workspace.setup);
@@ -165,14 +176,8 @@ std::vector<double> parse_pose(std::string_view option, const std::string& text,
 }
 
 void check_output_spares_input(const Options& options) {
-  const auto is_output = [&](const std::filesystem::path& path) {
-    std::error_code absent;
-    return std::filesystem::equivalent(path, options.output, absent);
-  };
-  if (is_output(options.input) || is_output(options.scene.value_or(""))) {
-    throw Error("{}: the output would replace the input. Give another name.",
-                options.output.string());
-  }
+  check_output_spares(options, options.input);
+  check_output_spares(options, options.scene.value_or(""));
 }
 
 WorkbenchOptions workbench_options(const Options& options) {

@@ -31,7 +31,6 @@ Workspace workspace_for(const Options& options) {
   }
   if (setup.count == 1 && options.simulation.spreads != Deviations{})
     throw Error("A spread needs --count N: the first robot has none.");
-  check_output_spares_input(options);
   return workspace;
 }
 

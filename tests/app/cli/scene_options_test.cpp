@@ -2,7 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/options.hpp"
+#include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
+#include "engine/motion/trajectory_file.hpp"
+#include "engine/workspace/workspace_file.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
@@ -35,6 +38,28 @@ TEST_CASE("A scene from the options can be written for MoveIt, and listed") {
   CHECK(cloud["name"] == "scan");
   CHECK(cloud["shapes"][0]["points"] == 2);
   CHECK(cloud["shapes"][0]["centre"] == std::vector{2, 2, 2});
+}
+
+TEST_CASE("No command writes over a file that its robot or workspace reads") {
+  const ScratchFolder folder;
+  const std::string limits = folder.write(
+      "limits.yaml", "joint_limits: {pivot: {has_velocity_limits: true, max_velocity: 1}}\n");
+  const std::string scene = folder / "scene.yaml";
+  const std::string log = folder / "log.csv";
+  succeed({"scene", "pendulum", "--scene", folder.write("scan.xyz", "1 2 3\n"), "-o", scene});
+  succeed({"trajectory", "pendulum", "--to", "0.5", "-o", log});
+  const std::string workspace = folder / "kept.kinescope";
+  WorkspaceFile file{Workspace(load_robot("pendulum", {.limits = limits})), {}, workspace};
+  file.workspace.log = std::make_shared<Log>(read_log(log, *file.workspace.robot));
+  write_workspace(file);
+
+  const std::string command = GENERATE("trajectory", "optimise", "smooth");
+  for (const std::string& output : {limits, scene, log}) {
+    const std::string before = read_file(output);
+    CHECK_THAT(refusal({command, workspace, "--scene", scene, "--to", "0.2", "-o", output}),
+               says("would replace the input"));
+    CHECK(read_file(output) == before);
+  }
 }
 
 TEST_CASE("Options for a scene or a grasp that make no sense are refused") {
