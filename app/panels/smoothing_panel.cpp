@@ -144,7 +144,8 @@ void draw_residuals(const Smoothing& result) {
   const double top = 5 * std::max(total_of(history.front().costs), 1.0);
   const double bottom = 1e-4 * std::max(total_of(history.back().costs), 1e-2);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
-  ImPlot::SetupAxesLimits(0, history.size() - 1, bottom / 1.5, top, ImPlotCond_Always);
+  ImPlot::SetupAxesLimits(0, std::max<size_t>(history.size() - 1, 10), bottom / 1.5, top,
+                          ImPlotCond_Always);
   std::vector<double> costs(history.size());
   for (size_t kind = 0; kind < factor_kinds.size(); ++kind) {
     std::ranges::transform(history, costs.begin(),

@@ -91,7 +91,7 @@ void make_move(const Workspace& given, const Knots& knots, MoveTimer& timer, Smo
     result.after = timer.time(result.workspace);
   } else {
     result.notes.push_back(
-        std::format("The log took {:.4g} s, and within the limits this takes {:.4g} s.{}",
+        std::format("The log took {:.4g} s, and within the limits this needs {:.4g} s.{}",
                     result.before.duration(), result.after.duration(),
                     move.method != Pacing::optimal ? " The optimal method is quicker." : ""));
   }
