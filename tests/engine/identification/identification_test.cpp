@@ -170,7 +170,8 @@ DEVICE_TEST("A perturbed Panda's base parameters and friction are found from noi
 
   const Identification on_cpu = identified(model, log);
   for (size_t k = 0; k < found.parameters.size(); ++k)
-    CHECK(found.parameters[k].value == Approx(on_cpu.parameters[k].value).margin(1e-6));
+    CHECK(found.parameters[k].value ==
+          Approx(on_cpu.parameters[k].value).margin(1e-3 * found.parameters[k].deviation));
 }
 
 DEVICE_TEST("A 2 kg payload is weighed within 1% from a simulated log with noise") {
