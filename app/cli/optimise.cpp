@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
+#include "app/cli/given.hpp"
 #include "app/cli/option_groups.hpp"
 #include "engine/control/control_demos.hpp"
 #include "engine/control/control_problem.hpp"
@@ -40,18 +41,15 @@ Workspace workspace_for(Options options) {
   for (const auto& [option, pairs] : torque_limits) {
     for (const std::string_view pair : split(pairs, ",")) apply_torque_limit(pair, workspace);
   }
-  const auto take = [&](const std::string& name, const auto& given, auto& value) {
-    if (options.given.contains(name)) value = given;
-  };
   const ControlSetup& given = options.control;
   ControlSetup& setup = workspace.control;
-  take("--duration", given.duration, setup.duration);
-  take("--steps", given.steps, setup.steps);
-  take("--guesses", given.guesses, setup.guesses);
-  take("--iterations", given.most_iterations, setup.most_iterations);
-  take("--method", given.second_order, setup.second_order);
+  take_if_given(options, "--duration", given.duration, setup.duration);
+  take_if_given(options, "--steps", given.steps, setup.steps);
+  take_if_given(options, "--guesses", given.guesses, setup.guesses);
+  take_if_given(options, "--iterations", given.most_iterations, setup.most_iterations);
+  take_if_given(options, "--method", given.second_order, setup.second_order);
   for (const WeightKind& kind : weight_kinds())
-    take(option_of(kind), given.weights.*kind.member, setup.weights.*kind.member);
+    take_if_given(options, option_of(kind), given.weights.*kind.member, setup.weights.*kind.member);
   return workspace;
 }
 
@@ -61,13 +59,13 @@ Json json_of(const ControlResult& result, const ControlSetup& setup, const Json&
           {"converged", result.is_converged},
           {"failure", result.failure},
           {"method", setup.second_order ? "ddp" : "ilqr"},
-          {"cost", result.costs.back()},
+          {"cost", result.cost},
           {"iterations", result.costs.size()},
           {"iteration_ms", 1e3 * result.iterating_seconds / result.costs.size()},
           {"position_miss", result.log ? Json(result.position_miss) : Json()},
           {"final_speed", result.log ? Json(result.final_speed) : Json()},
           {"duration", result.duration},
-          {"steps", setup.steps},
+          {"steps", result.log ? result.log->time.size() - 1 : setup.steps},
           {"guesses", setup.guesses},
           {"device", to_string(result.device)},
           {"violations", result.violations},
@@ -146,7 +144,7 @@ void optimise(const Options& options, const Console& console) {
     return print_json(console, json_of(result, workspace.control, options.output.string()));
   console.out << std::format(
       "Wrote {}: {} samples over {:.4g} s, at a cost of {:.6g} after {} iterations.\n",
-      options.output.string(), result.log->time.size(), result.duration, result.costs.back(),
+      options.output.string(), result.log->time.size(), result.duration, result.cost,
       result.costs.size());
 }
 

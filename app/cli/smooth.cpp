@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "app/cli/command.hpp"
+#include "app/cli/given.hpp"
 #include "app/cli/option_groups.hpp"
 #include "app/film/film_file.hpp"
 #include "app/ui/formats.hpp"
@@ -25,20 +26,15 @@ std::vector<std::pair<std::string, Value>> by_name(const std::array<Value, Count
 
 std::string option_of(const FactorKind& kind) { return std::format("--{}-weight", kind.name); }
 
-/// What was not given must not reset what a workspace file has.
 void apply_settings(const Options& options, SmoothingSetup& setup) {
-  const auto take = [&](const char* name, auto member) {
-    if (options.given.contains(name)) setup.*member = options.smoothing.*member;
-  };
-  take("--knots", &SmoothingSetup::knots);
-  take("--margin", &SmoothingSetup::margin);
-  take("--solver", &SmoothingSetup::solver);
-  take("--reordering", &SmoothingSetup::reordering);
-  take("--iterations", &SmoothingSetup::most_iterations);
-  for (const FactorKind& kind : factor_kinds) {
-    if (options.given.contains(option_of(kind)))
-      setup.weights.*kind.weight = options.smoothing.weights.*kind.weight;
-  }
+  const SmoothingSetup& given = options.smoothing;
+  take_if_given(options, "--knots", given.knots, setup.knots);
+  take_if_given(options, "--margin", given.margin, setup.margin);
+  take_if_given(options, "--solver", given.solver, setup.solver);
+  take_if_given(options, "--reordering", given.reordering, setup.reordering);
+  take_if_given(options, "--iterations", given.most_iterations, setup.most_iterations);
+  for (const FactorKind& kind : factor_kinds)
+    take_if_given(options, option_of(kind), given.weights.*kind.weight, setup.weights.*kind.weight);
 }
 
 Json json_of(const Smoothing& result) {

@@ -85,6 +85,19 @@ void draw_verdict(const Optimiser& optimiser) {
   for (const std::string& violation : result.violations) ui::problem(violation);
 }
 
+/// They get the room that they need, but not while a slider below is dragged, as it would move.
+void draw_remarks(const Optimiser& optimiser) {
+  float& height = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("remarks' height"));
+  ImGui::BeginChild("remarks", {0, std::max(height, 3 * ImGui::GetTextLineHeightWithSpacing())});
+  draw_verdict(optimiser);
+  if (optimiser.is_finished()) {
+    for (const std::string& note : optimiser.sighting()->result.notes) ui::note(note);
+    if (ImGui::GetCursorPosY() <= ImGui::GetWindowHeight()) ui::mark("Last remark");
+    if (!ImGui::IsAnyItemActive()) height = std::ceil(ImGui::GetCursorPosY());
+  }
+  ImGui::EndChild();
+}
+
 void draw_export(Optimiser& optimiser, bool is_asked) {
   static ui::FileDialog dialog("Export the result", ui::FileDialog::Purpose::save,
                                trajectory_extensions());
@@ -198,13 +211,7 @@ void draw_control_panel(Workbench& bench, Tools& tools) {
   draw_demos(bench);
   draw_settings(bench.workspace.control, optimiser);
   draw_actions(bench, optimiser);
-  // Its height is fixed, so that a slider does not move as it is dragged.
-  ImGui::BeginChild("verdict", {0, 3 * ImGui::GetTextLineHeightWithSpacing()});
-  draw_verdict(optimiser);
-  if (optimiser.is_finished()) {
-    for (const std::string& note : optimiser.sighting()->result.notes) ui::note(note);
-  }
-  ImGui::EndChild();
+  draw_remarks(optimiser);
   ImGui::Separator();
   if (!bench.dials().empty()) draw_joint_sliders(bench, tools.designer);
 }

@@ -3,33 +3,39 @@
 #include <bit>
 #include <mutex>
 
+#include "app/workbench/tool_trail.hpp"
 #include "engine/control/control_demos.hpp"
 #include "kernels/runtime/error.hpp"
-#include "kernels/runtime/registry.hpp"
 
 namespace kinescope {
 
 /// What a worker and the window share.
 struct Optimiser::Run {
+  explicit Run(Question asked) : question(std::move(asked)) {}
+
+  const Question question;
   std::atomic<bool> is_cancelled = false;
 
-  void work(const Workspace& workspace, ControlRequest request) {
+  std::shared_ptr<const Sighting> work(ControlRequest request) {
     Sighting seen;
     try {
-      const Tree tree = workspace.tree();
-      const auto tool =
-          find_kernel("position").prepare({tree, workspace.setup.tool}, {.threads = 1});
+      ToolTrail tool(question.workspace);
       request.watch = [&](const ControlResult& result) {
         seen.result = result;
-        if (result.log) add_trail(*tool, seen);
+        if (result.log) {
+          if (seen.trails.empty() || std::has_single_bit(result.costs.size() - 1))
+            seen.trails.emplace_back();
+          seen.trails.back() = tool.along(result.log->q);
+        }
         publish(seen);
         return !is_cancelled;
       };
-      seen.result = optimise_control(workspace, request);
+      seen.result = optimise_control(question.workspace, request);
+      if (seen.result.log) seen.trails.back() = tool.along(seen.result.log->q);
     } catch (const Error& error) {
       seen = {{.failure = error.what()}};
     }
-    publish(seen);
+    return std::make_shared<const Sighting>(std::move(seen));
   }
 
   /// Null unless there is news.
@@ -39,14 +45,6 @@ struct Optimiser::Run {
   }
 
  private:
-  static void add_trail(Kernel& tool, Sighting& seen) {
-    const Log& log = *seen.result.log;
-    if (seen.trails.empty() || std::has_single_bit(seen.result.costs.size() - 1))
-      seen.trails.emplace_back(log.time.size());
-    tool.run({std::array<const void*, 1>{log.q.data()},
-              std::array<void*, 1>{seen.trails.back().data()}, log.time.size()});
-  }
-
   void publish(const Sighting& seen) {
     auto copy = std::make_shared<const Sighting>(seen);
     const std::scoped_lock lock(mutex_);
@@ -64,61 +62,57 @@ Optimiser::Question Optimiser::question() const {
   posed.field = {};
   posed.sensors.clear();
   posed.smoothing = {};
-  return {std::move(posed), keeps_duration};
+  return {std::move(posed), keeps_duration, restarts_};
 }
 
 void Optimiser::follow() {
   const Workspace& workspace = bench_.workspace;
-  if (!asked_ || asked_->first.robot != workspace.robot) {
-    if (latest_) latest_->is_cancelled = true;
-    latest_.reset();
+  if (std::exchange(robot_, workspace.robot) != workspace.robot) {
+    restart();
+    run_.reset();
     sighting_.reset();
     keeps_duration = false;
-    restart();
     wants_playing_ =
         poses_control_problem(workspace) && bench_.document.path().empty() && !workspace.log;
   }
-  if (const auto news = latest_ ? latest_->take() : nullptr) sighting_ = news;
+  if (const auto news = run_ ? run_->take() : nullptr) sighting_ = news;
+  if (errand_.answers(question())) sighting_ = *errand_.answer();
 
-  if (!is_stopped_ && (is_due_ || asked_ != question())) {
-    is_due_ = true;
-    if (latest_) latest_->is_cancelled = true;
-    if (!is_running()) start();
+  if (!is_stopped_) {
+    // A run that is given up is wanted again, even if that edit is undone.
+    if (run_ && is_running() && run_->question != question()) restart();
+    errand_.ask(bench_.jobs, "Optimising", question(), [&] {
+      run_ = std::make_shared<Run>(question());
+      ControlRequest request{bench_.options().compute, bench_.options().seed, keeps_duration};
+      if (!bench_.fallback_reason().empty()) request.compute.device = Device::cpu;
+      return [run = run_, request] { return run->work(request); };
+    });
   }
   const bool is_outdated = is_playing() && sighting_ && played_ != sighting_->result.log;
   if (is_finished() && sighting_->result.log && (wants_playing_ || is_outdated)) play();
 }
 
-void Optimiser::start() {
-  asked_ = question();
-  is_due_ = false;
-  latest_ = std::make_shared<Run>();
-  const auto token = std::make_shared<bool>();
-  run_ = token;
-  ControlRequest request{bench_.options().compute, bench_.options().seed, keeps_duration};
-  if (!bench_.fallback_reason().empty()) request.compute.device = Device::cpu;
-  bench_.jobs.start("Optimising", [token, run = latest_, of = asked_->first, request] {
-    run->work(of, request);
-    return [token] {};
-  });
+void Optimiser::cancel() {
+  if (run_) run_->is_cancelled = true;
 }
 
 void Optimiser::stop() {
+  cancel();
   is_stopped_ = true;
-  if (latest_) latest_->is_cancelled = true;
 }
 
 void Optimiser::restart() {
+  cancel();
   is_stopped_ = false;
-  is_due_ = true;
+  ++restarts_;
 }
 
 const Optimiser::Sighting* Optimiser::sighting() const {
-  return asked_ && asked_->first.robot == bench_.workspace.robot ? sighting_.get() : nullptr;
+  return robot_ == bench_.workspace.robot ? sighting_.get() : nullptr;
 }
 
 bool Optimiser::is_finished() const {
-  return sighting_ && !is_due_ && !is_running() && asked_ == question();
+  return errand_.answers(question()) && sighting_ == *errand_.answer();
 }
 
 void Optimiser::play() {

@@ -2,6 +2,7 @@
 
 #include <glm/vec3.hpp>
 
+#include "app/workbench/errand.hpp"
 #include "app/workbench/workbench.hpp"
 #include "engine/control/optimal_control.hpp"
 
@@ -31,7 +32,7 @@ class Optimiser {
   /// Until `restart`, edits then start nothing.
   void stop();
   void restart();
-  bool is_running() const { return !run_.expired(); }
+  bool is_running() const { return errand_.is_busy(); }
   bool is_stopped() const { return is_stopped_; }
 
   /// The latest. Null if there is none for this robot.
@@ -46,19 +47,24 @@ class Optimiser {
 
  private:
   struct Run;
-  /// The workspace, less what the result does not depend on.
-  using Question = std::pair<Workspace, bool>;
+  struct Question {
+    Workspace workspace;  ///< Less what the result does not depend on.
+    bool keeps_duration;
+    size_t restarts;
+
+    bool operator==(const Question&) const = default;
+  };
 
   Question question() const;
-  void start();
+  void cancel();
 
   Workbench& bench_;
-  std::optional<Question> asked_;
-  std::shared_ptr<Run> latest_;
-  std::weak_ptr<void> run_;  ///< The job owns it.
+  Errand<Question, std::shared_ptr<const Sighting>> errand_;
+  std::shared_ptr<const Robot> robot_;  ///< The one that the run and the sighting are for.
+  std::shared_ptr<Run> run_;
   std::shared_ptr<const Sighting> sighting_;
   std::shared_ptr<const Log> played_;
-  bool is_due_ = false;  ///< Whether to start as soon as the worker is free.
+  size_t restarts_ = 0;
   bool is_stopped_ = false;
   bool wants_playing_ = false;
 };

@@ -1,9 +1,9 @@
 #include "app/workbench/smoother.hpp"
 
+#include "app/workbench/tool_trail.hpp"
 #include "engine/robot/summary.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
-#include "kernels/runtime/registry.hpp"
 
 namespace kinescope {
 namespace {
@@ -11,14 +11,10 @@ namespace {
 Smoother::Trace trace_of(const TimedMove& timed, const Workspace& workspace) {
   constexpr size_t count = 513;
   const Tree tree = workspace.tree();
-  Smoother::Trace trace{std::vector<double>(count * tree.position_count),
-                        std::vector<glm::dvec3>(count)};
+  Smoother::Trace trace{std::vector<double>(count * tree.position_count), {}};
   std::vector<double> unused(count * tree.velocity_count);
   timed.sample(tree, even_times(0, timed.duration(), count), {trace.q, unused, unused, count});
-  find_kernel("position")
-      .prepare({tree, workspace.setup.tool}, {})
-      ->run({std::array<const void*, 1>{trace.q.data()}, std::array<void*, 1>{trace.tool.data()},
-             count});
+  trace.tool = ToolTrail(workspace).along(trace.q);
   return trace;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/motion/workspace.hpp"
 #include "kernels/control/task.hpp"
 
@@ -31,13 +33,24 @@ struct ControlProblem {
 
   /// The first is a smooth line to the goal, and the others pass through random poses.
   control::Knots guess(size_t index, unsigned seed) const;
+  /// The cubic B-spline whose control points are the knots' positions, from rest to rest, with its
+  /// inverse dynamics. Its positions, velocities and accelerations lie within the knots' own.
+  Log curve_of(const control::Knots& knots) const;
+  /// To go on from a curve that has other steps.
+  control::Knots knots_on(const Log& curve) const;
+  /// Whether the goal is the tool's place, in any posture.
+  bool aims_tool() const;
 
   Workspace workspace;  ///< With no log, and with the limits that are in force.
-  control::Task task;
+  control::Task task;   ///< It has two steps fewer than the curve, which also sets off and stops.
   std::vector<std::string> notes;
+  std::shared_ptr<class MotionKernels> kernels;
 
  private:
-  std::shared_ptr<class MotionKernels> kernels_;
+  /// `put` sets the state of a knot.
+  control::Knots knots_from(const std::function<void(size_t, const struct StateRows&)>& put) const;
+
+  std::vector<int> held_;  ///< Links whose joints stay still.
 };
 
 }  // namespace kinescope

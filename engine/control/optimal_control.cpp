@@ -1,16 +1,10 @@
 #include "engine/control/optimal_control.hpp"
 
-#include "engine/collision/world_of.hpp"
-#include "engine/control/control_problem.hpp"
+#include "engine/control/appraisal.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/export.hpp"
-#include "engine/motion/move_timer.hpp"
-#include "engine/motion/path_check.hpp"
-#include "engine/robot/summary.hpp"
 #include "kernels/control/ilqr.hpp"
-#include "kernels/cost/costs.hpp"
-#include "kernels/dynamics/inverse_dynamics.hpp"
-#include "kernels/dynamics/inverse_mass.hpp"
+#include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -37,174 +31,223 @@ size_t best_of(std::span<const Standing> standings) {
   return std::ranges::min_element(standings, {}, worth) - standings.begin();
 }
 
-Log log_of(const ControlProblem& problem, control::Knots knots) {
-  std::ranges::replace(knots.tau, -0.0, 0.0);
-  return {.joints = problem.task.tree.independent_joints(),
-          .time = even_times(0, problem.workspace.control.duration, problem.task.steps + 1),
-          .q = std::move(knots.q),
-          .v = std::move(knots.v),
-          .a = std::move(knots.a),
-          .effort = std::move(knots.tau),
-          .notes = {"This is the result of optimal control."}};
+std::string binding_text(const Appraisal& appraisal) {
+  constexpr size_t most_named = 4;
+  const std::vector<std::string>& all = appraisal.binding;
+  if (all.empty()) return "";
+  return std::format(
+      " It is held back by the limits on {}{}.",
+      join(std::span(all).first(std::min(all.size(), most_named))),
+      all.size() > most_named ? std::format(" and {} more", all.size() - most_named) : "");
 }
 
-/// The worst of some errors, each by how far it is past what would do.
-struct Miss {
-  double share = 0;
-  double size = 0;
-  std::string text;
+/// Optimises, and goes on with a changed problem while that may mend what is wrong.
+class Search {
+ public:
+  Search(const Workspace& workspace, const ControlRequest& request)
+      : given_(workspace),
+        request_(request),
+        problem_(workspace, request.keeps_duration),
+        result_{.duration = setup().duration,
+                .device = device_for(problem_, request.compute),
+                .notes = problem_.notes} {}
 
-  void consider(std::string_view name, double error, Quantity quantity, bool is_length) {
-    const double allowed = (quantity == Quantity::position ? 0.02 : 0.05) / (is_length ? 4 : 1);
-    size = std::max(size, std::abs(error));
-    if (std::abs(error) / allowed <= share) return;
-    share = std::abs(error) / allowed;
-    text = std::format("{} ends {:.3g} {} from {}", name, std::abs(error),
-                       unit_of(quantity, is_length),
-                       quantity == Quantity::position ? "the goal" : "rest");
+  ControlResult run() && {
+    std::optional<Try> kept = settle();
+    if (kept && setup().steps == ControlSetup{}.steps) refine(*kept);
+    if (kept) conclude(*kept);
+    if (kept && result_.failure.empty()) avoid_collision(*kept);
+    if (!kept) {
+      result_.failure =
+          "It did not converge, as every motion that it tried diverged. Take more steps.";
+    }
+    if (is_stopped_) result_.failure = "It was stopped before it converged.";
+    return std::move(result_);
   }
-};
 
-/// Returns what is wrong with where it ends, if anything is.
-std::string judge_arrival(const ControlProblem& problem, const Log& log, ControlResult& result) {
-  const auto& [tree, goal] = std::tie(problem.task.tree, problem.task.goal);
-  const ControlWeights& weights = problem.workspace.control.weights;
-  const auto q = std::span(log.q).last(tree.position_count);
-  const auto v = std::span(log.v).last(tree.velocity_count);
-  const std::vector<double> errors =
-      constants_of(configuration_error(dynamics::constant_model(tree), {q.begin(), q.end()},
-                                       {goal.begin(), goal.end()})
-                       .errors);
-  Miss place, speed;
-  for (const auto& [k, name, is_length] : velocity_coordinates(tree, log.joints)) {
-    place.consider(name, errors[k], Quantity::position, is_length);
-    speed.consider(name, v[k], Quantity::velocity, is_length);
+ private:
+  struct Try {
+    Standing standing;
+    control::Knots knots;
+    Appraisal appraisal;
+    double end_factor;  ///< On the final weights.
+
+    bool has_converged() const { return standing.status == Status::converged; }
+    bool is_solved() const {
+      return has_converged() && appraisal.miss.empty() && appraisal.unpowered.empty();
+    }
+  };
+
+  const ControlSetup& setup() const { return problem_.workspace.control; }
+
+  /// From an earlier try's knots, or else from the guesses. None if every motion diverges.
+  std::optional<Try> descend(const control::Task& task, const control::Knots* from,
+                             double end_factor) {
+    const size_t guesses = from != nullptr ? 1 : setup().guesses;
+    control::Ilqr solver(task, guesses, request_.compute.config(result_.device));
+    for (size_t i = 0; i < guesses; ++i)
+      solver.set(i, from != nullptr ? *from : problem_.guess(i, request_.seed));
+
+    const std::span<const Standing> standings = solver.standings();
+    size_t best = 0;
+    const auto is_finite = [&] { return standings[best].cost < control::no_cost; };
+    for (size_t i = 0; i < setup().most_iterations && !is_stopped_ &&
+                       std::ranges::count(standings, Status::going, &Standing::status) > 0;
+         ++i) {
+      const double start = profiler::now();
+      solver.iterate();
+      result_.iterating_seconds += profiler::now() - start;
+      best = best_of(standings);
+      result_.costs.push_back(is_finite() ? standings[best].cost : NAN);
+      if (!request_.watch) continue;
+      if (is_finite()) result_.log = std::make_shared<Log>(problem_.curve_of(solver.knots(best)));
+      is_stopped_ = !request_.watch(result_);
+    }
+    if (!is_finite()) return std::nullopt;
+    const control::Knots knots = solver.knots(best);
+    return Try{standings[best], knots, Appraisal(problem_, knots), end_factor};
   }
-  if (weights.final_position == 0 && weights.final_tool > 0) {
-    const auto tool_at = [&](std::span<const double> pose) {
-      return placement_in(link_poses_at(tree, pose), problem.task.tool).translation;
+
+  /// Raises the final weights while the end is missed, and keeps the knots' torques further from
+  /// their limits while the curve's are over them.
+  std::optional<Try> settle(const control::Knots* from = nullptr) {
+    constexpr int most_tries = 6;
+    constexpr double rise = 30;
+    control::Task task = problem_.task;
+    std::optional<Try> kept = descend(task, from, 1);
+    for (int i = 1; i < most_tries && kept && kept->has_converged() && !is_stopped_; ++i) {
+      const Appraisal& appraisal = kept->appraisal;
+      const bool raises = !appraisal.miss.empty() || appraisal.ends_roughly;
+      if (!raises && std::ranges::max(appraisal.excess_torques) == 0) break;
+      if (raises) raise_final_weights(task, rise);
+      for (size_t k = 0; k < task.freedoms.size(); ++k) {
+        double& most = task.freedoms[k].most_effort;
+        if (const double excess = appraisal.excess_torques[k]; excess > 0)
+          most = std::max(most * (1 - 1e-3) - 1.5 * excess, most / 2);
+      }
+      std::optional<Try> next = descend(task, &kept->knots, kept->end_factor * (raises ? rise : 1));
+      if (!next || !next->has_converged()) break;
+      const bool is_out_of_reach =
+          !next->appraisal.miss.empty() && next->appraisal.miss_share > 0.95 * appraisal.miss_share;
+      if (is_out_of_reach) break;
+      kept = std::move(next);
+    }
+    return kept;
+  }
+
+  /// Doubles the steps while the curve asks too much of a joint with no motor.
+  void refine(Try& kept) {
+    constexpr size_t most_steps = 8 * ControlSetup{}.steps;
+    Workspace finer = given_;
+    while (kept.has_converged() && kept.appraisal.miss.empty() && kept.appraisal.is_too_coarse &&
+           finer.control.steps < most_steps && !is_stopped_) {
+      finer.control.steps *= 2;
+      problem_ = ControlProblem(finer, request_.keeps_duration);
+      const control::Knots from = problem_.knots_on(*kept.appraisal.log);
+      std::optional<Try> next = settle(&from);
+      if (!next || !next->has_converged()) return;
+      kept = std::move(*next);
+    }
+    if (finer.control.steps == given_.control.steps) return;
+    result_.notes.push_back(std::format(
+        "It takes {} steps, to follow a joint with no motor closely.", finer.control.steps));
+  }
+
+  void raise_final_weights(control::Task& task, double factor) const {
+    const auto raise = [&](double& weight) {
+      weight = std::min(factor * std::max(weight, 1.0), most_control_weight);
     };
-    place = {};
-    place.consider("the tool", glm::distance(tool_at(q), tool_at(goal)), Quantity::position, true);
-  }
-  result.position_miss = place.size;
-  result.final_speed = speed.size;
-  return place.share > 1                                 ? place.text
-         : speed.share > 1 && weights.final_velocity > 0 ? speed.text
-                                                         : "";
-}
-
-/// No step follows the last row, so it gets the torques that come nearest to keeping its speed.
-void finish_last_row(const control::Task& task, bool is_at_rest, Log& log) {
-  using namespace dynamics;
-  const size_t n = task.tree.velocity_count;
-  const size_t first = log.v.size() - n;
-  if (is_at_rest) std::fill_n(&log.v[first], n, 0);
-  const Model model = constant_model(task.tree);
-  const Vector q(log.q.end() - task.tree.position_count, log.q.end());
-  Vector lack = inverse_dynamics(model, q, {log.v.begin() + first, log.v.end()}, Vector(n));
-  for (size_t k = 0; k < n; ++k) {
-    const double most = task.freedoms[k].most_effort;
-    log.effort[first + k] = std::clamp(lack[k].constant(), -most, most);
-    lack[k] = log.effort[first + k] - lack[k];
-  }
-  std::ranges::copy(constants_of(InverseMass(model, q, usual_method(task.tree)).solve(lack)),
-                    &log.a[first]);
-}
-
-void check_safety(const ControlProblem& problem, ControlResult& result) {
-  const Tree& tree = problem.task.tree;
-  const auto last_efforts = std::span(result.log->effort).last(tree.velocity_count);
-  for (const auto& [k, name, is_length] : velocity_coordinates(tree, result.log->joints)) {
-    const double most = problem.task.freedoms[k].most_effort;
-    if (most > 0 && std::abs(last_efforts[k]) == most) {
-      result.violations.push_back(
-          std::format("{} cannot hold the goal within its limit of {:g} {}.", name, most,
-                      unit_of(Quantity::torque, is_length)));
+    if (task.tool_weight.last > 0) raise(task.tool_weight.last);
+    for (control::Freedom& freedom : task.freedoms) {
+      if (!problem_.aims_tool()) raise(freedom.position.last);
+      raise(freedom.velocity.last);
     }
   }
-  Workspace workspace = problem.workspace;
-  workspace.log = result.log;
-  for (const Violation& violation : MoveTimer(workspace, {}).time(workspace).violations)
-    result.violations.push_back(violation.text);
 
-  Path::Points poses;
-  for (auto row = result.log->q.begin(); row != result.log->q.end(); row += tree.position_count)
-    poses.emplace_back(row, row + tree.position_count);
-  try {
-    if (!workspace.scene.objects.empty()) require_shapes(*workspace.robot);
-  } catch (const Error& error) {
-    result.violations.emplace_back(error.what());
+  /// The least sum of squared speeds is on a line, so a weight on them pulls toward it.
+  void avoid_collision(const Try& kept) {
+    constexpr int most_pulls = 5;
+    const std::string collision = collision_of(problem_, *kept.appraisal.log);
+    if (collision.empty()) return note_weights(kept);
+    std::string cure;
+    if (!collision_of(problem_, problem_.curve_of(problem_.guess(0, 0))).empty()) {
+      cure =
+          "So does the straight move: move the start or the goal, or go by a pose that is clear.";
+    } else {
+      cure =
+          "The straight move is clear, but no pull toward it helped: allow a longer duration, or "
+          "take that move.";
+      double weight = std::max(setup().weights.velocity, ControlWeights{}.velocity);
+      for (int pull = 0; pull < most_pulls && !is_stopped_; ++pull) {
+        weight *= 10;
+        for (control::Freedom& freedom : problem_.task.freedoms)
+          freedom.velocity.running = problem_.task.step * weight;
+        raise_final_weights(problem_.task, 10);
+        const std::optional<Try> next = settle();
+        if (!next || !next->is_solved() || !collision_of(problem_, *next->appraisal.log).empty())
+          continue;
+        result_.notes.push_back(std::format(
+            "On the cheapest motion, {} So it is pulled toward the straight move, by a velocity "
+            "weight of {:g}.",
+            collision, weight));
+        return conclude(*next);
+      }
+    }
+    conclude(kept);
+    result_.violations.push_back(std::format("{} {}", collision, cure));
   }
-  Checker checker;
-  checker.follow(tree, world_of(*workspace.robot, workspace.scene));
-  const auto impact = check_path(Path::along(tree, std::move(poses)), tree, "", checker).impact;
-  if (!impact) return;
-  const auto& [part, other] = impact->parts;
-  result.violations.push_back(part.empty()
-                                  ? "It is too long to check for collisions."
-                                  : std::format("{} collides with {} at {:.3f} s.", part, other,
-                                                impact->progress * result.duration));
-}
 
-void conclude(const ControlProblem& problem, const Standing& best, Log log, ControlResult& result) {
-  const std::string miss = judge_arrival(problem, log, result);
-  const size_t iterations = result.costs.size();
-  result.is_converged = best.status == Status::converged;
-  if (best.status == Status::going) {
-    result.failure = std::format(
-        "It did not converge in {} iteration{}{}{}. Try DDP, more iterations or guesses, or a "
-        "longer duration.",
-        iterations, iterations > 1 ? "s" : "", miss.empty() ? "" : ", and ", miss);
-  } else if (best.status == Status::stuck) {
-    result.failure = "It did not converge, as no step lowers its cost. Try more steps or guesses.";
-  } else if (!miss.empty()) {
-    result.failure = std::format(
-        "It converged, but {}. Allow a longer duration, raise the final weights, or "
-        "try more guesses.",
-        miss);
+  void note_weights(const Try& kept) {
+    if (kept.end_factor == 1) return;
+    result_.notes.push_back(std::format(
+        "The final weights were raised {:g} times, to end at rest at the goal.", kept.end_factor));
   }
-  finish_last_row(problem.task,
-                  miss.empty() && problem.workspace.control.weights.final_velocity > 0, log);
-  result.log = std::make_shared<Log>(std::move(log));
-  if (result.failure.empty()) check_safety(problem, result);
-}
+
+  std::string failure_of(const Try& kept) const {
+    const Appraisal& appraisal = kept.appraisal;
+    const std::string limits = binding_text(appraisal);
+    const char* first_cure =
+        limits.empty() ? "Allow" : "Raise them (--limits, or the Limits tab), allow";
+    if (kept.standing.status == Status::going) {
+      const size_t iterations = setup().most_iterations;
+      return std::format(
+          "It did not converge in {} iteration{}{}{}.{} {} more iterations or a longer duration, "
+          "or try DDP or more guesses.",
+          iterations, iterations > 1 ? "s" : "", appraisal.miss.empty() ? "" : ", and ",
+          appraisal.miss, limits, first_cure);
+    }
+    if (kept.standing.status == Status::stuck) {
+      return std::format(
+          "It did not converge, as no step lowers its cost.{} {} a longer duration, or try more "
+          "steps or guesses.",
+          limits, first_cure);
+    }
+    if (appraisal.miss.empty()) return appraisal.unpowered;
+    return std::format("It converged, but {}.{} {} a longer duration, or try more guesses.",
+                       appraisal.miss, limits, first_cure);
+  }
+
+  void conclude(const Try& kept) {
+    result_.log = kept.appraisal.log;
+    result_.cost = kept.standing.cost;
+    result_.is_converged = kept.has_converged();
+    result_.position_miss = kept.appraisal.position_miss;
+    result_.final_speed = kept.appraisal.final_speed;
+    result_.failure = failure_of(kept);
+    if (result_.failure.empty()) result_.violations = kept.appraisal.violations;
+  }
+
+  const Workspace& given_;
+  const ControlRequest& request_;
+  ControlProblem problem_;
+  ControlResult result_;
+  bool is_stopped_ = false;
+};
 
 }  // namespace
 
 ControlResult optimise_control(const Workspace& workspace, const ControlRequest& request) {
-  const ControlProblem problem(workspace, request.keeps_duration);
-  const ControlSetup& setup = problem.workspace.control;
-  ControlResult result{.duration = setup.duration,
-                       .device = device_for(problem, request.compute),
-                       .notes = problem.notes};
-  control::Ilqr solver(problem.task, setup.guesses, request.compute.config(result.device));
-  for (size_t i = 0; i < setup.guesses; ++i) solver.set(i, problem.guess(i, request.seed));
-
-  const std::span<const Standing> standings = solver.standings();
-  const auto best = [&]() -> const Standing& { return standings[best_of(standings)]; };
-  const auto best_log = [&] { return log_of(problem, solver.knots(best_of(standings))); };
-  bool is_stopped = false;
-  while (!is_stopped && result.costs.size() < setup.most_iterations &&
-         std::ranges::count(standings, Status::going, &Standing::status) > 0) {
-    const double start = profiler::now();
-    solver.iterate();
-    result.iterating_seconds += profiler::now() - start;
-    const bool is_finite = best().cost < control::no_cost;
-    result.costs.push_back(is_finite ? best().cost : NAN);
-    if (!request.watch) continue;
-    if (is_finite) result.log = std::make_shared<Log>(best_log());
-    is_stopped = !request.watch(result);
-  }
-
-  if (best().cost < control::no_cost) {
-    conclude(problem, best(), best_log(), result);
-  } else {
-    result.failure =
-        "It did not converge, as every motion that it tried diverged. Take more steps.";
-  }
-  if (is_stopped && !result.is_converged) result.failure = "It was stopped before it converged.";
-  return result;
+  return Search(workspace, request).run();
 }
 
 std::vector<std::string> export_control(const std::filesystem::path& path, Workspace workspace,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "engine/compute/compute_options.hpp"
 #include "engine/motion/export_options.hpp"
 #include "engine/motion/workspace.hpp"
@@ -8,14 +10,14 @@ namespace kinescope {
 
 /// How an optimisation stands, or how it ended.
 struct ControlResult {
-  std::shared_ptr<const Log>
-      log;  ///< The cheapest guess, with a row for each knot. Null if none is finite.
-  std::vector<double> costs;  ///< The least after each iteration.
+  std::shared_ptr<const Log> log;  ///< The cheapest guess's curve. Null if none is finite.
+  std::vector<double> costs;       ///< The least after each iteration.
   double duration = 0;
   Device device = Device::cpu;
   double iterating_seconds = 0;
 
   // These are set at the end.
+  double cost = NAN;  ///< The result's, which a later try may have failed to better.
   bool is_converged = false;
   double position_miss = 0;  ///< The furthest that a joint, or else the tool, ends from the goal.
   double final_speed = 0;

@@ -92,8 +92,7 @@ std::vector<std::string> torque_notes(const Workspace& workspace) {
   if (!robot.has_inertia) {
     notes.emplace_back("Torques are unknown and unchecked: the model has no inertias.");
   } else if (robot.tree.floats()) {
-    notes.emplace_back(
-        "Torques are for a suspended robot: no contacts are given, so the base carries it.");
+    notes.emplace_back(suspension_note);
   }
   return notes;
 }

@@ -20,6 +20,9 @@ struct GroundRules {
 /// A cautious velocity, acceleration and jerk wherever none is given.
 Limits with_defaults(Limits limits, bool is_length);
 
+inline constexpr const char* suspension_note =
+    "Torques are for a suspended robot: no contacts are given, so the base carries it.";
+
 /// What torques do and do not stand for.
 std::vector<std::string> torque_notes(const Workspace& workspace);
 

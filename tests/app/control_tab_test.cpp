@@ -56,6 +56,17 @@ DEVICE_TEST("The Control tab follows a goal and a weight, stops, restarts, plays
   CHECK(user.sees("Problem"));
 }
 
+TEST_CASE("The Control tab has room for a failure and all its notes") {
+  User user("panda");
+  user.bench.workspace.setup.payload = 1;
+  user.bench.workspace.move.goal[0] += 2;
+  user.bench.workspace.control = {.duration = 0.5, .most_iterations = 5};
+  user.click("Control");
+  CHECK_THAT(result_of(user).failure, says("held back by"));
+  user.wait();
+  CHECK(user.sees("Last remark"));
+}
+
 TEST_CASE("A control demo opens in its tab, and plays its result") {
   User user("pendulum");
   user.click("Control");

@@ -161,26 +161,58 @@ ControlResult optimised(const Workspace& workspace, Device device) {
   return optimise_control(workspace, {.compute = {device}, .keeps_duration = true});
 }
 
-/// Takes the torques through the `step` kernel, with no feedback. Returns q and v.
-std::vector<Numbers> replayed(const Workspace& workspace, const Log& log) {
-  const Tree tree = workspace.tree();
-  const auto step = find_kernel("step").prepare({.tree = tree, .number = log.time[1]}, {});
-  Numbers q = workspace.move.start, v(tree.velocity_count);
-  for (size_t row = 0; row + 1 < log.time.size(); ++row) {
-    step->run({std::array<const void*, 3>{q.data(), v.data(), &log.effort[row * v.size()]},
-               std::array<void*, 2>{q.data(), v.data()}, 1});
-  }
-  return {q, v};
+Numbers inverse_dynamics_of(const Workspace& workspace, const Log& log) {
+  return outputs_of("inverse-dynamics", {workspace.tree()}, {}, {log.q, log.v, log.a},
+                    log.time.size())[0];
 }
 
-void check_arrival(const Workspace& workspace, const ControlResult& result) {
-  REQUIRE(result.failure.empty());
+/// For hinges and sliders. Each row follows from the last, with the acceleration linear between.
+void check_curve(const Workspace& workspace, const Log& log, double most_residual) {
+  const size_t n = workspace.move.start.size();
+  CHECK(Numbers(log.q.begin(), log.q.begin() + n) == workspace.move.start);
+  for (const Numbers& rates : {log.v, log.a}) {
+    CHECK(Numbers(rates.begin(), rates.begin() + n) == Numbers(n));
+    CHECK(Numbers(rates.end() - n, rates.end()) == Numbers(n));
+  }
+  double worst = 0;
+  for (size_t i = 0; i + n < log.q.size(); ++i) {
+    const double dt = log.time[i / n + 1] - log.time[i / n], a = log.a[i], next_a = log.a[i + n];
+    worst = std::max(
+        {worst, std::abs((log.v[i + n] - log.v[i]) / dt - (a + next_a) / 2),
+         std::abs(((log.q[i + n] - log.q[i]) / dt - log.v[i]) / dt - (2 * a + next_a) / 6)});
+  }
+  CHECK(worst < 1e-8);
+
+  const std::vector<Limits> limits = workspace.limits();
+  const Numbers needed = inverse_dynamics_of(workspace, log);
+  for (size_t i = 0; i < needed.size(); ++i) {
+    const bool has_motor = limits[i % n].effort > no_motor;
+    REQUIRE(log.effort[i] == (has_motor ? Approx(needed[i]).margin(1e-9) : Approx(0)));
+    REQUIRE(std::abs(needed[i]) <= (has_motor ? limits[i % n].effort : most_residual));
+  }
+}
+
+void check_arrival(const Workspace& workspace, const ControlResult& result,
+                   double most_residual = 0.02) {
+  REQUIRE(result.failure == "");
   CAPTURE(result.violations);
   CHECK(result.violations.empty());
-  const std::vector<Numbers> end = replayed(workspace, *result.log);
-  for (size_t k = 0; k < end[0].size(); ++k)
-    CHECK(end[0][k] == Approx(workspace.move.goal[k]).margin(0.01));
-  for (const double speed : end[1]) CHECK(std::abs(speed) < 0.02);
+  check_curve(workspace, *result.log, most_residual);
+  const auto end = std::span(result.log->q).last(workspace.move.goal.size());
+  for (size_t k = 0; k < end.size(); ++k)
+    CHECK(end[k] == Approx(workspace.move.goal[k]).margin(0.01));
+}
+
+TEST_CASE("The result is one curve from rest to rest, however long its steps are") {
+  Workspace workspace(bare("ur5"));
+  workspace.move.goal[0] += 1;
+  workspace.move.goal[1] -= 0.5;
+  workspace.control.duration = GENERATE(2, 60);
+  workspace.control.steps = GENERATE(20, 200);
+  const ControlResult result = optimised(workspace, Device::cpu);
+  check_arrival(workspace, result);
+  CHECK(result.log->time.size() == workspace.control.steps + 1);
+  for (const double a : result.log->a) REQUIRE(std::abs(a) <= 1.5);
 }
 
 DEVICE_TEST("On two sliders iLQR finds the Riccati solution") {
@@ -216,8 +248,8 @@ DEVICE_TEST("On two sliders iLQR finds the Riccati solution") {
     return matrix;
   };
   glm::dmat4 value = diagonal(1000, 100);
-  std::vector<glm::dmat4x2> gains(60);
-  for (int k = 59; k >= 0; --k) {
+  std::vector<glm::dmat4x2> gains(58);  // The curve takes a step to set off, and one to stop.
+  for (int k = 57; k >= 0; --k) {
     gains[k] = glm::inverse(glm::dmat2(dt * 3 / 2500) + glm::transpose(b) * value * b) *
                glm::transpose(b) * value * a;
     value = dt * diagonal(0.7, 0.2) + glm::transpose(a) * value * (a - b * gains[k]);
@@ -230,7 +262,7 @@ DEVICE_TEST("On two sliders iLQR finds the Riccati solution") {
     torques.insert(torques.end(), {u.x, u.y});
     x = a * x + b * u;
   }
-  CHECK(relative_error(std::span(result.log->effort).first(120), torques) < 1e-8);
+  CHECK(relative_error(std::span(result.log->effort).subspan(2, 116), torques) < 1e-8);
 }
 
 DEVICE_TEST("Both demos converge, by iLQR and by DDP to one optimum") {
@@ -249,8 +281,8 @@ DEVICE_TEST("Both demos converge, by iLQR and by DDP to one optimum") {
   workspace.control.weights.limits = 0;
   const ControlResult clamped = optimised(workspace, device);
   check_arrival(workspace, clamped);
-  CHECK(std::ranges::max(clamped.log->effort) == 1.5);
-  CHECK(std::ranges::min(clamped.log->effort) == -1.5);
+  CHECK(std::ranges::max(clamped.log->effort) > 1.49);
+  CHECK(std::ranges::min(clamped.log->effort) < -1.49);
   CHECK(clamped.costs.back() < first.costs.back());
   workspace.control.second_order = false;
   CHECK(clamped.costs.size() < optimised(workspace, device).costs.size());
@@ -261,7 +293,7 @@ DEVICE_TEST("A pole with no motor is swung up, and more guesses do no worse") {
   workspace.move.start = {0, pi};
   workspace.scene.allowed[name_pair("pole", "rail")] = true;
   workspace.setup.limits = {{{0, 3}, 20}, {{1, 2}, 20}, {{1, 3}, 90}, {{1, 5}, no_motor}};
-  workspace.control = {.duration = 2.5, .steps = 100};
+  workspace.control = {.duration = 2.5};
   const ControlResult one = optimised(workspace, device);
   workspace.control.guesses = 19;
   const ControlResult many = optimised(workspace, device);
@@ -270,18 +302,34 @@ DEVICE_TEST("A pole with no motor is swung up, and more guesses do no worse") {
   for (size_t i = 1; i < many.log->effort.size(); i += 2) REQUIRE(many.log->effort[i] == 0);
 }
 
+TEST_CASE(
+    "The default steps are doubled until an elbow with no motor is asked for next to nothing") {
+  Workspace workspace(bare("double-pendulum"));
+  workspace.move.start = {0, 0};
+  workspace.move.goal = {pi, 0};
+  workspace.setup.limits = {
+      {{0, 2}, 30}, {{0, 3}, 200}, {{1, 2}, 30}, {{1, 3}, 200}, {{1, 5}, no_motor}};
+  workspace.control.duration = 3;
+  const ControlResult result = optimised(workspace, Device::cpu);
+  check_arrival(workspace, result, 0.085);
+  CHECK(result.log->time.size() > 201);
+}
+
 DEVICE_TEST("A weightless Go2 gets no force at its base, which its legs turn") {
   Workspace workspace(bare("go2"));
   workspace.setup.gravity = {};
   workspace.move.goal[8] += 0.3;
-  workspace.control = {.duration = 2, .steps = 30};
+  workspace.control = {.duration = 2, .steps = 60};
   const ControlResult result = optimised(workspace, device);
-  REQUIRE(result.is_converged);
+  REQUIRE(result.failure == "");
+  CHECK(result.notes == std::vector<std::string>{"The base has no motor, and floats freely."});
   for (size_t i = 0; i < result.log->effort.size(); ++i) {
     if (i % 18 < 6) REQUIRE(result.log->effort[i] == 0);
   }
-  const Numbers end = replayed(workspace, *result.log)[0];
-  CHECK(relative_error(end, std::span(result.log->q).last(19)) < 1e-9);
+  const Numbers needed = inverse_dynamics_of(workspace, *result.log);
+  for (size_t i = 0; i < needed.size(); ++i)
+    REQUIRE(result.log->effort[i] == Approx(needed[i]).margin(i % 18 < 6 ? 0.005 : 1e-9));
+  const auto end = std::span(result.log->q).last(19);
   CHECK(end[8] == Approx(workspace.move.goal[8]).margin(0.02));
   CHECK(std::abs(end[4]) > 1e-4);
 }
@@ -312,6 +360,25 @@ TEST_CASE("optimise keeps the default limits, holds other joints, and writes any
   CHECK(read_log(folder / "b.yaml", bare("pendulum")).q.back() == Approx(pi).margin(0.01));
 }
 
+TEST_CASE("optimise reaches ordinary goals under its defaults") {
+  const ScratchFolder folder;
+  const auto notes_of = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"optimise", "-o", folder / "a.csv"});
+    const auto report = run_json(std::move(arguments));
+    CHECK(report["violations"].empty());
+    return report["notes"].dump();
+  };
+  CHECK_THAT(notes_of({"rover", "--to", "drive.x=1"}), says("final weights were raised"));
+  CHECK(read_log(folder / "a.csv", bare("rover")).q.end()[-bare("rover").tree.position_count] ==
+        Approx(1).margin(0.005));
+  CHECK_THAT(notes_of({"xarm7", "--from", "0,0,0,1,0,1,0", "--to", "3", "--payload", "3.5"}),
+             says("pulled toward the straight move"));
+  CHECK_THAT(notes_of({"go2", "--group", "lf_leg", "--to", "0,1.2,-1.6"}), says("suspended"));
+  CHECK_THAT(notes_of({"go2", "--to", "FL_thigh_joint=1.2"}), says("suspended"));
+  const Log log = read_log(folder / "a.csv", bare("go2"));
+  for (size_t i = 2; i < log.q.size(); i += 19) REQUIRE(log.q[i] == log.q[2]);
+}
+
 TEST_CASE("optimise says why it has no answer, and leaves an earlier output") {
   const ScratchFolder folder;
   const std::string output = folder.write("kept.csv", "earlier");
@@ -321,14 +388,25 @@ TEST_CASE("optimise says why it has no answer, and leaves an earlier output") {
   };
   CHECK_THAT(refused({"--demo", "swing-up", "--iterations", "2"}), says("did not converge in 2"));
   CHECK_THAT(refused({"--demo", "swing-up", "--torque-limit", "pivot=0.1"}),
-             says("It converged, but pivot ends 2.") && says("from the goal"));
+             says("It converged, but pivot ends 2.") && says("pivot's torque of 0.1 N·m"));
+  CHECK_THAT(
+      refused({"cart-pole", "--from", "0,3.14159", "--to", "0,0", "--torque-limit", "pivot=0"}),
+      says("pivot's acceleration of 12"));
+  CHECK_THAT(refused({"cart-pole", "--from", "0,0.2", "--to", "0,0", "--torque-limit", "pivot=0"}),
+             says("not in balance at the start"));
+  CHECK_THAT(refused({"go2", "--to", "FL_thigh_joint=1.2", "--gravity", "0,0,0", "--steps", "12"}),
+             says("has no motor, but the curve would need"));
+  CHECK_THAT(refused({"go2", "--to", "root_joint.x=1"}), says("Leave the base where it starts"));
+  CHECK_THAT(refused({"panda", "--group", "arm", "--to", "1", "--payload", "50"}),
+             says("cannot hold the start") && says("Lighten the payload"));
   CHECK_THAT(refused({"--demo", "swing-up", "--to", "0.4"}), says("pivot cannot hold the goal"));
   CHECK_THAT(refused({"--demo", "swing-up", "--torque-limit", "elbow=1"}), says("one of: pivot"));
   CHECK_THAT(refused({"panda", "--to", "9"}), says("outside its limits"));
   CHECK_THAT(
       refused({"panda", "--to", "1", "--steps", "10000", "--guesses", "4096", "--device", "cpu"}),
       says("GB"));
-  CHECK_THAT(refused({"panda", "--to", "0,1.5,0,-1", "--scene", "table"}), says("collides with"));
+  CHECK_THAT(refused({"panda", "--to", "0,1.5,0,-1", "--scene", "table"}),
+             says("collides with") && says("So does the straight move"));
   const std::vector<std::string> hasty{"pendulum",        "--to", "1", "--duration", "0.3",
                                        "--limits-weight", "0"};
   CHECK_THAT(refused(hasty), says("acceleration reaches") && says("--ignore-limits"));
