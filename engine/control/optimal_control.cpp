@@ -175,8 +175,8 @@ class Search {
           "So does the straight move: move the start or the goal, or go by a pose that is clear.";
     } else {
       cure =
-          "The straight move is clear, but no pull toward it helped: allow a longer duration, or "
-          "take that move.";
+          "The straight move is clear, but no pull toward it helped: allow a longer duration, try "
+          "more guesses, or time that move with `kinescope trajectory`.";
       double weight = std::max(setup().weights.velocity, ControlWeights{}.velocity);
       for (int pull = 0; pull < most_pulls && !is_stopped_; ++pull) {
         weight *= 10;

@@ -194,7 +194,8 @@ void check_curve(const Workspace& workspace, const Log& log, double most_residua
 
 void check_arrival(const Workspace& workspace, const ControlResult& result,
                    double most_residual = 0.02) {
-  REQUIRE(result.failure == "");
+  CAPTURE(result.failure);
+  REQUIRE(result.failure.empty());
   CAPTURE(result.violations);
   CHECK(result.violations.empty());
   check_curve(workspace, *result.log, most_residual);
@@ -321,7 +322,8 @@ DEVICE_TEST("A weightless Go2 gets no force at its base, which its legs turn") {
   workspace.move.goal[8] += 0.3;
   workspace.control = {.duration = 2, .steps = 60};
   const ControlResult result = optimised(workspace, device);
-  REQUIRE(result.failure == "");
+  CAPTURE(result.failure);
+  REQUIRE(result.failure.empty());
   CHECK(result.notes == std::vector<std::string>{"The base has no motor, and floats freely."});
   for (size_t i = 0; i < result.log->effort.size(); ++i) {
     if (i % 18 < 6) REQUIRE(result.log->effort[i] == 0);
