@@ -33,14 +33,10 @@ void apply_torque_limit(std::string_view pair, Workspace& workspace) {
     workspace.setup.limits[{coordinate.index, limit_kinds.size() - 1}] = std::max(*limit, no_motor);
 }
 
-Workspace workspace_for(Options options) {
-  options.input = options.load.limits;
-  check_output_spares_input(options);
-  const auto torque_limits = std::exchange(options.steps, {});
+Workspace workspace_for(const Options& options) {
+  
   Workspace workspace = workspace_to_export(options).workspace;
-  for (const auto& [option, pairs] : torque_limits) {
-    for (const std::string_view pair : split(pairs, ",")) apply_torque_limit(pair, workspace);
-  }
+  for (const std::string& pair : options.torque_limits) apply_torque_limit(pair, workspace);
   const ControlSetup& given = options.control;
   ControlSetup& setup = workspace.control;
   take_if_given(options, "--duration", given.duration, setup.duration);
@@ -104,9 +100,9 @@ void add_optimise_options(CLI::App& app, Options& options) {
   add_number("--iterations", setup.most_iterations, 1, most_control_iterations, "The most");
   add_choice(app, "--method", setup.second_order, {{"ilqr", false}, {"ddp", true}},
              "DDP adds the dynamics' second derivatives");
-  app.add_option_function<std::string>(
-         torque_option, [&](const std::string& pairs) { options.steps.emplace_back("", pairs); },
-         "In place of the robot's. 0 is no motor")
+  app.add_option(torque_option, options.torque_limits, "In place of the robot's. 0 is no motor")
+      ->delimiter(',')
+      ->allow_extra_args(false)
       ->type_name("NAME=VALUE,...");
   for (const WeightKind& kind : weight_kinds())
     add_number(option_of(kind), setup.weights.*kind.member, 0, most_control_weight, kind.help);

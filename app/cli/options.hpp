@@ -71,6 +71,7 @@ struct Options {
 
   SenseOptions sense;
   ControlSetup control;
+  std::vector<std::string> torque_limits;  ///< NAME=VALUE pairs.
   SmoothingSetup smoothing;
 
   // Kernels

@@ -110,18 +110,12 @@ void add_smooth_options(CLI::App& app, Options& options) {
 }
 
 void smooth(const Options& options, const Console& console) {
-  check_output_spares_input(options);
   if (!is_film(options.output)) check_trajectory_path(options.output);
   WorkspaceFile file = workspace_to_export(options);
   Workspace& workspace = file.workspace;
   if (!options.input.empty())
     workspace.log = std::make_shared<Log>(read_log(options.input, *workspace.robot));
-  if (workspace.log) {
-    Options with_log = options;
-    with_log.input = workspace.log->path;
-    check_output_spares_input(with_log);
-    print_remarks(console, "note", workspace.log->notes);
-  }
+  if (workspace.log) print_remarks(console, "note", workspace.log->notes);
   apply_settings(options, workspace.smoothing);
 
   const Smoothing result = smoothing::smooth(workspace, options.compute);

@@ -33,7 +33,9 @@ void for_each_setting(Optics& optics, Visit visit) {
   visit("far", far);
 }
 
-inline const char* sensor_kind(const Sensor& sensor) { return sensor.is_lidar() ? "lidar" : "camera"; }
+inline const char* sensor_kind(const Sensor& sensor) {
+  return sensor.is_lidar() ? "lidar" : "camera";
+}
 
 /// The value that a choice's word stands for. Throws Error with the words that it has.
 double choice_named(const sensor::Parameter& parameter, std::string_view word);
