@@ -34,9 +34,10 @@ void print_findings(const Console& console, const Identification& found) {
         found.parameters.size(), count(Standing::determined), count(Standing::combined),
         count(Standing::undetermined));
   }
-  rows = {{"joint", "RMS torque", "error before", "error after"}};
-  for (const auto& [coordinate, torque, before, after] : found.joints)
-    rows.push_back({coordinate.name, number(torque), number(before), number(after)});
+  rows = {{"joint", "RMS torque", "error before", "error after", "offset"}};
+  for (const auto& [coordinate, torque, before, after, offset] : found.joints)
+    rows.push_back(
+        {coordinate.name, number(torque), number(before), number(after), amount_text(offset)});
   print_table(console, rows);
   console.out << '\n' << summary_of(found) << '\n';
 }
@@ -45,7 +46,7 @@ void print_findings(const Console& console, const Identification& found) {
 
 void add_identify_options(CLI::App& app, Options& options) {
   app.add_flag("--payload-only", "Find what the tool carries, and take the links as they are");
-  app.add_flag("--rotors", "Find each joint's rotor inertia too");
+  app.add_flag("--rotors", "Find rotor inertias even if the log does not clearly show them");
   app.add_option("--cutoff", options.number, "The filter's; it suits the log's noise unless given")
       ->type_name("HZ")
       ->check(between(0.01, 1e6));

@@ -35,26 +35,34 @@ void draw_log(Workbench& bench, Identifier& identifier) {
   if (ui::radio_button("Payload", identifier.options.payload_only)) identifier.seek_payload(true);
   ImGui::SameLine();
   ui::checkbox("Rotors", identifier.options.rotors);
-  ui::tooltip("Find each joint's rotor inertia too. Otherwise it is the Setup tab's.");
+  ui::tooltip("Find rotor inertias even if the log does not clearly show them.");
 }
 
 void draw_estimate(Workbench& bench, const Estimate& estimate) {
   const auto dim = ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
+  const auto standing = static_cast<size_t>(estimate.standing);
+  const std::string value = std::array<std::string, 3>{amount_text(estimate), "only in combination",
+                                                       "undetermined"}[standing];
+  // Each row is a table, so that a name has all the room that its own value leaves.
+  if (!ImGui::BeginTable(estimate.name.c_str(), 2, ImGuiTableFlags_NoSavedSettings)) return;
+  ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
+  ImGui::TableSetupColumn("Value", ImGuiTableColumnFlags_WidthFixed,
+                          ImGui::CalcTextSize(value.c_str()).x);
   ImGui::TableNextColumn();
-  ui::swatch(std::array{ui::colour(palette::start), ui::colour(palette::goal),
-                        dim}[static_cast<size_t>(estimate.standing)]);
-  ui::fitted_text(estimate.name + (estimate.terms.size() > 1 ? " +…" : ""));
+  ui::swatch(std::array{ui::colour(palette::start), ui::colour(palette::goal), dim}[standing]);
+  std::string name = estimate.name + (estimate.terms.size() > 1 ? " +…" : "");
+  if (estimate.terms.size() > 1 &&
+      ImGui::CalcTextSize(name.c_str()).x > ImGui::GetContentRegionAvail().x)
+    name = estimate.name + " +";
+  ui::fitted_text(name);
   ui::mark(estimate.name);
   if (ImGui::IsItemClicked()) bench.selected = estimate.link;
   if (estimate.terms.size() > 1) ui::tooltip(formula_of(estimate));
   ImGui::TableNextColumn();
-  if (estimate.standing == Standing::determined) {
-    ui::text(amount_text(estimate));
-  } else {
-    ui::dim_text(estimate.standing == Standing::combined ? "only in combination" : "undetermined");
-  }
+  estimate.standing == Standing::determined ? ui::text(value) : ui::dim_text(value);
   ui::tooltip(
       std::format("Was {:.4g} {}.\nIs {}.", estimate.model, estimate.unit, amount_text(estimate)));
+  ImGui::EndTable();
 }
 
 void draw_estimates(Workbench& bench, Identifier& identifier, const Identification& found) {
@@ -66,19 +74,16 @@ void draw_estimates(Workbench& bench, Identifier& identifier, const Identificati
   const std::vector<Estimate>& estimates =
       identifier.lists_all ? found.parameters : found.base_parameters;
   const float height = std::max(ImGui::GetContentRegionAvail().y, ui::em(9));
-  if (!ImGui::BeginTable("estimates", 2,
-                         ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame, {0, height}))
-    return;
-  ImGui::TableSetupColumn("Name", 0, 1);
-  ImGui::TableSetupColumn("Value", 0, 1.1F);
-  ImGuiListClipper clipper;
-  for (clipper.Begin(estimates.size()); clipper.Step();) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      ImGui::TableNextRow();
-      draw_estimate(bench, estimates[i]);
+  if (ImGui::BeginChild("estimates", {0, height})) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, 0});
+    ImGuiListClipper clipper;
+    for (clipper.Begin(estimates.size()); clipper.Step();) {
+      for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
+        draw_estimate(bench, estimates[i]);
     }
+    ImGui::PopStyleVar();
   }
-  ImGui::EndTable();
+  ImGui::EndChild();
 }
 
 void draw_verdict(Workbench& bench, Identifier& identifier, const Identification& found) {

@@ -251,6 +251,7 @@ Cells rows_as_they_are(const Tree& tree, const Log& log) {
   for (double& time : cells.time) time -= log.time[0];
   cells.stretch.resize(cells.size());
   cells.noise.resize(cells.freedoms);
+  cells.has_logged_rates = true;
   return cells;
 }
 

@@ -27,6 +27,7 @@ struct Cells {
   linalg::Window window;  ///< The filter that both sides of the equations go through.
   double cutoff = 0;      ///< Where that halves amplitudes, in Hz. Zero if there is none.
   std::vector<Noise> noise;
+  bool has_logged_rates = false;  ///< Its rows are too far apart for differences.
 
   size_t size() const { return time.size(); }
   /// The window's sum over a column, from that cell on. NaN if it would cross a gap or the end.

@@ -28,6 +28,17 @@ double speed_at(const Cells& cells, size_t cell, size_t k) {
   return std::abs(wider) > 4 * cells.noise[k].velocity ? wider : 0;
 }
 
+/// A joint that comes to rest, or sets off, creeps too slowly for its friction to be known.
+void rule_out_rests(std::vector<double>& held, size_t k, const Cells& cells) {
+  const size_t n = cells.freedoms;
+  for (size_t first = 0, i = 0; i <= cells.size(); ++i) {
+    if (i < cells.size() && held[i * n + k] == 1) continue;
+    const bool is_rest = i - first > cells.window.hop;
+    for (; is_rest && first < i; ++first) held[first * n + k] = NAN;
+    first = i + 1;
+  }
+}
+
 void append_row(std::vector<double>& to, const std::vector<double>& rows, size_t width,
                 size_t row) {
   to.insert(to.end(), rows.begin() + row * width, rows.begin() + (row + 1) * width);
@@ -73,23 +84,25 @@ Evidence::Evidence(const Workspace& workspace, Cells averaged)
             std::min(std::abs(q - limits[k].lower), std::abs(q - limits[k].upper)) < near_a_stop;
         held[i * n + k] = is_stopped ? NAN : std::abs(speeds[i]) < slowest ? 1 : 0;
       }
+      rule_out_rests(held, k, cells);
       if (!moves[k]) cells.noise[k] = {.effort = cells.noise[k].effort};
     }
   }
 
   extras.resize(used.size() * extra_count);
-  const std::array<const std::vector<double>*, extra_count> sources{&cells.v, &directions, &cells.a,
-                                                                    &cells.effort};
+
   for (size_t place = 0; place < used.size(); ++place) {
-    const auto filtered = [&](const std::vector<double>* rows) {
-      return cells.filtered(*rows, place / n * cells.window.hop, place % n);
+    const auto filtered = [&](const std::vector<double>& rows) {
+      return cells.filtered(rows, place / n * cells.window.hop, place % n);
     };
     // Drivers with no sensor write zeros.
-    if (is_silent[place % n] || !(filtered(&held) <= most_held) ||
-        std::isnan(filtered(&cells.effort)))
+    if (is_silent[place % n] || !(filtered(held) <= most_held) ||
+        std::isnan(filtered(cells.effort)))
       continue;
     used[place] = 1;
-    std::ranges::transform(sources, &extras[place * extra_count], filtered);
+    std::ranges::copy(std::array{filtered(cells.v), filtered(directions), filtered(cells.a), 1.0,
+                                 filtered(cells.effort)},
+                      &extras[place * extra_count]);
   }
 }
 
@@ -113,6 +126,12 @@ Usual Evidence::usual(size_t coordinate) const {
     return std::sqrt(sum / std::max<size_t>(count_of(coordinate), 1));
   };
   return {of(speed), of(acceleration), of(torque)};
+}
+
+double Evidence::strongest_torque() const {
+  double strongest = 0;
+  for (size_t k = 0; k < cells.freedoms; ++k) strongest = std::max(strongest, usual(k).torque);
+  return strongest;
 }
 
 Squarer::Squarer(const Tree& tree, KernelConfig config)
@@ -185,7 +204,7 @@ std::vector<Dense> Squarer::of_noise(const Evidence& evidence) {
       const double da = either_way(cells.noise[k].acceleration);
       pairs.v[2 * draw * n + k] += dv;
       pairs.a[2 * draw * n + k] += da;
-      extras.insert(extras.end(), {dv, 0, da, 0});
+      extras.insert(extras.end(), {dv, 0, da, 0, 0});
       factors.push_back(evidence.used[window * n + k] *
                         std::sqrt(1.0 * evidence.windows() / draws));
     }
@@ -217,7 +236,7 @@ std::vector<Dense> Squarer::of_any_motion(const Evidence& evidence) {
     for (size_t k = 0; k < n; ++k) {
       const double v = states.v.emplace_back(2 * any(evidence.moves[k]));
       const double a = states.a.emplace_back(5 * any(evidence.moves[k]));
-      extras.insert(extras.end(), {v, v == 0 ? 0 : std::copysign(1, v), a, 0});
+      extras.insert(extras.end(), {v, v == 0 ? 0 : std::copysign(1, v), a, 1, 0});
     }
     append_row(factors, is_logged, n, 0);
   }

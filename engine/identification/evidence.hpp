@@ -11,7 +11,7 @@ namespace kinescope::identification {
 using Reporter = std::function<void(double)>;
 
 /// An equation is a joint's row of the regressor, and then these. Its weighted sum is zero.
-enum Extra : size_t { speed, direction, acceleration, torque, extra_count };
+enum Extra : size_t { speed, direction, acceleration, constant, torque, extra_count };
 
 /// Root mean squares, where a joint's equations are used.
 struct Usual {
@@ -37,6 +37,7 @@ struct Evidence {
   bool moves_at_all(const Joint& joint) const;
   size_t count_of(size_t coordinate) const;
   Usual usual(size_t coordinate) const;
+  double strongest_torque() const;  ///< Of the usual ones.
 };
 
 /// Sums equations' squares on a device: a matrix for each coordinate.

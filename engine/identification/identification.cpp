@@ -21,8 +21,19 @@ constexpr std::string_view likely_mistakes =
     "Check the efforts' signs and units, the mounting and gravity, and that nothing touched the "
     "robot.";
 
+// A simulator's steps, or torques that are a part of a row late, make smooth errors of these shares
+// of the torques. The model is changed only if the worst cannot be the cause.
+constexpr double usual_bias = 1e-3;
+constexpr double worst_bias = 0.02;
+/// A payload has few unknowns, so it can afford more doubt than links can.
+constexpr double payload_bias = 5e-3;
+
+struct Refusal : Error {
+  using Error::Error;
+};
+
 [[noreturn]] void refuse(const Log& log, std::string_view cause) {
-  throw Error("{}: {}", log.path.empty() ? "The log" : log.path.string(), cause);
+  throw Refusal("{}: {}", log.path.empty() ? "The log" : log.path.string(), cause);
 }
 
 /// How many of these in a row say as much as one independent one.
@@ -42,6 +53,13 @@ double redundancy_of(std::span<const double> errors) {
   return std::min(redundancy, errors.size() / 16.0);
 }
 
+/// A payload that is within a millimetre of the tool's origin, and has next to no size, is a point.
+bool is_point(std::span<const double> payload) {
+  const double mass = payload[0];
+  return std::hypot(payload[1], payload[2], payload[3]) < 1e-3 * mass &&
+         pseudo_inertia(payload).trace() - mass < 1e-4 * mass;
+}
+
 class Identifying {
  public:
   Identifying(const Workspace& workspace, const IdentifyOptions& options,
@@ -59,23 +77,36 @@ class Identifying {
     check_evidence();
     const std::vector<double> before = torques(workspace_.setup);
     check_base(before);
-    const Unknowns unknowns(workspace_, found_.options, evidence_);
+    const bool is_payload = found_.options.payload_only;
+    std::optional<Unknowns> unknowns(std::in_place, workspace_, evidence_, is_payload, true);
     const double width = body_size * bodies_of(tree_).size();
     found_.device = compute_.device_for_one_job(
         width * (10.0 * evidence_.cells.v.size() + width * evidence_.used.size()));
     Squarer squarer(tree_, compute_.config(found_.device));
 
     // The first fit's errors show which equations are wild, and how alike neighbours are.
-    gather(unknowns, squarer, quarter(0));
-    fit(unknowns, squarer, true, quarter(1));
-    if (study_errors()) gather(unknowns, squarer, quarter(2));
-    fit(unknowns, squarer, false, quarter(3));
+    gather(squarer, quarter(0));
+    weigh(*unknowns, squarer, usual_bias);
+    adopt(*unknowns,
+          fit_validly(*unknowns, fit_, free_unknowns(*unknowns, fit_, {}), true, quarter(1)));
+    if (study_errors()) gather(squarer, quarter(2));
+    weigh(*unknowns, squarer, worst_bias);
+    const Account account = simplest_account(*unknowns, fit_, found_.options.rotors);
+    // Rotors that are not there would blur the inertias.
+    weigh(unknowns.emplace(workspace_, evidence_, is_payload, account.rotors), squarer,
+          is_payload ? payload_bias : usual_bias);
+    adopt(*unknowns, values_of(account, *unknowns, squarer));
+    if (!predicts_better_than(before)) adopt(*unknowns, unknowns->model_values());
 
-    list_estimates(unknowns, squarer.of_any_motion(evidence_), fit_, values_, found_);
-    found_.setup = unknowns.setup_with(values_);
-    compare(before);
+    list_estimates(*unknowns, squarer.of_any_motion(evidence_), fit_, values_, found_);
+    found_.setup = unknowns->setup_with(values_);
+    compare(*unknowns, before);
     judge_errors();
-    found_.options.payload_only ? judge_payload(unknowns) : judge_robot(unknowns);
+    if (!account.bodies && !is_payload)
+      found_.notes.emplace_back(
+          "The log does not show the links' inertias to be wrong, so they are kept.");
+    if (account.rotors) note_rotors(*unknowns);
+    is_payload ? judge_payload(*unknowns) : judge_robot(*unknowns);
     return std::move(found_);
   }
 
@@ -87,8 +118,9 @@ class Identifying {
 
   [[noreturn]] void refuse_as_too_still(std::string_view cause) const {
     refuse(*workspace_.log,
-           std::format("it has too little motion{}. {}{}", cause, more_motion,
-                       found_.warnings.empty() ? "" : " " + found_.warnings.front()));
+           is_misfit_
+               ? std::format("its torques fit too poorly{}. {}", cause, found_.warnings.front())
+               : std::format("it has too little motion{}. {}", cause, more_motion));
   }
 
   void check_evidence() {
@@ -156,32 +188,59 @@ class Identifying {
     };
   }
 
-  void gather(const Unknowns& unknowns, Squarer& squarer, const Reporter& progress) {
-    const std::vector<Dense> squares = squarer.of_log(evidence_, progress);
-    const std::vector<Dense> noise = squarer.of_noise(evidence_);
+  void gather(Squarer& squarer, const Reporter& progress) {
+    squares_ = squarer.of_log(evidence_, progress);
+    noise_ = squarer.of_noise(evidence_);
+  }
+
+  void weigh(const Unknowns& unknowns, const Squarer& squarer, double bias) {
+    const Cells& cells = evidence_.cells;
     // Differences of even exact positions have small errors, which are not random.
-    const double finest = evidence_.cells.cutoff > 0 ? 3e-4 : 1e-6;
+    const double finest = cells.has_logged_rates ? 1e-6 : 3e-4;
+
+    // Windows that overlap by half have a sixth of white noise in common.
+    const double overlap = cells.cutoff > 0 ? 4.0 / 3 : 1;
     joints_.clear();
     for (size_t k = 0; k < freedoms(); ++k) {
       if (evidence_.count_of(k) == 0) continue;
-      const double least =
-          std::max(evidence_.cells.noise[k].effort, finest * evidence_.usual(k).torque + 1e-12);
-      joints_.push_back({k, evidence_.count_of(k), unknowns.reduce(squares[k], k),
-                         unknowns.reduce(noise[k], k), least * least});
+      const double noise = cells.noise[k].effort;
+      const double usual = evidence_.usual(k).torque;
+      joints_.push_back({.coordinate = k,
+                         .count = evidence_.count_of(k),
+                         .squares = unknowns.reduce(squares_[k], k),
+                         .noise = unknowns.reduce(noise_[k], k),
+                         .torque_variance = noise * noise,
+                         .least_variance = std::pow(std::max(noise, finest * usual + 1e-12), 2),
+                         .most_bias = cells.has_logged_rates ? 0 : bias * usual,
+                         .redundancy = std::max(overlap, redundancies_[k])});
     }
+    fit_ = fit_linearly(unknowns, joints_, squarer.stream());
+    if (fit_.rank == 0) refuse_as_too_still(" to determine any parameter");
   }
 
-  void fit(const Unknowns& unknowns, const Squarer& squarer, bool is_rough,
-           const Reporter& progress) {
-    // Windows that overlap by half have a sixth of white noise in common.
-    const double overlap = evidence_.cells.cutoff > 0 ? 4.0 / 3 : 1;
-    for (JointEquations& joint : joints_)
-      joint.redundancy = std::max(overlap, redundancies_[joint.coordinate]);
-    fit_ = fit_linearly(joints_, squarer.stream());
-    if (fit_.rank == 0) refuse_as_too_still(" to determine any parameter");
-    const auto choose = found_.options.payload_only ? payload_unknowns : informed_unknowns;
-    values_ = fit_validly(unknowns, fit_, choose(unknowns, fit_), is_rough, progress);
+  std::vector<double> values_of(Account account, const Unknowns& unknowns,
+                                const Squarer& squarer) const {
+    // Offsets that are not there would blur the bodies. The deviations still allow for them, as a
+    // short log can hide them.
+    const LinearFit fit =
+        account.offsets || !account.bodies
+            ? fit_
+            : fit_linearly(unknowns, without_offsets(unknowns, joints_), squarer.stream());
+    std::vector<double> values =
+        fit_validly(unknowns, fit, free_unknowns(unknowns, fit, account), false, quarter(3));
+    if (!unknowns.is_payload() || !account.bodies || !is_point(values)) return values;
+    account.bodies = false;
+    return values_of(account, unknowns, squarer);
+  }
+
+  void adopt(const Unknowns& unknowns, std::vector<double> values) {
+    values_ = std::move(values);
     after_ = torques(unknowns.setup_with(values_));
+    for (size_t k = 0; k < unknowns.size(); ++k) {
+      if (!unknowns[k].is_offset()) continue;
+      for (size_t i = unknowns[k].coordinate; i < after_.size(); i += freedoms())
+        after_[i] += values_[k];
+    }
   }
 
   /// Of the equations of a coordinate that are used.
@@ -195,6 +254,23 @@ class Identifying {
                          cells.filtered(tau, window * cells.window.hop, k));
     }
     return errors;
+  }
+
+  double rms_error(const std::vector<double>& tau, size_t k) const {
+    const std::vector<double> errors = errors_of(tau, k);
+    return std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
+                     errors.size());
+  }
+
+  /// Each joint counts alike.
+  bool predicts_better_than(const std::vector<double>& before) const {
+    double gain = 0;
+    for (const JointEquations& joint : joints_) {
+      const double least = std::sqrt(joint.least_variance);
+      gain += std::log((least + rms_error(before, joint.coordinate)) /
+                       (least + rms_error(after_, joint.coordinate)));
+    }
+    return gain > 0;
   }
 
   /// True if it has left some equations out, such as those of a knock or of a glitch.
@@ -218,17 +294,15 @@ class Identifying {
     return wild > 0;
   }
 
-  void compare(const std::vector<double>& before) {
+  void compare(const Unknowns& unknowns, const std::vector<double>& before) {
     const Cells& cells = evidence_.cells;
     for (const Coordinate& coordinate : coordinates()) {
-      const auto error = [&](const std::vector<double>& tau) {
-        const std::vector<double> errors = errors_of(tau, coordinate.index);
-        return std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
-                         errors.size());
-      };
-      if (evidence_.count_of(coordinate.index) > 0)
-        found_.joints.push_back(
-            {coordinate, evidence_.usual(coordinate.index).torque, error(before), error(after_)});
+      const int k = coordinate.index;
+      if (evidence_.count_of(k) == 0) continue;
+      size_t offset = 0;
+      while (!unknowns[offset].is_offset() || unknowns[offset].coordinate != k) ++offset;
+      found_.joints.push_back({coordinate, evidence_.usual(k).torque, rms_error(before, k),
+                               rms_error(after_, k), found_.parameters[offset]});
     }
     constexpr size_t most_points = 20'000;
     const size_t stride = 1 + std::min(cells.size() / most_points, cells.window.hop - 1);
@@ -241,19 +315,58 @@ class Identifying {
       traces.time.push_back(cells.time[i * stride + cells.window.weights.size() / 2]);
   }
 
+  void note_rotors(const Unknowns& unknowns) {
+    std::vector<std::string> rotors;
+    for (size_t k = 0; k < unknowns.size(); ++k) {
+      if (unknowns[k].extra == acceleration && !fit_.leaves_open(k))
+        rotors.push_back(
+            std::format("{}={:.3g}", tree_.links[unknowns[k].link].joint.name, values_[k]));
+    }
+    found_.notes.push_back(
+        std::format("The fit allows for these rotor inertias: {}.", join(rotors, {}, ",")));
+  }
+
+  /// The centre is the first moments over the mass.
+  glm::dvec3 centre_deviation(const Unknowns& unknowns, const Inertial& payload) const {
+    glm::dvec3 deviation{};
+    for (int axis = 0; axis < 3; ++axis) {
+      Dense slope{unknowns.size()};
+      slope(0) = -payload.centre[axis] * unknowns[0].scale;
+      slope(1 + axis) = unknowns[1 + axis].scale;
+      deviation[axis] = std::sqrt(dot(slope, fit_.covariance * slope));
+    }
+    return deviation / std::max(payload.mass, found_.parameters[0].deviation);
+  }
+
+  bool shows_other_friction(const Unknowns& unknowns) const {
+    for (size_t k = 0; k < unknowns.size(); ++k) {
+      const Estimate& estimate = found_.parameters[k];
+      if ((unknowns[k].extra == speed || unknowns[k].extra == direction) &&
+          std::abs(estimate.value - estimate.model) > 5 * estimate.deviation)
+        return true;
+    }
+    return false;
+  }
+
   void judge_payload(const Unknowns& unknowns) {
     const Estimate& mass = found_.parameters[0];
     if (mass.deviation > std::max(0.2 * mass.value, 0.02 * unknowns[0].scale))
       refuse_as_too_still(
           std::format(" to weigh the payload, which it gives as {}", amount_text(mass)));
+    if (2 * mass.deviation > 0.01 * std::max(mass.value, 0.2 * unknowns[0].scale)) {
+      found_.warnings.push_back(
+          std::format("The payload could be off by {:.2g} kg, which is two deviations.{}",
+                      2 * mass.deviation, is_misfit_ ? "" : std::format(" {}", more_motion)));
+    }
     found_.payload = inertial_of(pseudo_inertia(values_));
+    found_.centre_deviation = centre_deviation(unknowns, *found_.payload);
     Setup& setup = found_.setup;
     if (setup.link_inertials != workspace_.setup.link_inertials) {
-      found_.notes.push_back(
-          std::format("The payload is no point at the tool's origin, so it is made a part of {}.",
-                      tree_.links[setup.tool].name));
+      found_.notes.push_back(std::format(
+          "The payload has a size or is off the tool's origin, so it is made a part of {}.",
+          tree_.links[setup.tool].name));
     }
-    if (setup.joint_losses != workspace_.setup.joint_losses)
+    if (shows_other_friction(unknowns))
       found_.notes.emplace_back(
           "The joints' friction is not the model's. The fit allows for that, and only the payload "
           "is kept.");
@@ -273,9 +386,14 @@ class Identifying {
           std::format(": it determines {} of {} combinations of parameters", all - open, all));
     if (open > 0) {
       found_.warnings.push_back(
-          std::format("The log has too little motion to determine {} of the {} base parameters, "
-                      "which keep the model's values. {}",
-                      open, all, more_motion));
+          is_misfit_
+              ? std::format("That leaves {} of the {} base parameters undetermined, and they keep "
+                            "the model's values.",
+                            open, all)
+              : std::format(
+                    "The log has too little motion to determine {} of the {} base parameters, "
+                    "which keep the model's values. {}",
+                    open, all, more_motion));
     }
     std::vector<std::string> impossible;
     for (const Link& link : tree_.links) {
@@ -310,9 +428,22 @@ class Identifying {
                          found_.options.payload_only ? "payload" : "real robot of this shape",
                          100 * share, likely_mistakes));
     }
-    if (share >= 0.1)
-      found_.warnings.push_back(std::format("The fit is still {:.0f}% off the torques. {}",
-                                            100 * share, likely_mistakes));
+    // A strong joint must not hide a weak one, whose torque may also be mostly noise.
+    const double negligible = 1e-3 * evidence_.strongest_torque();
+    std::vector<std::string> misfits;
+    for (const JointFit& joint : found_.joints) {
+      const double noise =
+          std::sqrt(std::ranges::find(joints_, static_cast<size_t>(joint.coordinate.index),
+                                      &JointEquations::coordinate)
+                        ->noise_variance(fit_.change));
+      if (joint.after > std::max({0.1 * joint.torque, 3 * noise, negligible}))
+        misfits.push_back(
+            std::format("{} by {:.0f}%", joint.coordinate.name, 100 * joint.after / joint.torque));
+    }
+    is_misfit_ = !misfits.empty();
+    if (is_misfit_)
+      found_.warnings.push_back(std::format("The fit is still off the torques of {}. {}",
+                                            join(misfits), likely_mistakes));
   }
 
   const Workspace& workspace_;
@@ -323,11 +454,13 @@ class Identifying {
   MotionKernels kernels_;
   Identification found_;
 
+  std::vector<Dense> squares_, noise_;  ///< By coordinate.
   std::vector<JointEquations> joints_;
   std::vector<double> redundancies_ = std::vector<double>(freedoms());
   LinearFit fit_;
   std::vector<double> values_;
   std::vector<double> after_;  ///< The torques with those.
+  bool is_misfit_ = false;     ///< Some joint's errors are large, and are not noise.
 };
 
 void check_request(const Workspace& workspace, const IdentifyOptions& options) {
@@ -357,7 +490,20 @@ Identification identify(const Workspace& workspace, const IdentifyOptions& optio
   if (!workspace.log)
     throw Error("There is no log to identify {} from. Open one.", workspace.robot->name);
   check_request(workspace, options);
-  return Identifying(workspace, options, compute, report_progress).run();
+  try {
+    return Identifying(workspace, options, compute, report_progress).run();
+  } catch (const Refusal&) {
+    if (!options.cutoff) throw;
+  }
+  // Either this is refused too, for the log's own fault, or the cutoff was at fault.
+  const double suited =
+      identify(workspace, {options.payload_only, options.rotors}, compute, report_progress).cutoff;
+  refuse(*workspace.log,
+         std::format(
+             "a cutoff of {:g} Hz {}. Give none, and it is {:.2g} Hz, which suits this log.",
+             *options.cutoff,
+             *options.cutoff < suited ? "filters out its motion" : "lets in too much of its noise",
+             suited));
 }
 
 void apply(const Identification& found, Workspace& workspace) {

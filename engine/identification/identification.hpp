@@ -10,7 +10,7 @@ namespace kinescope {
 
 struct IdentifyOptions {
   bool payload_only = false;
-  bool rotors = false;             ///< Estimate rotor inertias too. Otherwise they are the setup's.
+  bool rotors = false;             ///< Estimate rotor inertias even if the log does not show them.
   std::optional<double> cutoff{};  ///< The filter's, in Hz. It is chosen to suit the noise if none.
 
   bool operator==(const IdentifyOptions&) const = default;
@@ -41,6 +41,7 @@ struct JointFit {
   double torque = 0;
   double before = 0;
   double after = 0;
+  Estimate offset{};  ///< What the logged torque reads where there is none.
 };
 
 /// Torques through the fit's filter, with a row of the whole robot for each time since the start.
@@ -55,12 +56,14 @@ struct Identification {
   Setup setup;        ///< The workspace's, with what was found.
 
   /// Ten for each moving link with those fixed to it, or for the payload. Then the joints'.
+  /// The offsets of the logged torques come last, and are no part of the setup.
   std::vector<Estimate> parameters;
   /// The combinations that the logged torques depend on, as the joints that moved can show.
   std::vector<Estimate> base_parameters;
   size_t inertial_count = 0;        ///< Of those. They come first.
   size_t determined_count = 0;      ///< Independent combinations of them that this log determines.
   std::optional<Inertial> payload;  ///< In the tool's frame, if that was sought.
+  glm::dvec3 centre_deviation{};    ///< Of the payload.
 
   std::vector<JointFit> joints;
   TorqueTraces traces;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/identification/identification.hpp"
+#include "engine/io/text.hpp"
 #include "engine/robot/urdf_edit.hpp"
 #include "engine/workspace/placement_json.hpp"
 
@@ -25,12 +26,24 @@ Json estimates_json(const std::vector<Estimate>& estimates) {
   return list;
 }
 
+std::string number_text(double value, double deviation) {
+  const int decimals = std::clamp(1 - std::floor(std::log10(deviation)), 0.0, 6.0);
+  const bool rounds_to_zero = std::abs(value) < 0.5 * std::pow(10, -decimals);
+  return std::format("{0:.{2}f} ± {1:.{2}f}", rounds_to_zero ? 0 : value, deviation, decimals);
+}
+
+std::string centre_text(const glm::dvec3& centre, const glm::dvec3& deviation) {
+  if (centre == glm::dvec3(0))
+    return std::format("the tool's origin ± {:.2g} m",
+                       std::max({deviation.x, deviation.y, deviation.z}));
+  return join(std::array{0, 1, 2}, [&](int k) { return number_text(centre[k], deviation[k]); }) +
+         " m in the tool's frame";
+}
+
 }  // namespace
 
 std::string amount_text(const Estimate& estimate) {
-  const int decimals = std::clamp(1 - std::floor(std::log10(estimate.deviation)), 0.0, 6.0);
-  return std::format("{0:.{2}f} ± {1:.{2}f} {3}", estimate.value, estimate.deviation, decimals,
-                     estimate.unit);
+  return number_text(estimate.value, estimate.deviation) + ' ' + estimate.unit;
 }
 
 std::string formula_of(const Estimate& estimate) {
@@ -51,12 +64,11 @@ std::string summary_of(const Identification& found) {
         "The log determines {} of {} base parameters: {} are inertial, and {} are the joints'.",
         found.determined_count, all, found.inertial_count, all - found.inertial_count);
   }
-  const glm::dvec3& centre = found.payload->centre;
-  return std::format("The payload is {}, at {}.", amount_text(found.parameters[0]),
-                     centre == glm::dvec3(0)
-                         ? "the tool's origin"
-                         : std::format("{:.3f}, {:.3f}, {:.3f} m in the tool's frame", centre.x,
-                                       centre.y, centre.z));
+  const Estimate& mass = found.parameters[0];
+  if (mass.value < 3 * mass.deviation)
+    return std::format("The payload is {}, which may be none.", amount_text(mass));
+  return std::format("The payload is {}, at {}.", amount_text(mass),
+                     centre_text(found.payload->centre, found.centre_deviation));
 }
 
 Json report_json(const Identification& found, const Workspace& workspace) {
@@ -71,13 +83,17 @@ Json report_json(const Identification& found, const Workspace& workspace) {
   if (found.payload) {
     json["payload"] = inertial_json(*found.payload);
     json["payload"]["deviation"] = found.parameters[0].deviation;
+    const glm::dvec3& spread = found.centre_deviation;
+    json["payload"]["centre_deviation"] = {spread.x, spread.y, spread.z};
     json["payload"]["frame"] = workspace.robot->tree.links[found.setup.tool].name;
   }
-  for (const auto& [coordinate, torque, before, after] : found.joints) {
+  for (const auto& [coordinate, torque, before, after, offset] : found.joints) {
     json["joints"].push_back({{"name", coordinate.name},
                               {"torque", torque},
                               {"error_before", before},
-                              {"error_after", after}});
+                              {"error_after", after},
+                              {"offset", offset.value},
+                              {"offset_deviation", offset.deviation}});
   }
   json["base_parameters"] = estimates_json(found.base_parameters);
   json["parameters"] = estimates_json(found.parameters);

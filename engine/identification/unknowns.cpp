@@ -56,10 +56,10 @@ double size_of(const Tree& tree, const std::vector<Body>& bodies) {
 
 }  // namespace
 
-Unknowns::Unknowns(const Workspace& workspace, const IdentifyOptions& options,
-                   const Evidence& evidence)
+Unknowns::Unknowns(const Workspace& workspace, const Evidence& evidence, bool is_payload,
+                   bool with_rotors)
     : workspace_(workspace),
-      is_payload_(options.payload_only),
+      is_payload_(is_payload),
       tree_(unloaded_tree(workspace)),
       own_(tree_.velocity_count) {
   const double size = size_of(tree_, bodies_);
@@ -71,8 +71,15 @@ Unknowns::Unknowns(const Workspace& workspace, const IdentifyOptions& options,
     mass = std::max(mass, evidence.usual(coordinate.index).torque / lever / 10);
   }
   is_payload_ ? add_payload(0.2 * mass, 0.1 * size) : add_links(evidence, 0.05 * mass, 0.08 * size);
-  add_joints(evidence, options.rotors);
+  add_joints(evidence, with_rotors);
+  add_offsets(evidence);
   add_model();
+}
+
+std::vector<double> Unknowns::model_values() const {
+  std::vector<double> values(size());
+  std::ranges::transform(all_, values.begin(), &Unknown::model);
+  return values;
 }
 
 void Unknowns::add_body(const std::string& name, int link, const Dense& pseudo, double mass,
@@ -120,9 +127,7 @@ void Unknowns::add_payload(double mass, double length) {
 }
 
 void Unknowns::add_joints(const Evidence& evidence, bool with_rotors) {
-  double strongest = 0;
-  for (size_t k = 0; k < own_.size(); ++k)
-    strongest = std::max(strongest, evidence.usual(k).torque);
+  const double strongest = evidence.strongest_torque();
   for (const Body& body : bodies_) {
     const Joint& joint = tree_.links[body.link()].joint;
     if (joint.type == JointType::floating) continue;
@@ -139,6 +144,18 @@ void Unknowns::add_joints(const Evidence& evidence, bool with_rotors) {
       all_.push_back({joint.name + '.' + kind.name,
                       joint.type == JointType::prismatic ? kind.slider_unit : kind.hinge_unit,
                       body.link(), joint.*kind.member, scale, extra});
+    }
+  }
+}
+
+void Unknowns::add_offsets(const Evidence& evidence) {
+  // A sensor's zero is off by a share of its range, however little its own joint bears.
+  const double scale = 0.1 * evidence.strongest_torque();
+  for (const int link : tree_.independent_joints()) {
+    for (const auto& [k, name, is_length] : velocity_coordinates(tree_, std::array{link})) {
+      if (evidence.count_of(k) == 0) continue;
+      own_[k].push_back({bodies_.size() * body_size + constant, size(), scale});
+      all_.push_back({name + ".offset", is_length ? "N" : "N·m", link, 0, scale, constant, k});
     }
   }
 }
@@ -210,7 +227,7 @@ Setup Unknowns::setup_with(std::span<const double> values) const {
   is_payload_ ? set_payload(setup, values) : set_links(setup, values);
   for (size_t k = body_count_ * body_size; k < size(); ++k) {
     const Unknown& unknown = all_[k];
-    if (values[k] == unknown.model) continue;
+    if (values[k] == unknown.model || unknown.is_offset()) continue;
     if (unknown.extra == acceleration) {
       setup.rotor_inertias[unknown.link] = values[k];
       continue;

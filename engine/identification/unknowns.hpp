@@ -14,17 +14,22 @@ struct Unknown {
   double model = 0;
   double scale = 1;
   std::optional<Extra> extra{};  ///< What a joint's parameter multiplies.
+  int coordinate = 0;            ///< An offset's.
+
+  bool is_offset() const { return extra == constant; }
 };
 
-/// Ten for each body or for the payload, and then the joints'.
+/// Ten for each body or for the payload, then the joints', and then the logged torques' offsets.
 class Unknowns {
  public:
   /// Throws Error if a payload is sought on a tool that no joint moves.
-  Unknowns(const Workspace& workspace, const IdentifyOptions& options, const Evidence& evidence);
+  Unknowns(const Workspace& workspace, const Evidence& evidence, bool is_payload, bool with_rotors);
 
   size_t size() const { return all_.size(); }
   const Unknown& operator[](size_t index) const { return all_[index]; }
   size_t body_count() const { return body_count_; }
+  bool is_payload() const { return is_payload_; }
+  std::vector<double> model_values() const;
 
   /// From the squares of a coordinate's equations, to those of the equations in the scaled changes
   /// from the model. A last row and column are for the model's own error.
@@ -44,6 +49,7 @@ class Unknowns {
   void add_links(const Evidence& evidence, double least_mass, double least_length);
   void add_payload(double mass, double length);
   void add_joints(const Evidence& evidence, bool with_rotors);
+  void add_offsets(const Evidence& evidence);
   void add_model();
   void set_links(Setup& setup, std::span<const double> values) const;
   void set_payload(Setup& setup, std::span<const double> values) const;

@@ -131,16 +131,22 @@ std::vector<double> fit_validly(const Unknowns& unknowns, const LinearFit& fit,
                                 std::span<const size_t> free, bool is_rough,
                                 const Reporter& report_progress) {
   const profiler::Range range(profiler::Domain::work, "fit valid inertias");
+  std::vector<double> values = unknowns.model_values();
+  if (free.empty()) return values;
   Dense curvature = fit.information.part(free, free);
   Dense model{free.size()};
   for (size_t k = 0; k < free.size(); ++k) {
-    if (fit.leaves_open(free[k])) curvature(k, k) += firmness;
+    // In a move one way, an offset must be able to take up what friction cannot.
+    if (fit.leaves_open(free[k]) && !unknowns[free[k]].is_offset()) curvature(k, k) += firmness;
     model(k) = unknowns[free[k]].model / unknowns[free[k]].scale;
   }
   const Dense root = whitening(curvature);
-  const Dense pull = (fit.information * fit.change).part(free, std::array<size_t, 1>{0});
+  const bool changes_links = !unknowns.is_payload() && !unknowns[free[0]].extra;
+  const Dense pull = (changes_links ? fit.information * fit.change : fit.pull)
+                         .part(free, std::array<size_t, 1>{0});
   Problem problem{curvature, model + root.transposed() * (root * pull)};
-  for (size_t first = 0; first < free.size(); first += problem.cones.back().size) {
+  for (size_t first = 0; first < free.size() && !unknowns[free[first]].is_offset();
+       first += problem.cones.back().size) {
     const bool is_body = first + 1 < free.size() && !unknowns[free[first + 1]].extra;
     Cone& cone = problem.cones.emplace_back(first, is_body ? body_size : 1);
     cone.root = whitening(is_body ? 0.5 * floored(cone.matrix_in(model), least_share)
@@ -151,8 +157,6 @@ std::vector<double> fit_validly(const Unknowns& unknowns, const LinearFit& fit,
   for (const Cone& cone : problem.cones) {
     if (cone.size == 1 && x(cone.first) < 2 * least_scalar) x(cone.first) = 0;
   }
-  std::vector<double> values(unknowns.size());
-  for (size_t k = 0; k < values.size(); ++k) values[k] = unknowns[k].model;
   for (size_t k = 0; k < free.size(); ++k) values[free[k]] = x(k) * unknowns[free[k]].scale;
   return values;
 }

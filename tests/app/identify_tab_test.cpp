@@ -22,6 +22,9 @@ DEVICE_TEST("The Identify tab fits an example, applies it, takes it back and wri
   REQUIRE(identifier.found());
   CHECK(identifier.found()->inertial_count == 36);
   CHECK((user.sees("Identified torques") && user.sees("shoulder_link.Izz")));
+  const float name_width =
+      user.place("upper_arm_link.Iyy", {1, 0}).x - user.place("upper_arm_link.Iyy", {0, 0}).x;
+  CHECK(name_width == Approx(ImGui::CalcTextSize("upper_arm_link.Iyy +…").x).margin(0.5));
   user.click("shoulder_lift_joint");
   const JointFit joint = identifier.found()->joints.at(identifier.plotted);
   CHECK(joint.coordinate.name == "shoulder_lift_joint");

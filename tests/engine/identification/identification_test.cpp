@@ -96,6 +96,37 @@ Log swung(const Workspace& truth, const Swing& swing) {
   return log;
 }
 
+/// Joint k's torque is off by `size`, to either side in turn.
+Log with_offsets(Log log, size_t joints, double size) {
+  for (size_t i = 0; i < log.effort.size(); ++i)
+    log.effort[i] += i % joints % 2 == 0 ? size : -size;
+  return log;
+}
+
+Workspace carrying(Workspace workspace, double payload) {
+  workspace.setup.payload = payload;
+  return workspace;
+}
+
+/// Every joint goes one way in 3 s, between rests, in rows of 5 ms.
+Log one_move(const Workspace& truth, double torque_noise) {
+  Log log{.joints = truth.robot->tree.independent_joints()};
+  for (int row = 0; row < 800; ++row) {
+    const double s = std::clamp((log.time.emplace_back(0.005 * row) - 0.5) / 3, 0.0, 1.0);
+    for (const auto& [start, way] :
+         {std::pair{0.0, 1.5}, {-1.2, 0.6}, {1, -0.5}, {0, 1}, {0.5, 0.5}, {0, 1}}) {
+      log.q.push_back(start + way * s * s * s * (10 - 15 * s + 6 * s * s));
+      log.v.push_back(way * 10 * std::pow(s * (1 - s), 2));
+      log.a.push_back(way * 20 / 3 * s * (1 - s) * (1 - 2 * s));
+    }
+  }
+  log.effort = torques(truth, log);
+  std::mt19937 random(log.time.size());
+  std::normal_distribution<double> normal;
+  for (double& effort : log.effort) effort += torque_noise * normal(random);
+  return log;
+}
+
 Identification identified(Workspace workspace, Log log, IdentifyOptions options = {},
                           Device device = Device::cpu) {
   workspace.log = std::make_shared<Log>(std::move(log));
@@ -141,8 +172,8 @@ DEVICE_TEST("A perturbed Panda's base parameters and friction are found from noi
   const Identification found = identified(model, log, {}, device);
   CHECK(found.device == device);
   CHECK(found.inertial_count == 43);
-  CHECK(found.base_parameters.size() == 43 + 14);
-  CHECK(found.determined_count == 43 + 14);
+  CHECK(found.base_parameters.size() == 43 + 21);
+  CHECK(found.determined_count == 43 + 21);
 
   // With the truth as the model, the base parameters' model values are the true ones.
   const Identification exact = identified(truth, log);
@@ -152,7 +183,7 @@ DEVICE_TEST("A perturbed Panda's base parameters and friction are found from noi
         (base.value - named(exact.base_parameters, base.name).model) / base.deviation;
     CAPTURE(base.name, base.deviation);
     CHECK(std::abs(error) < 4);
-    CHECK(base.deviation < 0.02);
+    CHECK(base.deviation < (base.name.ends_with(".offset") ? 0.05 : 0.02));
     squares += error * error;
   }
   CHECK(std::sqrt(squares / found.base_parameters.size()) > 0.3);
@@ -229,6 +260,95 @@ TEST_CASE("A payload off the tool's origin is found despite friction that the mo
   CHECK(found.setup.joint_losses.empty());
   truth.setup.joint_losses.clear();
   CHECK(error_of(with(model, found), truth) < 0.002);
+}
+
+TEST_CASE("Offsets in the torques are found, and spoil neither a payload nor the links") {
+  const Workspace model = bare("ur5");
+  const Swing swing{.size = 0.5, .position_noise = 1e-4, .torque_noise = 0.1};
+  const Identification loaded = identified(
+      model, with_offsets(swung(carrying(model, 2), swing), 6, 1), {.payload_only = true});
+  CHECK(loaded.setup.payload == Approx(2).epsilon(0.005));
+  CHECK(loaded.joints[4].offset.value == Approx(1).margin(0.02));
+  CHECK(loaded.joints[5].offset.value == Approx(-1).margin(0.02));
+  CHECK((loaded.warnings.empty() && loaded.notes.empty()));
+
+  const Workspace truth = perturbed(model);
+  const Identification found = identified(model, with_offsets(swung(truth, swing), 6, 1));
+  CHECK(error_of(with(model, found), truth) < 0.005);
+  CHECK(found.setup.rotor_inertias.empty());
+}
+
+TEST_CASE("One move weighs a payload despite friction and offsets, and says how well") {
+  const Workspace model = bare("ur5");
+  Workspace truth = model;
+  truth.setup.joint_losses = perturbed(model).setup.joint_losses;
+  truth.setup.link_inertials[model.setup.tool] = {2, {0, 0, 0.1}, glm::dmat3(0.004)};
+  const double offset = GENERATE(0, 1, -1);
+  const Identification found =
+      identified(model, with_offsets(one_move(truth, 0.2), 6, offset), {.payload_only = true});
+  const Estimate& mass = found.parameters[0];
+  CHECK(mass.value == Approx(2).margin(3 * mass.deviation));
+  CHECK(mass.deviation < 0.05);
+  CHECK(found.payload.value().centre.z == Approx(0.1).margin(3 * found.centre_deviation.z));
+  CHECK(found.centre_deviation.z < 0.02);
+  CHECK_THAT(join(found.warnings), says("The payload could be off by"));
+  CHECK(std::ranges::count(split(summary_of(found)), "±") == 4);
+}
+
+TEST_CASE("Rotors that a log shows are allowed for and named, and are not taken for friction") {
+  const Workspace model = bare("ur5");
+  Workspace truth = model;
+  for (const int link : model.robot->tree.independent_joints())
+    truth.setup.rotor_inertias[link] = 0.5;
+  const Swing swing{.position_noise = 1e-4, .torque_noise = 0.05};
+  const Identification found = identified(model, swung(truth, swing));
+  CHECK(found.setup.link_inertials.empty());
+  CHECK(error_of(with(model, found), truth) < 0.002);
+
+  const Identification loaded =
+      identified(model, swung(carrying(truth, 2), swing), {.payload_only = true});
+  CHECK(loaded.setup.payload == Approx(2).epsilon(0.003));
+  CHECK(named(loaded.parameters, "elbow_joint.rotor").value == Approx(0.5).epsilon(0.03));
+  CHECK_THAT(join(loaded.notes), says("wrist_3_joint=0.") && !says("friction"));
+}
+
+TEST_CASE("A weak joint's misfit is named, and is not put down to too little motion") {
+  const Workspace model = bare("ur5");
+  Log log = swung(model, {.torque_noise = 0.05});
+  for (size_t row = 0; row < log.time.size(); ++row)
+    log.effort[6 * row + 5] += std::sin(13 * log.time[row]);
+  CHECK_THAT(join(identified(model, log).warnings),
+             says("off the torques of wrist_3_joint by") && !says("too little motion"));
+}
+
+TEST_CASE("The small systematic errors of a log with no noise change no link") {
+  const Workspace model = bare("ur5");
+  // As an Euler step has it, the torques go with velocities that are half a step old.
+  const auto stepped = [](const Workspace& truth) {
+    Log log = one_move(truth, 0);
+    for (size_t i = 0; i < log.v.size(); ++i) log.v[i] -= 0.006 * log.a[i];
+    log.effort = torques(truth, log);
+    return log;
+  };
+  const Identification found = identified(model, stepped(model));
+  CHECK(found.setup.link_inertials.empty());
+  for (const JointFit& joint : found.joints) CHECK(joint.after <= joint.before);
+
+  const Identification loaded =
+      identified(model, stepped(carrying(model, 5)), {.payload_only = true});
+  CHECK(loaded.setup.payload == Approx(5).epsilon(0.002));
+  CHECK(loaded.notes.empty());
+}
+
+TEST_CASE("A refusal names a cutoff that is its cause, and no other") {
+  const Workspace model = bare("ur5");
+  Log log = swung(carrying(model, 2), {.position_noise = 1e-3, .rows = 3000});
+  CHECK_THROWS_WITH(identified(model, log, {.payload_only = true, .cutoff = 0.01}),
+                    says("a cutoff of 0.01 Hz filters out"));
+  CHECK_THROWS_WITH(identified(model, log, {.payload_only = true, .cutoff = 1e6}),
+                    says("a cutoff of 1e+06 Hz lets in"));
+  for (double& effort : log.effort) effort = -effort;
+  CHECK_THROWS_WITH(identified(model, log, {.cutoff = 3}), says("signs and units"));
 }
 
 TEST_CASE("Identification minds the mounting, rotors, a payload, followers and a hanging base") {
