@@ -34,7 +34,6 @@ void apply_torque_limit(std::string_view pair, Workspace& workspace) {
 }
 
 Workspace workspace_for(const Options& options) {
-  
   Workspace workspace = workspace_to_export(options).workspace;
   for (const std::string& pair : options.torque_limits) apply_torque_limit(pair, workspace);
   const ControlSetup& given = options.control;
