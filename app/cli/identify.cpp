@@ -59,7 +59,6 @@ void identify(const Options& options, const Console& console) {
   if (!is_urdf && extension_of(output) != ".json")
     throw Error("{}: its extension chooses the format. Use .urdf, or .json for a report.",
                 output.string());
-  check_output_spares_input(options);
   Workspace workspace = workspace_from(options, false);
   check_edited_urdf_path(output, *workspace.robot);
   workspace.log = std::make_shared<Log>(read_log(options.input, *workspace.robot));

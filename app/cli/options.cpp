@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "app/cli/command.hpp"
+#include "app/cli/given.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/scene/scene_file.hpp"
@@ -43,15 +44,9 @@ std::map<int, double> parse_link_masses(const Robot& robot, std::string_view tex
   return masses;
 }
 
-/// What was not given must not reset what a workspace file has.
-template <class Value>
-void take(const Options& options, const char* name, const Value& given, Value& value) {
-  if (options.given.contains(name)) value = given;
-}
-
 void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
   if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
-  take(options, "--payload", options.payload, setup.payload);
+  take_if_given(options, "--payload", options.payload, setup.payload);
   for (const auto& [link, inertia] : parse_rotor_inertias(robot.tree, options.rotor_inertia))
     setup.rotor_inertias[link] = inertia;
   for (const auto& [link, mass] : parse_link_masses(robot, options.link_mass))
@@ -71,16 +66,16 @@ void apply_scene(const Options& options, Workspace& workspace) {
   Field& field = workspace.field;
   if (const auto& goal = options.field_goal; !goal.empty())
     field.goal = {goal[0], goal[1], goal[2]};
-  take(options, "--attraction", options.field.attraction, field.attraction);
-  take(options, "--repulsion", options.field.repulsion, field.repulsion);
-  take(options, "--influence", options.field.influence, field.influence);
+  take_if_given(options, "--attraction", options.field.attraction, field.attraction);
+  take_if_given(options, "--repulsion", options.field.repulsion, field.repulsion);
+  take_if_given(options, "--influence", options.field.influence, field.influence);
 }
 
 void apply_move(const Options& options, Workspace& workspace) {
   const Robot& robot = *workspace.robot;
   Move& move = workspace.move;
-  take(options, "--method", options.move.method, move.method);
-  take(options, "--speed", options.move.speed, move.speed);
+  take_if_given(options, "--method", options.move.method, move.method);
+  take_if_given(options, "--speed", options.move.speed, move.speed);
   if (options.move.duration) move.duration = options.move.duration;
   if (options.move.samples) move.samples = options.move.samples;
 
@@ -105,16 +100,16 @@ void apply_simulation(const Options& options, SimulationSetup& setup) {
   const SimulationSetup& given = options.simulation;
   setup.drive = options.drive.value_or(setup.drive);
   if (options.time_step) setup.step = options.time_step;
-  take(options, "--integrator", given.integrator, setup.integrator);
-  take(options, "--stiffness", given.stiffness, setup.stiffness);
-  take(options, "--damping", given.damping, setup.damping);
-  take(options, "--no-limits", given.has_limits, setup.has_limits);
-  take(options, "--no-losses", given.has_losses, setup.has_losses);
-  take(options, "--no-ground", given.has_ground, setup.has_ground);
-  take(options, "--count", given.count, setup.count);
-  take(options, "--spread-start", given.spreads.start, setup.spreads.start);
-  take(options, "--spread-payload", given.spreads.payload, setup.spreads.payload);
-  take(options, "--spread-gain", given.spreads.gain, setup.spreads.gain);
+  take_if_given(options, "--integrator", given.integrator, setup.integrator);
+  take_if_given(options, "--stiffness", given.stiffness, setup.stiffness);
+  take_if_given(options, "--damping", given.damping, setup.damping);
+  take_if_given(options, "--no-limits", given.has_limits, setup.has_limits);
+  take_if_given(options, "--no-losses", given.has_losses, setup.has_losses);
+  take_if_given(options, "--no-ground", given.has_ground, setup.has_ground);
+  take_if_given(options, "--count", given.count, setup.count);
+  take_if_given(options, "--spread-start", given.spreads.start, setup.spreads.start);
+  take_if_given(options, "--spread-payload", given.spreads.payload, setup.spreads.payload);
+  take_if_given(options, "--spread-gain", given.spreads.gain, setup.spreads.gain);
 }
 
 void check_output_spares(const Options& options, const std::filesystem::path& input) {
