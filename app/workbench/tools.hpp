@@ -7,7 +7,9 @@
 
 namespace kinescope {
 
+class Follower;
 class Identifier;
+class Navigator;
 class Optimiser;
 class Smoother;
 
@@ -23,6 +25,8 @@ struct Tools {
   std::unique_ptr<Optimiser> optimiser;
   std::unique_ptr<Smoother> smoother;
   std::unique_ptr<Identifier> identifier;
+  std::shared_ptr<Navigator> navigator;
+  std::shared_ptr<Follower> follower;
 };
 
 }  // namespace kinescope

@@ -26,7 +26,17 @@ struct WorkbenchOptions {
 };
 
 /// What the side panel is about, which decides what the view adds to the move.
-enum class Topic { move, scene, collision, field, sensors, control, smoothing, identification };
+enum class Topic {
+  move,
+  scene,
+  collision,
+  field,
+  sensors,
+  control,
+  smoothing,
+  identification,
+  planning
+};
 
 /// The state that panels share, and what their controls do. It draws nothing.
 class Workbench {
@@ -59,6 +69,8 @@ class Workbench {
   bool wants_scene = false;       ///< And for the scene's.
   bool wants_sensors = false;     ///< And for the sensors'.
   bool wants_control = false;     ///< And for optimal control's.
+  bool wants_plan = false;        ///< And for planning's.
+  bool is_presenting = false;     ///< Whether the panels are hidden.
 
   View view() const {
     return {degrees, (simulator.is_shown && !wants_move) || wants_simulation, camera};

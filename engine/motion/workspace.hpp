@@ -6,6 +6,7 @@
 #include "engine/control/control_setup.hpp"
 #include "engine/motion/log.hpp"
 #include "engine/motion/move.hpp"
+#include "engine/planning/planning_setup.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "engine/scene/scene.hpp"
 #include "engine/sensing/sensor.hpp"
@@ -55,6 +56,7 @@ struct Workspace {
   std::vector<Sensor> sensors;
   ControlSetup control;
   SmoothingSetup smoothing;
+  PlanningSetup planning;
 
   /// The robot at rest at its home.
   explicit Workspace(Robot loaded);
