@@ -1,5 +1,6 @@
 #include "app/workbench/tools.hpp"
 
+#include "app/workbench/follower.hpp"
 #include "app/workbench/identifier.hpp"
 #include "app/workbench/optimiser.hpp"
 #include "app/workbench/smoother.hpp"
@@ -13,7 +14,8 @@ Tools::Tools(Workbench& bench)
       sensing(bench),
       optimiser(std::make_unique<Optimiser>(bench)),
       smoother(std::make_unique<Smoother>(bench)),
-      identifier(std::make_unique<Identifier>(bench)) {}
+      identifier(std::make_unique<Identifier>(bench)),
+      follower(std::make_shared<Follower>(bench)) {}
 
 Tools::~Tools() = default;
 
