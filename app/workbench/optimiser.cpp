@@ -62,6 +62,7 @@ Optimiser::Question Optimiser::question() const {
   posed.field = {};
   posed.sensors.clear();
   posed.smoothing = {};
+  posed.planning = {};
   return {std::move(posed), keeps_duration, restarts_};
 }
 

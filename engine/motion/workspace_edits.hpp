@@ -9,6 +9,7 @@ inline void copy_side_settings(const Workspace& from, Workspace& to) {
   to.sensors = from.sensors;
   to.control = from.control;
   to.smoothing = from.smoothing;
+  to.planning = from.planning;
 }
 
 /// A robot whose URDF has no inertias has known torques for as long as these give it some.

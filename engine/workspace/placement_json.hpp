@@ -7,6 +7,11 @@
 // would not read back to the bit.
 namespace kinescope {
 
+template <class Value, class Json = nlohmann::ordered_json>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
 nlohmann::ordered_json list_of(const glm::dvec3& vector);
 nlohmann::ordered_json inertial_json(const Inertial& inertial);
 

@@ -142,6 +142,7 @@ class Reader {
          {"sensors", part(&Reader::read_sensors)},
          {"control", into(file_.workspace.control, control_in)},
          {"smoothing", into(file_.workspace.smoothing, smoothing_in)},
+         {"planning", into(file_.workspace.planning, planning_in, part(&Reader::link_of))},
          {"view", [&](const JsonField& field) { read_view(field, file_.view); }},
          {"autosave_of",
           [&](const JsonField& field) {

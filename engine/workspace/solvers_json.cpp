@@ -2,7 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <climits>
+
 #include "engine/workspace/json_readers.hpp"
+#include "engine/workspace/placement_json.hpp"
 #include "kernels/linalg/solver_names.hpp"
 
 // Each struct is taken apart whole, so that a new member does not compile until it is saved.
@@ -55,6 +58,25 @@ Weights weights_in(const JsonField& field) {
   return weights;
 }
 
+Json pose_goal_json(const PoseGoal& goal, const Tree& tree) {
+  const auto& [link, target, offset, position_only] = goal;
+  Json json{{"link", tree.links[link].name}};
+  add_placement(json, target);
+  json["offset"] = list_of(offset);
+  json["position_only"] = position_only;
+  return json;
+}
+
+PoseGoal pose_goal_in(const JsonField& field) {
+  PoseGoal goal;
+  JsonField::Readers readers = placement_readers(goal.target);
+  readers.insert(readers.end(), {{"link", skip},
+                                 {"offset", into(goal.offset, &JsonField::vector, 1e9)},
+                                 {"position_only", flag(goal.position_only)}});
+  field.read(readers);
+  return goal;
+}
+
 }  // namespace
 
 Json control_json(const ControlSetup& setup) {
@@ -71,6 +93,21 @@ Json smoothing_json(const SmoothingSetup& setup) {
           {"solver", to_string(solver)},
           {"reordering", to_string(reordering)},
           {"iterations", most_iterations}};
+}
+
+Json planning_json(const PlanningSetup& setup, const Tree& tree) {
+  const auto& [planner, pose_goal, time_limit, seed, shortens, resolution, milestones, guesses,
+               rollouts, horizon] = setup;
+  return {{"planner", to_string(planner)},
+          {"pose_goal", pose_goal ? pose_goal_json(*pose_goal, tree) : Json()},
+          {"time_limit", time_limit},
+          {"seed", seed},
+          {"shorten", shortens},
+          {"resolution", or_null(resolution)},
+          {"milestones", or_null(milestones)},
+          {"guesses", or_null(guesses)},
+          {"rollouts", or_null(rollouts)},
+          {"horizon", or_null(horizon)}};
 }
 
 ControlSetup control_in(const JsonField& field) {
@@ -92,6 +129,31 @@ SmoothingSetup smoothing_in(const JsonField& field) {
               {"solver", choice(setup.solver, linalg::sparse_solvers)},
               {"reordering", choice(setup.reordering, linalg::reorderings)},
               {"iterations", into(setup.most_iterations, &JsonField::count, 1, largest)}});
+  return setup;
+}
+
+PlanningSetup planning_in(const JsonField& field,
+                          const std::function<std::optional<int>(const JsonField&)>& link_of) {
+  PlanningSetup setup;
+  const auto size = [](std::optional<size_t>& value) {
+    return into(value, &JsonField::count, 1, UINT_MAX);
+  };
+  field.read({{"planner", choice(setup.planner, planner_kinds)},
+              {"pose_goal", into(setup.pose_goal, pose_goal_in)},
+              {"time_limit", number(setup.time_limit, 0, largest)},
+              {"seed", into(setup.seed, &JsonField::count, 0, UINT_MAX)},
+              {"shorten", flag(setup.shortens)},
+              {"resolution", number(setup.resolution, 0, largest)},
+              {"milestones", size(setup.milestones)},
+              {"guesses", size(setup.guesses)},
+              {"rollouts", size(setup.rollouts)},
+              {"horizon", size(setup.horizon)}});
+  if (!setup.pose_goal) return setup;
+  if (const std::optional<int> link = link_of(field.at("pose_goal").at("link"))) {
+    setup.pose_goal->link = *link;
+  } else {
+    setup.pose_goal.reset();
+  }
   return setup;
 }
 

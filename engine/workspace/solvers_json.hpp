@@ -1,16 +1,21 @@
 #pragma once
 
 #include "engine/control/control_setup.hpp"
+#include "engine/planning/planning_setup.hpp"
 #include "engine/smoothing/smoothing_setup.hpp"
 #include "engine/workspace/json_field.hpp"
 
-// The "control" and "smoothing" of a workspace file.
+// The "control", "smoothing" and "planning" of a workspace file.
 namespace kinescope {
 
 nlohmann::ordered_json control_json(const ControlSetup& setup);
 nlohmann::ordered_json smoothing_json(const SmoothingSetup& setup);
+nlohmann::ordered_json planning_json(const PlanningSetup& setup, const Tree& tree);
 
 ControlSetup control_in(const JsonField& field);
 SmoothingSetup smoothing_in(const JsonField& field);
+/// A pose goal is left out if `link_of` finds no link for it.
+PlanningSetup planning_in(const JsonField& field,
+                          const std::function<std::optional<int>(const JsonField&)>& link_of);
 
 }  // namespace kinescope

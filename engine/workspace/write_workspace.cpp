@@ -23,11 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
 Json robot_json(const Robot& robot, const fs::path& folder) {
   const auto& [gallery_name, floating, srdf, package_paths, digest] = *robot.source;
   Json packages = Json::array();
@@ -136,7 +131,7 @@ Json camera_json(const Viewpoint& camera) {
 
 Json file_json(const WorkspaceFile& file, const fs::path& folder) {
   const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors, control,
-               smoothing] = file.workspace;
+               smoothing, planning] = file.workspace;
   const auto& [degrees, shows_simulation, camera] = file.view;
   return {{"format", workspace_format},
           {"version", workspace_version},
@@ -150,6 +145,7 @@ Json file_json(const WorkspaceFile& file, const fs::path& folder) {
           {"sensors", sensors_json(sensors, robot->tree)},
           {"control", control_json(control)},
           {"smoothing", smoothing_json(smoothing)},
+          {"planning", planning_json(planning, robot->tree)},
           {"log", log ? path_json(log->path, folder) : Json()},
           {"view",
            {{"degrees", degrees},
