@@ -17,16 +17,17 @@ YamlValue frame_of(const YamlValue& header) {
 
 }  // namespace
 
-MessageFrames::MessageFrames(const YamlValue& scene, const Robot& robot, const Placement& mounting)
+MessageFrames::MessageFrames(const YamlValue& robot_state, const YamlValue& fixed_transforms,
+                             const Robot& robot, const Placement& mounting)
     : tree_(robot.tree), home_poses_(link_poses_at(tree_, robot.home)) {
-  const YamlValue state = scene["robot_state"].with_keys(
-      "joint_state multi_dof_joint_state attached_collision_objects is_diff");
+  const YamlValue state =
+      robot_state.with_keys("joint_state multi_dof_joint_state attached_collision_objects is_diff");
   const Placement world = read_state(state, robot, mounting);
   add("", world);
   // MoveIt labels its states with the planning frame.
   for (const char* part : {"joint_state", "multi_dof_joint_state"})
     add(std::string(name_of(frame_of(state[part]["header"]))), world);
-  read_fixed(scene["fixed_frame_transforms"], world);
+  read_fixed(fixed_transforms, world);
 }
 
 /// Returns where the planning frame is.
@@ -116,7 +117,7 @@ Placement MessageFrames::of_link(int link, const YamlValue& place) const {
     const Joint& joint = tree_.links[above].joint;
     const int leader = joint.mimic ? joint.mimic->leader : above;
     if (joint.type == JointType::fixed || given_joints_.contains(leader)) continue;
-    place.refuse(std::format("where '{}' is depends on joint '{}'. Give that in 'robot_state'",
+    place.refuse(std::format("where '{}' is depends on joint '{}'. Give that in 'joint_state'",
                              tree_.links[link].name, tree_.links[leader].joint.name));
   }
   return placement_in(link_poses_, link);

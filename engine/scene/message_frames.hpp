@@ -5,11 +5,11 @@
 
 namespace kinescope {
 
-/// Where the frames that a planning scene may name are, in our world.
+/// Where the frames that a planning scene or a request may name are, in our world.
 class MessageFrames {
  public:
-  /// From its robot state and its fixed transforms.
-  MessageFrames(const YamlValue& scene, const Robot& robot, const Placement& mounting);
+  MessageFrames(const YamlValue& robot_state, const YamlValue& fixed_transforms, const Robot& robot,
+                const Placement& mounting);
 
   /// An object's, or a subframe's.
   void add(const std::string& name, const Placement& placement);

@@ -32,17 +32,6 @@ glm::vec<Count, double> numbers_of(const YamlValue& value, std::string_view keys
   return rest;
 }
 
-glm::dvec3 point_of(const YamlValue& value) { return numbers_of<3>(value, "x y z"); }
-
-/// As in MoveIt, all zeros is no turn.
-glm::dmat3 rotation_of(const YamlValue& value) {
-  const glm::dvec4 turn = numbers_of<4>(value, "x y z w");
-  // ROS 1 would take it as 0, and ROS 2 as 1.
-  if (value.is_map() && !value["w"].is_given() && turn != glm::dvec4(0))
-    value.refuse("a quaternion has no 'w'. Give it");
-  return glm::mat3_cast(glm::normalize(glm::dquat(turn.w, glm::dvec3(turn))));
-}
-
 std::vector<double> dimensions_of(const YamlValue& primitive, size_t count, std::string_view what) {
   std::vector<double> sizes;
   for (const YamlValue& item : primitive["dimensions"].items())
@@ -130,6 +119,16 @@ std::vector<Solid> as_cloud(std::vector<Solid> spheres) {
 }
 
 }  // namespace
+
+glm::dvec3 point_of(const YamlValue& value) { return numbers_of<3>(value, "x y z"); }
+
+glm::dmat3 rotation_of(const YamlValue& value) {
+  const glm::dvec4 turn = numbers_of<4>(value, "x y z w");
+  // ROS 1 would take it as 0, and ROS 2 as 1.
+  if (value.is_map() && !value["w"].is_given() && turn != glm::dvec4(0))
+    value.refuse("a quaternion has no 'w'. Give it");
+  return glm::mat3_cast(glm::normalize(glm::dquat(turn.w, glm::dvec3(turn))));
+}
 
 Placement pose_of(const YamlValue& pose) {
   pose.with_keys("position orientation");

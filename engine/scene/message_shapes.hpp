@@ -16,6 +16,9 @@ inline constexpr size_t most_listed_elements = 5'000'000;
 /// Links and objects in its matrix of allowed pairs.
 inline constexpr size_t most_matrix_names = 1000;
 
+glm::dvec3 point_of(const YamlValue& value);
+/// Of a quaternion. As in MoveIt, all zeros is no turn.
+glm::dmat3 rotation_of(const YamlValue& value);
 /// A geometry_msgs/Pose. One that is absent moves nothing.
 Placement pose_of(const YamlValue& pose);
 Placement transform_of(const YamlValue& transform);

@@ -44,35 +44,53 @@ void require_empty(const YamlValue& octomap) {
 
 class Reader {
  public:
-  Reader(const fs::path& path, const YamlValue& message, const Robot& robot,
-         const Placement& mounting)
-      : message_(message.with_keys(scene_keys)),
-        robot_(robot),
-        frames_(message, robot, mounting),
-        shapes_(path, robot.source->package_paths) {}
+  Reader(const fs::path& path, const Robot& robot, MessageFrames frames)
+      : robot_(robot), frames_(std::move(frames)), shapes_(path, robot.source->package_paths) {}
 
-  Scene read() {
-    require_neutral(message_["link_padding"], "padding", 0);
-    require_neutral(message_["link_scale"], "scale", 1);
+  Scene read(const YamlValue& message) {
+    require_neutral(message["link_padding"], "padding", 0);
+    require_neutral(message["link_scale"], "scale", 1);
     // A PlanningSceneWorld may stand alone.
     for (const YamlValue& world :
-         {message_["world"].with_keys("collision_objects octomap"), message_}) {
+         {message["world"].with_keys("collision_objects octomap"), message}) {
       require_empty(world["octomap"]);
       for (const YamlValue& object : world["collision_objects"].items())
         about(object, [&] { read_obstacle(object); });
     }
-    for (const YamlValue& attached : message_["robot_state"]["attached_collision_objects"].items())
-      about(attached["object"], [&] { read_attached(attached); });
-    for (const YamlValue& entry : message_["object_colors"].items()) {
+    read_held(message["robot_state"]);
+    for (const YamlValue& entry : message["object_colors"].items()) {
       const glm::vec4 colour = colour_of(entry.with_keys("id color")["color"]);
       if (SceneObject* object = find(entry["id"].text())) object->colour = colour;
     }
     rename_namesakes_of_links();
-    read_matrix(message_["allowed_collision_matrix"]);
+    read_matrix(message["allowed_collision_matrix"]);
+    return std::move(scene_);
+  }
+
+  Scene add_held(Scene scene, const YamlValue& state) {
+    scene_ = std::move(scene);
+    for (const YamlValue& attached : state["attached_collision_objects"].items()) {
+      const YamlValue message = attached["object"];
+      about(message, [&] {
+        const std::optional<size_t> namesake = scene_.find(message["id"].text());
+        if (namesake && !shapes_.read(message).solids.empty() && !appends(message["operation"]))
+          scene_.objects.erase(scene_.objects.begin() + *namesake);
+      });
+    }
+    for (const SceneObject& object : scene_.objects) {
+      places_.emplace(object.name, places_.size());
+      solid_count_ += object.solids.size();
+    }
+    read_held(state);
+    rename_namesakes_of_links();
     return std::move(scene_);
   }
 
  private:
+  void read_held(const YamlValue& state) {
+    for (const YamlValue& attached : state["attached_collision_objects"].items())
+      about(attached["object"], [&] { read_attached(attached); });
+  }
   /// Names the object in a fault.
   static void about(const YamlValue& object, const std::function<void()>& read) {
     const std::string_view id = object["id"].text();
@@ -157,13 +175,14 @@ class Reader {
     if (object != nullptr && !object->holder && !appends(message["operation"])) {
       object->placement = inverse(frames_.of_link(*holder, link_name)) * object->placement;
       object->holder = holder;
-    } else {
+    } else if (object == nullptr || object->holder != holder) {
       object = &add(std::move(given), message);
     }
     if (std::ranges::count(object->solids, Form::plane, &Solid::form) > 0)
       message["planes"].refuse("it has a plane, which no link can hold. Use a thin box");
     for (const YamlValue& name : attached["touch_links"].items()) {
-      if (const auto link = robot_.tree.find_link(name.text()))
+      const std::optional<int> link = robot_.tree.find_link(name.text());
+      if (link && std::ranges::count(object->touch_links, *link) == 0)
         object->touch_links.push_back(*link);
     }
   }
@@ -242,7 +261,6 @@ class Reader {
     if (a != b && is_known(a) && is_known(b)) scene_.allowed[name_pair(a, b)] = is_allowed;
   }
 
-  YamlValue message_;
   const Robot& robot_;
   MessageFrames frames_;
   ShapeReader shapes_;
@@ -255,17 +273,25 @@ class Reader {
 
 Scene read_scene(const fs::path& path, const Robot& robot, const Placement& mounting) {
   const profiler::Range range(profiler::Domain::work, "read a scene");
-  const YamlTree tree(path);
+  const YamlTree tree(path, "scene");
   try {
     // MoveIt's services have the message under a key.
     const YamlValue root = tree.root();
     const YamlValue message = root["scene"].is_given() ? root.with_keys("scene")["scene"] : root;
-    return Reader(path, message, robot, mounting).read();
+    message.with_keys(scene_keys);
+    return Reader(path, robot,
+                  {message["robot_state"], message["fixed_frame_transforms"], robot, mounting})
+        .read(message);
   } catch (const YamlFault& fault) {
-    const std::string_view cause = fault.what();
-    throw Error("{}, line {}: {}{}", path.string(), fault.line, cause,
-                cause.ends_with('.') || cause.ends_with('?') ? "" : ".");
+    throw fault.in_file(path);
   }
+}
+
+Scene with_held_objects(Scene scene, const fs::path& path, const YamlValue& state,
+                        const Robot& robot, const Placement& mounting) {
+  if (state["attached_collision_objects"].items().empty()) return scene;
+  return Reader(path, robot, {state, state["fixed_frame_transforms"], robot, mounting})
+      .add_held(std::move(scene), state);
 }
 
 }  // namespace kinescope

@@ -1,11 +1,11 @@
 #include "engine/scene/scene_file.hpp"
 
-#include "engine/formats/yaml_events.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/mesh_file.hpp"
 #include "engine/scene/cloud_file.hpp"
+#include "engine/scene/yaml_tree.hpp"
 #include "kernels/collision/mesh.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -14,28 +14,6 @@ namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The keys of the outermost map, up to the first fault or the end of the file's first part.
-std::vector<std::string> early_keys(const fs::path& path) {
-  std::vector<std::string> keys;
-  int depth = 0;
-  bool is_key = false;
-  const auto listen = [&](formats::YamlEvent event, std::string_view text, size_t /*line*/) {
-    using enum formats::YamlEvent;
-    if (depth == 1 && event != end) is_key = !is_key;
-    if (depth == 1 && event == scalar && is_key) keys.emplace_back(text);
-    depth += event == end ? -1 : event == scalar ? 0 : 1;
-    if (depth > 64) throw Error("it is nested too deep");
-  };
-  try {
-    std::string head(1 << 16, '\0');
-    head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
-    formats::feed_yaml(path, {head}, listen);
-  } catch (const Error&) {
-    return keys;
-  }
-  return keys;
-}
 
 /// assimp takes as much as there is of a text STL.
 void require_whole_stl(const fs::path& path) {
@@ -62,13 +40,10 @@ Solid solid_in(const fs::path& path) {
 }  // namespace
 
 bool is_scene_file(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".yaml" && extension != ".yml") return false;
-  const auto only_a_scenes = split(
+  return is_yaml_with_any_key(
+      path,
       "world robot_state allowed_collision_matrix fixed_frame_transforms robot_model_name "
       "object_colors link_padding link_scale collision_objects scene");
-  const std::vector<std::string> keys = early_keys(path);
-  return std::ranges::find_first_of(keys, only_a_scenes) != keys.end();
 }
 
 const std::vector<std::string>& scene_object_extensions() {

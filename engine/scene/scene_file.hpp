@@ -14,6 +14,12 @@ Scene read_scene(const std::filesystem::path& path, const Robot& robot,
 std::vector<std::string> write_scene(const std::filesystem::path& path, const Scene& scene,
                                      const Robot& robot, const Placement& mounting = {});
 
+class YamlValue;
+/// With the objects that a moveit_msgs/RobotState in that file holds, in place of their namesakes.
+/// Throws YamlFault.
+Scene with_held_objects(Scene scene, const std::filesystem::path& path, const YamlValue& state,
+                        const Robot& robot, const Placement& mounting);
+
 /// Whether a YAML file is a planning scene, rather than a trajectory or limits. It never throws.
 bool is_scene_file(const std::filesystem::path& path);
 

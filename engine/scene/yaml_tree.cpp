@@ -10,15 +10,55 @@ namespace kinescope {
 
 using formats::YamlEvent;
 
+namespace {
+
 constexpr size_t most_bytes = 500'000'000;
 
-YamlTree::YamlTree(const std::filesystem::path& path) {
+/// The keys of the outermost map, up to the first fault or the end of the file's first part.
+std::vector<std::string> early_keys(const std::filesystem::path& path) {
+  std::vector<std::string> keys;
+  int depth = 0;
+  bool is_key = false;
+  const auto listen = [&](formats::YamlEvent event, std::string_view text, size_t /*line*/) {
+    using enum formats::YamlEvent;
+    if (depth == 1 && event != end) is_key = !is_key;
+    if (depth == 1 && event == scalar && is_key) keys.emplace_back(text);
+    depth += event == end ? -1 : event == scalar ? 0 : 1;
+    if (depth > 64) throw Error("it is nested too deep");
+  };
+  try {
+    std::string head(1 << 16, '\0');
+    head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
+    formats::feed_yaml(path, {head}, listen);
+  } catch (const Error&) {
+    return keys;
+  }
+  return keys;
+}
+
+}  // namespace
+
+bool is_yaml_with_any_key(const std::filesystem::path& path, std::string_view keys) {
+  const std::string extension = extension_of(path);
+  if (extension != ".yaml" && extension != ".yml") return false;
+  const std::vector<std::string> found = early_keys(path);
+  return std::ranges::find_first_of(found, split(keys)) != found.end();
+}
+
+Error YamlFault::in_file(const std::filesystem::path& path) const {
+  const std::string_view cause = what();
+  return Error("{}, line {}: {}{}", path.string(), line, cause,
+               cause.ends_with('.') || cause.ends_with('?') ? "" : ".");
+}
+
+YamlTree::YamlTree(const std::filesystem::path& path, std::string_view subject)
+    : title_(std::format("the {}", subject)) {
   if (std::error_code error; std::filesystem::file_size(path, error) > most_bytes && !error) {
     throw Error("{}: it is over {} MB. Keep large meshes in files of their own.", path.string(),
                 most_bytes / 1'000'000);
   }
   formats::feed_yaml(path, {read_file(path)}, std::bind_front(&YamlTree::add, this));
-  if (nodes_.empty()) throw Error("{}: it holds no scene.", path.string());
+  if (nodes_.empty()) throw Error("{}: it holds no {}.", path.string(), subject);
 }
 
 void YamlTree::add(YamlEvent event, std::string_view text, size_t line) {
@@ -43,7 +83,7 @@ void YamlTree::add(YamlEvent event, std::string_view text, size_t line) {
   texts_ += text;
 }
 
-YamlValue YamlTree::root() const { return {*this, 0, "the scene"}; }
+YamlValue YamlTree::root() const { return {*this, 0, title_}; }
 
 void YamlValue::refuse(std::string_view cause) const { throw YamlFault(node().line, cause); }
 

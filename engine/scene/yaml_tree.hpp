@@ -13,8 +13,14 @@ namespace kinescope {
 struct YamlFault : Error {
   YamlFault(size_t its_line, std::string_view cause) : Error("{}", cause), line(its_line) {}
 
+  Error in_file(const std::filesystem::path& path) const;
+
   size_t line;
 };
+
+/// Whether a file's outermost map has, early on, one of these, which are separated by spaces. It
+/// never throws.
+bool is_yaml_with_any_key(const std::filesystem::path& path, std::string_view keys);
 
 class YamlValue;
 
@@ -23,7 +29,7 @@ class YamlValue;
 class YamlTree {
  public:
   /// Throws Error, naming the line.
-  explicit YamlTree(const std::filesystem::path& path);
+  YamlTree(const std::filesystem::path& path, std::string_view subject);
 
   YamlValue root() const;
 
@@ -40,6 +46,7 @@ class YamlTree {
 
   void add(formats::YamlEvent event, std::string_view text, size_t line);
 
+  std::string title_;
   std::deque<Node> nodes_;
   std::string texts_;
   std::vector<size_t> open_;
