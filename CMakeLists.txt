@@ -41,15 +41,15 @@ set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
 set_source_files_properties(kernels/rays/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-ffp-contract=off;-Wno-unknown-pragmas")
 # The program chooses among these as it runs.
-set_source_files_properties(kernels/lanes/avx2.cpp PROPERTIES
+set_source_files_properties(kernels/lanes/avx2.cpp kernels/planning/avx2.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")
-set_source_files_properties(kernels/lanes/avx512.cpp PROPERTIES
+set_source_files_properties(kernels/lanes/avx512.cpp kernels/planning/avx512.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx512f;-mavx512cd;-mavx512dq;-mfma;-ffp-contract=fast")
 # Its kernels' source is longer than the standard requires a string to hold.
-set_source_files_properties(kernels/lanes/gpu_kernel.cpp PROPERTIES
+set_source_files_properties(kernels/lanes/lane_text.cpp PROPERTIES
   COMPILE_OPTIONS -Wno-overlength-strings)
 set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp kernels/rays/on_cpu.cpp
-  kernels/lanes/avx2.cpp
+  kernels/lanes/avx2.cpp kernels/planning/avx2.cpp kernels/planning/avx512.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime Eigen3::Eigen

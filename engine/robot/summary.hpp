@@ -19,6 +19,12 @@ double total_mass(const Tree& tree);
 /// The nearest link, from this one up, whose joint moves. The root, if none does.
 int mover_of(const Tree& tree, int link);
 
+/// Whether `link` is `carrier`, or lies beyond it.
+inline bool carries(const Tree& tree, int carrier, int link) {
+  while (link > carrier) link = tree.links[link].parent;
+  return link == carrier;
+}
+
 /// The box around the visuals, from each link's 4×4 pose, row by row.
 Bounds visual_bounds(const Robot& robot, std::span<const double> link_poses);
 

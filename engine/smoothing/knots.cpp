@@ -12,11 +12,6 @@ namespace {
 /// At the usual weights, this makes a log lose what is quicker than about 3 Hz.
 constexpr double seconds_a_span = 0.2;
 
-bool carries(const Tree& tree, int link, int tool) {
-  while (tool > link) tool = tree.links[tool].parent;
-  return tool == link;
-}
-
 /// For each leg. Zero for one that is left as it is.
 std::vector<double> spans_of(const Workspace& workspace, const TimedMove& timed) {
   if (timed.log) return {std::max(timed.duration() / seconds_a_span, 1e-3)};

@@ -53,14 +53,16 @@ inline Number most_approach(const Site& site, Pair pair) {
 }
 
 /// Gives the longest step, up to `step`, that a configuration's clearances make safe. It is zero
-/// where a pair touches.
-inline Number safe_step(const Site& site, Number step, Culprits& culprits) {
-  const Number margin = most(site.rounding(), motion_margin);
+/// where a pair touches, which is to be within `graze` of the margin.
+inline Number safe_step(const Site& site, Number step, Culprits& culprits, Real least_margin = motion_margin,
+                        Real least_graze = motion_margin) {
+  const Number margin = most(site.rounding(), least_margin);
+  const Number graze = most(site.rounding(), least_graze);
   const auto limit_for = [&](const Number& length, Pair pair) {
-    return choose(step > zero, margin + most(length * most_approach(site, pair), margin), -far);
+    return choose(step > zero, margin + most(length * most_approach(site, pair), graze), -far);
   };
   const auto shorten = [&](const Mask& where, Pair pair, const Number& gap) {
-    const Mask touches = where && gap < margin + margin;
+    const Mask touches = where && gap < margin + graze;
     culprits.set(touches, site, pair);
     step = choose(where, least(step, (gap - margin) / most_approach(site, pair)), step);
     step = choose(touches, zero, step);

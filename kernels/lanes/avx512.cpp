@@ -9,12 +9,12 @@ using Instructions = xsimd::avx512dq;
 
 namespace f32 {
 using Real = float;
-#include "kernels/lanes/vector_lanes.hpp"
+#include "kernels/lanes/vector_queries.hpp"
 }  // namespace f32
 
 namespace f64 {
 using Real = double;
-#include "kernels/lanes/vector_lanes.hpp"
+#include "kernels/lanes/vector_queries.hpp"
 }  // namespace f64
 
 }  // namespace

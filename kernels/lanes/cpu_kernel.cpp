@@ -50,10 +50,7 @@ class CpuKernel final : public Kernel {
     scratch.reserve((inputs + outputs + placed) * sizeof(Real) + code_.spill_bytes());
     Real* rows = reinterpret_cast<Real*>(scratch.data());
     std::fill_n(rows, inputs + outputs + placed, Real{1});
-    const auto place = [](const void* code, const Real* from, Real* to, int count) {
-      static_cast<const Code*>(code)->run(from, to, count);
-    };
-    Tile<Real> tile{record_.data(), rows, rows + inputs + outputs, rows + inputs, 0, place, &code_};
+    Tile<Real> tile{record_.data(), rows, rows + inputs + outputs, rows + inputs, 0, Code::run_at, &code_};
     const auto run_tile = std::array<void (*)(Query, const Tile<Real>&), 3>{
         run_sse2, run_avx2,
         run_avx512}[static_cast<size_t>(config().instructions.value_or(cpu_info().instructions))];

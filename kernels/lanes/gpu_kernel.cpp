@@ -4,6 +4,7 @@
 
 #include "kernels/dynamics/model.hpp"
 #include "kernels/lanes/back_ends.hpp"
+#include "kernels/lanes/lane_text.hpp"
 #include "kernels/trace/function_source.hpp"
 #include "kernels/trace/item_source.hpp"
 #include "kernels/trace/traced_kernel.hpp"
@@ -11,29 +12,14 @@
 namespace kinescope::lanes {
 namespace {
 
-constexpr std::string_view records_text =
-#include "kernels/collision/records.cuh.inc"
-#include "kernels/field/records.cuh.inc"
+constexpr std::string_view item_text =
+#include "kernels/lanes/thread_item.cuh.inc"
     ;
 
-// Each uses those before it.
-// clang-format off
-constexpr std::string_view code_text =
-#include "kernels/lanes/one_lane.cuh.inc"
-#include "kernels/lanes/thread_lane.cuh.inc"
-#include "kernels/lanes/work.cuh.inc"
-#include "kernels/collision/algebra.cuh.inc"
-#include "kernels/collision/surface.cuh.inc"
-#include "kernels/collision/convex.cuh.inc"
-#include "kernels/collision/separation.cuh.inc"
-#include "kernels/collision/site.cuh.inc"
-#include "kernels/collision/sweep.cuh.inc"
-#include "kernels/collision/shortlist.cuh.inc"
-#include "kernels/collision/verdicts.cuh.inc"
+constexpr std::string_view queries_text =
 #include "kernels/collision/clearance.cuh.inc"
 #include "kernels/field/potential.cuh.inc"
     ;
-// clang-format on
 
 std::string_view function_of(Query query) {
   return std::array{
@@ -144,9 +130,9 @@ trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
       placed_count(plan), uses_shared);
   CompileRequest request = gpu_source(
       config,
-      std::format("{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch), records_text,
+      std::format("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch), records_text,
                   arguments, trace::function_source(plan.placing, "place_item", config.fast_math),
-                  code_text, kernel_text(plan)));
+                  thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
   request.is_relaxed = true;
   return {std::move(request), pitch * size_of(plan.placing.precision)};
 }

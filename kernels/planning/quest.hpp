@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <span>
+
 #include "kernels/collision/world.hpp"
 
 namespace kinescope {
@@ -14,5 +17,12 @@ struct Quest {
   std::vector<double> lower, upper;
   unsigned seed = 0;
 };
+
+/// Euclidean, with a metre counting as a radian.
+inline double joint_distance(std::span<const double> from, std::span<const double> to) {
+  double sum = 0;
+  for (size_t k = 0; k < from.size(); ++k) sum += (to[k] - from[k]) * (to[k] - from[k]);
+  return std::sqrt(sum);
+}
 
 }  // namespace kinescope

@@ -49,16 +49,10 @@ GpuKernel::GpuKernel(Signature given, const KernelConfig& config, CompileRequest
                      size_t extra_bytes)
     : Kernel(std::move(given), config),
       multiprocessors_(selected_gpu().multiprocessors),
+      library_(std::move(source), config.cache_folder),
+      function_(library_.kernel(entry_name(signature().name).c_str())),
       argument_(call_words + signature().inputs.size() + signature().outputs.size() +
                 extra_bytes / sizeof(std::uint64_t) + 1) {
-  source.architecture = selected_gpu().architecture;
-  const std::string cubin = compile_to_cubin(source, config.cache_folder);
-  cudaLibrary_t library = nullptr;
-  CUDA_CHECK(cudaLibraryLoadData, &library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0);
-  library_ = {library, cudaLibraryUnload};
-  cudaKernel_t entry = nullptr;
-  CUDA_CHECK(cudaLibraryGetKernel, &entry, library, entry_name(signature().name).c_str());
-  function_ = entry;
   cudaFuncAttributes code{};
   CUDA_CHECK(cudaFuncGetAttributes, &code, function_);
   CUDA_CHECK(cudaFuncSetAttribute, function_, cudaFuncAttributeMaxDynamicSharedMemorySize,

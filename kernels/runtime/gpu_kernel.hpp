@@ -3,10 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "kernels/runtime/compile.hpp"
+#include "kernels/runtime/gpu_library.hpp"
 #include "kernels/runtime/host_transfer.hpp"
-
-struct CUlib_st;
 
 namespace kinescope {
 
@@ -46,8 +44,8 @@ class GpuKernel : public Kernel {
   void queue_in_place(const Arguments& arguments, const Stream& stream);
 
   size_t multiprocessors_;
-  std::shared_ptr<CUlib_st> library_;
-  const void* function_ = nullptr;
+  GpuLibrary library_;
+  const void* function_;
   std::vector<std::uint64_t> argument_;
   Buffer flags_{Memory::pinned};
   bool is_watched_ = false;

@@ -42,6 +42,11 @@ class TileCode {
     }
   }
 
+ /// The same, for a caller that has only a pointer.
+  static void run_at(const void* code, const Real* inputs, Real* results, int count) {
+    static_cast<const TileCode*>(code)->run(inputs, results, count);
+  }
+
  private:
   void interpret_tile(const Real* inputs, Real* results, size_t count) const {
     const Listing& body = program_->body;

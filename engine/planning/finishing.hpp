@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/motion/move_timer.hpp"
+#include "engine/planning/posing.hpp"
+
+namespace kinescope::planning {
+
+/// Makes one robot's paths into timed moves, and judges them.
+class Finisher {
+ public:
+  Finisher(const Workspace& workspace, const KernelConfig& config) : timer_(workspace, config) {}
+
+  /// A solved plan stays so only if its move, or one that is made of its path, has no violations.
+  void finish(const Posed& posed, const Watch& watch, Plan& plan);
+  Quality quality_of(const Workspace& workspace, const TimedMove& timed);
+  MoveTimer& timer() { return timer_; }
+
+ private:
+  /// Whether it has no violations.
+  bool judge(const Posed& posed, Move move, Plan& plan);
+  bool round_corners(const Posed& posed, const Watch& watch, Plan& plan);
+
+  MoveTimer timer_;
+  Checker checker_;
+};
+
+}  // namespace kinescope::planning

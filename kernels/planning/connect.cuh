@@ -1,0 +1,177 @@
+// RRT-Connect (Kuffner and LaValle, 2000), with dynamic domains (Yershova and others, 2005). Trees
+// grow on probes alone, and only a path that joins them is proved.
+
+/// A tree in a racer's memory. A parent comes before its children, and a root is its own.
+struct SearchTree {
+  const Crew& crew;
+  Real* nodes;
+  int count;
+
+  Real& at(int node, int row) const { return nodes[crew.layout().in_tree(node, row)]; }
+  int parent_of(int node) const { return int(at(node, crew.width() + parent_row)); }
+  /// Samples further than this do not draw the node. It is negative if the node has been cut off.
+  Real& domain_of(int node) const { return at(node, crew.width() + domain_row); }
+
+  void read(int node, Real* q) const {
+    together(crew.width(), [&](int k) { q[k] = at(node, k); });
+  }
+  int add(const Real* q, int parent) {
+    const int width = crew.width();
+    together(width + node_rows, [&](int k) {
+      at(count, k) = k < width ? q[k] : k == width + parent_row ? Real(parent) : far;
+    });
+    return count++;
+  }
+
+  struct Nearest {
+    int node;
+    Real distance;
+  };
+  Nearest nearest(const Real* q) const {
+    Number best = far, which = zero;
+    for (int first = 0; first < count; first += crew_size) {
+      const Real* rows = &at(first, 0);
+      Number sum = zero;
+      for (int k = 0; k < crew.width(); ++k) {
+        const Number way = load_across(rows + k * block_nodes) - q[k];
+        sum = sum + way * way;
+      }
+      const Number node = lane_numbers() + Real(first);
+      const Mask is_alive = load_across(rows + (crew.width() + domain_row) * block_nodes) > zero;
+      const Mask is_nearer = node < Real(count) && is_alive && sum < best;
+      best = choose(is_nearer, sum, best);
+      which = choose(is_nearer, node, which);
+    }
+    const Real least_sum = least_of_lanes(best);
+    return {int(from_lane(which, lowest_bit(lanes_where(best == least_sum)))), sqrt(least_sum)};
+  }
+
+  int depth_of(int node) const {
+    int depth = 1;
+    for (; parent_of(node) != node; node = parent_of(node)) ++depth;
+    return depth;
+  }
+  int ancestor_of(int node, int generations) const {
+    for (; generations > 0; --generations) node = parent_of(node);
+    return node;
+  }
+  /// With all that has grown from it.
+  void cut_off(int node) const {
+    together(1, [&](int) {
+      domain_of(node) = -1;
+      for (int later = node + 1; later < count; ++later) {
+        if (domain_of(parent_of(later)) < 0) domain_of(later) = -1;
+      }
+    });
+  }
+};
+
+inline SearchTree tree_of(const Crew& crew, int which) {
+  return {crew, crew.memory + crew.layout().tree(which),
+          which == 0 ? crew.own.node_counts[0] : crew.own.node_counts[1]};
+}
+
+inline int add_node(Crew& crew, int which, const Real* q, int parent) {
+  const int node = tree_of(crew, which).add(q, parent);
+  crew.own.node_counts[0] += 1 - which;
+  crew.own.node_counts[1] += which;
+  return node;
+}
+
+/// Takes the path through those two nodes if it is proved. If not, what failed is cut off.
+inline void try_path(Crew& crew, int start_node, int goal_node) {
+  const SearchTree starts = tree_of(crew, 0), goals = tree_of(crew, 1);
+  const int before = starts.depth_of(start_node);
+  const int count = before + goals.depth_of(goal_node);
+  if (count > most_points) return;
+  for (int i = before, node = start_node; i-- > 0; node = starts.parent_of(node))
+    starts.read(node, crew.point(i));
+  for (int i = before, node = goal_node; i < count; ++i, node = goals.parent_of(node))
+    goals.read(node, crew.point(i));
+  const int line = unproved_line(crew, crew.point(0), count);
+  ++stats[2];
+  if (line == proved) {
+    crew.own.point_count = count;
+  } else if (line < before - 1) {
+    starts.cut_off(starts.ancestor_of(start_node, before - 2 - line));
+  } else if (line >= before) {
+    goals.cut_off(goals.ancestor_of(goal_node, line - before));
+  }
+}
+
+/// It asks for less room as a search drags on, so that no passage is too narrow.
+inline Probe growing_probe(const Crew& crew, Real spacing, bool finds_first) {
+  const Real ease = one / (one + Real(crew.own.checks) * tune[4]);
+  return {spacing, tune[5] * ease, finds_first};
+}
+
+/// Goes from a node, which is at `q`, toward the other tree.
+inline void connect(Crew& crew, int which, int node, Real* q) {
+  const SearchTree other = tree_of(crew, 1 - which);
+  const auto [target, distance] = other.nearest(q);
+  Real* to = crew.spare_point(2);
+  other.read(target, to);
+  const Real share = free_share(crew, q, to, growing_probe(crew, tune[6], tune[7] > 0));
+  if (share == one) return try_path(crew, which == 0 ? node : target, which == 0 ? target : node);
+  if (share * distance < tune[8]) return;
+  crew.mix(to, q, to, share * tune[9]);
+  add_node(crew, which, to, node);
+}
+
+inline void plant_roots(Crew& crew) {
+  add_node(crew, 0, crew.end(0), 0);
+  for (int goal = 0; goal < crew.quest.goal_count; ++goal) add_node(crew, 1, crew.end(1 + goal), goal);
+}
+
+/// Grows the smaller tree toward a random point, and then toward the other.
+inline void grow(Crew& crew) {
+  const Racer& own = crew.own;
+  const int draw = int(crew.own.draws++);
+  Real* from = crew.spare_point(0);
+  Real* to = crew.spare_point(1);
+  int which = 1, node = draw;
+  if (draw < crew.quest.goal_count) {
+    crew.copy(to, crew.end(1 + draw));
+  } else {
+    which = own.node_counts[1] <= own.node_counts[0] ? 1 : 0;
+    if (crew.random(-1) < tune[15]) which = 1 - which;
+    const SearchTree tree = tree_of(crew, which);
+    together(crew.width(), [&](int k) {
+      to[k] = crew.lower()[k] + crew.random(k) * (crew.upper()[k] - crew.lower()[k]);
+    });
+    const auto [near, distance] = tree.nearest(to);
+    ++stats[3];
+    if (distance > tree.domain_of(near)) {
+      if (draw % 16 == 0) ++crew.own.checks;
+      return;
+    }
+    tree.read(near, from);
+    const Real length = least(distance, tune[10]);
+    crew.mix(to, from, to, length / most(distance, tiny));
+    const Real share = free_share(crew, from, to, growing_probe(crew, tune[11], tune[12] > 0));
+    if (share < one) {
+      set(tree.domain_of(near), least(tree.domain_of(near), tune[13]));
+      if (share * length < tune[14]) return;
+      crew.mix(to, from, to, share * tune[9]);
+    }
+    node = add_node(crew, which, to, near);
+    if (share < tune[16]) return;
+  }
+  connect(crew, which, node, to);
+}
+
+/// Goes on until it has a path, or `may_go_on` says no. Returns the checks that it had made before
+/// its last step.
+template <class MayGoOn>
+unsigned search(Crew& crew, MayGoOn may_go_on) {
+  Racer& own = crew.own;
+  if (own.node_counts[0] == 0) plant_roots(crew);
+  unsigned checks = own.checks;
+  for (; own.is_done == 0 && may_go_on(); ) {
+    checks = own.checks;
+    grow(crew);
+    const int larger = own.node_counts[0] > own.node_counts[1] ? own.node_counts[0] : own.node_counts[1];
+    own.is_done = own.point_count > 0 || larger + 2 > crew.layout().capacity;
+  }
+  return checks;
+}

@@ -1,0 +1,53 @@
+// A crew is the lanes of a CPU's vector register, or a GPU's warp. It runs one racer, and all its
+// lanes take the same branches. Each device puts these before it:
+//   crew_size, lane_numbers   how many lanes, and 0, 1, 2 and so on
+//   lanes_where               a bit for each lane that passes a test
+//   from_lane, least_of_lanes one number for the whole crew
+//   load_across               neighbouring numbers, one for each lane
+//   together                  calls a function for each index, and waits for what it writes
+//   Rig, WORK                 the traced kinematics, and a Work that runs them
+
+struct Crew {
+  const Heat& heat;
+  const QuestRecord& quest;
+  const Rig& rig;
+  Racer own;
+  float* memory;
+  unsigned stream;  ///< Of random numbers.
+
+  int width() const { return width_of(heat); }
+  RacerLayout layout() const { return {width(), heat.layout.capacity}; }
+  const Real* lower() const { return quest.corners; }
+  const Real* upper() const { return quest.corners + width(); }
+  /// The start, and then each goal.
+  const Real* end(int which) const { return quest.corners + (2 + which) * width(); }
+  Real* spare_point(int which) const { return memory + layout().point(which); }
+  Real* point(int index, int path = 0) const {
+    return memory + layout().path(path) + index * width();
+  }
+
+  /// From 0 to 1. It depends only on the racer, `own.draws` and `index`.
+  Real random(int index) const {
+    unsigned bits = (own.draws * 0x9E3779B9U + stream) ^ (index * 0x85EBCA6BU);
+    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+    bits = (bits ^ bits >> 15) * 0x846CA68BU;
+    return Real(bits >> 8) * 0x1p-24F;
+  }
+
+  Real distance(const Real* from, const Real* to) const {
+    Real sum = 0;
+    for (int k = 0; k < width(); ++k) sum += (to[k] - from[k]) * (to[k] - from[k]);
+    return sqrt(sum);
+  }
+  void mix(Real* out, const Real* from, const Real* to, Real share) const {
+    together(width(), [&](int k) { out[k] = from[k] + share * (to[k] - from[k]); });
+  }
+  void copy(Real* out, const Real* from, int rows = 1) const {
+    together(rows * width(), [&](int k) { out[k] = from[k]; });
+  }
+};
+
+template <class Value>
+void set(Value& place, Value value) {
+  together(1, [&](int) { place = value; });
+}

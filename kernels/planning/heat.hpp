@@ -1,0 +1,22 @@
+#pragma once
+
+#include "kernels/lanes/tile.hpp"
+
+namespace kinescope::lanes {
+
+#include "kernels/planning/records.cuh"
+
+extern float tune[40];
+extern long stats[8];
+
+/// The traced kinematics at a point, and along a line.
+struct CpuRig {
+  Tile<float> still, moving;
+};
+
+// Each is compiled for its own instruction set.
+void run_heat_sse2(const Heat& heat, const CpuRig& rig);
+void run_heat_avx2(const Heat& heat, const CpuRig& rig);
+void run_heat_avx512(const Heat& heat, const CpuRig& rig);
+
+}  // namespace kinescope::lanes

@@ -1,0 +1,74 @@
+// A quick look at points along a line, which rules most lines out. It proves nothing.
+
+/// A proved path keeps this clear, so the check of its timed move will pass it too. A line that is
+/// found nearer than that and the graze is given up.
+constexpr Real path_margin = 2.2 * motion_margin;
+constexpr Real path_graze = 0.4 * motion_margin;
+
+struct Probe {
+  Real spacing;  ///< The most between its points, in radians.
+  Real berth;    ///< The clearance from obstacles that it asks for, away from the path's ends.
+  bool finds_first;  ///< Whether it goes on to the first point that is blocked.
+};
+
+/// Near an end, which may itself be close to an obstacle, the berth grows by this for each radian.
+#define berth_slope tune[0]
+
+/// A bit for some lanes that are blocked, the first among them if that is asked for.
+OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, const Real* to,
+                                          const Number& share, const Probe& probe) {
+  WORK(work, crew.rig, false);
+  for (int k = 0; k < crew.width(); ++k) work.set_input(k, from[k] + share * (to[k] - from[k]));
+  Number to_ends = far;
+  for (int end = 0; end <= crew.quest.goal_count; ++end) {
+    Number sum = zero;
+    for (int k = 0; k < crew.width(); ++k) {
+      const Number way = work.input(k) - crew.end(end)[k];
+      sum = sum + way * way;
+    }
+    to_ends = least(to_ends, sum);
+  }
+  work.place();
+  const Site site{crew.quest.world, work};
+  Number own_limit = most(site.rounding(), path_margin);
+  Number limit = own_limit + least(berth_slope * sqrt(to_ends), probe.berth);
+  Mask is_blocked = limit < zero;
+  const auto limit_of = [&](Pair pair) { return site.is_self(pair) ? own_limit : limit; };
+  const auto block = [&](const Mask& where) {
+    is_blocked = is_blocked || where;
+    const Mask is_settled = probe.finds_first ? from_first(where) : in_any(where);
+    limit = choose(is_settled, -far, limit);
+    own_limit = choose(is_settled, -far, own_limit);
+  };
+  const auto propose = [&](auto add) {
+    sweep(
+        site, [&] { return limit > zero; }, limit_of,
+        [&](Pair pair, auto meet) {
+          const Number gap = least_gap(meet, limit_of(pair));
+          if (!any(gap < limit_of(pair))) return;
+          block(gap + site.excess(pair) < limit_of(pair));
+          if (!site.is_exact(pair)) add(gap < limit_of(pair), pair, gap);
+        });
+  };
+  refine_in_turn(propose, [&](int lane, Pair pair, Real /*gap*/) {
+    const Real own = lane_of(limit_of(pair), lane);
+    if (own > 0 && site.refine(pair, lane, own, Want::any).distance < own) block(only_lane(lane));
+  });
+  return lanes_where(is_blocked);
+}
+
+/// The share of a line up to which it looks free. It is 1 if all of it does.
+inline Real free_share(Crew& crew, const Real* from, const Real* to, const Probe& probe) {
+  const int rounds = 1 + int(crew.distance(from, to) / (probe.spacing * crew_size));
+  const Real step = one / Real(rounds * crew_size);
+  for (int round = 0; round < rounds; ++round) {
+    // To find any blocked point soon, each round rakes the whole line.
+    const Number place = probe.finds_first ? lane_numbers() + Real(round * crew_size + 1)
+                                           : (lane_numbers() + one) * Real(rounds) - Real(round);
+    ++crew.own.checks;
+    const unsigned blocked = blocked_lanes(crew, from, to, step * place, probe);
+    if (blocked != 0)
+      return probe.finds_first ? step * Real(round * crew_size + lowest_bit(blocked)) : zero;
+  }
+  return one;
+}

@@ -1,0 +1,57 @@
+// A GPU's warp as a crew. The emitter puts `position_count`, `placed_count`,
+// `place_still` and `place_moving` before it.
+
+constexpr int crew_size = 32;
+constexpr unsigned whole_warp = ~0U;
+constexpr int placed_stride = 1;
+
+inline int own_lane() { return threadIdx.x % crew_size; }
+inline Real load_across(const Real* row) { return row[own_lane()]; }
+inline Real lane_numbers() { return Real(own_lane()); }
+inline unsigned lanes_where(bool test) { return __ballot_sync(whole_warp, test); }
+inline Real from_lane(Real x, int lane) { return __shfl_sync(whole_warp, x, lane); }
+inline Real least_of_lanes(Real x) {
+  for (int half = crew_size / 2; half > 0; half /= 2)
+    x = least(x, __shfl_xor_sync(whole_warp, x, half));
+  return x;
+}
+
+// Inside a sweep each thread goes its own way, and sees no other.
+inline bool only_lane(int /*lane*/) { return true; }
+inline bool in_any(bool test) { return test; }
+inline bool from_first(bool test) { return test; }
+
+template <class Visit>
+void together(int count, Visit visit) {
+  __syncwarp();
+  for (int i = own_lane(); i < count; i += crew_size) visit(i);
+  __syncwarp();
+}
+
+inline unsigned read_shared(const volatile unsigned& number) {
+  return __shfl_sync(whole_warp, unsigned{number}, 0);
+}
+inline void lower_shared(unsigned& number, unsigned to) { atomicMin(&number, to); }
+inline int width_of(const Heat& /*heat*/) { return position_count; }
+
+struct Rig {
+  struct {
+    const Real* uniforms;
+  } still, moving;
+};
+
+struct Placer {
+  Rig rig;
+  bool is_moving;
+
+  __forceinline__ void operator()(const Real* inputs, Real* placed) const {
+    is_moving ? place_moving<1>(rig.moving, inputs, placed) : place_still<1>(rig.still, inputs, placed);
+  }
+};
+
+#define OUT_OF_LINE __noinline__
+
+// They are two arrays, so that the first can stay in registers.
+#define WORK(name, rig, is_moving) \
+  Real inputs[1 + 2 * position_count], placed[placed_count + 1]; \
+  Work name { inputs, placed, nullptr, true, {rig, is_moving} }
