@@ -6,14 +6,15 @@
 
 #include "engine/collision/world_of.hpp"
 
-
 namespace kinescope::planning {
 namespace {
 
 Move move_through(const Query& query, const Path::Points& points, std::optional<double> pause) {
-  std::vector<Waypoint> poses;
-  for (const std::vector<double>& q : points)
-    poses.push_back({posed(query.quest.tree, q, {}), Route::joint, pause});
+  std::vector<Waypoint> poses(points.size());
+  for (size_t i = 0; i < poses.size(); ++i) {
+    poses[i].q = posed(query.quest.tree, points[i], {});
+    poses[i].pause = pause;
+  }
   Move move = query.workspace.move;
   set_poses(move, std::move(poses));
   return move;
@@ -23,7 +24,8 @@ Move move_through(const Query& query, const Path::Points& points, std::optional<
 void halve(Path::Points& points, const std::set<size_t>& pieces) {
   for (const size_t piece : pieces | std::views::reverse) {
     std::vector<double> middle = points[piece];
-    for (size_t k = 0; k < middle.size(); ++k) middle[k] = std::midpoint(middle[k], points[piece + 1][k]);
+    for (size_t k = 0; k < middle.size(); ++k)
+      middle[k] = std::midpoint(middle[k], points[piece + 1][k]);
     points.insert(points.begin() + piece + 1, std::move(middle));
   }
 }
@@ -37,7 +39,7 @@ size_t piece_at(const Path& path, double progress) {
 bool Finisher::judge(const Posed& posed, Move move, Plan& plan) {
   // The robot first goes straight to where the search began.
   if (joint_distance(posed.start, move.start) > position_tolerance)
-    move.waypoints.insert(move.waypoints.begin(), {move.start, Route::joint, 0});
+    move.waypoints.emplace(move.waypoints.begin(), move.start, Route::joint, 0);
   move.start = posed.start;
   Workspace workspace = posed.query.workspace;
   workspace.move = move;
@@ -54,10 +56,12 @@ bool Finisher::round_corners(const Posed& posed, const Watch& watch, Plan& plan)
   const std::vector<Limits> limits = posed.query.workspace.limits();
   checker_.follow(quest.tree, quest.world);
   Path::Points points = plan.path;
-  for (int tries = 0; tries < 16 && points.size() < most_waypoints && !watch.is_cancelled(); ++tries) {
+  for (int tries = 0; tries < 16 && points.size() < most_waypoints && !watch.is_cancelled();
+       ++tries) {
     const Path path = Path::through(quest.tree, limits, points);
     std::vector<double> rows;
-    for (int i = 0; i < samples; ++i) std::ranges::copy(path.position_at((i + 0.5) / samples), std::back_inserter(rows));
+    for (int i = 0; i < samples; ++i)
+      std::ranges::copy(path.position_at((i + 0.5) / samples), std::back_inserter(rows));
     std::set<size_t> pieces;
     for (int i = 0; const auto& touch : checker_.verdicts(rows)) {
       if (touch) pieces.insert(piece_at(path, (i + 0.5) / samples));
@@ -82,15 +86,19 @@ void Finisher::finish(const Posed& posed, const Watch& watch, Plan& plan) {
     plan.move.reset();
     plan.timed.reset();
   };
-  if (plan.move ? judge(posed, *plan.move, plan) : plan.path.size() > 2 && round_corners(posed, watch, plan)) return;
+  if (plan.move ? judge(posed, *plan.move, plan)
+                : plan.path.size() > 2 && round_corners(posed, watch, plan))
+    return;
   if (watch.is_cancelled()) return give_up(Outcome::cancelled, {});
   if (plan.path.size() > most_waypoints) {
     return give_up(Outcome::breaks_limits,
-                   std::format("The path has {} corners, and a move has up to {}.", plan.path.size(), most_waypoints));
+                   std::format("The path has {} corners, and a move has up to {}.",
+                               plan.path.size(), most_waypoints));
   }
   // With a stop at each corner, the move keeps to the lines that were checked.
   if (judge(posed, move_through(posed.query, plan.path, 0), plan)) return;
-  give_up(Outcome::breaks_limits, "A path was found, but cannot be followed. " + plan.timed->violations[0].text);
+  give_up(Outcome::breaks_limits,
+          "A path was found, but cannot be followed. " + plan.timed->violations[0].text);
 }
 
 Quality Finisher::quality_of(const Workspace& workspace, const TimedMove& timed) {
@@ -104,8 +112,9 @@ Quality Finisher::quality_of(const Workspace& workspace, const TimedMove& timed)
       std::ranges::copy(leg.leg->path.position_at(progress), std::back_inserter(rows));
   }
   checker_.follow(tree, world_of(*workspace.robot, workspace.scene, workspace.sphere_count));
-  Quality quality{.clearance = std::ranges::min(checker_.nearest(rows), {}, &Nearest::clearance).clearance,
-                  .duration = timed.duration()};
+  Quality quality{
+      .clearance = std::ranges::min(checker_.nearest(rows), {}, &Nearest::clearance).clearance,
+      .duration = timed.duration()};
   const size_t count = timed.legs.size() * each;
   std::vector<float> poses(count * tree.links.size() * 16);
   timer_.kernels().apply_setup(workspace);
@@ -123,7 +132,8 @@ Quality Finisher::quality_of(const Workspace& workspace, const TimedMove& timed)
     quality.tool_length += glm::distance(tool_at(i - 1), tool_at(i));
     earlier = std::exchange(heading, std::vector<double>(width));
     for (size_t k = 0; k < width; ++k) heading[k] = (to[k] - from[k]) / length;
-    if (!earlier.empty()) quality.roughness += 2 * std::asin(std::min(joint_distance(earlier, heading) / 2, 1.0));
+    if (!earlier.empty())
+      quality.roughness += 2 * std::asin(std::min(joint_distance(earlier, heading) / 2, 1.0));
   }
   return quality;
 }

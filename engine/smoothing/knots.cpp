@@ -5,6 +5,7 @@
 #include "engine/motion/course.hpp"
 #include "engine/motion/gripper.hpp"
 #include "engine/motion/instant.hpp"
+#include "engine/robot/summary.hpp"
 
 namespace kinescope::smoothing {
 namespace {

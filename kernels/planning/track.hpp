@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/tree.hpp"
 #include "kernels/planning/heat.hpp"
 #include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/kernel_config.hpp"
@@ -25,7 +26,8 @@ class Track {
 };
 
 std::unique_ptr<Track> make_cpu_track(Placings placings, const KernelConfig& config);
-std::unique_ptr<Track> make_gpu_track(Placings placings, const KernelConfig& config, const Stream& stream);
+std::unique_ptr<Track> make_gpu_track(Placings placings, const KernelConfig& config,
+                                      const Stream& stream);
 CompileRequest gpu_track_source(const Placings& placings);
 
 }  // namespace kinescope::lanes
