@@ -9,11 +9,17 @@
 
 #include "app/panels/control_panel.hpp"
 #include "app/panels/field_panel.hpp"
+#include "app/panels/follower_panel.hpp"
 #include "app/panels/identification_panel.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/plan_panel.hpp"
+#include "app/panels/race_panel.hpp"
 #include "app/panels/scene_panel.hpp"
 #include "app/panels/smoothing_panel.hpp"
 #include "app/panels/trajectory_panel.hpp"
+#include "app/workbench/navigator.hpp"
+#include "app/workbench/optimiser.hpp"
+#include "app/workbench/smoother.hpp"
 #include "engine/compute/quiet_turn.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -64,6 +70,8 @@ Interface::Interface(Workbench& bench)
           {"Field", [this] { draw_field_panel(bench_, tools_); }, Topic::field},
           {"Scene", [this] { draw_scene_panel(bench_, menu_bar_.scene_dialogs); }, Topic::scene},
           {"Sensors", [this] { sensors_.draw(bench_, tools_.sensing); }, Topic::sensors},
+          {"Plan", [this] { draw_plan_panel(bench_, tools_, exporter_, menu_bar_.request_dialog); },
+           Topic::planning},
           {"Control", [this] { draw_control_panel(bench_, tools_); }, Topic::control},
           {"Smooth", [this] { draw_smoothing_panel(bench_, tools_); }, Topic::smoothing},
           {"Identify", [this] { draw_identification_panel(bench_, tools_); },
@@ -74,6 +82,7 @@ Interface::Interface(Workbench& bench)
           {"Plots", [this] { draw_plots(); }},
           {"Preview", [this] { preview_.draw(bench_, tools_.sensing, viewport_.exhibits()); }},
           {"Compare", [this] { compare_.draw(bench_); }},
+          {"Race", [this] { draw_race_panel(bench_, tools_.navigator->racer); }},
           {"Limits", [this] { draw_limits_panel(bench_); }},
           {"Matrices", [this] { matrices_.draw(bench_); }},
           {"Kernels", [this] { draw_kernels_panel(bench_); }},
@@ -128,10 +137,7 @@ void Interface::choose_side_tab(const Tab& tab) {
 void Interface::draw_side_tabs() {
   constexpr size_t tabs_a_row = 4;
   std::vector<const char*> names;
-  for (const Tab& tab : side_tabs_) {
-    names.push_back(tab.name);
-    if (is_wanted(tab)) choose_side_tab(tab);
-  }
+  for (const Tab& tab : side_tabs_) names.push_back(tab.name);
   for (size_t first = 0; first < names.size(); first += tabs_a_row) {
     const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
     const std::optional<size_t> clicked = ui::tab_row(row, side_tab_->name);
@@ -151,6 +157,10 @@ void Interface::draw_plots() {
   if (bench_.topic == Topic::smoothing) return draw_smoothing_plots(bench_, *tools_.smoother);
   if (bench_.topic == Topic::identification)
     return draw_identification_plots(bench_, *tools_.identifier);
+  if (tools_.navigator->is_live()) return follower_plots(bench_, *tools_.follower);
+  // A plan that is stale for a moment keeps its plots, which would otherwise flicker in a drag.
+  if (!tools_.navigator->objection().empty() && !tools_.navigator->is_previewed())
+    return ui::note("There is no plan to plot.");
   bench_.simulator.is_shown ? dynamics_plots_.draw(bench_) : plots_.draw(bench_);
 }
 
@@ -164,14 +174,19 @@ void Interface::draw_lower_tabs() {
   ImGui::EndTabBar();
 }
 
+void Interface::draw_view(ImVec2 size) {
+  panel("view", size, false,
+        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_, tools_); }); });
+}
+
 void Interface::draw_main_area() {
   const float height = std::max(ImGui::GetContentRegionAvail().y, 1.F);
   const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
   const float upper = height * (1 - lower_share_);
-  panel("view", {0, std::max(std::round(upper - timeline), 1.F)}, false,
-        [&] { draw_clock_.time("3D view", [&] { viewport_.draw(bench_, tools_); }); });
+  draw_view({0, std::max(std::round(upper - timeline), 1.F)});
   close_gap();
-  panel("timeline", {0, timeline}, true, [&] { draw_timeline(bench_); });
+  panel("timeline", {0, timeline}, true,
+        [&] { draw_timeline(bench_, tools_.navigator->objection()); });
   close_gap();
   const float dragged = ui::splitter("Lower splitter", false);
   close_gap();
@@ -199,6 +214,17 @@ void Interface::lay_out() {
   panel("status", {0, 0}, true, [&] { draw_status_bar(bench_, viewport_.path(), frame_seconds_); });
 }
 
+/// The view alone, with what the hidden panels would have done for it.
+void Interface::present() {
+  if (bench_.topic == Topic::control) tools_.optimiser->follow();
+  if (bench_.topic == Topic::smoothing) tools_.smoother->follow();
+  if (ui::key_pressed(ImGuiKey_Space) && tools_.navigator->objection().empty()) {
+    Simulator& simulator = bench_.simulator;
+    simulator.is_shown ? simulator.play(!simulator.playing()) : bench_.playback.toggle();
+  }
+  draw_view({0, 0});
+}
+
 void Interface::run_frame(const std::function<void()>& bind) {
   // A launch that is longer than this is hardly disturbed by a frame.
   const auto turn = take_quiet_turn(std::chrono::milliseconds(25));
@@ -218,6 +244,7 @@ void Interface::update() {
   if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
   if (std::exchange(bench_.wants_sensors, false)) show_tab("Sensors");
   if (std::exchange(bench_.wants_control, false)) show_tab("Control");
+  if (std::exchange(bench_.wants_plan, false)) show_tab("Plan");
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
@@ -227,12 +254,15 @@ void Interface::update() {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::Begin("Kinescope", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBringToFrontOnFocus |
-                   no_scrolling);
+                   (bench_.is_presenting ? 0 : ImGuiWindowFlags_MenuBar) |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | no_scrolling);
   ImGui::PopStyleVar();
   menu_bar_.draw(bench_, viewport_, exporter_);
-  lay_out();
-  exporter_.draw(bench_, viewport_.layers());
+  for (const Tab& tab : side_tabs_) {
+    if (is_wanted(tab)) choose_side_tab(tab);
+  }
+  bench_.is_presenting ? present() : lay_out();
+  exporter_.draw(bench_, viewport_.layers(), tools_.navigator->objection());
   sensors_.draw_dialogs(bench_, tools_.sensing);
   ImGui::End();
   ImGui::Render();

@@ -51,6 +51,8 @@ class Interface {
   void update();
   void paint();
   void lay_out();
+  void present();
+  void draw_view(ImVec2 size);
   void draw_main_area();
   bool is_wanted(const Tab& tab) const { return std::ranges::count(wanted_tabs_, &tab) > 0; }
   void choose_side_tab(const Tab& tab);

@@ -249,10 +249,10 @@ class Parser {
     add_simulation_options(app, options_);
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
-    CLI::Option* demo =
-        app.add_option("--demo", options_.demo, "chaos, payload, drop, swing-up or lift")
-            ->type_name("NAME")
-            ->group("Simulation");
+    CLI::Option* demo = app.add_option("--demo", options_.demo,
+                                       "chaos, payload, drop, swing-up, lift, or a planner's name")
+                            ->type_name("NAME")
+                            ->group("Simulation");
     // A demo is a whole workspace.
     for (CLI::Option* other : app.get_options()) {
       const std::string& group = other->get_group();

@@ -4,6 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/offscreen.hpp"
+#include "app/workbench/navigator.hpp"
 #include "engine/io/files.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -41,8 +42,9 @@ Json figures_of(const Tools& tools) {
   return figures;
 }
 
-/// Finishes a slice, and lets particles gather into streams.
+/// Finishes a search's replay and a slice, and lets particles gather into streams.
 void settle(Offscreen& screen, Tools& tools) {
+  tools.navigator->replay.seek(1);
   screen.step();
   const std::shared_ptr<ConfigurationSlice>& slice = tools.inspector.slice();
   // A panel that is too small to show it does not advance it.

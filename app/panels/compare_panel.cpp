@@ -94,7 +94,7 @@ void ComparePanel::draw_plot(const Workbench& bench, const Dial& dial, Quantity 
 
 void ComparePanel::draw(Workbench& bench) {
   if (bench.dials().empty()) return;
-  if (bench.workspace.log)
+  if (bench.timed().log)
     return ui::dim_text("A log has its own timing. Close it to compare methods.");
   Preview& preview = bench.preview();
   if (std::exchange(revision_, preview.revision()) != preview.revision()) {

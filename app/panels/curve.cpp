@@ -26,7 +26,8 @@ Curve::Curve(const Workbench& bench, const Curves& curves, const Series& series,
   const size_t first = interval_of(curves.time, curves.time[0] + time.low);
   const size_t end = interval_of(curves.time, curves.time[0] + time.high) + 2;
   // A single polynomial needs few points, and a CPU draws them slowly.
-  const float pixels_a_run = bench.workspace.move.is_line() && !bench.workspace.log ? 8 : 3;
+  const Workspace& shown = bench.preview().workspace();
+  const float pixels_a_run = shown.move.is_line() && !shown.log ? 8 : 3;
   size_t run = std::max<size_t>((end - first) * pixels_a_run / std::max(width, pixels_a_run), 2);
   if (run > Series::block) run -= run % Series::block;
   for (size_t from = first - first % run; from < end; from += run) {

@@ -60,46 +60,53 @@ void draw_pose_marks(const Workbench& bench, Designer& designer, const Projectio
   }
 }
 
-void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area& view) {
-  const int rows = 1 + (designer.fan() ? 1 : 0) + (designer.cloud() ? 1 : 0);
+void draw_view_bar(const char* name, const ui::Area& view, int rows,
+                   const std::function<void()>& draw) {
   ImGui::SetCursorScreenPos(
       {view.low.x + ui::em(0.5F),
        view.high.y - rows * ImGui::GetFrameHeightWithSpacing() - ui::em(0.7F)});
   ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::colour(palette::sky, 0.7F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.4F), ui::em(0.3F)});
-  ImGui::BeginChild("design bar", {},
+  ImGui::BeginChild(name, {},
                     ImGuiChildFlags_AutoResizeX | ImGuiChildFlags_AutoResizeY |
                         ImGuiChildFlags_AlwaysAutoResize | ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   ImGui::PushStyleColor(ImGuiCol_FrameBg, ImVec4(1, 1, 1, 0.12F));
-  if (const auto& cloud = designer.cloud()) draw_legend("Manipulability", cloud->range, "");
-  if (const auto& fan = designer.fan()) {
-    const bool has_torques = bench.robot().has_inertia;
-    draw_legend(has_torques ? "RMS torque" : "RMS acceleration", fan->range,
-                has_torques ? "N·m" : "rad/s²");
-  }
-  ui::checkbox("Gizmo##switch", designer.has_gizmo);
-  ui::tooltip("Handles that drag the tool of the selected pose.");
-  ImGui::SameLine();
-  ui::checkbox("Reach", designer.wants_cloud);
-  ui::tooltip(
-      "Where the tool can go, coloured by how freely it moves there. The near half is cut away.");
-  ImGui::SameLine();
-  ui::checkbox("Fan", designer.wants_fan);
-  ui::tooltip(
-      std::format("{} other ways between the same ends in the same time, coloured by cost. "
-                  "They are not checked against the limits.",
-                  Fan::trails));
-  if (const auto& fan = designer.fan()) {
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::em(7.5F));
-    if (ui::slider("Fan spread", fan->spread, {0, 0.6}, "Spread %.2f"))
-      fan->spread = std::clamp(fan->spread, 0.0, 3.0);
-    ui::tooltip("About how far each joint strays, in radians.");
-  }
+  draw();
   ImGui::PopStyleColor();
   ImGui::EndChild();
+}
+
+void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area& view) {
+  const int rows = 1 + (designer.fan() ? 1 : 0) + (designer.cloud() ? 1 : 0);
+  draw_view_bar("design bar", view, rows, [&] {
+    if (const auto& cloud = designer.cloud()) draw_legend("Manipulability", cloud->range, "");
+    if (const auto& fan = designer.fan()) {
+      const bool has_torques = bench.robot().has_inertia;
+      draw_legend(has_torques ? "RMS torque" : "RMS acceleration", fan->range,
+                  has_torques ? "N·m" : "rad/s²");
+    }
+    ui::checkbox("Gizmo##switch", designer.has_gizmo);
+    ui::tooltip("Handles that drag the tool of the selected pose.");
+    ImGui::SameLine();
+    ui::checkbox("Reach", designer.wants_cloud);
+    ui::tooltip(
+        "Where the tool can go, coloured by how freely it moves there. The near half is cut away.");
+    ImGui::SameLine();
+    ui::checkbox("Fan", designer.wants_fan);
+    ui::tooltip(
+        std::format("{} other ways between the same ends in the same time, coloured by cost. "
+                    "They are not checked against the limits.",
+                    Fan::trails));
+    if (const auto& fan = designer.fan()) {
+      ImGui::SameLine();
+      ImGui::SetNextItemWidth(ui::em(7.5F));
+      if (ui::slider("Fan spread", fan->spread, {0, 0.6}, "Spread %.2f"))
+        fan->spread = std::clamp(fan->spread, 0.0, 3.0);
+      ui::tooltip("About how far each joint strays, in radians.");
+    }
+  });
 }
 
 }  // namespace kinescope

@@ -18,4 +18,8 @@ void draw_legend(const char* name, const Series::Extremes& range, std::string_vi
 /// The switches for the gizmo, the fan and the cloud, with their legends.
 void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area& view);
 
+/// So many rows of controls, over the view's lower left corner.
+void draw_view_bar(const char* name, const ui::Area& view, int rows,
+                   const std::function<void()>& draw);
+
 }  // namespace kinescope

@@ -225,11 +225,15 @@ void ExportDialog::follow_filming(Workbench& bench) {
     filming_->cancel();
 }
 
-void ExportDialog::draw(Workbench& bench, const Layers& layers) {
-  if (const auto path = dialog_.draw([&] { return draw_settings(bench); })) {
+void ExportDialog::draw(Workbench& bench, const Layers& layers, std::string_view objection) {
+  const auto draw_choices = [&] {
+    return objection.empty() ? draw_settings(bench)
+                             : refuse(std::format("{}, so there is nothing to export.", objection));
+  };
+  if (const auto path = dialog_.draw(draw_choices)) {
     if (is_for_film()) {
       filming_.emplace(Film{*path, film().options, film_size_, bench.camera, layers},
-                       bench.workspace, bench.options().compute.config(Device::cpu));
+                       bench.preview().workspace(), bench.options().compute.config(Device::cpu));
     } else {
       bench.export_to(*path, options_);
     }

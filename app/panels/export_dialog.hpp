@@ -13,8 +13,8 @@ class ExportDialog {
   ExportDialog();
 
   void show(const Workbench& bench);
-  /// A film has those layers.
-  void draw(Workbench& bench, const Layers& layers);
+  /// A film has those layers. An objection is why the preview may not be written at all.
+  void draw(Workbench& bench, const Layers& layers, std::string_view objection);
 
  private:
   /// All that the number of samples depends on.

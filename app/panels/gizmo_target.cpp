@@ -42,8 +42,17 @@ std::optional<Gizmo::Target> gizmo_target(Workbench& bench, Designer& designer) 
     return Gizmo::Target{{.translation = goal},
                          [&goal](const Placement& to) { goal = to.translation; }};
   }
-  if (!designer.is_active() || !designer.has_gizmo || designer.tool_freedoms() == 0)
-    return std::nullopt;
+  const bool is_planning = bench.topic == Topic::planning;
+  if (auto& goal = bench.workspace.planning.pose_goal;
+      is_planning && goal && designer.selected() > 0) {
+    const auto place = [&goal, &designer](const Placement& to) {
+      goal->target = to;
+      designer.select(designer.goal());
+    };
+    return Gizmo::Target{goal->target, place, !goal->position_only};
+  }
+  const bool is_wanted = is_planning || (designer.is_active() && designer.has_gizmo);
+  if (!is_wanted || designer.tool_freedoms() == 0) return std::nullopt;
   return Gizmo::Target{
       designer.tool_poses()[designer.selected()],
       [&designer](const Placement& to) { designer.reach_for(to, Designer::Posture::kept); },

@@ -96,13 +96,12 @@ void draw_joint_name(Workbench& bench, const Dial& dial) {
 }  // namespace
 
 void draw_joint_sliders(Workbench& bench, Designer& designer) {
-  if (!ImGui::BeginTable("joints", 3, ImGuiTableFlags_ScrollY)) return;
+  std::vector<size_t> shown{0, designer.selected() > 0 ? designer.selected() : designer.goal()};
+  if (bench.topic == Topic::planning && bench.workspace.planning.pose_goal) shown.pop_back();
+  if (!ImGui::BeginTable("joints", 1 + shown.size(), ImGuiTableFlags_ScrollY)) return;
   ImGui::TableSetupScrollFreeze(0, 1);
-  for (const float weight : {1.25F, 1.F, 1.F}) {
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
-  }
-  const std::array<size_t, 2> shown{
-      0, designer.selected() > 0 ? designer.selected() : designer.goal()};
+  for (size_t i = 0; i <= shown.size(); ++i)
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, i == 0 ? 1.25F : 1);
   ImGui::TableNextColumn();
   if (ui::button(bench.degrees ? "Degrees" : "Radians")) bench.degrees = !bench.degrees;
   for (const size_t pose : shown) {

@@ -4,7 +4,11 @@
 
 #include <array>
 
+#include "app/panels/plan_panel.hpp"
+#include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/workbench/request_opening.hpp"
+#include "engine/control/control_demos.hpp"
 #include "engine/robot/gallery.hpp"
 
 namespace kinescope {
@@ -26,8 +30,21 @@ void draw_gallery(Workbench& bench) {
   }
 }
 
+void draw_demos(Workbench& bench) {
+  const auto offer = [&](const std::string& title, const Demo& demo) {
+    if (ui::menu_item(title.c_str(), demo.summary)) bench.open_demo(demo);
+  };
+  ui::heading("Planning");
+  for (const PlannerKind planner : planner_kinds)
+    offer(title_of(planner), find_demo(to_string(planner)));
+  ui::heading("Simulation");
+  for (const Demo& demo : demos()) offer(capitalised(demo.name), demo);
+  ui::heading("Optimal control");
+  for (const Demo& demo : control_demos()) offer(capitalised(demo.name), demo);
+}
+
 void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 15> controls{{
+  constexpr std::array<std::array<const char*, 2>, 16> controls{{
       {"Drag", "Orbit"},
       {"Drag an arrow or ring", "Move or turn the tool, or the selected object or sensor"},
       {"Drag a square", "Resize the selected object"},
@@ -41,7 +58,9 @@ void draw_help() {
       {"Left, Right", "Step one sample"},
       {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
-      {"Drop a file", "Open a workspace, URDF, scene, mesh, cloud, image, log or limits file"},
+      {"F5, Esc", "Hide the panels to present, and bring them back"},
+      {"Drop a file",
+       "Open a workspace, URDF, scene, request, mesh, cloud, image, log or limits file"},
       {"Wheel, drag on a preview", "Zoom and pan. Double-click shows all of it"},
   }};
   for (const auto& [input, effect] : controls) {
@@ -73,6 +92,7 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
   if (ui::menu_item("Save the scene…", nullptr, bench.workspace.scene != Scene{}))
     scene_dialogs.save.show("scene.yaml");
   ImGui::Separator();
+  if (ui::menu_item("Open a planning request…")) request_dialog.show();
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
   if (ui::menu_item("Import a log…")) log_dialog_.show();
   if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr))
@@ -97,6 +117,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
     }
     if (ui::begin_menu("View")) {
       if (ui::menu_item("Frame", "F")) bench.wants_framing = true;
+      if (ui::menu_item("Present", "F5")) bench.is_presenting = true;
       ImGui::Separator();
       ui::menu_toggle("Ghosts", viewport.layers().ghosts);
       ui::menu_toggle("Trail", viewport.layers().trail);
@@ -110,6 +131,10 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
       draw_gallery(bench);
       ImGui::EndMenu();
     }
+    if (ui::begin_menu("Demos")) {
+      draw_demos(bench);
+      ImGui::EndMenu();
+    }
     if (ui::begin_menu("Help")) {
       draw_help();
       ImGui::EndMenu();
@@ -117,6 +142,8 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
     ImGui::EndMenuBar();
   }
 
+  if (ui::key_pressed(ImGuiKey_F5)) bench.is_presenting = !bench.is_presenting;
+  if (ui::key_pressed(ImGuiKey_Escape)) bench.is_presenting = false;
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
   if (pressed(ImGuiKey_O)) robot_dialog_.show();
   if (pressed(ImGuiKey_S)) saver_.save(bench);
@@ -129,6 +156,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
   if (const auto path = robot_dialog_.draw()) bench.open(*path);
   if (const auto path = limits_dialog_.draw()) bench.open(*path, FileKind::limits);
   if (const auto path = log_dialog_.draw()) bench.open(*path, FileKind::log);
+  if (const auto path = request_dialog.draw()) open_request(bench, *path);
   scene_dialogs.draw(bench);
   saver_.draw(bench);
 }

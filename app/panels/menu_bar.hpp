@@ -14,6 +14,8 @@ class MenuBar {
   void draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter);
 
   SceneDialogs scene_dialogs;
+  ui::FileDialog request_dialog{
+      "Open a MoveIt planning request", ui::FileDialog::Purpose::open, {".yaml", ".yml"}};
 
  private:
   void draw_file_menu(Workbench& bench, ExportDialog& exporter);

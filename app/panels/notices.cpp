@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "app/panels/plan_panel.hpp"
 #include "app/ui/formats.hpp"
 #include "app/view/palette.hpp"
 
@@ -29,7 +30,7 @@ void draw_simulation_remarks(const Simulator& simulator) {
   for (const std::string& note : moment.scenario->notes) ui::dim_text(note);
 }
 
-void draw_caption(const Workbench& bench, const ui::Area& view) {
+void draw_caption(const Workbench& bench, const Navigator& navigator, const ui::Area& view) {
   // The backdrop's size is known only once the text that goes over it has been drawn.
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.ChannelsSplit(2);
@@ -38,7 +39,9 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   ImGui::BeginGroup();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + (view.high.x - view.low.x) * 0.36F);
   ImGui::PushFont(ui::heading_font(), ImGui::GetStyle().FontSizeBase * 1.3F);
-  ui::text(bench.robot().name);
+  const bool is_planning = bench.topic == Topic::planning;
+  ui::text(is_planning && bench.is_presenting ? title_of(bench.workspace.planning.planner)
+                                              : bench.robot().name);
   ImGui::PopFont();
   if (bench.selected) {
     ui::coloured_text(ui::colour(palette::accent), bench.robot().tree.links[*bench.selected].name);
@@ -46,13 +49,18 @@ void draw_caption(const Workbench& bench, const ui::Area& view) {
   if (bench.selected_object) ui::coloured_text(ui::colour(palette::accent), *bench.selected_object);
   if (bench.simulator.is_shown) {
     draw_simulation_remarks(bench.simulator);
-
+  } else if (is_planning) {
+    if (!bench.dials().empty()) draw_plan_verdict(bench, navigator);
   } else {
     const Move& move = bench.workspace.move;
     if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
         !bench.dials().empty() && bench.topic == Topic::move)
       ui::dim_text("Drag the tool's handles, or a goal slider, to make a move.");
     draw_remarks(bench.timed());
+  }
+  if (bench.is_presenting) {
+    ui::dim_text("Esc brings the panels back.");
+    ui::mark("Caption");
   }
   ImGui::PopTextWrapPos();
   ImGui::EndGroup();
@@ -94,8 +102,8 @@ void draw_remarks(const TimedMove& timed) {
   for (size_t i = 0; i < std::min(timed.notes.size(), most); ++i) ui::dim_text(timed.notes[i]);
 }
 
-void draw_notices(Workbench& bench, const ui::Area& view) {
-  draw_caption(bench, view);
+void draw_notices(Workbench& bench, const Navigator& navigator, const ui::Area& view) {
+  draw_caption(bench, navigator, view);
 
   const float width = std::min(ui::em(28), (view.high.x - view.low.x) / 2);
   ImGui::SetCursorScreenPos({view.high.x - width - ui::em(0.8F), view.low.y + ui::em(0.8F)});

@@ -5,10 +5,12 @@
 
 namespace kinescope {
 
+class Navigator;
+
 /// A move's violations, in red, and its notes.
 void draw_remarks(const TimedMove& timed);
 
 /// What floats over the 3D view: the robot's name and its move's remarks, and the messages.
-void draw_notices(Workbench& bench, const ui::Area& view);
+void draw_notices(Workbench& bench, const Navigator& navigator, const ui::Area& view);
 
 }  // namespace kinescope

@@ -16,7 +16,8 @@ void draw_robot_panel(Workbench& bench);
 void draw_setup_panel(Workbench& bench);
 /// One kernel's settings, its measurements, and its place on the roofline.
 void draw_kernels_panel(Workbench& bench);
-void draw_timeline(Workbench& bench);
+/// With an objection, it says that and cannot be played.
+void draw_timeline(Workbench& bench, std::string_view objection);
 void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds);
 
 }  // namespace kinescope

@@ -3,7 +3,6 @@
 #include "app/panels/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
-#include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/summary.hpp"
 
 namespace kinescope {
@@ -39,11 +38,17 @@ void draw_branch(Workbench& bench, int link) {
   }
 }
 
-void draw_link(Workbench& bench, int index) {
-  const Link& link = bench.robot().tree.links[index];
+/// With identified and edited masses, and without the payload.
+Tree bare_tree(Workspace workspace) {
+  workspace.setup.payload = 0;
+  return workspace.tree();
+}
+
+void draw_link(Workbench& bench, const Tree& tree, int index) {
+  const Link& link = tree.links[index];
   const Joint& joint = link.joint;
   ui::fact("Link", link.name);
-  ui::fact("Mass", std::format("{:.4g} kg", inertial_of(bench.workspace, index).mass));
+  ui::fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
   ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
     const Limits limits = bench.workspace.limits()[joint.v_index];
@@ -64,7 +69,8 @@ void draw_robot_panel(Workbench& bench) {
   const Robot& robot = bench.robot();
   ui::fact("File", robot.path.filename().string());
   ui::fact("Freedoms", std::to_string(robot.tree.velocity_count));
-  ui::fact("Mass", std::format("{:.4g} kg", total_mass(robot.tree)));
+  const Tree tree = bare_tree(bench.workspace);
+  ui::fact("Mass", std::format("{:.4g} kg", total_mass(tree)));
 
   ui::heading("Links");
   const float details = bench.selected ? 6.7F * ImGui::GetTextLineHeightWithSpacing() : 0;
@@ -79,7 +85,7 @@ void draw_robot_panel(Workbench& bench) {
   ImGui::EndChild();
   if (!bench.selected) return;
   ui::heading("Selection");
-  draw_link(bench, *bench.selected);
+  draw_link(bench, tree, *bench.selected);
 }
 
 }  // namespace kinescope

@@ -57,6 +57,18 @@ int draw_transport(bool& playing) {
   return way;
 }
 
+void draw_idle_timeline(Playback& playback, std::string_view objection) {
+  ImGui::BeginDisabled();
+  bool playing = false;
+  draw_transport(playing);
+  double progress = playback.progress();
+  ImGui::SetNextItemWidth(-ui::em(4.8F));
+  ui::slider("Idle time", progress, {0, 1}, std::string(objection).c_str());
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  ui::checkbox("Loop", playback.looping);
+}
+
 void draw_simulation_timeline(Simulator& simulator) {
   bool playing = simulator.playing();
   const int way = draw_transport(playing);
@@ -121,9 +133,10 @@ void draw_events(const Workbench& bench) {
 
 }  // namespace
 
-void draw_timeline(Workbench& bench) {
+void draw_timeline(Workbench& bench, std::string_view objection) {
   if (bench.simulator.is_shown) return draw_simulation_timeline(bench.simulator);
   Playback& playback = bench.playback;
+  if (!objection.empty()) return draw_idle_timeline(playback, objection);
   const double steps = bench.timed().samples - 1;
   bool playing = playback.playing();
   const int way = draw_transport(playing);

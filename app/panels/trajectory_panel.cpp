@@ -11,17 +11,6 @@ namespace {
 
 constexpr float label_ems = 5.8F;
 
-void draw_group(Workbench& bench) {
-  if (bench.robot().groups.empty()) return;
-  std::vector<std::string> names{"All joints"};
-  for (const Group& group : bench.robot().groups) names.push_back(group.name);
-  const std::optional<int> group = bench.workspace.move.group;
-  ui::label("Group", ui::em(label_ems));
-  if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
-    bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
-  }
-}
-
 /// A number that follows the move until the user sets it, and again once "Auto" is ticked.
 template <class Value>
 void draw_automatic(const char* name, std::optional<Value>& chosen, double current, ui::Range range,
@@ -73,6 +62,17 @@ void draw_log(Workbench& bench, ExportDialog& exporter) {
 }
 
 }  // namespace
+
+void draw_group(Workbench& bench) {
+  if (bench.robot().groups.empty()) return;
+  std::vector<std::string> names{"All joints"};
+  for (const Group& group : bench.robot().groups) names.push_back(group.name);
+  const std::optional<int> group = bench.workspace.move.group;
+  ui::label("Group", ui::em(label_ems));
+  if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
+    bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
+  }
+}
 
 std::string pose_title(const Designer& designer, size_t pose) {
   return pose == 0 ? "Start" : pose == designer.goal() ? "Goal" : std::format("Waypoint {}", pose);

@@ -8,6 +8,9 @@ namespace kinescope {
 /// The move's poses, timing and joints, or the log that is being replayed.
 void draw_trajectory_panel(Workbench& bench, Designer& designer, ExportDialog& exporter);
 
+/// The choice of an SRDF group, if the robot has any.
+void draw_group(Workbench& bench);
+
 // Its parts, each in a file of its name.
 /// The list of poses, how each is reached, and the buttons that change the list.
 void draw_pose_list(Workbench& bench, Designer& designer);

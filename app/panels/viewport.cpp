@@ -5,9 +5,11 @@
 #include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
+#include "app/panels/plan_overlays.hpp"
 #include "app/panels/sensor_overlays.hpp"
 #include "app/panels/smoothing_panel.hpp"
 #include "app/panels/study_overlays.hpp"
+#include "app/workbench/navigator.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/sensor_editor.hpp"
 #include "engine/scene/editing.hpp"
@@ -49,8 +51,10 @@ bool Viewport::handle_design(Workbench& bench, Tools& tools, const ui::Area& vie
   }
   const std::optional<Gizmo::Target> target = gizmo_target(bench, designer);
   target ? gizmo_.handle_input(*target, projection, shot_.camera) : gizmo_.release();
-  if (designer.is_active() && was_clicked()) {
-    if (const auto pose = pose_under_mouse(designer, projection)) {
+  if (const bool is_planning = bench.topic == Topic::planning;
+      (is_planning || designer.is_active()) && was_clicked()) {
+    if (const auto pose = is_planning ? end_under_mouse(bench, designer, projection)
+                                      : pose_under_mouse(designer, projection)) {
       designer.select(*pose);
       return true;
     }
@@ -188,6 +192,8 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
                              ImGuiButtonFlags_MouseButtonMiddle);
   ui::mark("3D view");
   if (!handle_design(bench, tools, view)) handle_input(bench, view, pixels_a_point);
+  Navigator& navigator = *tools.navigator;
+  navigator.follow(ImGui::GetIO().DeltaTime, ImGui::IsAnyItemActive());
   show_design(bench, designer);
   renderer_.follow(bench.preview());
   show_studies(bench, tools);
@@ -203,7 +209,9 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   frame(bench, tools.sensing, size.x / size.y);
   bench.camera = shot_.camera;
 
-  ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot_)},
+  const bool is_planning = bench.topic == Topic::planning;
+  const Shot shot = is_planning ? with_plan_shown(shot_, navigator) : shot_;
+  ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot)},
                                        ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), {0, 1},
                                        {1, 0});
   const Projection projection = projection_of(view);
@@ -213,11 +221,13 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   if (bench.topic == Topic::field) draw_field_marks(bench, tools.field, projection);
   if (bench.topic == Topic::control) draw_control_marks(*tools.optimiser, projection);
   if (bench.topic == Topic::smoothing) draw_smoothing_marks(*tools.smoother, projection);
+  if (is_planning) draw_plan_marks(bench, tools, projection);
   if (tools.sensing.is_shown()) draw_sensor_marks(bench, projection);
   if (const auto target = gizmo_target(bench, designer))
     gizmo_.draw(*target, projection, shot_.camera);
-  draw_notices(bench, view);
-  if (designer.is_active()) draw_design_bar(bench, designer, view);
+  draw_notices(bench, navigator, view);
+  if (designer.is_active() && !bench.is_presenting) draw_design_bar(bench, designer, view);
+  if (is_planning) draw_replay_bar(navigator, view);
 }
 
 }  // namespace kinescope

@@ -27,6 +27,22 @@ bool edit_number(std::string_view name, double& value, Range range, Control cont
   return marked(name, is_edited);
 }
 
+/// ImGui would also break a line after a point or a comma, in the middle of a number.
+std::string broken_at_spaces(std::string_view words, float room) {
+  std::string broken(words);
+  size_t line = 0, gap = 0;
+  for (size_t end = 0; end <= words.size(); ++end) {
+    if (end < words.size() && words[end] != ' ' && words[end] != '\n') continue;
+    if (gap > line && ImGui::CalcTextSize(words.data() + line, words.data() + end).x > room) {
+      broken[gap] = '\n';
+      line = gap + 1;
+    }
+    gap = end;
+    if (end < words.size() && words[end] == '\n') line = end + 1;
+  }
+  return broken;
+}
+
 }  // namespace
 
 void mark(std::string_view name) {
@@ -45,7 +61,13 @@ bool key_pressed(ImGuiKey key, ImGuiKeyChord modifiers, bool repeats) {
          ImGui::GetIO().KeyMods == modifiers && ImGui::IsKeyPressed(key, repeats);
 }
 
-void text(std::string_view words) { ImGui::TextUnformatted(words.begin(), words.end()); }
+void text(std::string_view words) {
+  const float wrap = ImGui::GetCurrentWindow()->DC.TextWrapPos;
+  if (wrap < 0) return ImGui::TextUnformatted(words.begin(), words.end());
+  const std::string broken =
+      broken_at_spaces(words, ImGui::CalcWrapWidthForPos(ImGui::GetCursorScreenPos(), wrap));
+  ImGui::TextUnformatted(broken.data(), broken.data() + broken.size());
+}
 
 void dim_text(std::string_view words) {
   coloured_text(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), words);

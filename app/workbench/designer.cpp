@@ -11,7 +11,10 @@ bool Designer::is_active() const {
           bench_.topic == Topic::control || bench_.topic == Topic::smoothing);
 }
 
-size_t Designer::selected() const { return std::min(selected_.value_or(goal()), goal()); }
+size_t Designer::selected() const {
+  const size_t pose = std::min(selected_.value_or(goal()), goal());
+  return bench_.topic == Topic::planning && pose > 0 ? goal() : pose;  // A plan has only its ends.
+}
 
 std::vector<double>& Designer::configuration(size_t pose) const {
   Move& move = bench_.workspace.move;
@@ -29,7 +32,8 @@ void Designer::show(size_t pose) {
   bench_.refresh();
   if (bench_.playback.playing()) return;
   const TimedMove& timed = bench_.timed();
-  bench_.playback.seek(pose < timed.arrivals.size() ? timed.arrivals[pose] / timed.duration() : 1);
+  const bool is_on_the_way = pose < std::min(goal(), timed.arrivals.size());
+  bench_.playback.seek(is_on_the_way ? timed.arrivals[pose] / timed.duration() : 1);
 }
 
 void Designer::add() {
@@ -96,7 +100,9 @@ std::vector<Handover> Designer::possible_handovers() const {
 const std::vector<Placement>& Designer::tool_poses() {
   bench_.refresh();
   const Preview& preview = bench_.preview();
-  if (std::exchange(tool_poses_revision_, preview.revision()) == preview.revision())
+  // While the preview holds a plan, its revision does not follow the workspace's move.
+  const std::uint64_t revision = bench_.topic == Topic::planning ? 0 : preview.revision();
+  if (std::exchange(tool_poses_revision_, revision) == revision && revision != 0)
     return tool_poses_;
   tool_poses_.clear();
   for (const Waypoint& pose : poses_of(bench_.workspace.move)) {

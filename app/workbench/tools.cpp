@@ -2,6 +2,7 @@
 
 #include "app/workbench/follower.hpp"
 #include "app/workbench/identifier.hpp"
+#include "app/workbench/navigator.hpp"
 #include "app/workbench/optimiser.hpp"
 #include "app/workbench/smoother.hpp"
 
@@ -15,7 +16,9 @@ Tools::Tools(Workbench& bench)
       optimiser(std::make_unique<Optimiser>(bench)),
       smoother(std::make_unique<Smoother>(bench)),
       identifier(std::make_unique<Identifier>(bench)),
-      follower(std::make_shared<Follower>(bench)) {}
+      follower(std::make_shared<Follower>(bench)) {
+  navigator = std::make_shared<Navigator>(bench, *follower);
+}
 
 Tools::~Tools() = default;
 

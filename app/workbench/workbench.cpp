@@ -121,10 +121,18 @@ void Workbench::advance(double seconds) {
 }
 
 void Workbench::refresh() {
-  if (workspace == preview_->workspace()) return;
-  if (workspace.robot != preview_->workspace().robot) return adopt(cpu_preview(workspace));
+  const Workspace& shown = preview_->workspace();
+  if (workspace.robot != shown.robot) return adopt(cpu_preview(workspace));
+  // In the Plan tab it is the navigator that chooses the preview's move.
+  std::optional<Workspace> planned;
+  if (topic == Topic::planning && workspace.move.group == shown.move.group) {
+    planned.emplace(workspace).move = shown.move;
+    planned->log.reset();
+  }
+  const Workspace& wanted = planned ? *planned : workspace;
+  if (wanted == shown) return;
   try {
-    preview_->update(workspace);
+    preview_->update(wanted);
   } catch (const Error& error) {
     // After a fault, CUDA is unusable until the program restarts.
     if (device() == Device::cpu) throw;
@@ -235,12 +243,13 @@ void Workbench::write_with_notes(const fs::path& path,
 }
 
 void Workbench::export_to(const fs::path& path, const ExportOptions& options) {
+  refresh();
   ComputeOptions compute = options_.compute;
   compute.device = device();
   std::function<void(double)> report_progress;
   if (records_sensors(path, options) && !workspace.sensors.empty())
     report_progress = watched_by(recording_, "the export was stopped");
-  const auto work = [this, path, options, of = workspace, compute, report_progress] {
+  const auto work = [this, path, options, of = preview_->workspace(), compute, report_progress] {
     return [this, path, report = export_motion(path, of, options, compute, {}, report_progress)] {
       messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.samples));
       for (const std::string& warning : report.warnings) messages.report(warning);

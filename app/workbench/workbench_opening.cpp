@@ -1,7 +1,10 @@
+#include "app/workbench/request_opening.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/sensor_editor.hpp"
 #include "app/workbench/workbench.hpp"
 #include "engine/control/control_demos.hpp"
+#include "engine/planning/planning_demos.hpp"
+#include "engine/planning/request_file.hpp"
 #include "kernels/runtime/error.hpp"
 
 // The Workbench's ways of bringing in another workspace, or more for the one that it has.
@@ -9,6 +12,21 @@
 namespace kinescope {
 
 namespace fs = std::filesystem;
+
+Jobs::Finish read_request_into(Workbench& bench, const fs::path& path, const Workspace& before) {
+  Workspace after = before;
+  std::vector<std::string> notes = planning::apply_request(path, after);
+  return [&bench, name = path.filename().string(), before, after, notes = std::move(notes)] {
+    if (bench.workspace != before)
+      throw Error("{} was not used, as the workspace changed while it was read.", name);
+    bench.commit();
+    bench.workspace = after;
+    bench.selected_object.reset();
+    bench.wants_plan = true;
+    bench.messages.tell(std::format("The start and the goal now come from {}.", name));
+    for (const std::string& note : notes) bench.messages.tell(note);
+  };
+}
 
 void Workbench::open(const std::string& path_or_name, std::optional<FileKind> kind,
                      std::function<void()> then) {
@@ -19,6 +37,7 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
                      before = workspace,
                      load = LoadOptions{.package_paths = options_.package_paths},
                      config = scene_config(Device::cpu)]() -> Jobs::Finish {
+    if (!kind && planning::is_request_file(path)) return read_request_into(*this, path, before);
     const FileKind found = kind ? *kind : kind_of(path);
     if (found == FileKind::scene) return read_scene_into(*this, path, before);
     if (found == FileKind::object) return read_object_into(*this, path);
@@ -44,7 +63,8 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
 
 void Workbench::open_demo(const Demo& demo) {
   const auto work = [this, demo, request = ++opens_, config = scene_config(Device::cpu)] {
-    const WorkspaceFile file{demo.make(), {.shows_simulation = true}};
+    WorkspaceFile file{demo.make()};
+    file.view.shows_simulation = !poses_planning_problem(file.workspace);
     return [this, request, file, preview = std::make_shared<Preview>(file.workspace, config)] {
       if (request == opens_) document.leave([=, this] { replace_with(file, preview); });
     };
@@ -82,7 +102,7 @@ void Workbench::add_from(const fs::path& path, FileKind kind, const Workspace& b
     return tell_of_warnings();
   }
   messages.tell(std::format("Replaying {}, with {} samples.", name, workspace.log->time.size()));
-  wants_move = simulator.is_shown;
+  wants_move = simulator.is_shown || topic == Topic::planning;
   playback.seek(0);
   playback.toggle();
 }
@@ -97,7 +117,12 @@ void Workbench::begin(const WorkspaceFile& file) {
   wants_camera = file.view.camera.has_value();
   if (wants_camera) camera = file.view.camera;
   wants_control = file.path.empty() && poses_control_problem(file.workspace);
-  if (wants_control) wants_move = false;
+  wants_plan = poses_planning_problem(file.workspace) && !file.view.shows_simulation;
+  if (wants_control || wants_plan) wants_move = false;
+  if (wants_plan && !wants_camera) wants_framing = true;
+  // The Plan tab would show a plan in place of the file's own motion.
+  if (topic == Topic::planning && (!file.workspace.move.waypoints.empty() || file.workspace.log))
+    wants_move = !file.view.shows_simulation;
   if (file.view.shows_simulation && !wants_control) play_simulation();
   for (const std::string& change : file.changes) messages.report(change);
 }

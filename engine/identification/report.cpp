@@ -61,8 +61,13 @@ std::string summary_of(const Identification& found) {
   if (!found.payload) {
     const size_t all = found.base_parameters.size();
     return std::format(
-        "The log determines {} of {} base parameters: {} are inertial, and {} are the joints'.",
-        found.determined_count, all, found.inertial_count, all - found.inertial_count);
+        "The torques depend on {} base parameters: {} from the links' inertias, and {} from the "
+        "joints. The log determines {}.",
+        all, found.inertial_count, all - found.inertial_count,
+        found.determined_count == all
+            ? "them all"
+            : std::format("{}, and leaves {} open", found.determined_count,
+                          all - found.determined_count));
   }
   const Estimate& mass = found.parameters[0];
   if (mass.value < 3 * mass.deviation)

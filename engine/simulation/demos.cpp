@@ -5,6 +5,7 @@
 
 #include "engine/control/control_demos.hpp"
 #include "engine/io/text.hpp"
+#include "engine/planning/planning_demos.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -86,12 +87,13 @@ std::span<const Demo> demos() {
 }
 
 const Demo& find_demo(std::string_view name) {
-  for (const std::span<const Demo> some : {demos(), control_demos()}) {
+  for (const std::span<const Demo> some : {demos(), control_demos(), planning_demos()}) {
     if (const auto found = std::ranges::find(some, name, &Demo::name); found != some.end())
       return *found;
   }
-  throw Error("There is no demo named '{}'. Choose from: {}, {}.", name, join(demos(), &Demo::name),
-              join(control_demos(), &Demo::name));
+  throw Error("There is no demo named '{}'. Choose from: {}, {}, {}.", name,
+              join(demos(), &Demo::name), join(control_demos(), &Demo::name),
+              join(planning_demos(), &Demo::name));
 }
 
 }  // namespace kinescope

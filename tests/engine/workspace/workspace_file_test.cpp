@@ -177,6 +177,43 @@ TEST_CASE("Identified values and the solvers' settings are saved, read and check
   }
 }
 
+// If this fails, users' files no longer open. Change the reader, never the fixture.
+TEST_CASE("Every field of a version 4 workspace is read, saved exactly, and checked") {
+  const ScratchFolder folder;
+  fs::copy(fixture("workspaces/version4"), folder.path());
+  const std::string path = folder / "planning.kinescope";
+  const WorkspaceFile file = read_workspace(path);
+  const PoseGoal goal{find_link(*file.workspace.robot, "lower"),
+                      {{0.6, 0.8, 0, -0.8, 0.6, 0, 0, 0, 1}, {0.1, 0.2, 0.1 + 0.2}},
+                      {0, 0, -0.25},
+                      true};
+  const PlanningSetup expected{
+      PlannerKind::potential_field, goal, 1.5, 4294967295, false, 32, 100, 7, 512, 20};
+  CHECK(file.workspace.planning == expected);
+
+  SECTION("It reads back") {
+    write_workspace(file);
+    CHECK(read_workspace(path).workspace.planning == expected);
+  }
+  SECTION("A goal goes with its link, if the robot has changed") {
+    folder.edit("planning.kinescope", R"("lower")", R"("foot")");
+    folder.edit("planning.kinescope", R"("gallery")", R"("digest": "0", "gallery")");
+    const WorkspaceFile changed = read_workspace(path);
+    CHECK_FALSE(changed.workspace.planning.pose_goal);
+    CHECK_THAT(changed.changes.at(0), says("left out: foot"));
+  }
+  SECTION("Wrong ones are refused") {
+    const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
+        {{"potential-field", "prm", "planning.planner: it must be one of rrt-connect, roadmap"},
+         {R"("lower")", R"("foot")", "planning.pose_goal.link: "},
+         {R"("link": "lower",)", "", R"(planning.pose_goal: it has no "link")"},
+         {"1.5", "-1", "planning.time_limit: it is -1"},
+         {"512", "0", "planning.rollouts: it is 0"}}));
+    folder.edit("planning.kinescope", from, to);
+    CHECK_THROWS_WITH(read_workspace(path), says(message));
+  }
+}
+
 TEST_CASE("A changed robot or a missing log costs only what is gone, and that is told") {
   const Project project;
   const Workspace before = read_workspace(project.path).workspace;

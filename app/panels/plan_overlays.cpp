@@ -1,0 +1,176 @@
+#include "app/panels/plan_overlays.hpp"
+
+#include "app/panels/design_overlays.hpp"
+#include "app/panels/follower_panel.hpp"
+#include "app/view/palette.hpp"
+#include "app/workbench/navigator.hpp"
+
+namespace kinescope {
+namespace {
+
+using Line = SearchDrawing::Line;
+
+/// Draws that share of it.
+void draw_trail(const Pen& pen, std::span<const glm::dvec3> trail, ImVec4 ink, float width,
+                double share = 1) {
+  if (trail.size() < 2) return;
+  const double end = share * (trail.size() - 1);
+  const int pieces = std::max(std::ceil(end), 1.0);
+  const auto at = [&](double along) {
+    const double place = std::min(std::round(along * pieces), end);
+    const size_t before = std::min<size_t>(place, trail.size() - 2);
+    return glm::mix(trail[before], trail[before + 1], place - before);
+  };
+  pen.curve(pieces, at, ink, width);
+}
+
+void draw_dashes(const Pen& pen, std::span<const glm::dvec3> trail, ImVec4 ink) {
+  const size_t dash = 1 + trail.size() / 60;
+  for (size_t i = 0; i + 1 < trail.size(); i += 2 * dash)
+    draw_trail(pen, trail.subspan(i, std::min(dash + 1, trail.size() - i)), ink, 0.15F);
+}
+
+bool is_drawn(const Line& line, size_t scene) {
+  return line.lasts ? line.scene <= scene : line.scene == scene;
+}
+
+/// Trees take the colours of the ends that they grow from.
+ImVec4 colour_of(const Line& line) {
+  if (line.cost) return ui::colour(palette::ramp_colour(line.merit));
+  return line.family > 1 ? ui::series_colour(line.family + 1)
+                         : ui::colour(line.family == 0 ? palette::start : palette::goal);
+}
+
+void draw_search(const Pen& pen, const SearchDrawing& search, const SearchReplay& replay) {
+  const auto [scene, share] = replay.place_in(search);
+  const auto is_now = [&, now = scene](const Line& line) { return is_drawn(line, now); };
+  // A crowd is drawn thin and faint, so that the robot shows through it.
+  const float crowd = std::ranges::count_if(search.lines, is_now);
+  const float opacity = std::clamp(std::sqrt(60 / std::max(crowd, 1.F)), 0.12F, 0.9F);
+  for (const Line& line : search.lines) {
+    if (!is_now(line)) continue;
+    const bool is_growing = line.lasts && line.scene == scene && replay.progress < 1;
+    const bool is_best = line.cost && line.merit == 1;
+    ImVec4 ink = colour_of(line);
+    ink.w = is_best ? 1 : is_growing ? std::min(2 * opacity, 1.F) : opacity;
+    const auto trail = std::span(search.points).subspan(line.first, line.count);
+    draw_trail(pen, trail, ink, is_best || crowd < 150 ? 0.12F : 1 / ui::em(1),
+               is_growing ? share : 1);
+    if (line.lasts && !is_growing && crowd < 150) pen.dot(trail.back(), 0.08F, ink);
+  }
+  pen.mark("Search", search.points.front());
+}
+
+/// Whether the search is still being replayed, so that what came of it is not yet drawn.
+bool is_midway(const Navigator& navigator) {
+  return navigator.search() != nullptr && navigator.replay.progress < 1;
+}
+
+/// A failure of one pose has no way to draw, and the robot itself is put there.
+bool has_best_attempt(const Navigator& navigator) {
+  const Navigator::Attempt* attempt = navigator.attempt();
+  return attempt != nullptr && !attempt->plan.is_solved() && attempt->plan.path.size() > 1 &&
+         !navigator.is_live() && !is_midway(navigator);
+}
+
+void draw_attempt(const Pen& pen, const Navigator& navigator) {
+  const Navigator::Attempt* attempt = navigator.attempt();
+  if (attempt == nullptr || attempt->trail.empty() || is_midway(navigator)) return;
+  const Trail& trail = attempt->trail;
+  if (has_best_attempt(navigator)) {
+    const ImVec4 alarm = ui::colour(palette::alarm);
+    draw_dashes(pen, trail, alarm);
+    pen.square(trail.back(), 0.25F, alarm);
+    pen.label(trail.back(),
+              attempt->plan.outcome == planning::Outcome::local_minimum ? "Local minimum"
+                                                                        : "Best attempt",
+              {1, 1, 1, 1});
+    pen.mark("Best attempt", trail.back());
+  } else if (navigator.is_valid()) {
+    if (navigator.search() != nullptr) draw_trail(pen, trail, {1, 1, 1, 1}, 0.2F);
+  } else if (attempt->plan.is_solved()) {
+    // During a drag it is a frame behind, and dashes would flicker.
+    navigator.seconds_planning().value_or(unlimited) < 0.3
+        ? draw_trail(pen, trail, ui::colour(palette::accent, 0.8F), 0.13F)
+        : draw_dashes(pen, trail, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+    pen.mark("Stale trail", trail[trail.size() / 2]);
+  }
+}
+
+std::array<std::pair<size_t, glm::dvec3>, 2> ends_of(const Workbench& bench, Designer& designer) {
+  const std::vector<Placement>& tools = designer.tool_poses();
+  const std::optional<PoseGoal>& goal = bench.workspace.planning.pose_goal;
+  return {{{0, tools.front().translation},
+           {designer.goal(), (goal ? goal->target : tools.back()).translation}}};
+}
+
+void draw_costs(const SearchDrawing& search, size_t scene) {
+  std::optional<Series::Extremes> costs;
+  for (const Line& line : search.lines) {
+    if (!line.cost || !is_drawn(line, scene)) continue;
+    if (!costs) costs = {*line.cost, *line.cost};
+    costs = {std::max(costs->low, *line.cost), std::min(costs->high, *line.cost)};
+  }
+  if (!costs) return;
+  ImGui::SameLine();
+  draw_legend("Cost", *costs, "");  // Dearest first, as the cheapest is the brightest.
+}
+
+}  // namespace
+
+Shot with_plan_shown(Shot shot, const Navigator& navigator) {
+  if (!navigator.is_valid() || is_midway(navigator)) shot.layers.trail = false;
+  if (has_best_attempt(navigator)) shot.waypoint = navigator.attempt()->plan.path.back();
+  return shot;
+}
+
+std::optional<size_t> end_under_mouse(const Workbench& bench, Designer& designer,
+                                      const Projection& projection) {
+  std::optional<size_t> found;
+  for (const auto& [pose, place] : ends_of(bench, designer)) {
+    if (projection.is_under_mouse(place)) found = pose;
+  }
+  return found;
+}
+
+void draw_plan_marks(const Workbench& bench, Tools& tools, const Projection& projection) {
+  const Navigator& navigator = *tools.navigator;
+  const Pen pen(projection);
+  if (const SearchDrawing* search = navigator.search()) draw_search(pen, *search, navigator.replay);
+  navigator.is_live() ? draw_rollouts(*tools.follower, projection) : draw_attempt(pen, navigator);
+  for (const auto& [pose, place] : ends_of(bench, tools.designer)) {
+    pen.dot(place, 0.3F, ui::colour(pose == 0 ? palette::start : palette::goal));
+    pen.mark(pose == 0 ? "Start mark" : "Goal mark", place);
+  }
+}
+
+void draw_replay_bar(Navigator& navigator, const ui::Area& view) {
+  const SearchDrawing* search = navigator.search();
+  if (search == nullptr) return;
+  SearchReplay& replay = navigator.replay;
+  draw_view_bar("replay bar", view, 1, [&] {
+    if (replay.is_playing) {
+      if (ui::button("Pause", true, ui::em(4.2F))) replay.seek(replay.progress);
+    } else if (replay.progress < 1) {
+      if (ui::button("Go on", true, ui::em(4.2F))) replay.is_playing = true;
+    } else if (ui::button("Replay", true, ui::em(4.2F))) {
+      navigator.replay_search();
+    }
+    const size_t scene = replay.place_in(*search).first;
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ui::em(14));
+    const std::string step =
+        std::format("Step {} of {}", search->steps[scene], search->steps.back());
+    if (double progress = replay.progress;
+        ui::slider("Search step", progress, {0, 1}, step.c_str(), ImGuiSliderFlags_NoInput))
+      replay.seek(progress);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ui::em(6.5F));
+    if (ui::slider("Replay speed", replay.speed, {0.05, 20}, "Speed %.2g×",
+                   ImGuiSliderFlags_Logarithmic))
+      replay.speed = std::clamp(replay.speed, 1e-3, 99.0);
+    draw_costs(*search, scene);
+  });
+}
+
+}  // namespace kinescope
