@@ -63,8 +63,7 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
 
 void Workbench::open_demo(const Demo& demo) {
   const auto work = [this, demo, request = ++opens_, config = scene_config(Device::cpu)] {
-    WorkspaceFile file{demo.make()};
-    file.view.shows_simulation = !poses_planning_problem(file.workspace);
+    const WorkspaceFile file{demo.make(), {.shows_simulation = true}};
     return [this, request, file, preview = std::make_shared<Preview>(file.workspace, config)] {
       if (request == opens_) document.leave([=, this] { replace_with(file, preview); });
     };
@@ -117,13 +116,14 @@ void Workbench::begin(const WorkspaceFile& file) {
   wants_camera = file.view.camera.has_value();
   if (wants_camera) camera = file.view.camera;
   wants_control = file.path.empty() && poses_control_problem(file.workspace);
-  wants_plan = poses_planning_problem(file.workspace) && !file.view.shows_simulation;
+  wants_plan =
+      poses_planning_problem(file.workspace) && (file.path.empty() || !file.view.shows_simulation);
   if (wants_control || wants_plan) wants_move = false;
   if (wants_plan && !wants_camera) wants_framing = true;
   // The Plan tab would show a plan in place of the file's own motion.
   if (topic == Topic::planning && (!file.workspace.move.waypoints.empty() || file.workspace.log))
     wants_move = !file.view.shows_simulation;
-  if (file.view.shows_simulation && !wants_control) play_simulation();
+  if (file.view.shows_simulation && !wants_control && !wants_plan) play_simulation();
   for (const std::string& change : file.changes) messages.report(change);
 }
 

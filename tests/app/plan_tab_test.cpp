@@ -142,8 +142,7 @@ TEST_CASE("A stale plan is marked, and is not played, kept or exported") {
   const ScratchFolder folder;
   const std::vector<std::function<void()>> edits{
       [&] { user.ball().z -= 5; },  // Even an edit that only clears the way.
-      [&] { user.workspace.setup.payload = 1; },
-      [&] { user.workspace.setup.limits[{0, 2}] = 0.5; },
+      [&] { user.workspace.setup.payload = 1; }, [&] { user.workspace.setup.limits[{0, 2}] = 0.5; },
       [&] { user.workspace.move.goal[0] = 0.9; }};
   for (const auto& edit : edits) {
     edit();

@@ -25,9 +25,10 @@ struct Project {
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
   const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors, control,
-               smoothing] = file.workspace;
+               smoothing, planning] = file.workspace;
   CHECK((scene == Scene{} && !sphere_count && field == Field{}));
   CHECK((control == ControlSetup{} && smoothing == SmoothingSetup{}));
+  CHECK(planning == PlanningSetup{});
   CHECK(file.changes.empty());
   CHECK(fs::equivalent(robot->path, folder / "robot/arm.urdf"));
   CHECK(robot->tree.floats());
@@ -183,7 +184,7 @@ TEST_CASE("Every field of a version 4 workspace is read, saved exactly, and chec
   fs::copy(fixture("workspaces/version4"), folder.path());
   const std::string path = folder / "planning.kinescope";
   const WorkspaceFile file = read_workspace(path);
-  const PoseGoal goal{find_link(*file.workspace.robot, "lower"),
+  const PoseGoal goal{file.workspace.robot->tree.find_link("lower").value(),
                       {{0.6, 0.8, 0, -0.8, 0.6, 0, 0, 0, 1}, {0.1, 0.2, 0.1 + 0.2}},
                       {0, 0, -0.25},
                       true};
