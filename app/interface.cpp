@@ -132,6 +132,7 @@ void Interface::choose_side_tab(const Tab& tab) {
   bench_.simulator.is_shown = std::string_view(tab.name) == "Dynamics";
   // The gizmo goes back to what the tab is about.
   if (tab.topic != Topic::scene) bench_.selected_object.reset();
+  bench_.refresh();  // The preview may have held a plan.
 }
 
 void Interface::draw_side_tabs() {

@@ -9,7 +9,17 @@
 
 namespace kinescope {
 
-using planning::Outcome;
+namespace {
+
+/// The playhead's place for a pose that is wrong. What the robot touches there is then red.
+std::optional<double> end_at_fault(const Navigator::Attempt* attempt) {
+  using enum planning::Outcome;
+  const planning::Outcome outcome = attempt != nullptr ? attempt->plan.outcome : solved;
+  if (outcome == goal_collides || outcome == goal_out_of_reach) return 1;
+  return outcome == start_collides ? std::optional(0.0) : std::nullopt;
+}
+
+}  // namespace
 
 Workspace planning_problem_of(Workspace workspace) {
   workspace.move.waypoints.clear();
@@ -113,6 +123,7 @@ void Navigator::follow_robot() {
   abandon();
   worker_.reset();
   attempt_.reset();
+  ++requests_;
   const bool is_demo = poses_planning_problem(workspace) && bench_.document.path().empty() &&
                        !bench_.document.is_unsaved();
   if (!is_demo) return;
@@ -126,11 +137,7 @@ void Navigator::take_answer() {
   const std::shared_ptr<Run> run = std::exchange(run_, nullptr);
   if (run->is_abandoned || !errand_.answers(run->question)) return;
   attempt_ = *errand_.answer();
-  // The robot goes to the pose that is wrong, where what it touches is red.
-  const Outcome outcome = attempt_->plan.outcome;
-  if (outcome == Outcome::start_collides) bench_.playback.seek(0);
-  if (outcome == Outcome::goal_collides || outcome == Outcome::goal_out_of_reach)
-    bench_.playback.seek(1);
+  if (const std::optional<double> end = end_at_fault(attempt_.get())) bench_.playback.seek(*end);
 }
 
 void Navigator::ask() {
@@ -183,7 +190,9 @@ void Navigator::follow_playback(bool is_dragging) {
   const bool is_replaying = search() != nullptr && replay.is_playing;
   if (!is_valid()) {
     wants_playing_ |= was_playing_ || playback.playing();
-    playback.seek(is_previewed() ? playback.progress() : std::floor(playback.progress()));
+    const double progress = playback.progress();
+    const bool is_on_a_path = is_previewed() || progress == 0 || progress == 1;
+    playback.seek(is_on_a_path ? progress : end_at_fault(attempt_.get()).value_or(0));
   } else if (wants_playing_ && !is_dragging && !is_replaying && !run_) {
     wants_playing_ = false;
     if (!playback.playing()) playback.toggle();
@@ -214,7 +223,6 @@ void Navigator::replay_search() {
 void Navigator::keep() {
   if (!is_valid()) return;
   bench_.workspace = planning::with_plan(bench_.workspace, attempt_->plan);
-  bench_.workspace.log.reset();
   // It may have brought its own goal and timing, which must not make it stale.
   auto kept = std::make_shared<Attempt>(*attempt_);
   kept->problem = planning_problem_of(bench_.workspace);

@@ -119,7 +119,8 @@ void Workbench::begin(const WorkspaceFile& file) {
   wants_plan =
       poses_planning_problem(file.workspace) && (file.path.empty() || !file.view.shows_simulation);
   if (wants_control || wants_plan) wants_move = false;
-  if (wants_plan && !wants_camera) wants_framing = true;
+  if (wants_plan && file.path.empty() && !std::exchange(wants_camera, true))
+    camera = planning_demo_camera;
   // The Plan tab would show a plan in place of the file's own motion.
   if (topic == Topic::planning && (!file.workspace.move.waypoints.empty() || file.workspace.log))
     wants_move = !file.view.shows_simulation;

@@ -40,9 +40,15 @@ Solid& add(Workspace& workspace, const char* name, Form form, double size, glm::
 constexpr Arm right_of_table{-0.95, 0.35, 0, -2.05, 0, 2.4, -0.15};
 constexpr Arm over_tray{1.25, 0.3, 0, -2.1, 0, 2.4, 2.05};
 
-Workspace cage() { return panda_in("cage", PlannerKind::rrt_connect, right_of_table, over_tray); }
+Workspace cage() {
+  return panda_in("cage", PlannerKind::rrt_connect, right_of_table,
+                  {-0.25, 1.43, 1.23, -2.21, -2.64, 2.59, 2.03});
+}
 
-Workspace shelf() { return panda_in("shelf", PlannerKind::roadmap, right_of_table, over_tray); }
+Workspace shelf() {
+  return panda_in("shelf", PlannerKind::roadmap, right_of_table,
+                  {0.37, 0.81, 1, -1.55, -0.62, 3.44, 0.7});
+}
 
 Workspace trap() {
   Workspace workspace = panda_in("table", PlannerKind::potential_field, right_of_table, over_tray);

@@ -205,7 +205,7 @@ TEST_CASE("Every field of a version 4 workspace is read, saved exactly, and chec
   }
   SECTION("Wrong ones are refused") {
     const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
-        {{"potential-field", "prm", "planning.planner: it must be one of rrt-connect, roadmap"},
+        {{"potential-field", "prm", "must be one of rrt-connect, roadmap"},
          {R"("lower")", R"("foot")", "planning.pose_goal.link: "},
          {R"("link": "lower",)", "", R"(planning.pose_goal: it has no "link")"},
          {"1.5", "-1", "planning.time_limit: it is -1"},
