@@ -24,6 +24,7 @@ class Parser {
     add_eval();
     add_ik();
     add_trajectory();
+    add_plan();
     add_convert();
     add_scene();
     add_simulate();
@@ -69,7 +70,7 @@ class Parser {
 
   void run_traced(const Console& console) {
     check_trace_path(options_.trace);
-    for (const auto& other : {options_.output, options_.input}) {
+    for (const auto& other : {options_.output, options_.input, options_.planning.request}) {
       if (!other.empty() &&
           weakly_canonical(absolute(other)) == weakly_canonical(absolute(options_.trace))) {
         throw Error("{}: the trace would replace it. Give another name.", other.string());
@@ -152,6 +153,12 @@ class Parser {
     add_move_options(app, options_);
     add_export_options(app, options_);
     app.get_option("--rate")->excludes("--samples");
+  }
+
+  void add_plan() {
+    CLI::App& app = add_command("plan", plan, "Find a way around obstacles, time it and export it");
+    add_robot(app)->required();
+    add_plan_options(app, options_);
   }
 
   void add_convert() {
@@ -249,6 +256,7 @@ class Parser {
     add_simulation_options(app, options_);
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
+    add_planning_options(app, options_);
     CLI::Option* demo = app.add_option("--demo", options_.demo,
                                        "chaos, payload, drop, swing-up, lift, or a planner's name")
                             ->type_name("NAME")

@@ -17,6 +17,7 @@ void ik(const Options& options, const Console& console);
 void convert(const Options& options, const Console& console);
 void scene(const Options& options, const Console& console);
 void simulate(const Options& options, const Console& console);
+void plan(const Options& options, const Console& console);
 void sense(const Options& options, const Console& console);
 void optimise(const Options& options, const Console& console);
 void smooth(const Options& options, const Console& console);

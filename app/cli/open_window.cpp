@@ -21,7 +21,8 @@ void open_window(const Options& options, const Console& console) {
   if (!has_display()) return run_offscreen(options, console);
   WorkbenchOptions settings = workbench_options(options);
   settings.state_folder = state_folder();
-  const WorkspaceFile file = workspace_file_from(options, true);
+  WorkspaceFile file = workspace_file_from(options, true);
+  print_remarks(console, "note", apply_planning(options, options.planning.request, file.workspace));
   Workbench bench(file.workspace, settings);
   bench.begin(file);
   if (!options.robot.empty() && !is_workspace_file(options.robot)) bench.remember_robot();

@@ -4,6 +4,7 @@
 
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/io/text.hpp"
+#include "engine/planning/race.hpp"
 
 namespace kinescope::cli {
 
@@ -206,6 +207,82 @@ void add_move_options(CLI::App& app, Options& options, const char* duration) {
       ->type_name("FRACTION");
   add_group_option(app, options);
   add_robot_options(app, options);
+}
+
+void add_planning_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Planning");
+  PlanningOptions& given = options.planning;
+  app.add_option("--request", given.request, "A MoveIt MotionPlanRequest, with start and goal")
+      ->type_name("FILE")
+      ->excludes("--from", "--to");
+  add_triple(app, "--to-pose", given.pose, "A goal for the tool. 7 numbers end in a quaternion")
+      ->option_text("X,Y,Z[,R,P,Y]")
+      ->expected(3, 7)
+      ->excludes("--to", "--request");
+
+  std::vector<std::string> names{"all"};
+  for (const PlannerKind kind : planner_kinds) names.emplace(names.end() - 1, to_string(kind));
+  const auto choose = [&given](const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      for (const PlannerKind kind : planner_kinds) {
+        const bool is_named = word == "all" || word == to_string(kind);
+        if (is_named && std::ranges::count(given.planners, kind) == 0)
+          given.planners.push_back(kind);
+      }
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--planner", choose,
+                                                    "rrt-connect unless given. Several race")
+      ->type_name("NAME,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(names));
+
+  PlanningSetup& setup = given.setup;
+  app.add_option("--time-limit", setup.time_limit, "The request's, or else 5, unless given")
+      ->type_name("S")
+      ->check(between(1e-6, planning::longest_time_limit));
+  app.add_flag("--no-shortcuts{false}", setup.shortens, "Keep the first path that is found");
+  app.add_option("--resolution", setup.resolution, "RRT-Connect searches with N points a radian")
+      ->type_name("N")
+      ->check(between(1, 1e6));
+  const auto add_size = [&](const char* name, std::optional<size_t>& size, const char* help) {
+    app.add_option(name, size, help)->type_name("N")->check(between(1, 1e9));
+  };
+  add_size("--milestones", setup.milestones, "Of the roadmap");
+  add_size("--guesses", setup.guesses, "That the optimiser improves at once");
+  add_size("--rollouts", setup.rollouts, "In each of MPPI's frames");
+  add_size("--horizon", setup.horizon, "The steps of each of those");
+}
+
+void add_plan_options(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "Its extension chooses the format")
+      ->type_name("FILE");
+  add_move_options(app, options);
+  add_planning_options(app, options);
+  app.add_option("--seeds", options.seeds, "Race this many, counting up from --seed")
+      ->type_name("N")
+      ->check(between(1, planning::most_race_seeds));
+  CLI::Option* problems =
+      app.add_option("--problems", options.planning.problems,
+                     "Plan each requestN.yaml in it, in its sceneN.yaml. -o is then a folder")
+          ->type_name("DIR")
+          ->excludes("--request", "--from", "--to", "--to-pose");
+  add_field_options(app, options);
+  app.remove_option(app.get_option("--goal"));
+  add_export_options(app, options);
+  app.get_option("--rate")->excludes("--samples");
+  app.add_option("--format", options.planning.format,
+                 "Of a folder's trajectories; csv unless given")
+      ->type_name("EXTENSION")
+      ->needs(problems, "--output");
+  app.parse_complete_callback([&options] {
+    const PlanningOptions& given = options.planning;
+    if (!options.to && given.pose.empty() && given.request.empty() && given.problems.empty() &&
+        !is_workspace_file(options.robot)) {
+      throw CLI::RequiredError("--request, --to, --to-pose or --problems");
+    }
+  });
 }
 
 }  // namespace kinescope::cli

@@ -38,6 +38,9 @@ void add_waypoint_options(CLI::App& app, Options& options);
 void add_size_option(CLI::App& app, Options& options);
 void add_export_options(CLI::App& app, Options& options);
 void add_ignore_limits_option(CLI::App& app, Options& options);
+/// The problem and the planner's settings. Add them after the move's.
+void add_planning_options(CLI::App& app, Options& options);
+void add_plan_options(CLI::App& app, Options& options);
 void add_sense_options(CLI::App& app, Options& options);
 void add_optimise_options(CLI::App& app, Options& options);
 void add_smooth_options(CLI::App& app, Options& options);

@@ -1,5 +1,7 @@
 #include "app/cli/options.hpp"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -7,6 +9,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/given.hpp"
 #include "engine/io/text.hpp"
+#include "engine/planning/request_file.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "kernels/runtime/error.hpp"
@@ -112,6 +115,23 @@ void apply_simulation(const Options& options, SimulationSetup& setup) {
   take_if_given(options, "--spread-gain", given.spreads.gain, setup.spreads.gain);
 }
 
+PoseGoal pose_goal_of(const std::vector<double>& pose, int tool) {
+  if (pose.size() != 3 && pose.size() != 6 && pose.size() != 7)
+    throw Error(
+        "--to-pose takes X,Y,Z, and then ROLL,PITCH,YAW or a quaternion's X,Y,Z,W if wanted.");
+  PoseGoal goal{.link = tool,
+                .target = {.translation = {pose[0], pose[1], pose[2]}},
+                .position_only = pose.size() == 3};
+  if (pose.size() == 6) goal.target.rotation = rotation_from_rpy({pose[3], pose[4], pose[5]});
+  if (pose.size() == 7) {
+    const glm::dquat turn(pose[6], pose[3], pose[4], pose[5]);
+    if (glm::length(turn) < 1e-9)
+      throw Error("--to-pose: its quaternion is zero. No rotation is 0,0,0,1.");
+    goal.target.rotation = glm::mat3_cast(glm::normalize(turn));
+  }
+  return goal;
+}
+
 void check_output_spares(const Options& options, const std::filesystem::path& input) {
   if (std::error_code absent; std::filesystem::equivalent(input, options.output, absent))
     throw Error("{}: the output would replace the input. Give another name.",
@@ -135,7 +155,8 @@ bool Options::gives_any(std::string_view heading) const {
 }
 
 bool Options::edits_workspace() const {
-  return gives_any("Robot") || gives_any("Motion") || gives_any("Simulation");
+  return gives_any("Robot") || gives_any("Motion") || gives_any("Simulation") ||
+         gives_any("Planning");
 }
 
 WorkspaceFile workspace_file_from(const Options& options, bool with_visuals) {
@@ -173,6 +194,34 @@ std::vector<double> parse_pose(std::string_view option, const std::string& text,
 void check_output_spares_input(const Options& options) {
   check_output_spares(options, options.input);
   check_output_spares(options, options.scene.value_or(""));
+  check_output_spares(options, options.planning.request);
+}
+
+std::vector<std::string> apply_planning(const Options& options,
+                                        const std::filesystem::path& request,
+                                        Workspace& workspace) {
+  std::vector<std::string> notes;
+  if (!request.empty()) {
+    notes = planning::apply_request(request, workspace,
+                                    options.group.empty() ? std::nullopt : workspace.move.group);
+    if (!options.frame.empty()) workspace.setup.tool = find_link(*workspace.robot, options.frame);
+    take_if_given(options, "--speed", options.move.speed, workspace.move.speed);
+  }
+  const PlanningSetup& given = options.planning.setup;
+  PlanningSetup& setup = workspace.planning;
+  if (options.to) setup.pose_goal.reset();
+  if (!options.planning.pose.empty())
+    setup.pose_goal = pose_goal_of(options.planning.pose, workspace.setup.tool);
+  if (!options.planning.planners.empty()) setup.planner = options.planning.planners[0];
+  take_if_given(options, "--seed", options.seed, setup.seed);
+  take_if_given(options, "--time-limit", given.time_limit, setup.time_limit);
+  take_if_given(options, "--no-shortcuts", given.shortens, setup.shortens);
+  take_if_given(options, "--resolution", given.resolution, setup.resolution);
+  take_if_given(options, "--milestones", given.milestones, setup.milestones);
+  take_if_given(options, "--guesses", given.guesses, setup.guesses);
+  take_if_given(options, "--rollouts", given.rollouts, setup.rollouts);
+  take_if_given(options, "--horizon", given.horizon, setup.horizon);
+  return notes;
 }
 
 WorkbenchOptions workbench_options(const Options& options) {

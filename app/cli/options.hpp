@@ -24,6 +24,16 @@ struct SenseOptions {
   bool in_sensor_frame = false;
 };
 
+/// What `plan` takes, and of that the window some.
+struct PlanningOptions {
+  std::filesystem::path request;
+  std::filesystem::path problems;
+  std::vector<double> pose;
+  std::vector<PlannerKind> planners;
+  PlanningSetup setup;
+  std::string format = "csv";  ///< Of a folder's trajectories.
+};
+
 /// The command line. Each command reads the part that it declares.
 struct Options {
   std::string robot;  ///< Empty is the Panda demo.
@@ -73,6 +83,7 @@ struct Options {
   ControlSetup control;
   std::vector<std::string> torque_limits;  ///< NAME=VALUE pairs.
   SmoothingSetup smoothing;
+  PlanningOptions planning;
 
   // Kernels
   std::string operation;
@@ -108,6 +119,10 @@ struct Options {
 /// Loads the robot or the workspace, and applies what the options give.
 WorkspaceFile workspace_file_from(const Options& options, bool with_visuals);
 Workspace workspace_from(const Options& options, bool with_visuals);
+
+/// Applies that request, if there is one, and then the options about planning. Returns notes.
+std::vector<std::string> apply_planning(const Options& options,
+                                        const std::filesystem::path& request, Workspace& workspace);
 
 WorkbenchOptions workbench_options(const Options& options);
 

@@ -60,7 +60,8 @@ void screenshot(const Options& options, const Console& console) {
   if (extension_of(options.output) != ".png") {
     throw Error("{}: its extension chooses the format. Use .png.", options.output.string());
   }
-  const WorkspaceFile file = workspace_file_from(options, true);
+  WorkspaceFile file = workspace_file_from(options, true);
+  print_remarks(console, "note", apply_planning(options, options.planning.request, file.workspace));
   Workbench bench(file.workspace, workbench_options(options));
   bench.begin(file);
   print_remarks(console, "warning", bench.robot().warnings);
