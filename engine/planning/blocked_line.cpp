@@ -1,0 +1,33 @@
+#include "engine/planning/blocked_line.hpp"
+
+#include "kernels/planning/quest.hpp"
+
+namespace kinescope::planning {
+
+std::optional<size_t> blocked_line(Checker& checker,
+                                   const std::vector<std::vector<double>>& points) {
+  // Pieces are proved side by side, and their ends show most collisions for far less.
+  constexpr double longest_piece = 0.11;
+  std::vector<double> rows = points.front();
+  std::vector<size_t> lines;  // Of each piece.
+  for (size_t line = 0; line + 1 < points.size(); ++line) {
+    const std::vector<double>&from = points[line], &to = points[line + 1];
+    const int pieces = 1 + static_cast<int>(joint_distance(from, to) / longest_piece);
+    for (int piece = 1; piece <= pieces; ++piece) {
+      lines.push_back(line);
+      for (size_t k = 0; k < from.size(); ++k)
+        rows.push_back(std::lerp(from[k], to[k], 1.0 * piece / pieces));
+    }
+  }
+  if (lines.empty()) return std::nullopt;
+  if (lines.size() > 1) {
+    const auto touches = checker.verdicts(std::span(rows).subspan(points[0].size()));
+    for (size_t piece = 0; piece < lines.size(); ++piece) {
+      if (touches[piece]) return lines[piece];
+    }
+  }
+  const std::optional<Obstruction> obstruction = checker.first_obstruction(rows);
+  return obstruction ? std::optional(lines[obstruction->motion]) : std::nullopt;
+}
+
+}  // namespace kinescope::planning

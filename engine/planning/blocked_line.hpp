@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/collision/checker.hpp"
+
+namespace kinescope::planning {
+
+/// Of the straight lines from each of those free points to the next, one that is not free.
+std::optional<size_t> blocked_line(Checker& checker,
+                                   const std::vector<std::vector<double>>& points);
+
+}  // namespace kinescope::planning
