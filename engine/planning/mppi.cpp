@@ -1,10 +1,153 @@
+#include "engine/planning/mppi_controller.hpp"
 #include "engine/planning/planner.hpp"
+#include "engine/robot/coordinates.hpp"
+#include "kernels/planning/path_finder.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::planning {
+namespace {
 
-std::unique_ptr<Planner> make_mppi(const Toolkit& /*toolkit*/) {
-  throw Error("This planner is not built yet.");
+constexpr size_t rollouts_drawn = 24;
+
+/// Only hinges and sliders are driven.
+void refuse_other_joints(const Quest& quest) {
+  const Tree& tree = quest.tree;
+  for (const int link : tree.independent_joints()) {
+    const Joint& joint = tree.links[link].joint;
+    if (joint.velocity_count() == 1) continue;
+    for (int i = joint.q_index; i < joint.q_index + joint.position_count(); ++i) {
+      if (std::abs(quest.goals[0][i] - quest.start[i]) < 1e-9) continue;
+      throw Error(
+          "MPPI drives only hinges and sliders, and the goal moves the {} joint {}. Choose another "
+          "planner.",
+          to_string(joint.type), joint.name);
+    }
+  }
+}
+
+/// Draws a frame's rollouts with every other step, and the step that was taken.
+void record(const std::vector<double>& from, const MppiController::Frame& frame, int step,
+            Strokes& strokes) {
+  const auto& [plan, way, cost, rollouts, costs] = frame.outlook;
+  const size_t width = from.size();
+  for (size_t k = 0; k < costs.size(); ++k) {
+    Stroke stroke{.q = from, .step = step, .lasts = false, .cost = costs[k]};
+    for (size_t row = costs.size() + k; row * width < rollouts.size(); row += 2 * costs.size())
+      stroke.q.insert(stroke.q.end(), &rollouts[row * width], &rollouts[row * width] + width);
+    strokes.push_back(std::move(stroke));
+  }
+  strokes.push_back({.q = from, .step = step, .family = 1});
+  std::ranges::copy(frame.way, std::back_inserter(strokes.back().q));
+}
+
+/// The points that a free path needs to stay free, and to keep its shape.
+Path::Points thinned(const Path::Points& points, Checker& checker) {
+  constexpr double tolerance = 0.02;
+  const auto can_skip = [&](size_t first, size_t last) {
+    const std::vector<double>& a = points[first];
+    const std::vector<double>& b = points[last];
+    for (size_t k = first + 1; k < last; ++k) {
+      double along = 0;
+      double line = 1e-30;
+      double away = 0;
+      for (size_t i = 0; i < a.size(); ++i) {
+        along += (points[k][i] - a[i]) * (b[i] - a[i]);
+        line += std::pow(b[i] - a[i], 2);
+        away += std::pow(points[k][i] - a[i], 2);
+      }
+      if (along > 0 && away - along * along / line > tolerance * tolerance) return false;
+    }
+    std::vector<double> rows = a;
+    rows.insert(rows.end(), b.begin(), b.end());
+    return !checker.first_obstruction(rows);
+  };
+  Path::Points kept{points.front()};
+  for (size_t first = 0, last = 1; last < points.size(); ++last) {
+    if (last + 1 < points.size() && can_skip(first, last + 1)) continue;
+    kept.push_back(points[last]);
+    first = last;
+  }
+  return kept;
+}
+
+class MppiPlanner final : public Planner {
+ public:
+  explicit MppiPlanner(const Toolkit& toolkit)
+      : toolkit_(toolkit), device_(choose_device(toolkit.compute.device)) {}
+
+  void prepare(const Query& query) override {
+    mppi_sizes(query.workspace.planning, device_);
+    refuse_other_joints(query.quest);
+    if (!controller_) controller_.emplace(query.workspace, toolkit_.compute.config(device_));
+  }
+
+  Plan search(const Query& query, const Watch& watch) override {
+    prepare(query);
+    const Quest& quest = query.quest;
+    Plan plan{.path = {quest.start}, .device = device_};
+    controller_->reset(quest.start, quest.seed);
+    // A pose has several goals, and a way that is blocked to one may be open to the next.
+    for (const std::vector<double>& goal : quest.goals) {
+      plan.outcome = pursue(query, goal, watch, plan);
+      if (plan.outcome != Outcome::local_minimum) break;
+    }
+    plan.seconds.searching = watch.seconds();
+    if (plan.outcome == Outcome::local_minimum) {
+      plan.why = std::format(
+          "MPPI stalled {:.2f} rad from the goal, as no rollout found a way nearer. RRT-Connect "
+          "searches further.",
+          controller_->distance());
+    }
+    if (!plan.is_solved()) return plan;
+    plan.path = thinned(plan.path, controller_->checker());
+    if (query.workspace.planning.shortens) plan.path = toolkit_.finder.shorten(quest, plan.path);
+    plan.seconds.improving = watch.seconds() - plan.seconds.searching;
+    return plan;
+  }
+
+ private:
+  Outcome pursue(const Query& query, const std::vector<double>& goal, const Watch& watch,
+                 Plan& plan) {
+    constexpr double near_enough = 0.1;
+    MppiController& controller = *controller_;
+    const MppiSizes sizes = mppi_sizes(query.workspace.planning, device_);
+    const size_t patience = 3 * std::max<size_t>(sizes.horizon, 25);
+    controller.follow(query.workspace, query.quest.world, goal);
+    double nearest = controller.distance();
+    for (size_t idle = 0;; ++idle) {
+      if (controller.distance() < 0.98 * nearest) {
+        nearest = controller.distance();
+        idle = 0;
+      }
+      const bool has_stalled = idle == patience;
+      std::vector<double> line = controller.q();
+      line.insert(line.end(), goal.begin(), goal.end());
+      if ((has_stalled || controller.distance() < near_enough) &&
+          !controller.checker().first_obstruction(line)) {
+        plan.path.push_back(goal);
+        return Outcome::solved;
+      }
+      if (has_stalled) return Outcome::local_minimum;
+
+      const bool draws = query.is_recorded && plan.strokes.size() < most_strokes;
+      const auto frame =
+          controller.advance(sizes, 1, draws ? rollouts_drawn : 0, [&] { return watch.is_over(); });
+      if (!frame) return watch.is_cancelled() ? Outcome::cancelled : Outcome::out_of_time;
+      if (query.is_recorded) record(plan.path.back(), *frame, plan.steps, plan.strokes);
+      if (controller.q() != plan.path.back()) plan.path.push_back(controller.q());
+      ++plan.steps;
+    }
+  }
+
+  Toolkit toolkit_;
+  Device device_;
+  std::optional<MppiController> controller_;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> make_mppi(const Toolkit& toolkit) {
+  return std::make_unique<MppiPlanner>(toolkit);
 }
 
 }  // namespace kinescope::planning

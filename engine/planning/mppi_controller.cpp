@@ -1,0 +1,201 @@
+#include "engine/planning/mppi_controller.hpp"
+
+#include "engine/motion/ground_rules.hpp"
+#include "kernels/runtime/error.hpp"
+#include "kernels/runtime/profiler.hpp"
+
+namespace kinescope::planning {
+namespace {
+
+constexpr double at_rest = 1e-9;
+
+/// Hinges and sliders of the group are driven. One that is past a stop may get no worse.
+std::vector<ServoLimits> servo_limits(const Workspace& workspace, const std::vector<Limits>& limits,
+                                      const std::vector<double>& q) {
+  constexpr double no_stop = 1e6;
+  const Tree& tree = workspace.robot->tree;
+  const std::vector<int> moving = workspace.moving_joints();
+  std::vector<ServoLimits> all(q.size());
+  for (size_t i = 0; i < q.size(); ++i) all[i] = {q[i], q[i]};
+  for (const int link : tree.independent_joints()) {
+    const Joint& joint = tree.links[link].joint;
+    if (joint.velocity_count() > 1) continue;
+    const Limits& given = limits[joint.v_index];
+    ServoLimits& own = all[joint.q_index];
+    own = {own.lower, own.upper, given.velocity, given.acceleration, given.effort};
+    if (std::ranges::count(moving, link) == 0) continue;
+    own.lower = std::min(own.lower, std::max(given.lower, -no_stop));
+    own.upper = std::max(own.upper, std::min(given.upper, no_stop));
+  }
+  return all;
+}
+
+/// That the slowest joint takes from rest to rest, over half its range or 2 radians.
+double move_seconds(const std::vector<ServoLimits>& all) {
+  double most = 1;
+  for (const auto& [lower, upper, velocity, acceleration, effort] : all) {
+    const double way = std::min((upper - lower) / 2, 2.0);
+    const double peak = std::min(std::sqrt(way * acceleration), velocity);
+    if (way > 0) most = std::max(most, way / peak + peak / acceleration);
+  }
+  return most;
+}
+
+}  // namespace
+
+MppiSizes mppi_sizes(const PlanningSetup& setup, Device device) {
+  const MppiSizes usual = device == Device::cuda ? MppiSizes{8192, 50} : MppiSizes{256, 32};
+  const MppiSizes sizes{setup.rollouts.value_or(usual.rollouts),
+                        setup.horizon.value_or(usual.horizon)};
+  const auto check = [&](size_t MppiSizes::* size, const char* what) {
+    if (sizes.*size >= least_mppi_sizes.*size && sizes.*size <= most_mppi_sizes.*size) return;
+    throw Error("MPPI takes from {} to {} {}, not {}.", least_mppi_sizes.*size,
+                most_mppi_sizes.*size, what, sizes.*size);
+  };
+  check(&MppiSizes::rollouts, "rollouts");
+  check(&MppiSizes::horizon, "steps in its horizon");
+  return sizes;
+}
+
+MppiController::MppiController(const Workspace& workspace, const KernelConfig& config)
+    : mppi_(workspace.tree(), config),
+      plant_(workspace.tree(), {.threads = 1}),
+      kernels_(workspace, {.threads = 1}) {}
+
+void MppiController::reset(std::vector<double> q, unsigned seed, std::optional<double> tick) {
+  now_ = {q, std::vector<double>(q.size())};
+  escape_.clear();
+  watch_ = {};
+  tick_ = tick;
+  passed_.reset();
+  phase_ = frames_ = 0;
+  seed_ = seed;
+}
+
+void MppiController::follow(const Workspace& workspace, std::shared_ptr<const World> world,
+                            std::vector<double> goal) {
+  kernels_.apply_setup(workspace);
+  task_ = {kernels_.tree(),
+           servo_limits(workspace, GroundRules(workspace, kernels_).limits, now_.q),
+           std::move(goal)};
+  for (size_t i = 0; i < task_.goal.size(); ++i)
+    task_.goal[i] = std::clamp(task_.goal[i], task_.limits[i].lower, task_.limits[i].upper);
+  move_seconds_ = move_seconds(task_.limits);
+  world_ = std::move(world);
+  checker_.follow(task_.tree, world_);
+  is_goal_free_ = !checker_.first_obstruction(task_.goal);
+  is_aimed_ = false;
+}
+
+double MppiController::distance() const {
+  double sum = 0;
+  for (size_t i = 0; i < now_.q.size(); ++i) sum += std::pow(now_.q[i] - task_.goal[i], 2);
+  return std::sqrt(sum);
+}
+
+double MppiController::clearance() {
+  if (checker_.world() != world_) checker_.follow(world_);
+  return checker_.nearest(now_.q)[0].clearance;
+}
+
+/// A horizon of 25 to 50 steps lasts a little longer than a wide move. Others look less far, or
+/// further.
+double MppiController::step_seconds(size_t horizon) const {
+  const double seconds = 1.4 * move_seconds_ / std::clamp<size_t>(horizon, 25, 50);
+  return tick_ ? std::max(std::round(seconds / *tick_), 1.0) * *tick_ : seconds;
+}
+
+size_t MppiController::ticks_a_step(size_t horizon) const {
+  return std::lround(step_seconds(horizon) / tick_seconds(horizon));
+}
+
+Servo::Law MppiController::law(size_t horizon) const {
+  const double step = step_seconds(horizon);
+  return {step, step};
+}
+
+MppiController::State MppiController::stepped(const State& from, std::span<const float> offset) {
+  std::vector<double> wide(offset.begin(), offset.end());
+  wide.resize(from.q.size());
+  State next = from;
+  plant_.step({from.q.data(), from.v.data(), wide.data(), next.q.data(), next.v.data(),
+               next.measures.data()},
+              1, Stream(Device::cpu));
+  if (next.measures[Servo::speed] < at_rest) std::ranges::fill(next.v, 0);
+  return next;
+}
+
+std::optional<MppiController::Course> MppiController::safe_course(std::span<const float> plan,
+                                                                  size_t horizon, size_t ticks) {
+  const double tick = tick_seconds(horizon);
+  const size_t width = now_.q.size();
+  Course course{now_};
+  plant_.set(task_, {tick, law(horizon).lag});
+  for (size_t i = 0; i < ticks; ++i) {
+    const size_t step = std::min((phase_ + i) / ticks_a_step(horizon), horizon - 1);
+    course.push_back(stepped(course.back(), plan.subspan(step * width, width)));
+  }
+  plant_.set(task_, {tick, tick, true});
+  do {
+    if (course.size() > ticks + 4 * move_seconds_ / tick) return std::nullopt;
+    course.push_back(stepped(course.back()));
+  } while (!(course.back().measures[Servo::strain] < at_rest &&
+             course.back().measures[Servo::speed] < at_rest));
+
+  // A robot that is overloaded where it stands may move if that gets no worse.
+  const double excused = std::max(stepped(now_).measures[Servo::breach], 1e-9);
+  std::vector<double> rows;
+  for (const State& state : course) rows.insert(rows.end(), state.q.begin(), state.q.end());
+  course.erase(course.begin());
+  const auto breaches = [&](const State& state) { return state.measures[Servo::breach] > excused; };
+  if (std::ranges::any_of(course, breaches) || checker_.first_obstruction(rows))
+    return std::nullopt;
+  return course;
+}
+
+std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, size_t ticks,
+                                                             size_t shown,
+                                                             const std::function<bool()>& is_over) {
+  const size_t horizon = sizes.horizon;
+  const double tick = tick_seconds(horizon);
+  const size_t step_ticks = ticks_a_step(horizon);
+  phase_ %= step_ticks;
+  if (watch_.follow(world_, ticks * tick)) is_aimed_ = false;
+  if (!std::exchange(is_aimed_, true)) {
+    Hazards hazards = watch_.hazards();
+    hazards.is_goal_free = is_goal_free_;
+    mppi_.aim(task_, hazards);
+  }
+  const double began = profiler::now();
+  std::optional<Mppi::Outlook> outlook =
+      mppi_.improve({sizes, now_.q, now_.v, law(horizon), (step_ticks - phase_) * tick, passed_,
+                     seed_, frames_, shown},
+                    is_over);
+  if (!outlook) return std::nullopt;
+  Frame frame{.outlook = *std::move(outlook), .sampling_seconds = profiler::now() - began};
+
+  // What has been pushed into the robot cannot be allowed to hold it there.
+  if (checker_.world() != world_) checker_.follow(world_);
+  for (const PartPair& pair : checker_.grazes(now_.q)) checker_.stop_checking(pair);
+
+  // Where the plan turns, braking straight away may be unsafe though braking later is not.
+  std::optional<Course> course;
+  for (const size_t steps : {size_t{0}, horizon / 8, horizon / 3}) {
+    if (!course) course = safe_course(frame.outlook.plan, horizon, ticks + steps * step_ticks);
+  }
+  frame.is_vetoed = !course;
+  if (!course) course = safe_course({}, horizon, 0);
+  if (course) escape_ = *std::move(course);
+
+  for (size_t i = 0; i < ticks; ++i) {
+    if (i < escape_.size()) now_ = escape_[i];
+    frame.way.insert(frame.way.end(), now_.q.begin(), now_.q.end());
+  }
+  escape_.erase(escape_.begin(), escape_.begin() + std::min(ticks, escape_.size()));
+  passed_ = (phase_ + ticks) / step_ticks;
+  phase_ = (phase_ + ticks) % step_ticks;
+  ++frames_;
+  return frame;
+}
+
+}  // namespace kinescope::planning
