@@ -150,7 +150,7 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
   const float seconds = frame.law.seconds;
   const float first_seconds = frame.first_seconds;
   loops.run(rows, ChargeMotion{measured, costs.data(), count, from.horizon, first_seconds / seconds,
-                               static_cast<float>(4 * frame.law.lag)});
+                               seconds});
   for (size_t i = 0; i < lookouts.size(); ++i) {
     if (!lookouts[i].world) continue;
     measure(lookouts[i], q.data() + stride, rows);

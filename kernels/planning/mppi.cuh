@@ -127,13 +127,14 @@ struct ChargeMotion {
   float* costs;
   int count, horizon;
   float first_share;  ///< Of a whole step.
-  float stopping_seconds;
+  float seconds;      ///< Of a whole step.
 
   void operator()(int row) const {
     const Measures it = measures[row];
     const float running = it.distance + 0.1F * it.detour + 0.02F * it.strain * it.strain;
-    const float last = 2 * (it.distance + stopping_seconds * it.speed);
-    costs[row] = running * (row < count ? first_share : 1) / horizon +
+    const float travel = 0.15F * it.speed * seconds;  // It keeps a blocked robot still.
+    const float last = 2 * (it.distance + 4 * seconds * it.speed);
+    costs[row] = (running / horizon + travel) * (row < count ? first_share : 1) +
                  (row >= count * (horizon - 1) ? last : 0) +
                  penalty(at_least(it.breach - 1e-5F, 0));
   }
@@ -292,7 +293,7 @@ struct ChoosePlan {
 
   void operator()(int control) const {
     const auto judged = [&](int k) {
-      return totals[k] * (k == straight_plan ? 0.9F : k == last_plan ? 0.995F : 1);
+      return totals[k] * (k == straight_plan ? 0.9F : k == last_plan ? 0.98F : 1);
     };
     int best = last_plan;
     for (int k = 1; k < plan_count; ++k) best = judged(k) < judged(best) ? k : best;
