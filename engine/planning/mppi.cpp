@@ -1,6 +1,5 @@
 #include "engine/planning/mppi_controller.hpp"
 #include "engine/planning/planner.hpp"
-#include "engine/robot/coordinates.hpp"
 #include "kernels/planning/path_finder.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -8,6 +7,8 @@ namespace kinescope::planning {
 namespace {
 
 constexpr size_t rollouts_drawn = 24;
+
+bool is_there(const Quest& quest) { return quest.start == quest.goals[0]; }
 
 /// Only hinges and sliders are driven.
 void refuse_other_joints(const Quest& quest) {
@@ -78,12 +79,14 @@ class MppiPlanner final : public Planner {
   void prepare(const Query& query) override {
     mppi_sizes(query.workspace.planning, device_);
     refuse_other_joints(query.quest);
-    if (!controller_) controller_.emplace(query.workspace, toolkit_.compute.config(device_));
+    if (!controller_ && !is_there(query.quest)) controller_.emplace(query.workspace, toolkit_.compute.config(device_));
   }
 
   Plan search(const Query& query, const Watch& watch) override {
     prepare(query);
     const Quest& quest = query.quest;
+    if (is_there(quest))
+      return {.outcome = Outcome::solved, .path = {quest.start, quest.goals[0]}, .device = device_};
     Plan plan{.path = {quest.start}, .device = device_};
     controller_->reset(quest.start, quest.seed);
     // A pose has several goals, and a way that is blocked to one may be open to the next.

@@ -1,6 +1,7 @@
 #include "engine/planning/mppi_controller.hpp"
 
 #include "engine/motion/ground_rules.hpp"
+#include "kernels/planning/quest.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
 
@@ -87,11 +88,7 @@ void MppiController::follow(const Workspace& workspace, std::shared_ptr<const Wo
   is_aimed_ = false;
 }
 
-double MppiController::distance() const {
-  double sum = 0;
-  for (size_t i = 0; i < now_.q.size(); ++i) sum += std::pow(now_.q[i] - task_.goal[i], 2);
-  return std::sqrt(sum);
-}
+double MppiController::distance() const { return joint_distance(now_.q, task_.goal); }
 
 double MppiController::clearance() {
   if (checker_.world() != world_) checker_.follow(world_);
@@ -155,7 +152,7 @@ std::optional<MppiController::Course> MppiController::safe_course(std::span<cons
 
 std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, size_t ticks,
                                                              size_t shown,
-                                                             const std::function<bool()>& is_over) {
+                                                             const Mppi::IsOver& is_over) {
   const size_t horizon = sizes.horizon;
   const double tick = tick_seconds(horizon);
   const size_t step_ticks = ticks_a_step(horizon);

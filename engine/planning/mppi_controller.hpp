@@ -35,7 +35,7 @@ class MppiController {
   /// Plans, and moves on by some ticks. None if it was over first, and then nothing has moved.
   std::optional<Frame> advance(
       MppiSizes sizes, size_t ticks, size_t shown = 0,
-      const std::function<bool()>& is_over = [] { return false; });
+      const Mppi::IsOver& is_over = [] { return false; });
 
   const std::vector<double>& q() const { return now_.q; }
   /// By the coordinates of q.

@@ -47,7 +47,8 @@ struct Mppi::State {
   /// Of `count` rollouts that lie among `pitch` in each step of `controls`.
   void roll_out(const Frame& frame, const Outset& from, const float* controls, int count, int pitch,
                 float* results);
-  void propose_plans(const Outset& from, int rollouts);
+  /// False if it was over first.
+  bool propose_plans(const Outset& from, int rollouts, const IsOver& is_over);
   void fetch(std::vector<float>& to, const float* from, size_t count) const {
     to.resize(count);
     stream.copy(to.data(), from, count * sizeof(float));
@@ -162,20 +163,25 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
   loops.run(count, AddCosts{costs.data(), results, count, from.horizon});
 }
 
-void Mppi::State::propose_plans(const Outset& from, int rollouts) {
+bool Mppi::State::propose_plans(const Outset& from, int rollouts, const IsOver& is_over) {
   const int troops = (rollouts + troop - 1) / troop;
   const int controls = from.horizon * width;
-  const size_t columns = size_t{1} * troops * (controls + 1);
-  lows.resize(troops);
+  const size_t columns = controls + 1;
+  lows.resize(1 + troops);
   weights.resize(size_t{mean_count} * rollouts);
-  sums.resize(mean_count * columns);
+  sums.resize(columns * mean_count * troops);
   plans.resize(size_t{plan_count} * controls);
   const Softmax softmax{totals.data(), lows.data(), weights.data(), sums.data(),
                         rollouts,      troops,      controls};
-  loops.run(troops, FindLows{softmax});
+  loops.run(troops, FindLeast{totals.data(), lows.data() + 1, rollouts, troop});
+  loops.run(1, FindLeast{lows.data() + 1, lows.data(), troops, troops});
   loops.run(rollouts, Weigh{softmax});
-  loops.run(columns, AddOffsets{softmax, offsets.data(), width}, 256);
+  for (int first = 0; first < troops; first += batch / troop) {
+    if (is_over()) return false;
+    loops.run(columns * std::min(batch / troop, troops - first), AddOffsets{softmax, offsets.data(), width, first}, 256);
+  }
   loops.run(plans.size(), ProposePlans{from, softmax, plans.data()});
+  return true;
 }
 
 Mppi::Mppi(const Tree& tree, KernelConfig config)
@@ -206,7 +212,7 @@ void Mppi::aim(const ServoTask& task, const Hazards& hazards) {
 }
 
 std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame,
-                                           const std::function<bool()>& is_over) {
+                                           const IsOver& is_over) {
   State& it = *state_;
   const int rollouts = frame.sizes.rollouts;
   const size_t controls = frame.sizes.horizon * it.width;
@@ -237,7 +243,7 @@ std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame,
         shown_count * row_bytes, frame.sizes.horizon);
   }
 
-  it.propose_plans(from, rollouts);
+  if (!it.propose_plans(from, rollouts, is_over)) return std::nullopt;
   it.roll_out(frame, from, it.plans.data(), plan_count, plan_count, it.plan_totals.data());
   float* plan = it.chosen.data();
   it.loops.run(controls, ChoosePlan{it.plans.data(), it.plan_totals.data(),

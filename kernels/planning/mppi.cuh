@@ -191,16 +191,25 @@ struct AddCosts {
 };
 LOOP(AddCosts)
 
-inline float least_of(const float* values, int first, int end) {
-  float least = worst_cost;
-  for (int i = first; i < end; ++i) least = at_most(values[i], least);
-  return least;
-}
+/// Of each run of values.
+struct FindLeast {
+  const float* values;
+  float* lows;
+  int count, run;
+
+  void operator()(int index) const {
+    float least = worst_cost;
+    for (int i = index * run; i < count && i < (index + 1) * run; ++i)
+      least = at_most(values[i], least);
+    lows[index] = least;
+  }
+};
+LOOP(FindLeast)
 
 /// A softmax over rollouts' costs.
 struct Softmax {
   const float* totals;
-  float* lows;     ///< Each troop's least cost.
+  const float* least;
   float* weights;  ///< By mean, then by rollout.
   float* sums;     ///< By troop, then mean, then control. After the controls come the weights'.
   int rollouts, troops, controls;
@@ -208,21 +217,12 @@ struct Softmax {
   int end_of(int index) const { return index + 1 < troops ? (index + 1) * troop : rollouts; }
 };
 
-struct FindLows {
-  Softmax softmax;
-
-  void operator()(int index) const {
-    softmax.lows[index] = least_of(softmax.totals, index * troop, softmax.end_of(index));
-  }
-};
-LOOP(FindLows)
-
 /// Temperatures are shares of the least cost. The coldest keeps only the best rollout.
 struct Weigh {
   Softmax softmax;
 
   void operator()(int rollout) const {
-    const float low = least_of(softmax.lows, 0, softmax.troops);
+    const float low = *softmax.least;
     const float excess = (softmax.totals[rollout] - low) / (low + 1e-9F);
     float temperature = 1e-3F;
     for (int mean = 0; mean < mean_count; ++mean, temperature *= 3) {
@@ -236,12 +236,12 @@ LOOP(Weigh)
 struct AddOffsets {
   Softmax softmax;
   const float* offsets;
-  int width;
+  int width, first_troop;
 
   void operator()(int item) const {
     const int columns = softmax.controls + 1;
     const int control = item % columns;
-    const int index = item / columns;
+    const int index = first_troop + item / columns;
     const int first = control / width * softmax.rollouts * width + control % width;
     float sums[mean_count] = {};
     for (int rollout = index * troop; rollout < softmax.end_of(index); ++rollout) {

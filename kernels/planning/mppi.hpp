@@ -51,9 +51,10 @@ class Mppi {
     std::vector<float> costs;
   };
 
+  using IsOver = std::function<bool()>;
   /// Improves the last plan. It asks every few milliseconds whether to give up, and then gives
   /// none.
-  std::optional<Outlook> improve(const Frame& frame, const std::function<bool()>& is_over);
+  std::optional<Outlook> improve(const Frame& frame, const IsOver& is_over);
 
  private:
   struct State;
