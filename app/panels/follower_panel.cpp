@@ -83,7 +83,7 @@ void follower_controls(Workbench& bench, Follower& follower) {
   draw_sizes(bench, follower);
   ui::ButtonRow row(2);
   if (follower.is_live()) {
-    if (row.button("Stop##live")) follower.stop();
+    if (row.button("Stop")) follower.stop();
   } else if (row.button("Follow live", true,
                         "Drives the robot now, while you drag its goal and the obstacles.")) {
     follower.start();

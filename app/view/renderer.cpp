@@ -111,6 +111,10 @@ Sphere Renderer::extent_of(const Moment& moment) const {
   return sphere_around(bounds);
 }
 
+std::vector<double> Renderer::configuration(const Preview& preview) const {
+  return shot_->driven.empty() ? preview.configuration_at(shot_->progress) : shot_->driven;
+}
+
 void Renderer::place(Preview& preview) {
   lit_extent_ = wide_extent_ = sphere_around(surroundings_);
   if (is_simulated()) {
@@ -122,14 +126,13 @@ void Renderer::place(Preview& preview) {
     return;
   }
   crowd_.clear();
-  const auto before =
-      std::exchange(posed_for_, {preview.revision(), shot_->progress, shot_->waypoint});
-  const bool is_edited = std::get<0>(before) != preview.revision();
-  if (before == posed_for_) return;
-  std::vector<double> q = preview.configuration_at(shot_->progress);
-  const std::vector<double>& goal = preview.timed().goal;
+  std::vector<double> q = configuration(preview);
+  const std::vector<double>& goal = shot_->driven.empty() ? preview.timed().goal : shot_->driven_goal;
   std::ranges::copy(goal, std::back_inserter(q));
   std::ranges::copy(shot_->waypoint.empty() ? goal : shot_->waypoint, std::back_inserter(q));
+  const auto before = std::exchange(posed_for_, {preview.revision(), q});
+  const bool is_edited = before.first != preview.revision();
+  if (before == posed_for_) return;
   poses_->write(is_edited ? poses_->layout().rows : start_row, preview.stream(),
                 [&](const auto& row) {
                   preview.queue_poses_of(q, start_row, row(playhead_row));
@@ -144,8 +147,7 @@ void Renderer::place_scene(const Preview& preview) {
   if (rides_on_links(scene, shot_->emphasis)) {
     const Moment* moment = shot_->simulated.moment.get();
     link_poses = moment != nullptr ? link_poses_at(moment->scenario->tree, moment->first.q)
-                                   : link_poses_at(preview.kernels().tree(),
-                                                   preview.configuration_at(shot_->progress));
+                                   : link_poses_at(preview.kernels().tree(), configuration(preview));
   }
   solids_.clear(is_draft_);
   show_scene(solids_, scene, shot_->emphasis, link_poses, extent_, robot_->tree.links.size());
@@ -320,7 +322,7 @@ void Renderer::draw_robot(const Preview& preview, bool opaque) const {
     glm::vec4 tint(0);
     if (part.link == shot_->selected) tint = {glm::vec3(palette::accent), 0.7F};
     if (shot_->emphasis.touches(robot_->tree.links[part.link].name) ||
-        (!is_simulated() && is_alarmed(preview, part.link)))
+        (!is_simulated() && shot_->driven.empty() && is_alarmed(preview, part.link)))
       tint = {glm::vec3(palette::alarm), 0.85F};
     lit_.set("colour", part.colour);
     lit_.set("tint", tint);
@@ -352,7 +354,7 @@ void Renderer::draw_ghost(const Preview& preview, size_t row, glm::vec4 colour) 
     use(*program);
     program->set("colour", colour);
     for (const auto& part : meshes_->parts()) {
-      if (part.colour.a > 0 && moves(preview, part.link)) part.draw(*poses_, row);
+      if (part.colour.a > 0 && (!shot_->driven.empty() || moves(preview, part.link))) part.draw(*poses_, row);
     }
   }
 }

@@ -31,6 +31,8 @@ struct Shot {
   Emphasis emphasis;
   Layers layers;
   std::vector<double> waypoint;  ///< The one that is being edited, which gets a ghost.
+  /// If there are any, where a live controller has the robot and its goal. They replace the move's.
+  std::vector<double> driven, driven_goal;
   std::shared_ptr<const Fan> fan;
   std::shared_ptr<const ReachCloud> reach;
   std::shared_ptr<FieldPicture> field;
@@ -83,6 +85,7 @@ class Renderer {
   void measure(const Preview& preview);
   bool is_simulated() const { return shot_ && shot_->simulated.moment; }
   const PoseBuffer& poses() const { return is_simulated() ? crowd_.poses() : *poses_; }
+  std::vector<double> configuration(const Preview& preview) const;
   void place(Preview& preview);
   void place_scene(const Preview& preview);
   void draw_solids(SolidView::Layer layer) const;
@@ -115,8 +118,8 @@ class Renderer {
   std::shared_ptr<const Robot> robot_;
   std::optional<RobotMeshes> meshes_;
   std::optional<PoseBuffer> poses_;
-  /// A preview's revision, the progress and the waypoint.
-  std::tuple<std::uint64_t, double, std::vector<double>> posed_for_;
+  /// A preview's revision, and the configurations that come before its samples.
+  std::pair<std::uint64_t, std::vector<double>> posed_for_;
   CrowdView crowd_;
   ScatterView fan_;
   ScatterView reach_;

@@ -34,7 +34,7 @@ DEVICE_TEST("The Plan tab follows a goal live, stops, goes on and resets") {
   workspace.move.goal[1] -= 0.3;
   CHECK(pass(2) > 0.2);
   CHECK(follower.sighting()->sizes == MppiSizes{64, 40});
-  user.click("Stop##live");
+  user.click("Stop");
   user.wait();
   CHECK_FALSE(follower.is_live());
   user.click("Follow live");

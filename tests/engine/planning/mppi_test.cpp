@@ -1,13 +1,12 @@
 #include <catch2/catch_approx.hpp>
 
 #include "engine/collision/world_of.hpp"
-#include "engine/motion/ground_rules.hpp"
 #include "engine/planning/mppi_pursuit.hpp"
 #include "engine/planning/planning.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/summary.hpp"
+#include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
-#include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
