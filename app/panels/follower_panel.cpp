@@ -35,10 +35,10 @@ void draw_pace(const Workbench& bench, const Follower& follower) {
   const Follower::Sighting* seen = follower.sighting();
   const std::optional<Follower::Pace> pace = follower.pace();
   if (seen == nullptr || !pace) return ui::dim_text("Preparing…");
-  ui::coloured_text(ui::colour(palette::start),
-                    std::format("{:.0f} Hz on the {}, {:.1f} ms a frame", pace->frames_a_second,
-                                bench.device() == Device::cpu ? "CPU" : "GPU",
-                                1e3 * pace->frame_seconds));
+  ui::coloured_text(
+      ui::colour(palette::start),
+      std::format("{:.0f} Hz on the {}, {:.1f} ms a frame", pace->frames_a_second,
+                  bench.device() == Device::cpu ? "CPU" : "GPU", 1e3 * pace->frame_seconds));
   ui::mark("Live rate");
   ui::dim_text(std::format("{} rollouts of {} steps, {:.1f} s ahead",
                            ui::count_text(seen->sizes.rollouts), seen->sizes.horizon,
@@ -74,7 +74,8 @@ void draw_plot(const Follower& follower, const char* name, const char* unit, dou
 
 void draw_trail(const Pen& pen, const Pursuit::Trail& trail, ImVec4 ink, float width) {
   const int last = trail.points.size() - 1;
-  pen.curve(last, [&](double share) { return trail.points[std::lround(share * last)]; }, ink, width);
+  pen.curve(
+      last, [&](double share) { return trail.points[std::lround(share * last)]; }, ink, width);
 }
 
 }  // namespace

@@ -127,7 +127,8 @@ void Renderer::place(Preview& preview) {
   }
   crowd_.clear();
   std::vector<double> q = configuration(preview);
-  const std::vector<double>& goal = shot_->driven.empty() ? preview.timed().goal : shot_->driven_goal;
+  const std::vector<double>& goal =
+      shot_->driven.empty() ? preview.timed().goal : shot_->driven_goal;
   std::ranges::copy(goal, std::back_inserter(q));
   std::ranges::copy(shot_->waypoint.empty() ? goal : shot_->waypoint, std::back_inserter(q));
   const auto before = std::exchange(posed_for_, {preview.revision(), q});
@@ -146,8 +147,9 @@ void Renderer::place_scene(const Preview& preview) {
   std::vector<double> link_poses;
   if (rides_on_links(scene, shot_->emphasis)) {
     const Moment* moment = shot_->simulated.moment.get();
-    link_poses = moment != nullptr ? link_poses_at(moment->scenario->tree, moment->first.q)
-                                   : link_poses_at(preview.kernels().tree(), configuration(preview));
+    link_poses = moment != nullptr
+                     ? link_poses_at(moment->scenario->tree, moment->first.q)
+                     : link_poses_at(preview.kernels().tree(), configuration(preview));
   }
   solids_.clear(is_draft_);
   show_scene(solids_, scene, shot_->emphasis, link_poses, extent_, robot_->tree.links.size());
@@ -354,7 +356,8 @@ void Renderer::draw_ghost(const Preview& preview, size_t row, glm::vec4 colour) 
     use(*program);
     program->set("colour", colour);
     for (const auto& part : meshes_->parts()) {
-      if (part.colour.a > 0 && (!shot_->driven.empty() || moves(preview, part.link))) part.draw(*poses_, row);
+      if (part.colour.a > 0 && (!shot_->driven.empty() || moves(preview, part.link)))
+        part.draw(*poses_, row);
     }
   }
 }

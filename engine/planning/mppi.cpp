@@ -79,7 +79,8 @@ class MppiPlanner final : public Planner {
   void prepare(const Query& query) override {
     mppi_sizes(query.workspace.planning, device_);
     refuse_other_joints(query.quest);
-    if (!controller_ && !is_there(query.quest)) controller_.emplace(query.workspace, toolkit_.compute.config(device_));
+    if (!controller_ && !is_there(query.quest))
+      controller_.emplace(query.workspace, toolkit_.compute.config(device_));
   }
 
   Plan search(const Query& query, const Watch& watch) override {

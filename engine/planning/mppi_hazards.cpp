@@ -43,7 +43,8 @@ void HazardWatch::track(const World& world, double seconds) {
     mover.velocity *= std::max(1 - seconds / smoothing_seconds, 0.0);
     mover.seconds_still += seconds;
   }
-  std::erase_if(movers_, [&](const auto& one) { return one.second.seconds_still > memory_seconds; });
+  std::erase_if(movers_,
+                [&](const auto& one) { return one.second.seconds_still > memory_seconds; });
   if (!world_ || world_->parts.size() != world.parts.size()) return;
   for (size_t i = world.carried; i < world.parts.size(); ++i) {
     const Part& now = world.parts[i];

@@ -56,9 +56,9 @@ void Pursuit::follow(const Workspace& workspace) {
   }
   controller_.follow(workspace, world_, goal_);
   // A posture that an obstacle has taken gives way to another that reaches the same pose.
-  if (pose && (is_fresh || needs_posing_ || pose != last->planning.pose_goal ||
-               workspace.setup != last->setup || !pose_problem_.empty() ||
-               !controller_.is_goal_free())) {
+  if (pose &&
+      (is_fresh || needs_posing_ || pose != last->planning.pose_goal ||
+       workspace.setup != last->setup || !pose_problem_.empty() || !controller_.is_goal_free())) {
     reach_for_pose(workspace);
     controller_.follow(workspace, world_, goal_);
   }
@@ -106,7 +106,8 @@ Pursuit::Sighting Pursuit::advance(const Workspace& workspace, size_t ticks) {
   MppiSizes sizes = wanted_sizes(workspace.planning, device_);
   follow(workspace);
   affordable_ = std::clamp<double>(affordable_, fewest, std::max<double>(sizes.rollouts, fewest));
-  if (affordable_ < sizes.rollouts) sizes.rollouts = static_cast<size_t>(affordable_) / lanes * lanes;
+  if (affordable_ < sizes.rollouts)
+    sizes.rollouts = static_cast<size_t>(affordable_) / lanes * lanes;
   const MppiController::Frame frame = controller_.advance(sizes, ticks, rollouts_shown).value();
   fit_rollouts(frame.sampling_seconds);
 

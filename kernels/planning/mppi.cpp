@@ -178,7 +178,8 @@ bool Mppi::State::propose_plans(const Outset& from, int rollouts, const IsOver& 
   loops.run(rollouts, Weigh{softmax});
   for (int first = 0; first < troops; first += batch / troop) {
     if (is_over()) return false;
-    loops.run(columns * std::min(batch / troop, troops - first), AddOffsets{softmax, offsets.data(), width, first}, 256);
+    loops.run(columns * std::min(batch / troop, troops - first),
+              AddOffsets{softmax, offsets.data(), width, first}, 256);
   }
   loops.run(plans.size(), ProposePlans{from, softmax, plans.data()});
   return true;
@@ -211,8 +212,7 @@ void Mppi::aim(const ServoTask& task, const Hazards& hazards) {
   }
 }
 
-std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame,
-                                           const IsOver& is_over) {
+std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame, const IsOver& is_over) {
   State& it = *state_;
   const int rollouts = frame.sizes.rollouts;
   const size_t controls = frame.sizes.horizon * it.width;
