@@ -4,6 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/offscreen.hpp"
+#include "app/workbench/follower.hpp"
 #include "app/workbench/navigator.hpp"
 #include "engine/io/files.hpp"
 #include "kernels/runtime/error.hpp"
@@ -11,23 +12,27 @@
 namespace kinescope::cli {
 namespace {
 
-/// The median, with the move or the simulation playing.
+/// The median, with the move or the simulation playing. A live controller keeps real time.
 double time_frames(Workbench& bench, Offscreen& screen, int count) {
   std::vector<double> times(count);
   bench.playback.seek(0);
   bench.playback.toggle();
   bench.simulator.play(true);
-  const double step = bench.simulator.is_shown ? 1.0 / 60 : bench.timed().duration() / times.size();
+  const bool is_live = screen.interface().tools().follower->is_live();
+  double step =
+      bench.simulator.is_shown || is_live ? 1.0 / 60 : bench.timed().duration() / times.size();
   std::ranges::generate(times, [&] {
     const double start = profiler::now();
     screen.frame(step);
     bench.simulator.wait();
-    return profiler::now() - start;
+    const double took = profiler::now() - start;
+    if (is_live) step = took;
+    return took;
   });
   return spread_of(times).median;
 }
 
-/// What the Collision, the Field or the Sensors tab did in the last frame.
+/// What the Collision, the Field, the Sensors or the Plan tab did in the last frame.
 Json figures_of(const Tools& tools) {
   Json figures = Json::object();
   if (const auto& slice = tools.inspector.slice()) {
@@ -39,7 +44,23 @@ Json figures_of(const Tools& tools) {
     figures["captures_a_second"] = *rate;
     figures["rays_a_capture"] = tools.sensing.sighting()->rays;
   }
+  if (const auto pace = tools.follower->pace(); pace && tools.follower->is_live()) {
+    figures["controller_hz"] = pace->frames_a_second;
+    figures["controller_ms"] = 1e3 * pace->frame_seconds;
+    figures["rollouts"] = tools.follower->sighting()->sizes.rollouts;
+    figures["horizon"] = tools.follower->sighting()->sizes.horizon;
+  }
   return figures;
+}
+
+/// From the move's start.
+void drive_for(Workbench& bench, Offscreen& screen, double seconds) {
+  constexpr double step = 0.05;
+  screen.interface().tools().follower->reset();
+  for (int i = 0; i * step < seconds; ++i) {
+    bench.jobs.wait(bench.messages);
+    screen.step(step);
+  }
 }
 
 /// Finishes a search's replay and a slice, and lets particles gather into streams.
@@ -87,11 +108,12 @@ void screenshot(const Options& options, const Console& console) {
   const Json studied = figures_of(tools);
   constexpr double mid_move = 0.55;
   bench.playback.seek(options.time ? *options.time / bench.timed().duration() : mid_move);
-  if (bench.simulator.is_shown) {
+  if (bench.simulator.is_shown || tools.follower->is_live()) {
     constexpr double longest = 600;
     if (options.time > longest)
       throw Error("A screenshot simulates up to {} s, not {}.", longest, *options.time);
-    bench.simulator.run_to(options.time.value_or(2));
+    bench.simulator.is_shown ? bench.simulator.run_to(options.time.value_or(2))
+                             : drive_for(bench, screen, options.time.value_or(0.8));
   }
   settle(screen, tools);
   write_png(options.output, screen.capture());

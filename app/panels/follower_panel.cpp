@@ -6,6 +6,7 @@
 #include "app/ui/formats.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
+#include "app/view/renderer.hpp"
 #include "app/workbench/follower.hpp"
 
 namespace kinescope {
@@ -47,15 +48,15 @@ void draw_pace(const Workbench& bench, const Follower& follower) {
 
 /// `scale` gives the units shown.
 void draw_plot(const Follower& follower, const char* name, const char* unit, double scale,
-               double Follower::Moment::* quantity) {
+               double Follower::Reading::* quantity) {
   std::vector<double> times, values;
-  for (const Follower::Moment& moment : follower.moments()) {
-    times.push_back(moment.time);
-    values.push_back(scale * moment.*quantity);
+  for (const Follower::Reading& reading : follower.readings()) {
+    times.push_back(reading.time);
+    values.push_back(scale * reading.*quantity);
   }
   ui::text(name);
   ImGui::SameLine();
-  if (quantity == &Follower::Moment::clearance && values.back() >= scale * open_space)
+  if (quantity == &Follower::Reading::clearance && values.back() >= scale * open_space)
     return ui::dim_text("No pair is checked.");
   ui::dim_text(std::format("{:.{}f} {}", values.back(), scale > 1 ? 1 : 3, unit));
 
@@ -95,11 +96,21 @@ void follower_controls(Workbench& bench, Follower& follower) {
 }
 
 void follower_plots(Workbench& /*bench*/, Follower& follower) {
-  if (follower.moments().empty()) return ui::dim_text("Preparing…");
-  using Moment = Follower::Moment;
-  ui::columns({{1, [&] { draw_plot(follower, "To the goal", "rad", 1, &Moment::distance); }},
-               {1, [&] { draw_plot(follower, "Clearance", "mm", 1e3, &Moment::clearance); }},
-               {1, [&] { draw_plot(follower, "Cost", "", 1, &Moment::cost); }}});
+  if (follower.readings().empty()) return ui::dim_text("Preparing…");
+  using Reading = Follower::Reading;
+  ui::columns({{1, [&] { draw_plot(follower, "To the goal", "rad", 1, &Reading::distance); }},
+               {1, [&] { draw_plot(follower, "Clearance", "mm", 1e3, &Reading::clearance); }},
+               {1, [&] { draw_plot(follower, "Cost", "", 1, &Reading::cost); }}});
+}
+
+Shot with_robot_driven(Shot shot, const Follower& follower) {
+  if (const Follower::Sighting* seen = follower.sighting()) {
+    shot.driven = seen->q;
+    shot.driven_goal = seen->goal;
+    shot.emphasis.touching = seen->touching;
+    shot.progress = 0;
+  }
+  return shot;
 }
 
 void draw_rollouts(const Follower& follower, const Projection& projection) {

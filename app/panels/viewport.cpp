@@ -2,6 +2,7 @@
 
 #include "app/panels/control_panel.hpp"
 #include "app/panels/design_overlays.hpp"
+#include "app/panels/follower_panel.hpp"
 #include "app/panels/gizmo_target.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
@@ -210,7 +211,8 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   bench.camera = shot_.camera;
 
   const bool is_planning = bench.topic == Topic::planning;
-  const Shot shot = is_planning ? with_plan_shown(shot_, navigator) : shot_;
+  const Shot shot =
+      is_planning ? with_robot_driven(with_plan_shown(shot_, navigator), *tools.follower) : shot_;
   ImGui::GetWindowDrawList()->AddImage(ImTextureID{renderer_.draw(bench.preview(), shot)},
                                        ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), {0, 1},
                                        {1, 0});

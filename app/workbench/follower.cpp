@@ -12,10 +12,10 @@ void Follower::stop() {
 void Follower::take_answer() {
   std::shared_ptr<const Sighting> latest = errand_.answer().value_or(nullptr);
   if (std::exchange(sighting_, latest) == latest || !latest) return;
-  if (!moments_.empty() && latest->time <= moments_.back().time) moments_.clear();
-  moments_.push_back({latest->time, latest->distance, latest->clearance, latest->plan.cost,
-                      profiler::now(), latest->frame_seconds});
-  while (moments_.front().time < latest->time - seconds_kept) moments_.pop_front();
+  if (!readings_.empty() && latest->time <= readings_.back().time) readings_.clear();
+  readings_.push_back({latest->time, latest->distance, latest->clearance, latest->plan.cost,
+                       profiler::now(), latest->frame_seconds});
+  while (readings_.front().time < latest->time - seconds_kept) readings_.pop_front();
 }
 
 void Follower::follow(double seconds) {
@@ -24,7 +24,7 @@ void Follower::follow(double seconds) {
   const auto pursuit = study_.follow(bench_, is_live_ || pursuit_);
   if (std::exchange(pursuit_, pursuit) != pursuit) {
     errand_ = decltype(errand_)(Jobs::Manner::quiet);
-    moments_.clear();
+    readings_.clear();
   }
   if (study_.has_failed() || errand_.has_failed()) {
     stop();
@@ -54,11 +54,11 @@ std::optional<Follower::Pace> Follower::pace() const {
   size_t count = 0;
   double working = 0;
   double span = 0;
-  for (size_t i = moments_.size(); i-- > 1 && span < 1; ++count) {
-    const double gap = moments_[i].arrival - moments_[i - 1].arrival;
+  for (size_t i = readings_.size(); i-- > 1 && span < 1; ++count) {
+    const double gap = readings_[i].arrival - readings_[i - 1].arrival;
     if (gap > 1) break;  // It was stopped.
     span += gap;
-    working += moments_[i].frame_seconds;
+    working += readings_[i].frame_seconds;
   }
   if (count == 0) return std::nullopt;
   return Pace{count / span, working / count};

@@ -28,12 +28,12 @@ class Follower {
   /// The latest frame. Null unless it is live and has had one.
   const Sighting* sighting() const { return is_live_ ? sighting_.get() : nullptr; }
 
-  struct Moment {
+  struct Reading {
     double time, distance, clearance, cost;
     double arrival, frame_seconds;  ///< By the clock.
   };
   static constexpr double seconds_kept = 10;
-  const std::deque<Moment>& moments() const { return moments_; }
+  const std::deque<Reading>& readings() const { return readings_; }
 
   struct Pace {
     double frames_a_second, frame_seconds;
@@ -53,7 +53,7 @@ class Follower {
   std::shared_ptr<planning::Pursuit> pursuit_;
   Errand<size_t, std::shared_ptr<const Sighting>> errand_{Jobs::Manner::quiet};
   std::shared_ptr<const Sighting> sighting_;
-  std::deque<Moment> moments_;
+  std::deque<Reading> readings_;
 };
 
 }  // namespace kinescope

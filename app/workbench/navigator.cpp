@@ -111,7 +111,7 @@ void Navigator::follow(double seconds, bool is_dragging) {
   shown.move = shown_move();
   shown.log.reset();
   bench_.preview().update(shown);
-  if (shown.planning.planner == PlannerKind::mppi) follower_.follow();
+  if (shown.planning.planner == PlannerKind::mppi) follower_.follow(seconds);
   if (attempt_ && attempt_->search) replay.advance(seconds, *attempt_->search);
   if (search() != nullptr && replay.is_playing) bench_.is_animated = true;
   follow_playback(is_dragging);

@@ -90,9 +90,9 @@ void MppiController::follow(const Workspace& workspace, std::shared_ptr<const Wo
 
 double MppiController::distance() const { return joint_distance(now_.q, task_.goal); }
 
-double MppiController::clearance() {
+Nearest MppiController::nearest() {
   if (checker_.world() != world_) checker_.follow(world_);
-  return checker_.nearest(now_.q)[0].clearance;
+  return checker_.nearest(now_.q)[0];
 }
 
 /// A horizon of 25 to 50 steps lasts a little longer than a wide move. Others look less far, or

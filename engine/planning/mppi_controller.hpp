@@ -46,7 +46,7 @@ class MppiController {
   /// From the goal, in joint space.
   double distance() const;
   /// Of the true shapes.
-  double clearance();
+  Nearest nearest();
   /// How long a rollout lasts, and each of its steps.
   double seconds_ahead(size_t horizon) const { return horizon * step_seconds(horizon); }
   double step_seconds(size_t horizon) const;

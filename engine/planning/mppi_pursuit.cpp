@@ -111,14 +111,19 @@ Pursuit::Sighting Pursuit::advance(const Workspace& workspace, size_t ticks) {
   const MppiController::Frame frame = controller_.advance(sizes, ticks, rollouts_shown).value();
   fit_rollouts(frame.sampling_seconds);
 
+  const Nearest nearest = controller_.nearest();
   Sighting sighting{.time = time_ += ticks * tick,
                     .q = controller_.q(),
                     .goal = controller_.task().goal,
                     .distance = controller_.distance(),
-                    .clearance = controller_.clearance(),
+                    .clearance = nearest.clearance,
                     .remark = pose_problem_,
                     .sizes = sizes,
                     .seconds_ahead = controller_.seconds_ahead(sizes.horizon)};
+  if (nearest.parts && nearest.clearance <= 0) {
+    for (const int part : *nearest.parts) sighting.touching.push_back(world_->parts[part].name);
+    std::ranges::sort(sighting.touching);
+  }
   if (sighting.remark.empty() && !controller_.is_goal_free())
     sighting.remark = "The goal is in collision, so the robot waits near it.";
   draw(workspace, frame.outlook, sighting);

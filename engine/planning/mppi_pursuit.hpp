@@ -27,7 +27,8 @@ class Pursuit {
     std::vector<double> q, goal;
     double distance = 0;  ///< Between those two.
     double clearance = 0;
-    std::string remark;  ///< Why it cannot go to the goal, if that is known.
+    std::vector<std::string> touching;  ///< The deepest pair, in order, if any touches.
+    std::string remark;                 ///< Why it cannot go to the goal, if that is known.
 
     Trail plan;
     std::vector<Trail> rollouts;  ///< A few of them, the dearest first.

@@ -43,7 +43,7 @@ DEVICE_TEST("The Plan tab follows a goal live, stops, goes on and resets") {
 
   user.click("Reset");
   CHECK(pass(2) > 0.4);
-  CHECK(follower.moments().back().time < 1);
+  CHECK(follower.readings().back().time < 1);
   CHECK(workspace.move.start == user.bench.robot().home);
 
   workspace.planning.rollouts = 1;

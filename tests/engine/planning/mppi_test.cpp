@@ -192,7 +192,7 @@ DEVICE_TEST("MPPI dodges a ball that passes through its goal, and leaves one dro
     ball.y += 0.02;
     drive.follow();
     drive.run(3 * tick);
-    least = std::min(least, drive.controller.clearance());
+    least = std::min(least, drive.controller.nearest().clearance);
   }
   CHECK(least > 0.005);
   drive.run(5, 6);
@@ -200,9 +200,9 @@ DEVICE_TEST("MPPI dodges a ball that passes through its goal, and leaves one dro
 
   ball = hand;
   drive.follow();
-  CHECK(drive.controller.clearance() < -0.01);
+  CHECK(drive.controller.nearest().clearance < -0.01);
   drive.run(3);
-  CHECK(drive.controller.clearance() > 0);
+  CHECK(drive.controller.nearest().clearance > 0);
 }
 
 DEVICE_TEST("A pursuit follows a pose as it is dragged, and says when that is out of reach") {
