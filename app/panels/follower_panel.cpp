@@ -97,9 +97,10 @@ void follower_controls(Workbench& bench, Follower& follower) {
 
 void follower_plots(Workbench& /*bench*/, Follower& follower) {
   if (follower.readings().empty()) return ui::dim_text("Preparing…");
-  ui::columns({{1, [&] { draw_plot(follower, "To the goal", "rad", 1, &Follower::Reading::distance); }},
-               {1, [&] { draw_plot(follower, "Clearance", "mm", 1e3, &Follower::Reading::clearance); }},
-               {1, [&] { draw_plot(follower, "Cost", "", 1, &Follower::Reading::cost); }}});
+  ui::columns(
+      {{1, [&] { draw_plot(follower, "To the goal", "rad", 1, &Follower::Reading::distance); }},
+       {1, [&] { draw_plot(follower, "Clearance", "mm", 1e3, &Follower::Reading::clearance); }},
+       {1, [&] { draw_plot(follower, "Cost", "", 1, &Follower::Reading::cost); }}});
 }
 
 Shot with_robot_driven(Shot shot, const Follower& follower) {

@@ -230,23 +230,23 @@ DEVICE_TEST("A pursuit follows a pose as it is dragged, and says when that is ou
 DEVICE_TEST("MPPI plans to the exact goal, draws its rollouts, and reports a stall") {
   Workspace workspace = swing_past_post();
   workspace.planning.shortens = false;
-  Planning planning(workspace, {.device = device});
-  const Plan plan = planning.plan(workspace, {.is_recorded = true});
+  Planning planner(workspace, {.device = device});
+  const Plan plan = planner.plan(workspace, {.is_recorded = true});
   REQUIRE(plan.is_solved());
   CHECK(plan.device == device);
   CHECK(plan.path.front() == workspace.move.start);
   CHECK(plan.path.back() == workspace.move.goal);
   CHECK(plan.path.size() > 2);
   CHECK(plan.timed->violations.empty());
-  CHECK(planning.plan(workspace).path == plan.path);
+  CHECK(planner.plan(workspace).path == plan.path);
   CHECK(std::ranges::count(plan.strokes, true, &Stroke::lasts) == std::ssize(plan.strokes) / 25);
   CHECK(plan.strokes.front().cost > 0);
   CHECK(plan.strokes.back().step + size_t{1} == plan.steps);
 
   const std::atomic<bool> cancel = true;
-  CHECK(planning.plan(workspace, {.cancel = &cancel}).outcome == Outcome::cancelled);
+  CHECK(planner.plan(workspace, {.cancel = &cancel}).outcome == planning::Outcome::cancelled);
   workspace.planning.horizon = 1000;
-  CHECK_THROWS_WITH(planning.plan(workspace), says("from 8 to 200 steps"));
+  CHECK_THROWS_WITH(planner.plan(workspace), says("from 8 to 200 steps"));
 
   // A hoop keeps the arm from folding or rising out of the way of a wall.
   workspace = swing();
@@ -256,8 +256,8 @@ DEVICE_TEST("MPPI plans to the exact goal, draws its rollouts, and reports a sta
     workspace.setup.limits[{k, 1}] = workspace.move.start[k] + 0.15;
   }
   add(workspace, {.form = Form::box, .size = {2, 0.01, 3}}, {1.25, 0, 0});
-  const Plan stalled = planning.plan(workspace);
-  CHECK(stalled.outcome == Outcome::local_minimum);
+  const Plan stalled = planner.plan(workspace);
+  CHECK(stalled.outcome == planning::Outcome::local_minimum);
   CHECK_THAT(stalled.why, says("stalled"));
   CHECK(stalled.path.back()[0] > -0.7);
 }
@@ -266,10 +266,10 @@ TEST_CASE("MPPI holds a floating base, and refuses to move it") {
   Workspace workspace(load_robot("go2"));
   workspace.planning = {.planner = PlannerKind::mppi, .time_limit = 60, .rollouts = 32};
   workspace.move.goal[8] += 0.4;
-  Planning planning(workspace, {.device = Device::cpu});
-  CHECK(planning.plan(workspace).is_solved());
+  Planning planner(workspace, {.device = Device::cpu});
+  CHECK(planner.plan(workspace).is_solved());
   workspace.move.goal[0] += 1;
-  CHECK_THROWS_WITH(planning.plan(workspace), says("only hinges and sliders"));
+  CHECK_THROWS_WITH(planner.plan(workspace), says("only hinges and sliders"));
 }
 
 TEST_CASE("MPPI's kernels compile for a GPU") {
