@@ -8,13 +8,30 @@
 namespace kinescope {
 namespace {
 
+/// About how many times over the joints' rates along a piece could change.
+double sharpness_of(const Path& path, const Tree& tree, double begin, double end) {
+  std::vector<double> q(tree.position_count), v(tree.velocity_count), a(tree.velocity_count);
+  double slowest = unlimited;
+  double sharpest = 0;
+  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    path.state_at({std::lerp(begin, end, share), end - begin, 0}, {q, v, a});
+    slowest = std::min(slowest, std::inner_product(v.begin(), v.end(), v.begin(), 1e-300));
+    sharpest = std::max(sharpest, std::inner_product(a.begin(), a.end(), a.begin(), 0.0));
+  }
+  return std::sqrt(sharpest / slowest);
+}
+
 /// With a point at each knot.
-std::vector<double> grid_of(const Path& path) {
+std::vector<double> grid_of(const Path& path, const Tree& tree) {
   const std::vector<double>& knots = path.knots();
   const size_t pieces = knots.size() - 1;
-  const size_t fewest = path.is_sampled() ? 4 : 256;
+
   std::vector<double> grid;
   for (size_t i = 0; i < pieces; ++i) {
+    const size_t fewest =
+        path.is_sampled()
+            ? 4
+            : std::clamp(256 * sharpness_of(path, tree, knots[i], knots[i + 1]), 32.0, 256.0);
     const size_t steps = std::max<size_t>(fewest, 1024 * (knots[i + 1] - knots[i]));
     for (size_t k = 0; k < steps; ++k)
       grid.push_back(std::lerp(knots[i], knots[i + 1], 1.0 * k / steps));
@@ -47,7 +64,7 @@ struct Demands {
 }  // namespace
 
 Pace fastest_pace(const Path& path, const std::vector<Limits>& limits, MotionKernels& kernels) {
-  std::vector<double> grid = grid_of(path);
+  std::vector<double> grid = grid_of(path, kernels.tree());
   const size_t points = grid.size();
   const size_t width = limits.size();
   const Demands demands(path, grid, kernels);

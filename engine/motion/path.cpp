@@ -48,6 +48,7 @@ Progress<double> Path::Piece::at(double u) const {
   // These terms leave the ends' values and slopes alone: u²(1 − u)² times a line.
   const double early = (curvature_from - cubic.at(0).change) / 2;
   const double tilt = (curvature_to - cubic.at(1).change) / 2 - early;
+  if (early == 0 && tilt == 0) return {value, rate, change};
   const double line = early + tilt * u;
   const double hump = u * (1 - u);
   const double hump_rate = 1 - 2 * u;
@@ -154,7 +155,8 @@ std::vector<double> Path::position_at(double s) const {
   return q;
 }
 
-void Path::state_at(const Progress<double>& progress, const StateRows& state) const {
+[[gnu::flatten]] void Path::state_at(const Progress<double>& progress,
+                                     const StateRows& state) const {
   thread_local std::vector<double> scratch;
   scratch.resize(2 * width_);
   const std::span dq = std::span(scratch).first(width_);
