@@ -35,6 +35,8 @@ set(vectorising -fopenmp-simd -fno-math-errno -fno-trapping-math -mprefer-vector
 set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES COMPILE_OPTIONS "${vectorising}")
 set_source_files_properties(kernels/control/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorising};-ffp-contract=fast" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(kernels/optimiser/stepper.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=fast;-Wno-psabi" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-fno-builtin-sinf;-fno-builtin-cosf;-Wno-unknown-pragmas")
 # A fused multiply-add would let rays slip between triangles.
