@@ -43,20 +43,23 @@ ImVec4 colour_of(const Line& line) {
 
 void draw_search(const Pen& pen, const SearchDrawing& search, const SearchReplay& replay) {
   const auto [scene, share] = replay.place_in(search);
-  const auto is_now = [&, now = scene](const Line& line) { return is_drawn(line, now); };
-  // A crowd is drawn thin and faint, so that the robot shows through it.
-  const float crowd = std::ranges::count_if(search.lines, is_now);
-  const float opacity = std::clamp(std::sqrt(60 / std::max(crowd, 1.F)), 0.12F, 0.9F);
+  // A large family is drawn thin and faint, so that the robot and the others show through it.
+  std::map<int, float> points_by_family;
   for (const Line& line : search.lines) {
-    if (!is_now(line)) continue;
+    if (is_drawn(line, scene)) points_by_family[line.family] += line.count;
+  }
+  for (const Line& line : search.lines) {
+    if (!is_drawn(line, scene)) continue;
+    const float crowding = points_by_family[line.family] / 1500;
+    const float opacity = std::clamp(std::pow(crowding, -0.75F), 0.05F, 0.9F);
     const bool is_growing = line.lasts && line.scene == scene && replay.progress < 1;
     const bool is_best = line.cost && line.merit == 1;
     ImVec4 ink = colour_of(line);
-    ink.w = is_best ? 1 : is_growing ? std::min(2 * opacity, 1.F) : opacity;
+    ink.w = is_best || is_growing ? 1 : opacity;
     const auto trail = std::span(search.points).subspan(line.first, line.count);
-    draw_trail(pen, trail, ink, is_best || crowd < 150 ? 0.12F : 1 / ui::em(1),
+    draw_trail(pen, trail, ink, is_best || crowding < 1 ? 0.12F : 1 / ui::em(1),
                is_growing ? share : 1);
-    if (line.lasts && !is_growing && crowd < 150) pen.dot(trail.back(), 0.08F, ink);
+    if (line.lasts && !line.cost && !is_growing && crowding < 1) pen.dot(trail.back(), 0.08F, ink);
   }
   pen.mark("Search", search.points.front());
 }

@@ -7,6 +7,7 @@
 #include "app/view/palette.hpp"
 #include "app/workbench/navigator.hpp"
 #include "app/workbench/scene_editor.hpp"
+#include "kernels/collision/world.hpp"
 namespace kinescope {
 namespace {
 
@@ -46,9 +47,11 @@ void draw_actions(Workbench& bench, Navigator& navigator, ExportDialog& exporter
 void draw_figures(const Navigator::Attempt& attempt) {
   const planning::Quality& quality = attempt.quality;
   const planning::Plan::Seconds& seconds = attempt.plan.seconds;
+  if (quality.length == 0)
+    return ui::note("The goal is at the start. Drag its handles or sliders, or open a demo.");
   ui::note(std::format("Takes {:.3g} s. The tool goes {:.3g} m{}.", quality.duration,
                        quality.tool_length,
-                       quality.clearance < unlimited
+                       quality.clearance < open_space
                            ? ", and the clearance is " + ui::millimetres_text(quality.clearance)
                            : ""));
   ui::tooltip(std::format(

@@ -5,6 +5,7 @@
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/racer.hpp"
+#include "kernels/collision/world.hpp"
 
 namespace kinescope {
 namespace {
@@ -24,7 +25,7 @@ struct Measure {
 std::string radians_text(double angle) { return std::format("{:.2f} rad", angle); }
 
 std::string clearance_text(double metres) {
-  return metres < unlimited ? ui::millimetres_text(metres) : "any";
+  return metres < open_space ? ui::millimetres_text(metres) : "open";
 }
 
 constexpr std::array<Measure, 4> measures{{
@@ -99,6 +100,8 @@ void draw_seeds(Workbench& bench, PlannerKind planner, const Racer::Entrant& ent
                      std::isnan(share) ? 0.5 : std::clamp(share, 0.0, 1.0));
   };
   ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddLine({x_of(median), strip.low.y}, {x_of(median), strip.high.y},
+               ImGui::GetColorU32(ImGuiCol_Text, 0.7F), ui::em(0.1F));
   const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
   const Attempt* nearest = nullptr;
   float least_gap = ui::em(0.6F);
@@ -114,8 +117,6 @@ void draw_seeds(Workbench& bench, PlannerKind planner, const Racer::Entrant& ent
     least_gap = glm::distance(dot, mouse);
     nearest = &attempt;
   }
-  list.AddLine({x_of(median), strip.low.y}, {x_of(median), strip.high.y},
-               ImGui::GetColorU32(ImGuiCol_Text), ui::em(0.1F));
   if (nearest == nullptr) return;
   ui::tooltip(std::format("Seed {}: {}. Click to see that plan.", nearest->seed,
                           measure.text_of(measure.of(*nearest))));

@@ -27,7 +27,8 @@ bool edit_number(std::string_view name, double& value, Range range, Control cont
   return marked(name, is_edited);
 }
 
-/// ImGui would also break a line after a point or a comma, in the middle of a number.
+/// ImGui would also break a line after a point or a comma, in the middle of a number. This also
+/// keeps a number with its unit.
 std::string broken_at_spaces(std::string_view words, float room) {
   std::string broken(words);
   size_t line = 0, gap = 0;
@@ -37,7 +38,7 @@ std::string broken_at_spaces(std::string_view words, float room) {
       broken[gap] = '\n';
       line = gap + 1;
     }
-    gap = end;
+    if (end == 0 || std::isdigit(static_cast<unsigned char>(words[end - 1])) == 0) gap = end;
     if (end < words.size() && words[end] == '\n') line = end + 1;
   }
   return broken;

@@ -104,7 +104,7 @@ void Navigator::follow(double seconds, bool is_dragging) {
     return abandon();
   }
   follow_robot();
-  take_answer();
+  take_answer(is_dragging);
   is_live() ? abandon() : ask();
 
   Workspace shown = bench_.workspace;
@@ -132,12 +132,14 @@ void Navigator::follow_robot() {
   if (workspace.planning.planner == PlannerKind::mppi) follower_.start();
 }
 
-void Navigator::take_answer() {
+void Navigator::take_answer(bool is_dragging) {
   if (!run_ || errand_.is_busy()) return;
   const std::shared_ptr<Run> run = std::exchange(run_, nullptr);
   if (run->is_abandoned || !errand_.answers(run->question)) return;
   attempt_ = *errand_.answer();
-  if (const std::optional<double> end = end_at_fault(attempt_.get())) bench_.playback.seek(*end);
+  // After a search has failed, the robot must not seem to have arrived.
+  const std::optional<double> end = end_at_fault(attempt_.get());
+  if (end || (!attempt_->plan.is_solved() && !is_dragging)) bench_.playback.seek(end.value_or(0));
 }
 
 void Navigator::ask() {
@@ -187,7 +189,7 @@ Move Navigator::shown_move() const {
 
 void Navigator::follow_playback(bool is_dragging) {
   Playback& playback = bench_.playback;
-  const bool is_replaying = search() != nullptr && replay.is_playing;
+  const bool is_replaying = search() != nullptr && replay.progress < 1;
   if (!is_valid()) {
     wants_playing_ |= was_playing_ || playback.playing();
     const double progress = playback.progress();

@@ -71,7 +71,7 @@ class Navigator {
   using Question = std::pair<Workspace, size_t>;
 
   void follow_robot();
-  void take_answer();
+  void take_answer(bool is_dragging);
   void ask();
   void abandon();
   Move shown_move() const;

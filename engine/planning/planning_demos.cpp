@@ -41,8 +41,10 @@ constexpr Arm right_of_table{-0.95, 0.35, 0, -2.05, 0, 2.4, -0.15};
 constexpr Arm over_tray{1.25, 0.3, 0, -2.1, 0, 2.4, 2.05};
 
 Workspace cage() {
-  return panda_in("cage", PlannerKind::rrt_connect, right_of_table,
-                  {-0.25, 1.43, 1.23, -2.21, -2.64, 2.59, 2.03});
+  Workspace workspace = panda_in("cage", PlannerKind::rrt_connect, right_of_table,
+                                 {-0.25, 1.43, 1.23, -2.21, -2.64, 2.59, 2.03});
+  add(workspace, "post", Form::cylinder, 0.12, {0.55, 0, 0.05}, blue).length = 0.7;
+  return workspace;
 }
 
 Workspace shelf() {

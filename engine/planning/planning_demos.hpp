@@ -9,7 +9,7 @@ namespace kinescope {
 /// them too.
 std::span<const Demo> planning_demos();
 /// It looks into the cage and the shelf, and has both ends of each demo in sight.
-inline constexpr Viewpoint planning_demo_camera{{0.28F, 0.15F, 0.24F}, 2.75F, -0.5F, 0.36F};
+inline constexpr Viewpoint planning_demo_camera{{0.28F, 0.22F, 0.26F}, 2.7F, -0.5F, 0.36F};
 
 /// Whether a workspace asks for a plan that its move does not yet hold, and so belongs in the Plan
 /// tab.
