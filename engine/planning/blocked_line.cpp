@@ -1,11 +1,9 @@
 #include "engine/planning/blocked_line.hpp"
 
-#include "kernels/planning/quest.hpp"
-
 namespace kinescope::planning {
 
-std::optional<size_t> blocked_line(Checker& checker,
-                                   const std::vector<std::vector<double>>& points) {
+std::optional<size_t> blocked_line(Checker& checker, const std::vector<std::vector<double>>& points,
+                                   const Watch& watch) {
   // Pieces are proved side by side, and their ends show most collisions for far less.
   constexpr double longest_piece = 0.11;
   std::vector<double> rows = points.front();
@@ -19,15 +17,22 @@ std::optional<size_t> blocked_line(Checker& checker,
         rows.push_back(std::lerp(from[k], to[k], 1.0 * piece / pieces));
     }
   }
-  if (lines.empty()) return std::nullopt;
+  const size_t width = points[0].size();
   if (lines.size() > 1) {
-    const auto touches = checker.verdicts(std::span(rows).subspan(points[0].size()));
+    const auto touches = checker.verdicts(std::span(rows).subspan(width));
     for (size_t piece = 0; piece < lines.size(); ++piece) {
       if (touches[piece]) return lines[piece];
     }
   }
-  const std::optional<Obstruction> obstruction = checker.first_obstruction(rows);
-  return obstruction ? std::optional(lines[obstruction->motion]) : std::nullopt;
+  constexpr size_t at_once = 8;
+  for (size_t first = 0; first < lines.size(); first += at_once) {
+    if (watch.is_cancelled()) return lines[first];
+    const size_t count = std::min(at_once, lines.size() - first);
+    if (const auto found =
+            checker.first_obstruction(std::span(rows).subspan(first * width, (count + 1) * width)))
+      return lines[first + found->motion];
+  }
+  return std::nullopt;
 }
 
 }  // namespace kinescope::planning

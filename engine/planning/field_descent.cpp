@@ -23,7 +23,7 @@ constexpr double self_margin = 0.02, self_stiffness = 1000;
 constexpr double least_progress = 0.01;
 constexpr size_t patience = 40;
 /// How far the path's lines may stray from the descent's steps.
-constexpr double thinning = 0.03;
+constexpr double thinning = 0.06;
 
 double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -140,7 +140,7 @@ class FieldDescent final : public Planner {
     Points trail{quest.start};
     if (descend(query, watch, trail, plan.strokes)) {
       // Fitted spheres may overlap what the true shapes clear, so the last of the way is straight.
-      if (is_free(trail.back(), quest.goals[0])) {
+      if (is_free(trail.back(), quest.goals[0], watch)) {
         trail.push_back(quest.goals[0]);
         plan.outcome = Outcome::solved;
       } else {
@@ -157,10 +157,13 @@ class FieldDescent final : public Planner {
   }
 
  private:
-  bool is_free(const Vector& from, const Vector& to) { return !blocked_line(checker_, {from, to}); }
+  bool is_free(const Vector& from, const Vector& to, const Watch& watch) {
+    return !blocked_line(checker_, {from, to}, watch);
+  }
 
   /// The lowest spot along that way that is lower than `here`, and can be reached.
-  std::optional<Spot> step(const Quest& quest, const Spot& here, const Vector& way) {
+  std::optional<Spot> step(const Quest& quest, const Spot& here, const Vector& way,
+                           const Watch& watch) {
     const double norm = std::sqrt(dot(way, way));
     if (!(norm > 0)) return std::nullopt;
     std::vector<Spot> spots(step_lengths, {here.q});
@@ -172,8 +175,8 @@ class FieldDescent final : public Planner {
     landscape_.measure(spots);
     std::erase_if(spots, [&](const Spot& spot) { return !(spot.potential < here.potential); });
     std::ranges::sort(spots, {}, &Spot::potential);
-    const auto found =
-        std::ranges::find_if(spots, [&](const Spot& spot) { return is_free(here.q, spot.q); });
+    const auto found = std::ranges::find_if(
+        spots, [&](const Spot& spot) { return is_free(here.q, spot.q, watch); });
     return found != spots.end() ? std::optional(std::move(*found)) : std::nullopt;
   }
 
@@ -186,8 +189,11 @@ class FieldDescent final : public Planner {
     for (Spot earlier = here; joint_distance(here.q, quest.goals[0]) > least_progress;) {
       if (watch.is_over()) return false;
       way = conjugate(way, earlier, here);
-      std::optional<Spot> next = step(quest, here, way);
-      if (!next) next = step(quest, here, way = conjugate(way, here, here));
+      std::optional<Spot> next = step(quest, here, way, watch);
+      if (!next) {
+        std::ranges::transform(here.gradient, way.begin(), std::negate());
+        next = step(quest, here, way, watch);
+      }
       if (!next) break;
       if (query.is_recorded && strokes.size() < most_strokes) {
         Stroke& stroke = strokes.emplace_back(
@@ -213,7 +219,7 @@ class FieldDescent final : public Planner {
       return distance_from_line(q, trail.front(), trail.back());
     };
     const auto furthest = std::ranges::max_element(trail.begin() + 1, trail.end() - 1, {}, stray);
-    if (stray(*furthest) < thinning && is_free(trail.front(), trail.back()))
+    if (stray(*furthest) < thinning && is_free(trail.front(), trail.back(), watch))
       return kept.push_back(trail.back());
     thin(watch, {trail.begin(), furthest + 1}, kept);
     thin(watch, {furthest, trail.end()}, kept);

@@ -104,7 +104,7 @@ class Reader {
     try {
       return find_group(robot_, name.text());
     } catch (const Error& error) {
-      name.refuse(error.what());
+      name.refuse(std::format("{} Or choose another with --group", error.what()));
     }
   }
 

@@ -101,7 +101,7 @@ class Journey {
       if (route.empty()) return false;
       Points& points = routes.emplace_back();
       for (const int milestone : route) points.push_back(graph_.point(milestone));
-      const std::optional<size_t> blocked = blocked_line(checker_, points);
+      const std::optional<size_t> blocked = blocked_line(checker_, points, watch_);
       if (!blocked) {
         append(points);
         return true;
@@ -163,7 +163,7 @@ class Roadmap final : public Planner {
     }
     plan.seconds.searching = watch.seconds() - begin;
     if (plan.is_solved() && query.workspace.planning.shortens) {
-      plan.path = toolkit_.finder.shorten(quest, plan.path);
+      plan.path = toolkit_.finder.shorten(quest, plan.path, [&] { return watch.is_over(); });
       plan.seconds.improving = watch.seconds() - begin - plan.seconds.searching;
     }
     return plan;
@@ -171,7 +171,7 @@ class Roadmap final : public Planner {
 
  private:
   size_t milestones_for(const Query& query) const {
-    return query.workspace.planning.milestones.value_or(device_ == Device::cuda ? 4096 : 1024);
+    return query.workspace.planning.milestones.value_or(device_ == Device::cuda ? 4096 : 512);
   }
 
   bool suits(const Query& query) const {

@@ -71,7 +71,8 @@ struct PathFinder::State {
   void run_rounds(Meet& meet, std::vector<Entry> entries, const FinderOptions& options,
                   const IsOver& is_over) const {
     for (unsigned number = 0; !entries.empty(); ++number) {
-      const Meet::Round round = Meet::round(number, stream.device(), entries[0].quest->start.size());
+      const Meet::Round round =
+          Meet::round(number, stream.device(), entries[0].quest->start.size());
       const size_t room =
           std::max<size_t>(most_bytes / sizeof(float) / round.layout.size() / round.racers_each, 1);
       for (size_t first = 0; first < entries.size(); first += room) {
@@ -79,7 +80,8 @@ struct PathFinder::State {
                   round, options, is_over);
       }
       std::erase_if(entries, [&](const Entry& entry) {
-        return entry.found->is_found || entry.found->searching_seconds >= options.time_limit || is_over();
+        return entry.found->is_found || entry.found->searching_seconds >= options.time_limit ||
+               is_over();
       });
     }
   }
@@ -118,7 +120,8 @@ std::vector<FoundPath> PathFinder::find(std::span<const Quest> quests, const Fin
 }
 
 std::vector<std::vector<double>> PathFinder::shorten(const Quest& quest,
-                                                     const std::vector<std::vector<double>>& points) {
+                                                     const std::vector<std::vector<double>>& points,
+                                                     const IsOver& is_over) {
   if (points.size() < 3 || points.size() > lanes::most_points) return points;
   State& state = *state_;
   Meet& meet = state.own_meet;
@@ -129,7 +132,7 @@ std::vector<std::vector<double>> PathFinder::shorten(const Quest& quest,
   meet.enter(std::array<const Quest*, 1>{&between},
              Meet::round(0, state.stream.device(), quest.start.size()), {});
   meet.begin_from(points);
-  meet.deliver(*state.track, true, [] { return false; });
+  meet.deliver(*state.track, true, is_over);
   return meet.path(0);
 }
 

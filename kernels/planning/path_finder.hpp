@@ -46,8 +46,9 @@ class PathFinder {
   std::vector<FoundPath> find(std::span<const Quest> quests, const FinderOptions& options,
                               const IsOver& is_over);
   /// Takes shortcuts on a path that is already free.
-  std::vector<std::vector<double>> shorten(const Quest& quest,
-                                           const std::vector<std::vector<double>>& points);
+  std::vector<std::vector<double>> shorten(
+      const Quest& quest, const std::vector<std::vector<double>>& points,
+      const IsOver& is_over = [] { return false; });
 
  private:
   struct State;
