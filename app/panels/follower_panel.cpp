@@ -20,7 +20,7 @@ void draw_sizes(Workbench& bench, const Follower& follower) {
       (follower.is_live() ? Pursuit::wanted_sizes : mppi_sizes)({}, bench.device());
   const auto field = [&](const char* name, std::optional<size_t>& given, size_t MppiSizes::* size) {
     ImGui::TableNextColumn();
-    ui::label(name, ui::em(4.2F));
+    ui::label(name, ui::em(5.8F));
     double value = given.value_or(usual.*size);
     const ui::Range range(least_mppi_sizes.*size, most_mppi_sizes.*size);
     if (ui::number(name, value, range, std::max(value / 100, 0.25), "%.0f")) given = value;

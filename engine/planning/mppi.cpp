@@ -1,6 +1,5 @@
 #include "engine/planning/mppi_controller.hpp"
 #include "engine/planning/planner.hpp"
-#include "kernels/planning/path_finder.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::planning {
@@ -74,21 +73,21 @@ Path::Points thinned(const Path::Points& points, Checker& checker) {
 class MppiPlanner final : public Planner {
  public:
   explicit MppiPlanner(const Toolkit& toolkit)
-      : toolkit_(toolkit), device_(choose_device(toolkit.compute.device)) {}
+      : config_(toolkit.compute.config(choose_device(toolkit.compute.device))) {}
 
   void prepare(const Query& query) override {
-    mppi_sizes(query.workspace.planning, device_);
+    mppi_sizes(query.workspace.planning, config_.device);
     refuse_other_joints(query.quest);
     if (!controller_ && !is_there(query.quest))
-      controller_.emplace(query.workspace, toolkit_.compute.config(device_));
+      controller_.emplace(query.workspace, config_);
   }
 
   Plan search(const Query& query, const Watch& watch) override {
     prepare(query);
     const Quest& quest = query.quest;
     if (is_there(quest))
-      return {.outcome = Outcome::solved, .path = {quest.start, quest.goals[0]}, .device = device_};
-    Plan plan{.path = {quest.start}, .device = device_};
+      return {.outcome = Outcome::solved, .path = {quest.start, quest.goals[0]}, .device = config_.device};
+    Plan plan{.path = {quest.start}, .device = config_.device};
     controller_->reset(quest.start, quest.seed);
     // A pose has several goals, and a way that is blocked to one may be open to the next.
     for (const std::vector<double>& goal : quest.goals) {
@@ -104,7 +103,7 @@ class MppiPlanner final : public Planner {
     }
     if (!plan.is_solved()) return plan;
     plan.path = thinned(plan.path, controller_->checker());
-    if (query.workspace.planning.shortens) plan.path = toolkit_.finder.shorten(quest, plan.path);
+    
     plan.seconds.improving = watch.seconds() - plan.seconds.searching;
     return plan;
   }
@@ -114,7 +113,7 @@ class MppiPlanner final : public Planner {
                  Plan& plan) {
     constexpr double near_enough = 0.1;
     MppiController& controller = *controller_;
-    const MppiSizes sizes = mppi_sizes(query.workspace.planning, device_);
+    const MppiSizes sizes = mppi_sizes(query.workspace.planning, config_.device);
     const size_t patience = 3 * std::max<size_t>(sizes.horizon, 25);
     controller.follow(query.workspace, query.quest.world, goal);
     double nearest = controller.distance();
@@ -143,8 +142,7 @@ class MppiPlanner final : public Planner {
     }
   }
 
-  Toolkit toolkit_;
-  Device device_;
+  KernelConfig config_;
   std::optional<MppiController> controller_;
 };
 

@@ -66,7 +66,7 @@ MppiController::MppiController(const Workspace& workspace, const KernelConfig& c
 void MppiController::reset(std::vector<double> q, unsigned seed, std::optional<double> tick) {
   now_ = {q, std::vector<double>(q.size())};
   escape_.clear();
-  watch_ = {};
+  watch_.forget();
   tick_ = tick;
   passed_.reset();
   phase_ = frames_ = 0;
@@ -145,9 +145,13 @@ std::optional<MppiController::Course> MppiController::safe_course(std::span<cons
   for (const State& state : course) rows.insert(rows.end(), state.q.begin(), state.q.end());
   course.erase(course.begin());
   const auto breaches = [&](const State& state) { return state.measures[Servo::breach] > excused; };
-  if (std::ranges::any_of(course, breaches) || checker_.first_obstruction(rows))
-    return std::nullopt;
-  return course;
+  if (std::ranges::any_of(course, breaches)) return std::nullopt;
+  const std::optional<Obstruction> obstruction = checker_.first_obstruction(rows);
+  if (!obstruction) return course;
+  std::vector<double>& q = touch_.emplace(width);
+  for (size_t i = 0, first = obstruction->motion * width; i < width; ++i)
+    q[i] = std::lerp(rows[first + i], rows[first + width + i], obstruction->share);
+  return std::nullopt;
 }
 
 std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, size_t ticks,
@@ -158,6 +162,7 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   const size_t step_ticks = ticks_a_step(horizon);
   phase_ %= step_ticks;
   if (watch_.follow(world_, ticks * tick)) is_aimed_ = false;
+  if (watch_.excuse_overlaps(task_.tree, now_.q)) is_aimed_ = false;
   if (!std::exchange(is_aimed_, true)) {
     Hazards hazards = watch_.hazards();
     hazards.is_goal_free = is_goal_free_;
@@ -165,7 +170,7 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   }
   const double began = profiler::now();
   std::optional<Mppi::Outlook> outlook =
-      mppi_.improve({sizes, now_.q, now_.v, law(horizon), (step_ticks - phase_) * tick, passed_,
+      mppi_.improve({sizes, now_.q, now_.v, watch_.walls(), law(horizon), (step_ticks - phase_) * tick, passed_,
                      seed_, frames_, shown},
                     is_over);
   if (!outlook) return std::nullopt;
@@ -177,10 +182,13 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
 
   // Where the plan turns, braking straight away may be unsafe though braking later is not.
   std::optional<Course> course;
+  touch_.reset();
   for (const size_t steps : {size_t{0}, horizon / 8, horizon / 3}) {
     if (!course) course = safe_course(frame.outlook.plan, horizon, ticks + steps * step_ticks);
   }
   frame.is_vetoed = !course;
+  if (!course && touch_)
+    watch_.add_wall({*touch_, checker_.nearest(*touch_)[0].gradient}, seconds_ahead(horizon));
   if (!course) course = safe_course({}, horizon, 0);
   if (course) escape_ = *std::move(course);
 

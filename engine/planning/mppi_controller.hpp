@@ -82,6 +82,7 @@ class MppiController {
 
   State now_;
   Course escape_;  ///< Checked, and ending at rest.
+  std::optional<std::vector<double>> touch_;  ///< Where the last course that was refused collides.
   std::optional<double> tick_;
   std::optional<size_t> passed_;  ///< Steps, since the last plan was made.
   size_t phase_ = 0;              ///< Ticks into the step that is under way.

@@ -5,6 +5,8 @@
 namespace kinescope::planning {
 namespace {
 
+constexpr size_t most_walls = 16;
+
 Part as_spheres(Part part) {
   part.solids.clear();
   for (const auto& [centre, radius] : part.balls)
@@ -77,16 +79,45 @@ Part HazardWatch::swept(Part obstacle) const {
 }
 
 bool HazardWatch::follow(const std::shared_ptr<const World>& world, double seconds) {
+  for (double& left : wall_seconds_) left -= seconds;
+  while (!walls_.empty() && (wall_seconds_.front() < 0 || walls_.size() > most_walls)) {
+    walls_.erase(walls_.begin());
+    wall_seconds_.erase(wall_seconds_.begin());
+  }
   if (world == world_ && movers_.empty()) return false;
   track(*world, seconds);
   if (std::exchange(world_, world) != world) {
-    hazards_.itself = part_of(*world);
+    const std::shared_ptr<const World> itself = part_of(*world);
+    if (!itself || !itself_ || itself->parts != itself_->parts || itself->checked != itself_->checked)
+      hazards_.itself = itself_ = itself;
     hazards_.obstacles = part_of(*world, [](const Part& part) { return part; });
   }
   hazards_.threats = part_of(*world, [&](const Part& part) {
     return movers_.contains(part.name) ? std::optional(swept(part)) : std::nullopt;
   });
   return true;
+}
+
+bool HazardWatch::excuse_overlaps(const Tree& tree, std::span<const double> q) {
+  if (!hazards_.itself) return false;
+  if (spheres_.world() != hazards_.itself) spheres_.follow(tree, hazards_.itself);
+  for (const PartPair& pair : spheres_.contacts(q)) {
+    if (world_->parts[pair[0]].excess + world_->parts[pair[1]].excess > 0)
+      spheres_.stop_checking(pair);
+  }
+  return std::exchange(hazards_.itself, spheres_.world()) != spheres_.world();
+}
+
+void HazardWatch::add_wall(Wall wall, double seconds) {
+  walls_.push_back(std::move(wall));
+  wall_seconds_.push_back(seconds);
+}
+
+void HazardWatch::forget() {
+  world_ = itself_ = nullptr;
+  movers_.clear();
+  walls_.clear();
+  wall_seconds_.clear();
 }
 
 }  // namespace kinescope::planning

@@ -60,6 +60,7 @@ struct Mppi::State {
   Servo servo;
   linalg::Loops loops;
   std::vector<Lookout> lookouts;
+  std::vector<int> rate_places = std::vector<int>(width, -1);
   TypedBuffer<int> rates{own_memory(stream.device()), stream};
   ServoTask task;
 
@@ -78,12 +79,11 @@ Mppi::State::State(const Tree& tree, const KernelConfig& config)
       loops(stream, config, steps_text) {
   for (const Tariff& tariff : {own_tariff, obstacle_tariff, threat_tariff})
     lookouts.push_back({tariff, find_kernel("collision").prepare({tree}, config)});
-  std::vector<int> places(width, -1);
   for (const int link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
-    if (joint.velocity_count() == 1) places[joint.q_index] = joint.v_index;
+    if (joint.velocity_count() == 1) rate_places[joint.q_index] = joint.v_index;
   }
-  rates.copy_from(places);
+  rates.copy_from(rate_places);
 }
 
 void Mppi::State::follow(Lookout& lookout, const std::shared_ptr<const World>& world,
@@ -109,6 +109,10 @@ Outset Mppi::State::set_out(const Frame& frame) {
   numbers.insert(numbers.end(), task.goal.begin(), task.goal.end());
   for (const ServoLimits& limits : task.limits)
     numbers.push_back(std::min((limits.upper - limits.lower) / 3, 1.5));
+  for (const auto& [place, slopes] : frame.walls) {
+    numbers.insert(numbers.end(), place.begin(), place.end());
+    for (const int rate : rate_places) numbers.push_back(rate < 0 ? 0 : slopes[rate]);
+  }
   outset.queue_copy_from(numbers);
 
   const size_t size = 2 * frame.sizes.horizon * width + 1;
@@ -121,8 +125,7 @@ Outset Mppi::State::set_out(const Frame& frame) {
           row(1),
           row(2),
           row(3),
-          chosen.data(),
-          width,
+          chosen.data(), row(4), width,
           static_cast<int>(frame.sizes.horizon),
           static_cast<int>(frame.passed.value_or(0))};
 }
@@ -159,6 +162,9 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
               ChargeClearance{lookouts[i].tariff, readings.data(), readings.data() + rows,
                               v.data() + stride, rates.data(), measured, goal_clearances.data() + i,
                               costs.data(), width, freedoms, from.horizon, seconds / 2});
+  }
+  if (const int walls = frame.walls.size(); walls > 0) {
+    loops.run(rows, ChargeWalls{from.walls, q.data() + stride, v.data() + stride, costs.data(), walls, width, seconds / 2});
   }
   loops.run(count, AddCosts{costs.data(), results, count, from.horizon});
 }

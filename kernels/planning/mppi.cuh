@@ -38,6 +38,7 @@ struct Outset {
   const float *q, *v, *goal;
   const float* spread;  ///< Of each coordinate's widest noise.
   const float* plan;    ///< The last frame's.
+  const float* walls;
   int width, horizon;
   int passed;  ///< Steps of that plan.
 
@@ -175,6 +176,38 @@ struct ChargeClearance {
   }
 };
 LOOP(ChargeClearance)
+
+constexpr float wall_reach = 0.5F;
+constexpr float wall_gap = 0.001F;
+
+/// Each wall is a row of q and a row of its slopes. It is flat, so it holds only nearby.
+struct ChargeWalls {
+  const float *walls, *q, *v;
+  float* costs;
+  int count, width;
+  float half_step;
+
+  void operator()(int row) const {
+    float deepest = 0;
+    for (int k = 0; k < count; ++k) {
+      const int first = 2 * k * width;
+      float clearance = 0;
+      float closing = 0;
+      float apart = 0;
+      for (int i = 0; i < width; ++i) {
+        const float slope = walls[first + width + i];
+        const float way = q[row * width + i] - walls[first + i];
+        clearance += slope * way;
+        closing += slope * v[row * width + i];
+        apart += slope != 0 ? way * way : 0;
+      }
+      if (apart < wall_reach * wall_reach)
+        deepest = at_least(wall_gap - clearance + fabsf(closing) * half_step, deepest);
+    }
+    costs[row] += penalty(deepest);
+  }
+};
+LOOP(ChargeWalls)
 
 constexpr float worst_cost = 1e30F;
 

@@ -13,6 +13,12 @@ struct Hazards {
   bool is_goal_free = true;
 };
 
+/// Where true shapes have been found to touch, though the rollouts did not see it.
+struct Wall {
+  std::vector<double> q;
+  std::vector<double> slopes;  ///< Of the clearance, by each velocity coordinate.
+};
+
 struct MppiSizes {
   size_t rollouts = 0;
   size_t horizon = 0;  ///< In steps.
@@ -34,6 +40,7 @@ class Mppi {
   struct Frame {
     MppiSizes sizes;
     std::span<const double> q, v;  ///< Both as wide as q.
+    std::span<const Wall> walls;
     Servo::Law law;
     double first_seconds;  ///< What is left of the step that is under way.
     /// Steps since the last frame. With none, or with another horizon, its plan is forgotten.

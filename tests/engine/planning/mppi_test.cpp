@@ -66,9 +66,9 @@ struct Drive {
   }
 
   /// Of the true shapes, at four points in each tick.
-  double least_clearance(size_t first = 0) const {
+  double least_clearance() const {
     std::vector<double> rows;
-    for (size_t i = 4 * first; i + 4 < 4 * q.size(); ++i) {
+    for (size_t i = 0; i + 4 < 4 * q.size(); ++i) {
       for (size_t k = 0; k < q[0].size(); ++k)
         rows.push_back(std::lerp(q[i / 4][k], q[i / 4 + 1][k], 0.25 * (i % 4)));
     }
@@ -153,7 +153,7 @@ DEVICE_TEST("MPPI goes round a post, by a way that only the seed decides") {
   CHECK(drive.least_clearance() > 1e-3);
 }
 
-DEVICE_TEST("MPPI stops at a wall that appears where its plan goes, and keeps still there") {
+DEVICE_TEST("MPPI stops short of a thin screen that appears where its plan goes") {
   Workspace workspace = swing();
   workspace.planning.horizon = 8;  // Less than it needs to brake.
   for (int k = 0; k < 7; ++k) workspace.setup.limits[{k, 3}] = k == 0 ? 0.8 : 0.1;
@@ -166,6 +166,24 @@ DEVICE_TEST("MPPI stops at a wall that appears where its plan goes, and keeps st
   drive.run(30, 12);
   CHECK(drive.least_clearance() > 0);
   CHECK(drive.q.back()[0] > 0.5);
+}
+
+DEVICE_TEST("MPPI takes no step into what its rollouts cannot see, and learns its way round") {
+  Workspace workspace = swing();
+  workspace.move.start = {-0.45, 1.08, 0.28, -2.33, -2.83, 0.75, -1.45, 0.02};
+  workspace.move.goal = {-1.38, 0.09, -0.69, -2.96, 1.99, 1.39, 2.76, 0.02};
+  Drive drive(workspace, device);
+  // Spheres this large all overlap, and so tell it nothing.
+  World world = *world_of(*workspace.robot, workspace.scene);
+  for (Part& part : world.parts) {
+    part.excess += 0.5;
+    for (Ball& ball : part.balls) ball.radius += 0.5;
+  }
+  drive.controller.follow(workspace, std::make_shared<World>(world), workspace.move.goal);
+  drive.run(12, 12);
+  CHECK(drive.vetoes > 0);
+  CHECK(drive.least_clearance() > 0);
+  CHECK(drive.controller.distance() < 1e-2);
 }
 
 DEVICE_TEST("MPPI waits beside a goal that is taken, and does not fidget") {
@@ -229,7 +247,6 @@ DEVICE_TEST("A pursuit follows a pose as it is dragged, and says when that is ou
 
 DEVICE_TEST("MPPI plans to the exact goal, draws its rollouts, and reports a stall") {
   Workspace workspace = swing_past_post();
-  workspace.planning.shortens = false;
   Planning planner(workspace, {.device = device});
   const Plan plan = planner.plan(workspace, {.is_recorded = true});
   REQUIRE(plan.is_solved());
@@ -248,7 +265,7 @@ DEVICE_TEST("MPPI plans to the exact goal, draws its rollouts, and reports a sta
   workspace.planning.horizon = 1000;
   CHECK_THROWS_WITH(planner.plan(workspace), says("from 8 to 200 steps"));
 
-  // A hoop keeps the arm from folding or rising out of the way of a wall.
+  // Its limits keep the arm from folding or rising out of the way of a wall.
   workspace = swing();
   workspace.planning.horizon = 16;
   for (const int k : {1, 2, 3}) {
