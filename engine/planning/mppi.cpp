@@ -78,15 +78,16 @@ class MppiPlanner final : public Planner {
   void prepare(const Query& query) override {
     mppi_sizes(query.workspace.planning, config_.device);
     refuse_other_joints(query.quest);
-    if (!controller_ && !is_there(query.quest))
-      controller_.emplace(query.workspace, config_);
+    if (!controller_ && !is_there(query.quest)) controller_.emplace(query.workspace, config_);
   }
 
   Plan search(const Query& query, const Watch& watch) override {
     prepare(query);
     const Quest& quest = query.quest;
     if (is_there(quest))
-      return {.outcome = Outcome::solved, .path = {quest.start, quest.goals[0]}, .device = config_.device};
+      return {.outcome = Outcome::solved,
+              .path = {quest.start, quest.goals[0]},
+              .device = config_.device};
     Plan plan{.path = {quest.start}, .device = config_.device};
     controller_->reset(quest.start, quest.seed);
     // A pose has several goals, and a way that is blocked to one may be open to the next.
@@ -103,7 +104,7 @@ class MppiPlanner final : public Planner {
     }
     if (!plan.is_solved()) return plan;
     plan.path = thinned(plan.path, controller_->checker());
-    
+
     plan.seconds.improving = watch.seconds() - plan.seconds.searching;
     return plan;
   }

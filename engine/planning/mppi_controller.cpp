@@ -170,8 +170,8 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   }
   const double began = profiler::now();
   std::optional<Mppi::Outlook> outlook =
-      mppi_.improve({sizes, now_.q, now_.v, watch_.walls(), law(horizon), (step_ticks - phase_) * tick, passed_,
-                     seed_, frames_, shown},
+      mppi_.improve({sizes, now_.q, now_.v, watch_.walls(), law(horizon),
+                     (step_ticks - phase_) * tick, passed_, seed_, frames_, shown},
                     is_over);
   if (!outlook) return std::nullopt;
   Frame frame{.outlook = *std::move(outlook), .sampling_seconds = profiler::now() - began};

@@ -81,7 +81,7 @@ class MppiController {
   double move_seconds_ = 1;  ///< That a wide move takes.
 
   State now_;
-  Course escape_;  ///< Checked, and ending at rest.
+  Course escape_;                             ///< Checked, and ending at rest.
   std::optional<std::vector<double>> touch_;  ///< Where the last course that was refused collides.
   std::optional<double> tick_;
   std::optional<size_t> passed_;  ///< Steps, since the last plan was made.

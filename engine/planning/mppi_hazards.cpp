@@ -88,7 +88,8 @@ bool HazardWatch::follow(const std::shared_ptr<const World>& world, double secon
   track(*world, seconds);
   if (std::exchange(world_, world) != world) {
     const std::shared_ptr<const World> itself = part_of(*world);
-    if (!itself || !itself_ || itself->parts != itself_->parts || itself->checked != itself_->checked)
+    if (!itself || !itself_ || itself->parts != itself_->parts ||
+        itself->checked != itself_->checked)
       hazards_.itself = itself_ = itself;
     hazards_.obstacles = part_of(*world, [](const Part& part) { return part; });
   }

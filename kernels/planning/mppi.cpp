@@ -125,7 +125,9 @@ Outset Mppi::State::set_out(const Frame& frame) {
           row(1),
           row(2),
           row(3),
-          chosen.data(), row(4), width,
+          chosen.data(),
+          row(4),
+          width,
           static_cast<int>(frame.sizes.horizon),
           static_cast<int>(frame.passed.value_or(0))};
 }
@@ -164,7 +166,8 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
                               costs.data(), width, freedoms, from.horizon, seconds / 2});
   }
   if (const int walls = frame.walls.size(); walls > 0) {
-    loops.run(rows, ChargeWalls{from.walls, q.data() + stride, v.data() + stride, costs.data(), walls, width, seconds / 2});
+    loops.run(rows, ChargeWalls{from.walls, q.data() + stride, v.data() + stride, costs.data(),
+                                walls, width, seconds / 2});
   }
   loops.run(count, AddCosts{costs.data(), results, count, from.horizon});
 }
