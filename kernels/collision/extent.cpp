@@ -36,11 +36,12 @@ Ball ball_around(std::span<const Ball> balls) {
   Ball best{{}, HUGE_VAL};
   glm::dvec3 centre = balls.front().centre;
   for (int step = 2; step < 40; ++step) {
-    const auto reach_of = [&](const Ball& ball) {
-      return glm::distance(centre, ball.centre) + ball.radius;
-    };
-    const Ball& furthest = *std::ranges::max_element(balls, {}, reach_of);
-    if (reach_of(furthest) < best.radius) best = {centre, reach_of(furthest)};
+    Ball furthest{centre, 0};
+    for (const Ball& ball : balls) {
+      const double reach = glm::distance(centre, ball.centre) + ball.radius;
+      if (reach > furthest.radius) furthest = {ball.centre, reach};
+    }
+    if (furthest.radius < best.radius) best = {centre, furthest.radius};
     centre += (furthest.centre - centre) / static_cast<double>(step);
   }
   return best;

@@ -67,7 +67,11 @@ void place_bodies_in_motion(trace::Function& function, const Subject& subject,
     bounds.push_back({turn + length(velocity.angular),
                       travel + turn * offset + length(velocity.linear), chain + offset});
   }
-  for (const auto& [turn, travel, chain] : bounds) rows.insert(rows.end(), {turn, travel, chain});
+  const std::vector<Spatial> now = body_velocities(model, state.q, state.v);
+  for (size_t i = 0; const auto& [turn, travel, chain] : bounds) {
+    rows.insert(rows.end(), {turn, travel, chain, length(now[i].angular), length(now[i].linear)});
+    ++i;
+  }
   function.output({"placed", {rows.size()}}, rows);
 }
 

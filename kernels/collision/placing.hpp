@@ -13,7 +13,7 @@ void place_bodies(trace::Function& function, const Subject& subject,
 
 /// At the share `sample` of the way from `start` to `goal`. Three bounds over the whole motion
 /// follow for each body: how far it turns, how far its origin goes, and its chain's
-/// length.
+/// length. Then come the rates at which it turns and goes at that sample.
 void place_bodies_in_motion(trace::Function& function, const Subject& subject,
                             const trace::Vector& parameters);
 

@@ -158,13 +158,16 @@ void sweep_obstacles(const Site& site, const Cluster& cluster, LimitOf limit_of,
 /// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`,
 /// which for obstacles may depend only on the part's lever. `meet(limit, visit)` visits the pair's
 /// balls that are nearer than `limit` in some lane, and a visit may lower that, or end the visits
-/// with `-far`. The robot itself comes first, and its tips before its base, as those are likeliest
-/// to be near.
-template <class IsOpen, class LimitOf, class Look>
+/// with `-far`. Tips come before the base, as they are likelier to be near. So is the robot itself in a random
+/// pose, but not along a planner's line.
+template <bool IsSelfFirst = true, class IsOpen, class LimitOf, class Look>
 void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
   const World& world = site.world;
-  for (const int* next = world.self_checked; *next >= 0 && any(is_open()); ++next)
-    sweep_parts(site, *next, limit_of, look);
+  const auto sweep_self = [&] {
+    for (const int* next = world.self_checked; *next >= 0 && any(is_open()); ++next)
+      sweep_parts(site, *next, limit_of, look);
+  };
+  if (IsSelfFirst) sweep_self();
   const auto for_each_cluster = [&](auto visit) {
     for (int i = world.cluster_count; i-- > 0 && any(is_open());) visit(Cluster(world.clusters[i]));
   };
@@ -174,6 +177,7 @@ void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
     for_each_cluster(
         [&](const Cluster& own) { sweep_obstacles<false>(site, own, limit_of, look); });
   }
+  if (!IsSelfFirst) sweep_self();
 }
 
 /// The least gap between a pair's balls, or `limit` if that is less.

@@ -34,22 +34,39 @@ inline void find_verdict(const World& world, Work& work) {
 /// A free motion never comes nearer than this, and one that is not free comes within twice it.
 constexpr Real motion_margin = 5e-5;
 
-/// The most that a pair's distance can change over the whole motion. Each joint between the two
-/// swings a part on a lever no longer than the chain beyond that joint.
-inline Number most_approach(const Site& site, Pair pair) {
+/// Bounds on how fast a pair's distance changes, with the whole motion taking one unit of time.
+struct Closing {
+  Number anywhere;
+  Number here, growth;  ///< Over a step s from here, its mean is under `here` + s `growth`.
+
+  Number over(const Number& step) const { return step * least(anywhere, here + step * growth); }
+  /// A step in which it closes by no more than that.
+  Number step_for(const Number& gap) const {
+    return gap / least(anywhere, here + sqrt(most(gap, zero) * growth));
+  }
+};
+
+/// Each joint between the two swings a part on a lever no longer than the chain beyond that joint.
+/// A part's present speed is as a rule far under that, and changes only as its joints turn.
+inline Closing closing_of(const Site& site, Pair pair) {
+  enum Row { turn, travel, chain, turn_here, travel_here, rows };
   const World& world = site.world;
-  const int fork = site.is_self(pair) ? world.forks[pair.part * world.part_count + pair.other] : 0;
-  const auto since_fork = [&](int body, int k) {
-    const int first = 1 + 12 * world.body_count + k;
-    return site.work.placed(first + 3 * body) - site.work.placed(first + 3 * fork);
+  const auto of = [&](int body, Row row) {
+    return site.work.placed(1 + 12 * world.body_count + rows * body + row);
   };
+  const Part& own = world.parts[pair.part];
+  if (!site.is_self(pair)) {
+    const Number anywhere = own.lever * of(own.body, turn) + of(own.body, travel) + site.rounding();
+    return {anywhere, own.lever * of(own.body, turn_here) + of(own.body, travel_here) + site.rounding(),
+            anywhere * of(own.body, turn)};
+  }
+  const int fork = world.forks[pair.part * world.part_count + pair.other];
   const auto travel_of = [&](const Part& part) {
-    const Number turn_of_fork = site.work.placed(1 + 12 * world.body_count + 3 * fork);
-    return part.lever * since_fork(part.body, 0) + since_fork(part.body, 1) -
-           turn_of_fork * since_fork(part.body, 2);
+    const auto since_fork = [&](Row row) { return of(part.body, row) - of(fork, row); };
+    return part.lever * since_fork(turn) + since_fork(travel) - of(fork, turn) * since_fork(chain);
   };
-  const Number own = travel_of(world.parts[pair.part]);
-  return (site.is_self(pair) ? own + travel_of(world.parts[pair.other]) : own) + site.rounding();
+  const Number anywhere = travel_of(own) + travel_of(world.parts[pair.other]) + site.rounding();
+  return {anywhere, anywhere, zero};
 }
 
 /// Gives the longest step, up to `step`, that a configuration's clearances make safe. It is zero
@@ -59,12 +76,12 @@ inline Number safe_step(const Site& site, Number step, Culprits& culprits, Real 
   const Number margin = most(site.rounding(), least_margin);
   const Number graze = most(site.rounding(), least_graze);
   const auto limit_for = [&](const Number& length, Pair pair) {
-    return choose(step > zero, margin + most(length * most_approach(site, pair), graze), -far);
+    return choose(step > zero, margin + most(closing_of(site, pair).over(length), graze), -far);
   };
   const auto shorten = [&](const Mask& where, Pair pair, const Number& gap) {
     const Mask touches = where && gap < margin + graze;
     culprits.set(touches, site, pair);
-    step = choose(where, least(step, (gap - margin) / most_approach(site, pair)), step);
+    step = choose(where, least(step, closing_of(site, pair).step_for(gap - margin)), step);
     step = choose(touches, zero, step);
   };
   // Fitted balls that are this near would make the steps short, or stop them, by their excess

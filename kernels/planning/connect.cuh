@@ -89,7 +89,6 @@ inline void try_path(Crew& crew, int start_node, int goal_node) {
   for (int i = before, node = goal_node; i < count; ++i, node = goals.parent_of(node))
     goals.read(node, crew.point(i));
   const int line = unproved_line(crew, crew.point(0), count);
-  ++stats[2];
   if (line == proved) {
     crew.own.point_count = count;
   } else if (line < before - 1) {
@@ -99,23 +98,35 @@ inline void try_path(Crew& crew, int start_node, int goal_node) {
   }
 }
 
-/// It asks for less room as a search drags on, so that no passage is too narrow.
-inline Probe growing_probe(const Crew& crew, Real spacing, bool finds_first) {
-  const Real ease = one / (one + Real(crew.own.checks) * tune[4]);
-  return {spacing, tune[5] * ease, finds_first};
+/// Most searches end within a few dozen checks. One that does not takes more care.
+inline bool drags_on(const Crew& crew) { return crew.own.checks > 60; }
+
+struct Advance {
+  bool is_whole;
+  bool is_worth_keeping;
+};
+
+/// Probes a line, and draws `to` back into its free part. The berth narrows as a search goes on, so
+/// that no passage is too tight.
+inline Advance advance(Crew& crew, const Real* from, Real* to, Real spacing, Real least_kept) {
+  const Real berth = Real(0.005) / (one + Real(0.03) * Real(crew.own.checks));
+  const bool keeps_part = drags_on(crew);
+  const Real share = free_share(crew, from, to, {spacing, berth, keeps_part});
+  if (share == one) return {true, true};
+  if (share * crew.distance(from, to) < least_kept) return {false, false};
+  crew.mix(to, from, to, Real(0.8) * share);
+  return {false, true};
 }
 
 /// Goes from a node, which is at `q`, toward the other tree.
-inline void connect(Crew& crew, int which, int node, Real* q) {
+inline void connect(Crew& crew, int which, int node, const Real* q) {
   const SearchTree other = tree_of(crew, 1 - which);
-  const auto [target, distance] = other.nearest(q);
+  const int target = other.nearest(q).node;
   Real* to = crew.spare_point(2);
   other.read(target, to);
-  const Real share = free_share(crew, q, to, growing_probe(crew, tune[6], tune[7] > 0));
-  if (share == one) return try_path(crew, which == 0 ? node : target, which == 0 ? target : node);
-  if (share * distance < tune[8]) return;
-  crew.mix(to, q, to, share * tune[9]);
-  add_node(crew, which, to, node);
+  const auto [is_whole, is_worth_keeping] = advance(crew, q, to, 0.2, 1);
+  if (is_whole) return try_path(crew, which == 0 ? node : target, which == 0 ? target : node);
+  if (is_worth_keeping) add_node(crew, which, to, node);
 }
 
 inline void plant_roots(Crew& crew) {
@@ -123,41 +134,38 @@ inline void plant_roots(Crew& crew) {
   for (int goal = 0; goal < crew.quest.goal_count; ++goal) add_node(crew, 1, crew.end(1 + goal), goal);
 }
 
-/// Grows the smaller tree toward a random point, and then toward the other.
+/// A random way from a node that leans toward the other end. It leaves clutter far more often than
+/// the way to a uniform sample, which is nearly always toward the middle of the box.
+inline void aim_dart(const Crew& crew, const Real* from, const Real* other_end, Real* to) {
+  together(crew.width(), [&](int k) {
+    const Real aim = (from[k] + other_end[k]) / 2 + 4 * crew.random(k) - 2;
+    to[k] = most(crew.lower()[k], least(crew.upper()[k], aim));
+  });
+}
+
+/// Grows the smaller tree by a step, and then toward the other.
 inline void grow(Crew& crew) {
-  const Racer& own = crew.own;
+  constexpr Real longest_step = 1.4;
   const int draw = int(crew.own.draws++);
+  if (draw < crew.quest.goal_count) return connect(crew, 1, draw, crew.end(1 + draw));
+  const int which = crew.own.node_counts[1] <= crew.own.node_counts[0] ? 1 : 0;
+  const SearchTree tree = tree_of(crew, which);
   Real* from = crew.spare_point(0);
   Real* to = crew.spare_point(1);
-  int which = 1, node = draw;
-  if (draw < crew.quest.goal_count) {
-    crew.copy(to, crew.end(1 + draw));
-  } else {
-    which = own.node_counts[1] <= own.node_counts[0] ? 1 : 0;
-    if (crew.random(-1) < tune[15]) which = 1 - which;
-    const SearchTree tree = tree_of(crew, which);
-    together(crew.width(), [&](int k) {
-      to[k] = crew.lower()[k] + crew.random(k) * (crew.upper()[k] - crew.lower()[k]);
-    });
-    const auto [near, distance] = tree.nearest(to);
-    ++stats[3];
-    if (distance > tree.domain_of(near)) {
-      if (draw % 16 == 0) ++crew.own.checks;
-      return;
-    }
-    tree.read(near, from);
-    const Real length = least(distance, tune[10]);
-    crew.mix(to, from, to, length / most(distance, tiny));
-    const Real share = free_share(crew, from, to, growing_probe(crew, tune[11], tune[12] > 0));
-    if (share < one) {
-      set(tree.domain_of(near), least(tree.domain_of(near), tune[13]));
-      if (share * length < tune[14]) return;
-      crew.mix(to, from, to, share * tune[9]);
-    }
-    node = add_node(crew, which, to, near);
-    if (share < tune[16]) return;
+  together(crew.width(), [&](int k) {
+    to[k] = crew.lower()[k] + crew.random(k) * (crew.upper()[k] - crew.lower()[k]);
+  });
+  const auto [near, distance] = tree.nearest(to);
+  if (drags_on(crew) && distance > tree.domain_of(near)) {
+    if (draw % 8 == 0) ++crew.own.checks;  // They take time too.
+    return;
   }
-  connect(crew, which, node, to);
+  tree.read(near, from);
+  if (!drags_on(crew) || crew.random(-1) < Real(0.5)) aim_dart(crew, from, crew.end(1 - which), to);
+  crew.mix(to, from, to, longest_step / most(crew.distance(from, to), longest_step));
+  const auto [is_whole, is_worth_keeping] = advance(crew, from, to, 0.1, 0.4 / (1 + Real(crew.own.checks) / 4096));
+  if (!is_whole) set(tree.domain_of(near), crew.quest.domain);
+  if (is_worth_keeping) connect(crew, which, add_node(crew, which, to, near), to);
 }
 
 /// Goes on until it has a path, or `may_go_on` says no. Returns the checks that it had made before
@@ -167,7 +175,7 @@ unsigned search(Crew& crew, MayGoOn may_go_on) {
   Racer& own = crew.own;
   if (own.node_counts[0] == 0) plant_roots(crew);
   unsigned checks = own.checks;
-  for (; own.is_done == 0 && may_go_on(); ) {
+  while (own.is_done == 0 && may_go_on()) {
     checks = own.checks;
     grow(crew);
     const int larger = own.node_counts[0] > own.node_counts[1] ? own.node_counts[0] : own.node_counts[1];

@@ -6,9 +6,6 @@
 
 namespace kinescope::lanes {
 
-float tune[40]{0.03, 4, 0.6, 3, 0.01, 0.005, 0.2, 1, 0.3, 0.8, 1.0, 0.1, 1, 4, 0.2, 0, 0,
-0.15, 0.01, 0.01, 0.03, 8, 0b11100100, 4, 0.5, 0.4, 1, 0.3, 0, 0, 4};
-long stats[8];
 namespace {
 
 using Code = trace::TileCode<float>;

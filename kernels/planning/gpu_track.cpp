@@ -80,7 +80,7 @@ CompileRequest gpu_track_source(const Placings& placings) {
                                 trace::function_source(still, "place_still", false),
                                 trace::function_source(moving, "place_moving", false), thread_text,
                                 warp_text, collision_text, search_text, entry_text),
-          .most_registers = 128,
+          .most_registers = getenv("REGS") ? atoi(getenv("REGS")) : 128,
           .is_relaxed = true};
 }
 

@@ -6,8 +6,6 @@ namespace kinescope::lanes {
 
 #include "kernels/planning/records.cuh"
 
-extern float tune[40];
-extern long stats[8];
 
 /// The traced kinematics at a point, and along a line.
 struct CpuRig {

@@ -31,7 +31,7 @@ const std::vector<double>& nearest_goal(const Quest& quest, std::span<const doub
 Meet::Round Meet::round(unsigned number, Device device, int width) {
   if (device == Device::cpu) return {number, 1, {width, 4096 << std::min(number, 5U)}};
   const int growth = std::min(number, 2U);
-  return {number, std::array{int(tune[30]), 64, most_racers}[growth], {width, 1024 << 2 * growth}};
+  return {number, std::array{getenv("RACERS") ? atoi(getenv("RACERS")) : 4, 64, most_racers}[growth], {width, 1024 << 2 * growth}};
 }
 
 Meet::Meet(const Stream& stream)
@@ -54,6 +54,7 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
     record.corners = store_.copy_of(corners_of(*quest));
     record.goal_count = quest->goals.size();
     record.seed = quest->seed;
+    record.domain = 0.3 * joint_distance(quest->lower, quest->upper);
     is_quick_ = is_quick_ && record.world.is_exact != 0 && record.world.has_meshes == 0;
   }
   racers_seen_.assign(quests.size() * round.racers_each, {});

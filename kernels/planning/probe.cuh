@@ -12,7 +12,7 @@ struct Probe {
 };
 
 /// Near an end, which may itself be close to an obstacle, the berth grows by this for each radian.
-#define berth_slope tune[0]
+constexpr Real berth_slope = 0.03;
 
 /// A bit for some lanes that are blocked, the first among them if that is asked for.
 OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, const Real* to,
@@ -41,7 +41,7 @@ OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, co
     own_limit = choose(is_settled, -far, own_limit);
   };
   const auto propose = [&](auto add) {
-    sweep(
+    sweep<false>(
         site, [&] { return limit > zero; }, limit_of,
         [&](Pair pair, auto meet) {
           const Number gap = least_gap(meet, limit_of(pair));
@@ -57,7 +57,8 @@ OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, co
   return lanes_where(is_blocked);
 }
 
-/// The share of a line up to which it looks free. It is 1 if all of it does.
+/// The share of a line up to which it looks free. It is 1 if all of it does, and 0 if not and
+/// the first blocked point is not sought.
 inline Real free_share(Crew& crew, const Real* from, const Real* to, const Probe& probe) {
   const int rounds = 1 + int(crew.distance(from, to) / (probe.spacing * crew_size));
   const Real step = one / Real(rounds * crew_size);

@@ -2,13 +2,14 @@
 // line on either side. What they leave is cut into spans, whose middles are looked at in turn.
 
 constexpr int proved = -1;
+constexpr Real spans_a_radian = 6;
 
-/// Spans that wait, first in and first out.
+/// Spans that wait.
 class Spans {
  public:
   explicit Spans(const Crew& crew) : rows_(crew.memory + crew.layout().spans()) {}
 
-  int count() const { return end_ - first_; }
+  int count() const { return end_; }
   /// Adds a line's stretch as that many equal spans, unless there is no room.
   bool add(int line, Real begin, Real end, int pieces) {
     if (end_ + pieces > most_spans) return false;
@@ -41,7 +42,7 @@ class Spans {
   static constexpr int pitch = most_spans + block_nodes;
 
   Real* rows_;
-  int first_ = 0, end_ = 0;
+  int end_ = 0;
 };
 
 /// The share of its line, on either side of each span's middle, that is free.
@@ -78,13 +79,13 @@ inline int unproved_line(Crew& crew, const Real* points, int count) {
   }
   Spans spans(crew);
   for (int line = 0; line + 1 < count; ++line) {
-    if (!spans.add(line, 0, 1, 1 + int(length_of(line) * tune[1]))) return line;
+    const Real pieces = least(length_of(line) * spans_a_radian, Real(most_spans / 2) / Real(count));
+    spans.add(line, 0, 1, 1 + int(pieces));
   }
   // A line that runs very close to something for long is given up.
   for (int patience = 256 + 32 * count; spans.count() > 0; --patience) {
     const Spans::Taken taken = spans.take();
     ++crew.own.checks;
-    ++stats[0];
     const Number reach = safe_reach(crew, points, taken);
     const unsigned touching = lanes_where(taken.is_present && !(reach > zero));
     if (touching != 0 || patience == 0)
@@ -95,8 +96,7 @@ inline int unproved_line(Crew& crew, const Real* points, int count) {
       const Real middle = from_lane(taken.middle, lane);
       const Real half = from_lane(taken.half, lane);
       const Real safe = from_lane(reach, lane);
-      const int pieces = 1 + int(least((half - safe) / safe * tune[2], tune[3]));
-      stats[1] += 2 * pieces;
+      const int pieces = 1 + int(least((half - safe) / safe * Real(0.6), Real(3)));
       if (!spans.add(line, middle - half, middle - safe, pieces) ||
           !spans.add(line, middle + safe, middle + half, pieces))
         return line;

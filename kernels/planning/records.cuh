@@ -5,6 +5,7 @@ struct QuestRecord {
   const float* corners;  ///< Rows: the box's lower and upper sides, the start, and each goal.
   int goal_count;
   unsigned seed;
+  float domain;  ///< How far off a sample may be that draws a node which has been blocked.
 };
 
 /// One search for a quest. Several may race, and the one that needs the fewest checks wins.

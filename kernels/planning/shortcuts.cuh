@@ -1,6 +1,9 @@
 // Shortens a racer's path. Shortcuts are taken on probes alone, and then the whole path is proved.
 // If that fails it begins again, and proves each one.
 
+/// In radians.
+constexpr Real least_saving = 0.02;
+
 /// Puts `count` points in place of those between `before` and `after`, if the way through them is
 /// free. `points` has room for those two as well, first and last.
 inline bool replace_between(Crew& crew, int before, int after, Real* points, int count) {
@@ -13,7 +16,7 @@ inline bool replace_between(Crew& crew, int before, int after, Real* points, int
   const int skipped = count == 2 ? 1 : 0;
   for (int line = count + 1 - skipped; line-- > skipped;) {
     const Real* from = points + line * width;
-    if (free_share(crew, from, from + width, {tune[17], tune[18], false}) < one) return false;
+    if (free_share(crew, from, from + width, {0.15, 0.01, false}) < one) return false;
   }
   if (crew.own.is_eager != 0 && unproved_line(crew, points, count + 2) != proved) return false;
 
@@ -47,7 +50,7 @@ inline void pull_corner(Crew& crew, int corner, Real share, Real odds) {
     const Real straight = before[k] + in / most(in + out, tiny) * (after[k] - before[k]);
     pulled[k] = own[k] + (crew.random(k) < odds ? share : zero) * (straight - own[k]);
   });
-  if (crew.distance(before, pulled) + crew.distance(pulled, after) < in + out - tune[19])
+  if (crew.distance(before, pulled) + crew.distance(pulled, after) < in + out - least_saving)
     replace_between(crew, corner - 1, corner + 1, crew.spare_point(0), 1);
 }
 
@@ -58,7 +61,7 @@ inline void cut_corner(Crew& crew, int corner, Real share) {
   crew.mix(second, own, crew.point(corner + 1), least(share * (Real(0.5) + crew.random(1)), Real(0.95)));
   const Real saved =
       crew.distance(first, own) + crew.distance(own, second) - crew.distance(first, second);
-  if (saved > tune[20]) replace_between(crew, corner - 1, corner + 1, crew.spare_point(0), 2);
+  if (saved > least_saving) replace_between(crew, corner - 1, corner + 1, crew.spare_point(0), 2);
 }
 
 inline void take_back_shortcuts(Crew& crew) {
@@ -69,24 +72,23 @@ inline void take_back_shortcuts(Crew& crew) {
 /// One pass over the path, or after the last of them its proof.
 inline void shorten_once(Crew& crew) {
   Racer& own = crew.own;
-  const int passes = int(tune[21]);
+  constexpr int passes = 17;
   const int pass = own.attempts++;
   if (pass == 0) crew.copy(crew.point(0, 1), crew.point(0), own.point_count);
   if (pass < passes) {
-    const int kind = int(tune[22]) >> 2 * (pass % int(tune[23])) & 3;
+    const int kind = pass % 4;
     if (kind == 0) drop_points(crew);
     for (int corner = own.point_count - 1; kind != 0 && corner-- > 1;) {
       ++own.draws;
-      if (kind == 1) cut_corner(crew, corner, tune[24]);
-      if (kind == 2) pull_corner(crew, corner, tune[25], 1);
-      if (kind == 3) pull_corner(crew, corner, tune[26], tune[27]);
+      if (kind == 1) cut_corner(crew, corner, 0.4);
+      if (kind == 2) pull_corner(crew, corner, 0.4, 1);
+      if (kind == 3) pull_corner(crew, corner, 1, 0.3);
     }
     return;
   }
   own.is_done = own.is_eager != 0 || own.first_count == 2 ||
                 unproved_line(crew, crew.point(0), own.point_count) == proved;
   if (own.is_done != 0) return;
-  ++stats[4];
   take_back_shortcuts(crew);
   own.is_eager = 1;
   own.attempts = 0;
