@@ -17,7 +17,7 @@ struct Desk {
   /// It also gives the seconds that it took.
   std::pair<Posed, double> pose(const Workspace& workspace, const PlanOptions& options) {
     const double begin = profiler::now();
-    Posed posed = poser.pose(workspace);
+    Posed posed = poser.pose(workspace, options.ignores_limits);
     posed.query.is_recorded = options.is_recorded;
     return {std::move(posed), profiler::now() - begin};
   }
@@ -61,7 +61,8 @@ struct Planning::State {
 
   Planner& planner(PlannerKind kind) {
     const auto index = static_cast<size_t>(kind);
-    constexpr std::array makers{make_rrt_connect, make_roadmap, make_field_descent, make_optimiser, make_mppi};
+    constexpr std::array makers{make_rrt_connect, make_roadmap, make_field_descent, make_optimiser,
+                                make_mppi};
     if (!planners[index]) planners[index] = makers[index]({compute, finder, desk.finisher.timer()});
     return *planners[index];
   }
@@ -91,13 +92,16 @@ Plan Planning::plan(const Workspace& workspace, const PlanOptions& options) {
   return plan;
 }
 
-std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces, const PlanOptions& options) {
+std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces,
+                                     const PlanOptions& options) {
   std::vector<Plan> plans(workspaces.size());
   const auto is_batched = [&](const Workspace& one) {
-    return one.planning.planner == PlannerKind::rrt_connect && searches_alike(one.planning, workspaces[0].planning);
+    return one.planning.planner == PlannerKind::rrt_connect &&
+           searches_alike(one.planning, workspaces[0].planning);
   };
   if (workspaces.size() < 2 || !std::ranges::all_of(workspaces, is_batched)) {
-    std::ranges::transform(workspaces, plans.begin(), [&](const Workspace& one) { return plan(one, options); });
+    std::ranges::transform(workspaces, plans.begin(),
+                           [&](const Workspace& one) { return plan(one, options); });
     return plans;
   }
 
@@ -144,8 +148,10 @@ Workspace with_plan(Workspace workspace, const Plan& plan) {
 }
 
 std::string_view to_string(Outcome outcome) {
-  return std::array{"solved", "start in collision", "goal in collision", "goal out of reach", "local minimum",
-                    "out of time", "breaks a limit", "cancelled"}[static_cast<size_t>(outcome)];
+  return std::array{
+      "solved",        "start in collision", "goal in collision", "goal out of reach",
+      "local minimum", "out of time",        "breaks a limit",    "cancelled"}[static_cast<size_t>(
+      outcome)];
 }
 
 }  // namespace kinescope::planning

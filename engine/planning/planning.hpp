@@ -12,6 +12,9 @@ inline constexpr double longest_time_limit = 3600;
 struct PlanOptions {
   bool is_recorded = false;  ///< Whether to keep strokes.
   const std::atomic<bool>* cancel = nullptr;
+  /// Lets the goal lie past a joint's limit, and a solved plan have violations other than a
+  /// collision.
+  bool ignores_limits = false;
 };
 
 /// Plans for one robot, and keeps the kernels and roadmaps that make the next plan quick. Use it

@@ -72,7 +72,8 @@ std::vector<double> guesses_for(const Posed& posed, int link, size_t rows, unsig
   const std::vector<double> random =
       random_configurations(quest.tree, reaching_of(workspace).stops, rows, seed);
   std::vector<double> guesses;
-  for (size_t row = 0; row < rows; ++row) std::ranges::copy(quest.start, std::back_inserter(guesses));
+  for (size_t row = 0; row < rows; ++row)
+    std::ranges::copy(quest.start, std::back_inserter(guesses));
   for (const int mover : workspace.moving_joints()) {
     const Joint& joint = quest.tree.links[mover].joint;
     if (joint.velocity_count() != 1 || !carries(quest.tree, mover, link)) continue;
@@ -87,11 +88,14 @@ void unwind(const Workspace& workspace, const Quest& quest, std::vector<double>&
   const Tree& tree = quest.tree;
   for (const int link : workspace.moving_joints()) {
     const Joint& joint = tree.links[link].joint;
-    const auto follows = [&](const Link& other) { return other.joint.mimic && other.joint.mimic->leader == link; };
+    const auto follows = [&](const Link& other) {
+      return other.joint.mimic && other.joint.mimic->leader == link;
+    };
     if (!joint.is_hinge() || std::ranges::any_of(tree.links, follows)) continue;
     const double start = quest.start[joint.q_index];
     const double near = start + std::remainder(q[joint.q_index] - start, glm::two_pi<double>());
-    if (near >= limits[joint.v_index].lower && near <= limits[joint.v_index].upper) q[joint.q_index] = near;
+    if (near >= limits[joint.v_index].lower && near <= limits[joint.v_index].upper)
+      q[joint.q_index] = near;
   }
 }
 
@@ -110,20 +114,23 @@ void Poser::settle_start(Posed& posed) {
 
   const Nearest first = checker_.nearest(quest.start)[0];
   Nearest nearest = first;
-  for (int step = 0; step < 16 && nearest.clearance < least_clearance && first.clearance > -deepest; ++step) {
+  for (int step = 0; step < 16 && nearest.clearance < least_clearance && first.clearance > -deepest;
+       ++step) {
     std::vector<double> way(quest.start.size());
     for (const int link : moving) {
       const Joint& joint = quest.tree.links[link].joint;
       if (joint.velocity_count() == 1) way[joint.q_index] = nearest.gradient[joint.v_index];
     }
     const double squares = std::inner_product(way.begin(), way.end(), way.begin(), 1e-4);
-    for (size_t i = 0; i < way.size(); ++i) quest.start[i] += (eased - nearest.clearance) * way[i] / squares;
+    for (size_t i = 0; i < way.size(); ++i)
+      quest.start[i] += (eased - nearest.clearance) * way[i] / squares;
     quest.start = clamped(quest.tree, limits, quest.start);
     nearest = checker_.nearest(quest.start)[0];
   }
   if (nearest.clearance >= least_clearance) return;
   fail(posed, Outcome::start_collides,
-       std::format("The start is in collision: {}.", contact_text(*quest.world, first)), posed.start);
+       std::format("The start is in collision: {}.", contact_text(*quest.world, first)),
+       posed.start);
 }
 
 void Poser::settle_joint_goal(Posed& posed) {
@@ -137,15 +144,19 @@ void Poser::settle_joint_goal(Posed& posed) {
   const std::vector<double> legal = clamped(quest.tree, limits, goal);
   for (const int link : moving) {
     const Joint& joint = quest.tree.links[link].joint;
-    if (std::abs(goal[joint.q_index] - legal[joint.q_index]) <= position_tolerance) continue;
-    return fail(posed, Outcome::goal_out_of_reach,
-                std::format("The goal is out of reach: {} is at {:g}, outside its limits of {}.", joint.name,
-                            goal[joint.q_index], range_text(joint, limits[joint.v_index])),
-                legal);
+    if (posed.ignores_limits ||
+        std::abs(goal[joint.q_index] - legal[joint.q_index]) <= position_tolerance)
+      continue;
+    return fail(
+        posed, Outcome::goal_out_of_reach,
+        std::format("The goal is out of reach: {} is at {:g}, outside its limits of {}.",
+                    joint.name, goal[joint.q_index], range_text(joint, limits[joint.v_index])),
+        legal);
   }
   if (const Nearest nearest = checker_.nearest(goal)[0]; !(nearest.clearance >= least_clearance)) {
     return fail(posed, Outcome::goal_collides,
-                std::format("The goal is in collision: {}.", contact_text(*quest.world, nearest)), goal);
+                std::format("The goal is in collision: {}.", contact_text(*quest.world, nearest)),
+                goal);
   }
   quest.goals = {goal};
 }
@@ -156,19 +167,24 @@ void Poser::settle_pose_goal(Posed& posed) {
   const PoseGoal& goal = *workspace.planning.pose_goal;
   Tree tree = quest.tree;
   tree.links.push_back({.parent = goal.link, .origin = {.translation = goal.offset}});
-  Subject subject{.tree = tree, .frame = static_cast<int>(tree.links.size() - 1), .reaching = reaching_of(workspace)};
+  Subject subject{.tree = tree,
+                  .frame = static_cast<int>(tree.links.size() - 1),
+                  .reaching = reaching_of(workspace)};
   const std::string& name = tree.links[goal.link].name;
   const size_t freedoms = dynamics::Chain(subject).freedoms.size();
   subject.reaching.position_only = goal.position_only || freedoms < 6;
   if (subject.reaching.position_only && !goal.position_only)
-    posed.notes.push_back(std::format("{} has under six joints to move it, so only its position is reached.", name));
-  const std::tuple now(workspace.setup, workspace.move.group, goal.link, goal.offset, subject.reaching.position_only);
+    posed.notes.push_back(
+        std::format("{} has under six joints to move it, so only its position is reached.", name));
+  const std::tuple now(workspace.setup, workspace.move.group, goal.link, goal.offset,
+                       subject.reaching.position_only);
   if (!refiner_ || refiner_is_for_ != now) refiner_.emplace(subject);
   refiner_is_for_ = now;
 
   constexpr size_t batch = 32;
   std::vector<double> targets;
-  for (size_t i = 0; i < batch; ++i) std::ranges::copy(matrix_of(goal.target), std::back_inserter(targets));
+  for (size_t i = 0; i < batch; ++i)
+    std::ranges::copy(matrix_of(goal.target), std::back_inserter(targets));
   std::vector<double> closest = quest.start, least_deep;
   Miss least_miss{unlimited};
   Nearest shallowest{-unlimited};
@@ -183,39 +199,49 @@ void Poser::settle_pose_goal(Posed& posed) {
       if (!misses[i].is_reached() || (touches[i] && measured++ > 0)) continue;
       unwind(workspace, quest, q);
       const Nearest nearest = checker_.nearest(q)[0];
-      if (nearest.clearance > shallowest.clearance) std::tie(shallowest, least_deep) = std::pair(nearest, q);
+      if (nearest.clearance > shallowest.clearance)
+        std::tie(shallowest, least_deep) = std::pair(nearest, q);
       const auto is_same = [&](const auto& other) { return joint_distance(other, q) < 0.05; };
-      if (nearest.clearance >= least_clearance && std::ranges::none_of(quest.goals, is_same)) quest.goals.push_back(q);
+      if (nearest.clearance >= least_clearance && std::ranges::none_of(quest.goals, is_same))
+        quest.goals.push_back(q);
     }
   }
-  std::ranges::stable_sort(quest.goals, {}, [&](const auto& q) { return joint_distance(q, quest.start); });
+  std::ranges::stable_sort(quest.goals, {},
+                           [&](const auto& q) { return joint_distance(q, quest.start); });
   quest.goals.resize(std::min(quest.goals.size(), most_goals));
   if (!quest.goals.empty()) return;
   if (!least_deep.empty()) {
-    return fail(posed, Outcome::goal_collides,
-                std::format("The goal is in collision in every posture that reaches it. At best, {}.",
-                            contact_text(*quest.world, shallowest)),
-                least_deep);
+    return fail(
+        posed, Outcome::goal_collides,
+        std::format("The goal is in collision in every posture that reaches it. At best, {}.",
+                    contact_text(*quest.world, shallowest)),
+        least_deep);
   }
   fail(posed, Outcome::goal_out_of_reach,
-       std::format("The goal is out of reach: {} comes within {:.1f} mm{} of it.", name, 1000 * least_miss.distance,
-                   subject.reaching.position_only ? "" : std::format(" and {:.1f}°", glm::degrees(least_miss.angle))),
+       std::format("The goal is out of reach: {} comes within {:.1f} mm{} of it.", name,
+                   1000 * least_miss.distance,
+                   subject.reaching.position_only
+                       ? ""
+                       : std::format(" and {:.1f}°", glm::degrees(least_miss.angle))),
        closest);
 }
 
-Posed Poser::pose(const Workspace& workspace) {
+Posed Poser::pose(const Workspace& workspace, bool ignores_limits) {
   check_settings(workspace.planning);
   if (!workspace.scene.objects.empty()) require_shapes(*workspace.robot);
-  Posed posed{{workspace, {.tree = workspace.tree(),
-                           .world = world_of(*workspace.robot, workspace.scene, workspace.sphere_count),
-                           .seed = workspace.planning.seed}}};
+  Posed posed{{workspace,
+               {.tree = workspace.tree(),
+                .world = world_of(*workspace.robot, workspace.scene, workspace.sphere_count),
+                .seed = workspace.planning.seed}}};
   Quest& quest = posed.query.quest;
+  posed.ignores_limits = ignores_limits;
   posed.query.workspace.log.reset();
   posed.query.workspace.move.waypoints.clear();
   posed.query.workspace.move.route = Route::joint;
   checker_.follow(quest.tree, quest.world);
   settle_start(posed);
-  if (!posed.failure) workspace.planning.pose_goal ? settle_pose_goal(posed) : settle_joint_goal(posed);
+  if (!posed.failure)
+    workspace.planning.pose_goal ? settle_pose_goal(posed) : settle_joint_goal(posed);
   if (!posed.failure) draw_box(workspace, quest);
   return posed;
 }

@@ -14,13 +14,14 @@ struct Posed {
   std::vector<double> start{};
   std::optional<Plan> failure{};  ///< If one of its ends is wrong.
   std::vector<std::string> notes{};
+  bool ignores_limits = false;
 };
 
 /// Turns one robot's workspaces into queries.
 class Poser {
  public:
   /// Throws Error on settings that are out of range.
-  Posed pose(const Workspace& workspace);
+  Posed pose(const Workspace& workspace, bool ignores_limits = false);
 
  private:
   void settle_start(Posed& posed);

@@ -131,7 +131,8 @@ inline void connect(Crew& crew, int which, int node, const Real* q) {
 
 inline void plant_roots(Crew& crew) {
   add_node(crew, 0, crew.end(0), 0);
-  for (int goal = 0; goal < crew.quest.goal_count; ++goal) add_node(crew, 1, crew.end(1 + goal), goal);
+  for (int goal = 0; goal < crew.quest.goal_count; ++goal)
+    add_node(crew, 1, crew.end(1 + goal), goal);
 }
 
 /// A random way from a node that leans toward the other end. It leaves clutter far more often than
@@ -163,23 +164,32 @@ inline void grow(Crew& crew) {
   tree.read(near, from);
   if (!drags_on(crew) || crew.random(-1) < Real(0.5)) aim_dart(crew, from, crew.end(1 - which), to);
   crew.mix(to, from, to, longest_step / most(crew.distance(from, to), longest_step));
-  const auto [is_whole, is_worth_keeping] = advance(crew, from, to, 0.1, 0.4 / (1 + Real(crew.own.checks) / 4096));
+  const auto [is_whole, is_worth_keeping] =
+      advance(crew, from, to, 0.1, 0.4 / (1 + Real(crew.own.checks) / 4096));
   if (!is_whole) set(tree.domain_of(near), crew.quest.domain);
   if (is_worth_keeping) connect(crew, which, add_node(crew, which, to, near), to);
 }
+
+constexpr unsigned trial_checks = 10000;
 
 /// Goes on until it has a path, or `may_go_on` says no. Returns the checks that it had made before
 /// its last step.
 template <class MayGoOn>
 unsigned search(Crew& crew, MayGoOn may_go_on) {
   Racer& own = crew.own;
-  if (own.node_counts[0] == 0) plant_roots(crew);
+  if (own.node_counts[0] == 0) {
+    plant_roots(crew);
+    for (int end = 0; end < 2 && crew.heat.is_trial != 0; ++end)
+      own.is_done |= free_share(crew, crew.end(end), crew.end(end), {1, 0, false}) < one;
+  }
   unsigned checks = own.checks;
   while (own.is_done == 0 && may_go_on()) {
     checks = own.checks;
     grow(crew);
-    const int larger = own.node_counts[0] > own.node_counts[1] ? own.node_counts[0] : own.node_counts[1];
-    own.is_done = own.point_count > 0 || larger + 2 > crew.layout().capacity;
+    const int larger =
+        own.node_counts[0] > own.node_counts[1] ? own.node_counts[0] : own.node_counts[1];
+    own.is_done = own.point_count > 0 || larger + 2 > crew.layout().capacity ||
+                  (crew.heat.is_trial != 0 && own.checks > trial_checks);
   }
   return checks;
 }

@@ -4,8 +4,12 @@ inline Crew crew_of(const Heat& heat, const Rig& rig, int quest, int racer) {
   const int index = quest * heat.racers_each + racer;
   const unsigned stream =
       (heat.quests[quest].seed * 0x2545F491U + heat.round * most_racers + racer) * 0xD1B54A33U;
-  return {heat, heat.quests[quest], rig, heat.racers[index],
-          heat.memory + 1LL * index * heat.layout.size(), stream ^ stream >> 15};
+  return {heat,
+          heat.quests[quest],
+          rig,
+          heat.racers[index],
+          heat.memory + 1LL * index * heat.layout.size(),
+          stream ^ stream >> 15};
 }
 
 /// A racer that can no longer win stops, whenever it sees that. Who wins does not depend on when.
@@ -31,13 +35,16 @@ inline void deliver(const Heat& heat, const Rig& rig, int quest) {
   Crew crew = crew_of(heat, rig, quest, racer);
   Racer& own = crew.own;
   if (own.is_delivered != 0) return;
-  own.is_done = heat.stage == Stage::collect;
+  own.is_done = heat.stage != Stage::shorten;
+  if (heat.stage == Stage::prove && unproved_line(crew, crew.point(0), own.point_count) != proved)
+    own.point_count = 0;
   if (own.is_done != 0 && own.attempts > 0 && own.is_eager == 0) take_back_shortcuts(crew);
   for (const unsigned pause = own.checks + heat.horizon; own.is_done == 0 && own.checks < pause;)
     shorten_once(crew);
   own.is_delivered = own.is_done;
   if (own.is_done != 0)
-    crew.copy(heat.paths + 1LL * quest * most_points * crew.width(), crew.point(0), own.point_count);
+    crew.copy(heat.paths + 1LL * quest * most_points * crew.width(), crew.point(0),
+              own.point_count);
   together(1, [&](int) { heat.racers[quest * heat.racers_each + racer] = own; });
 }
 

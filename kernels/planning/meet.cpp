@@ -14,7 +14,9 @@ constexpr unsigned most_checks = no_finish / most_racers / 2;
 
 std::vector<float> corners_of(const Quest& quest) {
   std::vector<float> rows;
-  const auto add = [&](const std::vector<double>& q) { rows.insert(rows.end(), q.begin(), q.end()); };
+  const auto add = [&](const std::vector<double>& q) {
+    rows.insert(rows.end(), q.begin(), q.end());
+  };
   add(quest.lower);
   add(quest.upper);
   add(quest.start);
@@ -23,7 +25,8 @@ std::vector<float> corners_of(const Quest& quest) {
 }
 
 const std::vector<double>& nearest_goal(const Quest& quest, std::span<const double> q) {
-  return *std::ranges::min_element(quest.goals, {}, [&](const auto& goal) { return joint_distance(goal, q); });
+  return *std::ranges::min_element(quest.goals, {},
+                                   [&](const auto& goal) { return joint_distance(goal, q); });
 }
 
 }  // namespace
@@ -31,7 +34,9 @@ const std::vector<double>& nearest_goal(const Quest& quest, std::span<const doub
 Meet::Round Meet::round(unsigned number, Device device, int width) {
   if (device == Device::cpu) return {number, 1, {width, 4096 << std::min(number, 5U)}};
   const int growth = std::min(number, 2U);
-  return {number, std::array{getenv("RACERS") ? atoi(getenv("RACERS")) : 4, 64, most_racers}[growth], {width, 1024 << 2 * growth}};
+  return {number,
+          std::array{getenv("RACERS") ? atoi(getenv("RACERS")) : 4, 64, most_racers}[growth],
+          {width, 1024 << 2 * growth}};
 }
 
 Meet::Meet(const Stream& stream)
@@ -49,7 +54,8 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
   is_quick_ = true;
   for (const Quest* quest : quests) {
     QuestRecord& record = records.emplace_back();
-    std::memcpy(&record.world, world_record({quest->tree}, *quest->world, Precision::f32, store_).data(),
+    std::memcpy(&record.world,
+                world_record({quest->tree}, *quest->world, Precision::f32, store_).data(),
                 sizeof record.world);
     record.corners = store_.copy_of(corners_of(*quest));
     record.goal_count = quest->goals.size();
@@ -71,6 +77,7 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
            .quest_count = static_cast<int>(quests.size()),
            .racers_each = round.racers_each,
            .layout = round.layout,
+           .is_trial = round.is_trial,
            .round = round.number,
            .resolution = static_cast<float>(resolution.value_or(0))};
   store_.drop_earlier();
@@ -106,15 +113,19 @@ void Meet::run_until(Track& track, const PathFinder::IsOver& is_over,
 void Meet::search(Track& track, const PathFinder::IsOver& is_over) {
   heat_.stage = Stage::search;
   run_until(track, is_over, [&](size_t quest) {
-    const auto racers = std::span(racers_seen_).subspan(quest * heat_.racers_each, heat_.racers_each);
-    return has_path(quest) || heat_.horizon > most_checks || std::ranges::all_of(racers, &Racer::is_done);
+    const auto racers =
+        std::span(racers_seen_).subspan(quest * heat_.racers_each, heat_.racers_each);
+    return has_path(quest) || heat_.horizon > most_checks ||
+           std::ranges::all_of(racers, &Racer::is_done);
   });
 }
 
-void Meet::deliver(Track& track, bool shortens, const PathFinder::IsOver& is_over) {
-  const auto is_delivered = [&](size_t quest) { return !has_path(quest) || leader(quest).is_delivered != 0; };
-  heat_.stage = Stage::shorten;
-  if (shortens) run_until(track, is_over, is_delivered);
+void Meet::deliver(Track& track, Stage stage, const PathFinder::IsOver& is_over) {
+  const auto is_delivered = [&](size_t quest) {
+    return !has_path(quest) || leader(quest).is_delivered != 0;
+  };
+  heat_.stage = stage;
+  run_until(track, is_over, is_delivered);
   if (std::ranges::all_of(std::views::iota(0U, quests_.size()), is_delivered)) return;
   heat_.stage = Stage::collect;
   run_until(track, [] { return false; }, is_delivered);
@@ -134,6 +145,7 @@ Meet::Points Meet::path(size_t quest) const {
     // f32 rounds some bounds outward.
     for (size_t k = 0; k < width; ++k) q[k] = std::clamp(q[k], own.lower[k], own.upper[k]);
   }
+  if (points.empty()) return points;
   points.front() = own.start;
   points.back() = nearest_goal(own, points.back());
   return points;
@@ -143,7 +155,8 @@ std::vector<Meet::Node> Meet::nodes(size_t quest, int tree) const {
   const RacerLayout& layout = heat_.layout;
   const int count = leader(quest).node_counts[tree];
   std::vector<float> rows(layout.in_tree((count + block_nodes - 1) / block_nodes * block_nodes, 0));
-  stream_.copy(rows.data(), memory_.data() + leader_index(quest) * layout.size() + layout.tree(tree),
+  stream_.copy(rows.data(),
+               memory_.data() + leader_index(quest) * layout.size() + layout.tree(tree),
                rows.size() * sizeof(float));
   stream_.synchronize();
   std::vector<Node> all(count);
@@ -177,7 +190,8 @@ Meet::Points Meet::best_attempt(size_t quest) const {
     return node.is_cut_off ? HUGE_VAL : joint_distance(node.q, nearest_goal(own, node.q));
   });
   Points points;
-  for (int node = nearest - tree.begin(); node != 0; node = tree[node].parent) points.push_back(tree[node].q);
+  for (int node = nearest - tree.begin(); node != 0; node = tree[node].parent)
+    points.push_back(tree[node].q);
   points.push_back(own.start);
   std::ranges::reverse(points);
   return points;

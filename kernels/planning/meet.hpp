@@ -18,6 +18,7 @@ class Meet {
     unsigned number;
     int racers_each;
     RacerLayout layout;
+    bool is_trial = false;
   };
   static Round round(unsigned number, Device device, int width);
 
@@ -31,11 +32,11 @@ class Meet {
   /// Until each quest has a path, or no room for its trees.
   void search(Track& track, const PathFinder::IsOver& is_over);
   /// Once it is over, paths are left as they were found.
-  void deliver(Track& track, bool shortens, const PathFinder::IsOver& is_over);
+  void deliver(Track& track, Stage stage, const PathFinder::IsOver& is_over);
 
   bool has_path(size_t quest) const { return finishes_seen_[quest] != no_finish; }
   size_t checks(size_t quest) const { return leader(quest).checks; }
-  /// Once it is delivered. Its ends are exactly the quest's.
+  /// Once it is delivered. Its ends are exactly the quest's. It is empty if it was not proved.
   Points path(size_t quest) const;
   /// The winner's trees, or else the first racer's.
   std::vector<FoundPath::Branch> branches(size_t quest) const;

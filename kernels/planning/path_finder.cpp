@@ -1,6 +1,7 @@
 #include "kernels/planning/path_finder.hpp"
 
 #include "kernels/dynamics/model.hpp"
+#include "kernels/planning/limbs.hpp"
 #include "kernels/planning/meet.hpp"
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -8,7 +9,7 @@
 namespace kinescope {
 namespace {
 
-using lanes::Meet;
+using lanes::Meet, lanes::Stage;
 
 /// Of a GPU's memory, for one meet's trees.
 constexpr size_t most_bytes = size_t{1} << 29;
@@ -52,7 +53,7 @@ struct PathFinder::State {
     const IsOver must_end = [&] { return is_over() || profiler::now() > end; };
     meet.search(*track, must_end);
     const double searched = profiler::now();
-    meet.deliver(*track, options.shortens, must_end);
+    meet.deliver(*track, options.shortens ? Stage::shorten : Stage::collect, must_end);
     const double delivered = profiler::now();
 
     for (size_t i = 0; i < entries.size(); ++i) {
@@ -67,12 +68,12 @@ struct PathFinder::State {
     }
   }
 
-  /// Those whose trees fill up begin again with more room.
-  void run_rounds(Meet& meet, std::vector<Entry> entries, const FinderOptions& options,
-                  const IsOver& is_over) const {
+  /// Those whose trees fill up begin again with more room, unless it is a trial.
+  void run_rounds(Meet& meet, std::vector<Entry> entries, bool is_trial,
+                  const FinderOptions& options, const IsOver& is_over) const {
     for (unsigned number = 0; !entries.empty(); ++number) {
-      const Meet::Round round =
-          Meet::round(number, stream.device(), entries[0].quest->start.size());
+      Meet::Round round = Meet::round(number, stream.device(), entries[0].quest->start.size());
+      round.is_trial = is_trial;
       const size_t room =
           std::max<size_t>(most_bytes / sizeof(float) / round.layout.size() / round.racers_each, 1);
       for (size_t first = 0; first < entries.size(); first += room) {
@@ -80,10 +81,74 @@ struct PathFinder::State {
                   round, options, is_over);
       }
       std::erase_if(entries, [&](const Entry& entry) {
-        return entry.found->is_found || entry.found->searching_seconds >= options.time_limit ||
-               is_over();
+        return is_trial || entry.found->is_found ||
+               entry.found->searching_seconds >= options.time_limit || is_over();
       });
     }
+  }
+
+  void search(const std::vector<Entry>& entries, bool is_trial, const FinderOptions& options,
+              const IsOver& is_over) {
+    if (stream.device() == Device::cuda || entries.size() == 1)
+      return run_rounds(own_meet, entries, is_trial, options, is_over);
+    workers.split(entries.size(), 1, [&](size_t first, size_t end) {
+      thread_local Meet meet{Stream(Device::cpu)};
+      for (size_t i = first; i < end; ++i)
+        run_rounds(meet, {entries[i]}, is_trial, options, is_over);
+    });
+  }
+
+  /// A path that has been through a stage.
+  JointPath rework(const Quest& quest, const JointPath& path, Stage stage, const IsOver& is_over) {
+    if (path.size() > lanes::most_points) return stage == Stage::prove ? JointPath() : path;
+    Quest between = quest;
+    between.start = path.front();
+    between.goals = {path.back()};
+    own_meet.enter(std::array<const Quest*, 1>{&between},
+                   Meet::round(0, stream.device(), quest.start.size()), {});
+    own_meet.begin_from(path);
+    own_meet.deliver(*track, stage, stage == Stage::prove ? [] { return false; } : is_over);
+    return own_meet.path(0);
+  }
+
+  /// Adds its limbs' results to a quest's.
+  void join(const Entry& entry, std::span<FoundPath> parts, bool shortens, const IsOver& is_over) {
+    FoundPath& whole = *entry.found;
+    std::vector<JointPath> paths;
+    for (FoundPath& part : parts) {
+      if (part.is_found) paths.push_back(std::move(part.points));
+      std::ranges::move(part.branches, std::back_inserter(whole.branches));
+      whole.checks += part.checks;
+      if (stream.device() == Device::cuda && &part != parts.data()) continue;
+      whole.preparing_seconds += part.preparing_seconds;
+      whole.searching_seconds += part.searching_seconds;
+      whole.shortening_seconds += part.shortening_seconds;
+    }
+    if (paths.empty() || paths.size() < parts.size()) return;
+    const double begin = profiler::now();
+    whole.is_found = true;
+    if (shortens && paths.size() > 1)
+      whole.points = rework(*entry.quest, at_once(paths), Stage::prove, is_over);
+    if (whole.points.empty()) whole.points = in_turn(paths);
+    if (shortens && paths.size() > 1)
+      whole.points = rework(*entry.quest, whole.points, Stage::shorten, is_over);
+    whole.shortening_seconds += profiler::now() - begin;
+  }
+
+  void search_by_limb(const std::vector<Entry>& entries, bool is_reversed,
+                      const FinderOptions& options, const IsOver& is_over) {
+    std::vector<std::vector<Quest>> quests(entries.size());
+    std::vector<std::vector<FoundPath>> found(entries.size());
+    std::vector<Entry> parts;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      quests[i] = quests_by_limb(*entries[i].quest, is_reversed);
+      if (is_reversed && quests[i].size() == 1) continue;
+      found[i].resize(quests[i].size());
+      for (size_t k = 0; k < quests[i].size(); ++k) parts.push_back({&quests[i][k], &found[i][k]});
+    }
+    search(parts, true, options, is_over);
+    for (size_t i = 0; i < entries.size(); ++i)
+      join(entries[i], found[i], options.shortens && !is_over(), is_over);
   }
 
   Stream stream;
@@ -107,33 +172,19 @@ std::vector<FoundPath> PathFinder::find(std::span<const Quest> quests, const Fin
     std::vector<State::Entry> entries;
     for (; next < quests.size() && quests[next].tree.links[0].origin == state.mounting; ++next)
       entries.push_back({&quests[next], &all[next]});
-    if (state.stream.device() == Device::cuda || entries.size() == 1) {
-      state.run_rounds(state.own_meet, entries, options, is_over);
-      continue;
+    for (const bool is_reversed : {false, true}) {
+      state.search_by_limb(entries, is_reversed, options, is_over);
+      std::erase_if(entries, [](const State::Entry& entry) { return entry.found->is_found; });
     }
-    state.workers.split(entries.size(), 1, [&](size_t first, size_t end) {
-      thread_local Meet meet{Stream(Device::cpu)};
-      for (size_t i = first; i < end; ++i) state.run_rounds(meet, {entries[i]}, options, is_over);
-    });
+    state.search(entries, false, options, is_over);
   }
   return all;
 }
 
-std::vector<std::vector<double>> PathFinder::shorten(const Quest& quest,
-                                                     const std::vector<std::vector<double>>& points,
-                                                     const IsOver& is_over) {
-  if (points.size() < 3 || points.size() > lanes::most_points) return points;
-  State& state = *state_;
-  Meet& meet = state.own_meet;
-  state.mount(quest.tree);
-  Quest between = quest;
-  between.start = points.front();
-  between.goals = {points.back()};
-  meet.enter(std::array<const Quest*, 1>{&between},
-             Meet::round(0, state.stream.device(), quest.start.size()), {});
-  meet.begin_from(points);
-  meet.deliver(*state.track, true, is_over);
-  return meet.path(0);
+JointPath PathFinder::shorten(const Quest& quest, const JointPath& points, const IsOver& is_over) {
+  if (points.size() < 3) return points;
+  state_->mount(quest.tree);
+  return state_->rework(quest, points, Stage::shorten, is_over);
 }
 
 }  // namespace kinescope

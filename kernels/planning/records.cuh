@@ -46,7 +46,8 @@ struct RacerLayout {
   constexpr int size() const { return (point(4) + block_nodes) / block_nodes * block_nodes; }
 };
 
-enum class Stage { search, shorten, collect };
+/// After a search a path is handed over: as it is, shortened, or only if it can be proved.
+enum class Stage { search, collect, shorten, prove };
 
 /// Racers that a launch takes a little further.
 struct Heat {
@@ -60,6 +61,7 @@ struct Heat {
   RacerLayout layout;
   Stage stage;
   unsigned horizon;  ///< A racer pauses once it has made so many checks.
+  int is_trial;      ///< Whether the ends may be blocked, and a racer soon gives up.
   unsigned round;    ///< It changes the random numbers.
   float resolution;  ///< Points a radian, or zero to prove every point.
 };
