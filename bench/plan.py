@@ -79,7 +79,7 @@ def time_peer(problems: list[dict[str, Any]], seed: int) -> Any:
 def time_own(robot: Path, folder: Path, seed: int, *options: object) -> Any:
     given = ["--srdf", folder / "panda.srdf", "--seed", seed, *options]
     rows = []
-    for plan in kinescope("plan", robot, folder / "problems", *given)["problems"]:
+    for plan in kinescope("plan", robot, "--problems", folder / "problems", *given)["problems"]:
         if plan["outcome"] != "solved":
             continue
         seconds = plan["seconds"]

@@ -63,7 +63,7 @@ void plan(const Options& options, const Console& console) {
         if (options.json) rows.push_back(attempt_json(attempt, found));
         Result result{attempt, found};
         if (!best || result.duration() < best->duration()) best = std::move(result);
-      });
+      }, {.ignores_limits = options.exporting.ignore_limits});
   std::vector<StandingRow> standings;
   for (const PlannerKind planner : setup.planners)
     standings.push_back({std::nullopt, planner, standing_of(attempts, planner)});

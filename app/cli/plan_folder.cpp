@@ -111,7 +111,7 @@ class FolderRun {
   void plan_with(Planning& planning, PlannerKind planner) {
     for (Workspace& workspace : workspaces_) workspace.planning.planner = planner;
     std::vector<Plan> plans;
-    timed("planning", [&] { plans = planning.plan_all(workspaces_); });
+    timed("planning", [&] { plans = planning.plan_all(workspaces_, {.ignores_limits = options_.exporting.ignore_limits}); });
     const size_t first = attempts_.size();
     timed("measuring", [&] {
       for (size_t i = 0; i < plans.size(); ++i)

@@ -20,7 +20,7 @@ struct Racer::Run {
       const std::scoped_lock lock(mutex_);
       news_.push_back(attempt);
     };
-    planning::race(planners, problem, setup, tell, &is_cancelled);
+    planning::race(planners, problem, setup, tell, {.cancel = &is_cancelled});
   }
 
   std::vector<planning::Attempt> take() {

@@ -52,15 +52,15 @@ Standing standing_of(std::span<const Attempt> attempts, std::optional<PlannerKin
 
 std::vector<Attempt> race(Planning& planning, Workspace workspace, const RaceSetup& setup,
                           const std::function<void(const Attempt&, const Plan&)>& tell,
-                          const std::atomic<bool>* cancel) {
+                          const PlanOptions& options) {
   if (setup.seeds < 1 || setup.seeds > most_race_seeds)
     throw Error("A race has from 1 to {} seeds, not {}.", most_race_seeds, setup.seeds);
   std::vector<Attempt> attempts;
   for (size_t round = 0; round < setup.seeds; ++round, ++workspace.planning.seed) {
     for (const PlannerKind planner : setup.planners) {
       workspace.planning.planner = planner;
-      const Plan plan = planning.plan(workspace, {.cancel = cancel});
-      if (plan.outcome == Outcome::cancelled || (cancel != nullptr && *cancel)) return attempts;
+      const Plan plan = planning.plan(workspace, options);
+      if (plan.outcome == Outcome::cancelled || (options.cancel != nullptr && *options.cancel)) return attempts;
       attempts.push_back(attempt_of(planning, workspace, plan));
       if (tell) tell(attempts.back(), plan);
     }

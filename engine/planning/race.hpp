@@ -51,6 +51,6 @@ struct RaceSetup {
 /// of each as it ends. A cancel leaves out the attempt that it cuts short, and those after it.
 std::vector<Attempt> race(Planning& planning, Workspace workspace, const RaceSetup& setup,
                           const std::function<void(const Attempt&, const Plan&)>& tell = {},
-                          const std::atomic<bool>* cancel = nullptr);
+                          const PlanOptions& options = {});
 
 }  // namespace kinescope::planning

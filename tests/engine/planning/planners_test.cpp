@@ -221,7 +221,7 @@ TEST_CASE("A race tells of each attempt, sums them up, and stops when it is canc
 
   std::atomic<bool> cancel = false;
   CHECK(race(
-            planning, workspace, setup, [&](const auto&, const Plan&) { cancel = true; }, &cancel)
+            planning, workspace, setup, [&](const auto&, const Plan&) { cancel = true; }, {.cancel = &cancel})
             .size() == 1);
 }
 
