@@ -245,7 +245,7 @@ void add_planning_options(CLI::App& app, Options& options) {
   app.add_flag("--no-shortcuts{false}", setup.shortens, "Keep the first path that is found");
   app.add_option("--resolution", setup.resolution, "RRT-Connect searches with N points a radian")
       ->type_name("N")
-      ->check(between(1, 1e6));
+      ->check(between(1, 1e4));
   const auto add_size = [&](const char* name, std::optional<size_t>& size, const char* help) {
     app.add_option(name, size, help)->type_name("N")->check(between(1, 1e9));
   };
@@ -259,6 +259,7 @@ void add_plan_options(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "Its extension chooses the format")
       ->type_name("FILE");
   add_move_options(app, options);
+  app.get_option("--seed")->description("It reproduces a plan on the same device");
   add_planning_options(app, options);
   app.add_option("--seeds", options.seeds, "Race this many, counting up from --seed")
       ->type_name("N")

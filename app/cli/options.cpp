@@ -62,6 +62,8 @@ void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
 }
 
 void apply_scene(const Options& options, Workspace& workspace) {
+  if (options.scene && planning::is_request_file(*options.scene))
+    throw Error("{}: it is a request, not a scene. Give it as --request.", *options.scene);
   if (options.scene)
     workspace.scene =
         load_scene(*options.scene, *workspace.robot, workspace.tree().links[0].origin);
@@ -200,6 +202,11 @@ void check_output_spares_input(const Options& options) {
 std::vector<std::string> apply_planning(const Options& options,
                                         const std::filesystem::path& request,
                                         Workspace& workspace) {
+  if (const std::filesystem::path& named = options.planning.request;
+      is_directory(named) || is_scene_file(named)) {
+    throw Error("{}: it is not a request. Give it as {}.", named.string(),
+                is_directory(named) ? "--problems" : "--scene");
+  }
   std::vector<std::string> notes;
   if (!request.empty()) {
     notes = planning::apply_request(request, workspace,

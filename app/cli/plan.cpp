@@ -90,8 +90,7 @@ void plan(const Options& options, const Console& console) {
     if (attempts.size() > 1) print_standings(console, standings);
     if (is_solved) console.out << sentence_of(best->attempt) << written;
   }
-  if (!is_solved)
-    throw Error("There is no plan: {}. {}", to_string(best->plan.outcome), best->plan.why);
+  if (!is_solved) throw Error("There is no plan. {}", best->plan.why);
 }
 
 }  // namespace kinescope::cli

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <ostream>
 
@@ -7,6 +8,7 @@
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/export.hpp"
+#include "engine/motion/motion_kernels.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/planning/problem_folder.hpp"
 #include "engine/planning/query.hpp"
@@ -22,6 +24,10 @@ namespace fs = std::filesystem;
 using namespace planning;
 
 constexpr size_t most_listed = 10;
+constexpr ComputeOptions one_core{.device = Device::cpu, .threads = 1};
+
+template <class Value>
+using EachThread = tbb::enumerable_thread_specific<Value>;
 
 /// On every core. If some fail, the first one's error is thrown.
 void for_each_problem(const Options& options, size_t count,
@@ -55,14 +61,13 @@ class FolderRun {
     timed("reading", [&] { read(); });
     std::optional<Planning> planning;
     timed("planning", [&] { planning.emplace(workspaces_[0], options_.compute); });
+    EachThread<Planning> judges(workspaces_[0], one_core);
     setup_ = race_setup(options_, workspaces_[0]);
     for (size_t round = 0; round < setup_.seeds; ++round) {
-      for (const PlannerKind planner : setup_.planners) plan_with(*planning, planner);
+      for (const PlannerKind planner : setup_.planners) plan_with(planner, *planning, judges);
       for (Workspace& workspace : workspaces_) ++workspace.planning.seed;
     }
-    if (writes)
-      timed("writing",
-            [&] { for_each_problem(options_, problems_.size(), [&](size_t i) { write(i); }); });
+    if (writes) timed("writing", [&] { write_all(); });
     print_notes();
     report();
     refuse_unsolved();
@@ -108,14 +113,16 @@ class FolderRun {
     });
   }
 
-  void plan_with(Planning& planning, PlannerKind planner) {
+  void plan_with(PlannerKind planner, Planning& planning, EachThread<Planning>& judges) {
     for (Workspace& workspace : workspaces_) workspace.planning.planner = planner;
     std::vector<Plan> plans;
     timed("planning", [&] { plans = planning.plan_all(workspaces_, {.ignores_limits = options_.exporting.ignore_limits}); });
     const size_t first = attempts_.size();
+    attempts_.resize(first + plans.size());
     timed("measuring", [&] {
-      for (size_t i = 0; i < plans.size(); ++i)
-        attempts_.push_back(attempt_of(planning, workspaces_[i], plans[i]));
+      for_each_problem(options_, plans.size(), [&](size_t i) {
+        attempts_[first + i] = attempt_of(judges.local(), workspaces_[i], plans[i]);
+      });
     });
     for (size_t i = 0; i < plans.size(); ++i) {
       if (options_.json) add_row(problems_[i], attempt_json(attempts_[first + i], plans[i]));
@@ -134,7 +141,12 @@ class FolderRun {
     rows_.push_back(std::move(row));
   }
 
-  void write(size_t i) {
+  void write_all() {
+    EachThread<MotionKernels> kernels(workspaces_[0], one_core.config(Device::cpu));
+    for_each_problem(options_, problems_.size(), [&](size_t i) { write(i, kernels.local()); });
+  }
+
+  void write(size_t i, MotionKernels& kernels) {
     const fs::path folder = options_.output / problems_[i].folder;
     const fs::path path = folder / ("plan" + problems_[i].number + extension());
     std::error_code error;
@@ -143,11 +155,12 @@ class FolderRun {
         notes_[i].emplace_back("It has no plan, so its file is an earlier one.");
       return;
     }
+    if (equivalent(path, options_.scene.value_or(""), error))
+      throw Error("{}: the output would replace the scene. Give another folder.", path.string());
     create_directories(folder, error);
-    ComputeOptions compute = options_.compute;
-    compute.device = Device::cpu;
     const ExportReport report =
-        export_motion(path, with_plan(workspaces_[i], bests_[i]), options_.exporting, compute);
+        export_timed(path, with_plan(workspaces_[i], bests_[i]), *bests_[i].timed, kernels,
+                     options_.exporting, options_.compute);
     std::ranges::copy(report.warnings, std::back_inserter(notes_[i]));
     outputs_[i] = path;
   }

@@ -77,8 +77,7 @@ void refuse_moving_ends(const fs::path& path, const Trajectory& trajectory) {
 /// Holds the rows that are written, unless a log already does.
 class Table {
  public:
-  Table(const Workspace& workspace, const KernelConfig& config)
-      : kernels_(workspace, config), samples_(kernels_.stream()) {}
+  explicit Table(MotionKernels& kernels) : kernels_(kernels), samples_(kernels_.stream()) {}
 
   Trajectory sample(const TimedMove& timed, std::vector<double> times) {
     times_ = std::move(times);
@@ -137,12 +136,55 @@ class Table {
   }
 
  private:
-  MotionKernels kernels_;
+  MotionKernels& kernels_;
   Samples samples_;
   std::vector<double> times_;
   std::vector<double> efforts_;
   std::span<const double> logged_;
 };
+
+/// `replay` is a log's.
+ExportReport write_timed(const fs::path& path, const Workspace& workspace, TimedMove motion,
+                         const std::optional<Replay>& replay, MotionKernels& kernels,
+                         const ExportOptions& options, const ComputeOptions& compute,
+                         const std::function<void(double)>& report_progress) {
+  const Robot& robot = *workspace.robot;
+  ExportReport report{.timed = std::move(motion), .device = kernels.stream().device()};
+  const TimedMove& timed = report.timed;
+  if (!replay)
+    refuse_unsafe(path, timed, workspace.move.duration.value_or(unlimited), options.ignore_limits);
+
+  Table table(kernels);
+  Trajectory rows =
+      !replay        ? table.sample(timed, export_times(timed.duration(), timed.samples, options))
+      : options.rate ? table.resample(timed, options)
+                     : table.cut(*replay, options);
+  rows.tau = table.torques(rows.tau, robot.has_inertia, options.model_torques);
+  if (!replay && !options.ignore_limits) refuse_moving_ends(path, rows);
+  const std::vector<int> joints =
+      replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
+  const double gap = rows.time[1] - rows.time[0];
+  const bool is_coarse = !replay && !workspace.move.is_line() && gap > 0.1001;
+  if (is_coarse && !options.ignore_limits) refuse_shortcuts(path, workspace, timed, rows);
+  std::optional<Recording> recording;
+  if (records_sensors(path, options) && !workspace.sensors.empty()) {
+    const double start = replay ? workspace.log->time.front() : 0;
+    rows.recording = &recording.emplace(workspace, timed, rows.time.front() - start,
+                                        rows.time.back() - start, compute, report_progress);
+    report.sensor_frames = recording->shots().size();
+    report.device = recording->device();
+  }
+  report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
+  if (is_coarse) {
+    report.warnings.push_back(std::format(
+        "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
+        "Export more of them.",
+        gap));
+  }
+  report.samples = rows.time.size();
+  report.duration = rows.time.back() - rows.time.front();
+  return report;
+}
 
 }  // namespace
 
@@ -185,43 +227,18 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
   // Writing the file takes far longer than a motion's kernels do.
   const KernelConfig config = compute.config(compute.device_for_one_job(0));
   MoveTimer timer(workspace, config);
-  ExportReport report{.timed = timer.time(workspace), .device = config.device};
-  const std::optional<Replay>& replay = timer.replay();
-  const TimedMove& timed = report.timed;
+  TimedMove timed = timer.time(workspace);
   if (tell) tell(timed);
-  if (!replay)
-    refuse_unsafe(path, timed, workspace.move.duration.value_or(unlimited), options.ignore_limits);
+  MotionKernels kernels(workspace, config);
+  return write_timed(path, workspace, std::move(timed), timer.replay(), kernels, options, compute,
+                     report_progress);
+}
 
-  Table table(workspace, config);
-  Trajectory rows =
-      !replay        ? table.sample(timed, export_times(timed.duration(), timed.samples, options))
-      : options.rate ? table.resample(timed, options)
-                     : table.cut(*replay, options);
-  rows.tau = table.torques(rows.tau, robot.has_inertia, options.model_torques);
-  if (!replay && !options.ignore_limits) refuse_moving_ends(path, rows);
-  const std::vector<int> joints =
-      replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
-  const double gap = rows.time[1] - rows.time[0];
-  const bool is_coarse = !replay && !workspace.move.is_line() && gap > 0.1001;
-  if (is_coarse && !options.ignore_limits) refuse_shortcuts(path, workspace, timed, rows);
-  std::optional<Recording> recording;
-  if (records_sensors(path, options) && !workspace.sensors.empty()) {
-    const double start = replay ? workspace.log->time.front() : 0;
-    rows.recording = &recording.emplace(workspace, timed, rows.time.front() - start,
-                                        rows.time.back() - start, compute, report_progress);
-    report.sensor_frames = recording->shots().size();
-    report.device = recording->device();
-  }
-  report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
-  if (is_coarse) {
-    report.warnings.push_back(std::format(
-        "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
-        "Export more of them.",
-        gap));
-  }
-  report.samples = rows.time.size();
-  report.duration = rows.time.back() - rows.time.front();
-  return report;
+ExportReport export_timed(const fs::path& path, const Workspace& workspace, TimedMove timed,
+                          MotionKernels& kernels, const ExportOptions& options,
+                          const ComputeOptions& compute) {
+  kernels.apply_setup(workspace);
+  return write_timed(path, workspace, std::move(timed), {}, kernels, options, compute, {});
 }
 
 }  // namespace kinescope

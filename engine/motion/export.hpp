@@ -33,4 +33,10 @@ ExportReport export_motion(const std::filesystem::path& path, const Workspace& w
                            const std::function<void(const TimedMove&)>& tell = {},
                            const std::function<void(double)>& report_progress = {});
 
+class MotionKernels;
+/// The same for a move that is already timed, with kernels that may serve many.
+ExportReport export_timed(const std::filesystem::path& path, const Workspace& workspace,
+                          TimedMove timed, MotionKernels& kernels, const ExportOptions& options,
+                          const ComputeOptions& compute);
+
 }  // namespace kinescope

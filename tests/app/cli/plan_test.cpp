@@ -87,6 +87,8 @@ TEST_CASE_METHOD(Rink, "plan says why it fails, and keeps an earlier output and 
   CHECK(json::parse(failed.out)["valid"] == false);
   CHECK(read_file(output) == "earlier");
   CHECK_THAT(refusal(plan({"--request", request, "-o", request})), says("replace the input"));
+  CHECK_THAT(refusal(plan({"--request", scene})), says("Give it as --scene"));
+  CHECK_THAT(refusal(plan({"--to", "0", "--scene", request})), says("Give it as --request"));
   CHECK_THAT(refusal(plan({"--to-pose", "1,2,3,4"})), says("--to-pose takes"));
   for (const Words& wrong :
        {Words{}, {"--request", request, "--to", "0"}, {"--to", "0", "--planner", "prm"}})
