@@ -101,7 +101,7 @@ void Pursuit::draw(const Workspace& workspace, const Mppi::Outlook& outlook, Sig
 
 Pursuit::Sighting Pursuit::advance(const Workspace& workspace, size_t ticks) {
   constexpr size_t lanes = 16;
-  constexpr double fewest = 64;
+  constexpr double fewest = 32;
   const double began = profiler::now();
   MppiSizes sizes = wanted_sizes(workspace.planning, device_);
   follow(workspace);

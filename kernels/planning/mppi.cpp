@@ -44,10 +44,9 @@ struct Mppi::State {
   /// Clearances come first in `readings`, and their gradients second.
   void measure(Lookout& lookout, const float* rows, size_t count);
   Outset set_out(const Frame& frame);
-  /// Of `count` rollouts that lie among `pitch` in each step of `controls`.
-  void roll_out(const Frame& frame, const Outset& from, const float* controls, int count, int pitch,
-                float* results);
-  /// False if it was over first.
+  // These two give false if it was over first.
+  bool roll_out(const Frame& frame, const Outset& from, const float* controls, int count,
+                float* results, const IsOver& is_over);
   bool propose_plans(const Outset& from, int rollouts, const IsOver& is_over);
   void fetch(std::vector<float>& to, const float* from, size_t count) const {
     to.resize(count);
@@ -132,8 +131,8 @@ Outset Mppi::State::set_out(const Frame& frame) {
           static_cast<int>(frame.passed.value_or(0))};
 }
 
-void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* controls, int count,
-                           int pitch, float* results) {
+bool Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* controls, int count,
+                           float* results, const IsOver& is_over) {
   const size_t rows = frame.sizes.horizon * count;
   const size_t stride = size_t{1} * count * width;
   q.resize(rows * width + stride);
@@ -148,7 +147,7 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
       servo.set(task, {step == 0 ? frame.first_seconds : frame.law.seconds, frame.law.lag});
     float* own_q = q.data() + step * stride;
     float* own_v = v.data() + step * stride;
-    servo.step({own_q, own_v, controls + step * pitch * width, own_q + stride, own_v + stride,
+    servo.step({own_q, own_v, controls + step * stride, own_q + stride, own_v + stride,
                 measured + step * count},
                count, stream);
   }
@@ -157,19 +156,27 @@ void Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
   const float first_seconds = frame.first_seconds;
   loops.run(rows, ChargeMotion{measured, costs.data(), count, from.horizon, first_seconds / seconds,
                                seconds});
-  for (size_t i = 0; i < lookouts.size(); ++i) {
-    if (!lookouts[i].world) continue;
-    measure(lookouts[i], q.data() + stride, rows);
-    loops.run(rows,
-              ChargeClearance{lookouts[i].tariff, readings.data(), readings.data() + rows,
-                              v.data() + stride, rates.data(), measured, goal_clearances.data() + i,
-                              costs.data(), width, freedoms, from.horizon, seconds / 2});
+  // A large cloud takes a CPU microseconds for each row.
+  const size_t most = stream.device() == Device::cuda ? rows : size_t{16} * batch;
+  for (size_t first = 0; first < rows; first += most) {
+    if (is_over()) return false;
+    const size_t part = std::min(most, rows - first);
+    const size_t state = stride + first * width;
+    for (size_t i = 0; i < lookouts.size(); ++i) {
+      if (!lookouts[i].world) continue;
+      measure(lookouts[i], q.data() + state, part);
+      loops.run(part, ChargeClearance{lookouts[i].tariff, readings.data(), readings.data() + part,
+                                      v.data() + state, rates.data(), measured + first,
+                                      goal_clearances.data() + i, costs.data() + first, width,
+                                      freedoms, from.horizon, seconds / 2});
+    }
   }
   if (const int walls = frame.walls.size(); walls > 0) {
     loops.run(rows, ChargeWalls{from.walls, q.data() + stride, v.data() + stride, costs.data(),
                                 walls, width, seconds / 2});
   }
   loops.run(count, AddCosts{costs.data(), results, count, from.horizon});
+  return true;
 }
 
 bool Mppi::State::propose_plans(const Outset& from, int rollouts, const IsOver& is_over) {
@@ -185,10 +192,13 @@ bool Mppi::State::propose_plans(const Outset& from, int rollouts, const IsOver& 
   loops.run(troops, FindLeast{totals.data(), lows.data() + 1, rollouts, troop});
   loops.run(1, FindLeast{lows.data() + 1, lows.data(), troops, troops});
   loops.run(rollouts, Weigh{softmax});
-  for (int first = 0; first < troops; first += batch / troop) {
+  for (int first = 0; first < rollouts; first += batch) {
     if (is_over()) return false;
-    loops.run(columns * std::min(batch / troop, troops - first),
-              AddOffsets{softmax, offsets.data(), width, first}, 256);
+    const int count = std::min(batch, rollouts - first);
+    loops.run(
+        columns * ((count + troop - 1) / troop),
+        AddOffsets{softmax, offsets.data() + size_t{1} * first * controls, first, count, width},
+        256);
   }
   loops.run(plans.size(), ProposePlans{from, softmax, plans.data()});
   return true;
@@ -234,14 +244,14 @@ std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame, const IsOver& is_
   Floats shown(it.stream);
   int shown_count = 0;
   for (int first = 0; first < rollouts; first += it.batch) {
-    if (is_over()) return std::nullopt;
     const int count = std::min(it.batch, rollouts - first);
-    it.loops.run(size_t{1} * count * it.width,
-                 DrawOffsets{from, it.offsets.data(), first, rollouts,
-                             Dice{frame.seed}.stirred(0).stirred(frame.number)},
-                 256);
-    it.roll_out(frame, from, it.offsets.data() + size_t{1} * first * it.width, count, rollouts,
-                it.totals.data() + first);
+    float* offsets = it.offsets.data() + first * controls;
+    it.loops.run(
+        size_t{1} * count * it.width,
+        DrawOffsets{from, offsets, first, count, Dice{frame.seed}.stirred(0).stirred(frame.number)},
+        256);
+    if (!it.roll_out(frame, from, offsets, count, it.totals.data() + first, is_over))
+      return std::nullopt;
     if (first > 0) continue;
     shown_count = std::min<int>(frame.shown, count);
     const size_t row_bytes = it.width * sizeof(float);
@@ -252,8 +262,9 @@ std::optional<Mppi::Outlook> Mppi::improve(const Frame& frame, const IsOver& is_
         shown_count * row_bytes, frame.sizes.horizon);
   }
 
-  if (!it.propose_plans(from, rollouts, is_over)) return std::nullopt;
-  it.roll_out(frame, from, it.plans.data(), plan_count, plan_count, it.plan_totals.data());
+  if (!it.propose_plans(from, rollouts, is_over) ||
+      !it.roll_out(frame, from, it.plans.data(), plan_count, it.plan_totals.data(), is_over))
+    return std::nullopt;
   float* plan = it.chosen.data();
   it.loops.run(controls, ChoosePlan{it.plans.data(), it.plan_totals.data(),
                                     it.q.data() + size_t{plan_count} * it.width, plan,

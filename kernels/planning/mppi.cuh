@@ -51,15 +51,15 @@ struct Outset {
 /// setpoints, which is how a way round an obstacle is found.
 struct DrawOffsets {
   Outset from;
-  float* offsets;
-  int first, rollouts;
+  float* offsets;  ///< Of a batch.
+  int first, count;
   Dice dice;
 
   void operator()(int item) const {
     const int rollout = first + item / from.width;
     const int i = item % from.width;
     const Dice shared = dice.stirred(rollout);
-    float* out = offsets + rollout * from.width + i;
+    float* out = offsets + item;
     rollout % 2 == 0 ? vary(out, i, shared, shared.stirred(1 + i))
                      : branch(out, i, shared, shared.stirred(1 + i));
   }
@@ -72,7 +72,7 @@ struct DrawOffsets {
     float along = shared.uniform();
     float before = own.noise();
     float after = own.noise();
-    for (int step = 0; step < from.horizon; ++step, out += rollouts * from.width) {
+    for (int step = 0; step < from.horizon; ++step, out += count * from.width) {
       *out = kept * from.planned(step, i) +
              (step < end ? size * (before + along * (after - before)) : 0);
       along += knots_a_step;
@@ -94,7 +94,7 @@ struct DrawOffsets {
     const float returns = turns + from.horizon * at_least(shared.uniform() - 0.4F, 0);
     const float one = setpoint();
     const float other = setpoint();
-    for (int step = 0; step < from.horizon; ++step, out += rollouts * from.width)
+    for (int step = 0; step < from.horizon; ++step, out += count * from.width)
       *out = step < leaves    ? from.planned(step, i)
              : step < turns   ? one
              : step < returns ? other
@@ -268,19 +268,20 @@ LOOP(Weigh)
 
 struct AddOffsets {
   Softmax softmax;
-  const float* offsets;
-  int width, first_troop;
+  const float* offsets;  ///< Of a batch.
+  int first, count, width;
 
   void operator()(int item) const {
     const int columns = softmax.controls + 1;
     const int control = item % columns;
-    const int index = first_troop + item / columns;
-    const int first = control / width * softmax.rollouts * width + control % width;
+    const int index = first / troop + item / columns;
+    const int row = control / width * count - first;
     float sums[mean_count] = {};
     for (int rollout = index * troop; rollout < softmax.end_of(index); ++rollout) {
       const float* weights = softmax.weights + rollout;
       if (weights[(mean_count - 1) * softmax.rollouts] == 0) continue;
-      const float offset = control < softmax.controls ? offsets[first + rollout * width] : 1;
+      const float offset =
+          control < softmax.controls ? offsets[(row + rollout) * width + control % width] : 1;
       for (int mean = 0; mean < mean_count; ++mean)
         sums[mean] += weights[mean * softmax.rollouts] * offset;
     }

@@ -289,6 +289,15 @@ TEST_CASE("MPPI holds a floating base, and refuses to move it") {
   CHECK_THROWS_WITH(planner.plan(workspace), says("only hinges and sliders"));
 }
 
+DEVICE_TEST("MPPI's choice is as good as its best rollout, whatever the count") {
+  for (const size_t rollouts : {17, 128}) {
+    Drive drive(swing_past_post(), device);
+    const Mppi::Outlook outlook = drive.controller.advance({rollouts, 31}, 1, 128)->outlook;
+    REQUIRE(outlook.costs.size() == rollouts);
+    CHECK(outlook.cost <= 1.0001 * std::ranges::min(outlook.costs));
+  }
+}
+
 TEST_CASE("MPPI's kernels compile for a GPU") {
   for (CompileRequest source : Mppi::cuda_sources(swing().tree(), {.device = Device::cuda})) {
     source.architecture = 90;
