@@ -1,11 +1,9 @@
 #include <random>
 
 #include "engine/collision/checker.hpp"
-#include "engine/motion/ground_rules.hpp"
 #include "engine/motion/move_timer.hpp"
 #include "engine/planning/optimiser_rounds.hpp"
 #include "engine/planning/planner.hpp"
-#include "kernels/optimiser/penalty.hpp"
 #include "kernels/planning/path_finder.hpp"
 #include "kernels/runtime/profiler.hpp"
 
@@ -27,11 +25,14 @@ constexpr Sizes sizes_on(Device device) {
 
 /// The CPU gets through fewer before CUDA has started.
 constexpr size_t guesses_worth_a_gpu = 256;
+constexpr size_t most_guesses = 100'000;
 constexpr size_t most_found_paths = 7;
+/// One such search a round is enough.
+constexpr size_t checks_of_a_hard_search = 20'000;
 /// In f32, whose rounding would then count.
 constexpr double too_short_to_bend = 0.01;
 /// In each round.
-constexpr size_t most_screened = 16, most_judged = 3;
+constexpr size_t most_screened = 16, most_judged = 3, most_drawn = 64;
 /// After these, a path that RRT-Connect found is better than none.
 constexpr int rounds_before_settling = 7;
 
@@ -54,23 +55,10 @@ std::vector<double> rows_along(const optimiser::Curve& curve, int count) {
   return q;
 }
 
-/// The torque limits, if gravity comes near one in any of some random poses. Otherwise none.
-std::vector<double> efforts_to_mind(const Quest& quest, const std::vector<Limits>& limits,
-                                    MotionKernels& kernels) {
-  constexpr size_t poses = 256;
-  std::minstd_rand random(limits.size());  // The same draws each time.
-  std::vector<double> q(poses * quest.start.size());
-  for (size_t i = 0; i < q.size(); ++i) {
-    const size_t k = i % quest.start.size();
-    q[i] = std::lerp(quest.lower[k], quest.upper[k], 1.0 * random() / std::minstd_rand::max());
-  }
-  const std::vector<double> rest(poses * limits.size());
-  bool is_heavy = false;
-  for (size_t i = 0; const double load : kernels.torques(q, rest, rest))
-    is_heavy |= std::abs(load) > optimiser::easy_load * limits[i++ % limits.size()].effort;
-  std::vector<double> efforts(is_heavy ? limits.size() : 0);
-  for (size_t k = 0; k < efforts.size(); ++k) efforts[k] = limits[k].effort;
-  return efforts;
+double length_of(const Path::Points& path) {
+  double length = 0;
+  for (size_t i = 1; i < path.size(); ++i) length += joint_distance(path[i - 1], path[i]);
+  return length;
 }
 
 /// One query's rounds.
@@ -90,22 +78,20 @@ class Search {
         quest_(query.quest),
         watch_(watch),
         sizes_(sizes_on(means.device)),
-        count_(std::max<size_t>(query.workspace.planning.guesses.value_or(sizes_.guesses), 1)),
+        count_(query.workspace.planning.guesses.value_or(sizes_.guesses)),
         random_(quest_.seed),
         plan_{.path = {quest_.start}, .device = means.device} {}
 
   Plan run() {
-    if (joint_distance(quest_.start, quest_.goals[0]) < too_short_to_bend &&
-        judge({quest_.start, quest_.goals[0]}))
-      return std::move(plan_);
-    for (int index = 0; !watch_.is_over(); ++index) {
-      if (index == rounds_before_settling && settle()) return std::move(plan_);
+    if (joint_distance(quest_.start, quest_.goals[0]) < too_short_to_bend)
+      judge({quest_.start, quest_.goals[0]});
+    for (int index = 0; !plan_.is_solved() && !watch_.is_over(); ++index) {
       const std::vector<Path::Points> paths = first_paths(index);
-      if (watch_.is_over()) break;
-      if (choose_among(improve(paths, index))) return std::move(plan_);
+      if (!watch_.is_over()) choose_among(improve(paths, index));
+      if (index + 1 == rounds_before_settling) settle();
     }
-    if (!watch_.is_cancelled() && settle()) return std::move(plan_);
-    plan_.outcome = plan_.why.empty() ? Outcome::out_of_time : Outcome::breaks_limits;
+    if (!watch_.is_cancelled()) settle();
+    if (!plan_.why.empty()) plan_.outcome = Outcome::breaks_limits;
     return std::move(plan_);
   }
 
@@ -114,17 +100,9 @@ class Search {
   std::vector<Path::Points> first_paths(int round) {
     const Lap lap(watch_, plan_.seconds.searching);
     const size_t lines = round > 0 ? 0 : std::min(quest_.goals.size(), (count_ + 2) / 4);
-    std::vector<Quest> quests(std::min(count_ - lines, most_found_paths), quest_);
-    for (Quest& quest : quests) quest.seed = random_();
     std::vector<Path::Points> paths;
-    for (FoundPath& found :
-         means_.toolkit.finder.find(quests, {}, [&] { return watch_.is_over(); })) {
-      if (found.is_found) {
-        paths.push_back(std::move(found.points));
-      } else if (plan_.steps == 0) {
-        plan_.path = std::move(found.points);
-      }
-    }
+    if (find_paths(1, paths) < checks_of_a_hard_search)
+      find_paths(std::min(count_ - lines, most_found_paths) - 1, paths);
     std::ranges::stable_sort(paths, {}, length_of);
     if (!paths.empty()) free_path_ = paths[0];
     for (size_t i = 0; i < (paths.empty() ? 1 : lines); ++i)
@@ -132,13 +110,25 @@ class Search {
     return paths;
   }
 
-  static double length_of(const Path::Points& path) {
-    double length = 0;
-    for (size_t i = 1; i < path.size(); ++i) length += joint_distance(path[i - 1], path[i]);
-    return length;
+  /// Gives the checks that it took.
+  size_t find_paths(size_t count, std::vector<Path::Points>& paths) {
+    if (count == 0 || watch_.is_over()) return 0;
+    std::vector<Quest> quests(count, quest_);
+    for (Quest& quest : quests) quest.seed = random_();
+    size_t checks = 0;
+    for (FoundPath& found :
+         means_.toolkit.finder.find(quests, {}, [&] { return watch_.is_over(); })) {
+      checks += found.checks;
+      if (found.is_found) {
+        paths.push_back(std::move(found.points));
+      } else if (plan_.steps == 0) {
+        plan_.path = std::move(found.points);
+      }
+    }
+    return checks;
   }
 
-  /// The best first.
+  /// Gives the best few, in order.
   std::vector<Guess> improve(const std::vector<Path::Points>& paths, int index) {
     const Lap lap(watch_, plan_.seconds.improving);
     const profiler::Range range(profiler::Domain::work, "improve guesses");
@@ -147,34 +137,44 @@ class Search {
     means_.descent.follow(quest_.tree, world, margin);
     const optimiser::Objective objective =
         objective_of(query_, means_.limits, paths[0], round, room);
-    std::vector<Guess> guesses =
-        guesses_from(paths, count_, objective, round.term_count, random_());
 
-    const int stride = query_.is_recorded ? 1 : sizes_.iterations_a_look;
+    std::vector<Guess> best;
     for (size_t first = 0; first < count_; first += sizes_.at_once) {
-      const auto some = std::span(guesses).subspan(first, std::min(sizes_.at_once, count_ - first));
-      means_.descent.begin(objective, some);
-      for (int done = 0; done < round.iterations; done += stride) {
-        if (watch_.is_over()) return {};
-        means_.descent.iterate(std::min(stride, round.iterations - done));
-        if (query_.is_recorded && first == 0) record(done, round);
+      std::vector<Guess> guesses(std::min(sizes_.at_once, count_ - first));
+      for (size_t i = first; Guess& guess : guesses) {
+        guess.curve = optimiser::Curve::near(paths[i % paths.size()], round.term_count);
+        if (i++ >= paths.size()) bend(guess.curve, objective, random_);
       }
-      std::ranges::move(means_.descent.guesses(), some.begin());
+      means_.descent.begin(objective, guesses);
+      if (!descend(round, query_.is_recorded && first == 0)) return {};
+      std::ranges::move(means_.descent.guesses(), std::back_inserter(best));
+      std::ranges::stable_sort(best, {}, &Guess::cost);
+      best.resize(std::min(best.size(), most_screened));
     }
     plan_.steps += round.iterations;
-    std::ranges::stable_sort(guesses, {}, &Guess::cost);
-    return guesses;
+    return best;
   }
 
-  /// A round takes no more than half of the strokes that are left.
-  void record(int iteration, const Round& round) {
-    if (iteration == 0) drawn_ = (most_strokes - plan_.strokes.size()) / 2 / round.iterations;
+  /// Whether it got to the end.
+  bool descend(const Round& round, bool is_recorded) {
+    const int stride = is_recorded ? 1 : sizes_.iterations_a_look;
+    // A round takes no more than half of the strokes that are left.
+    const size_t drawn =
+        std::min(most_drawn, (most_strokes - plan_.strokes.size()) / 2 / round.iterations);
+    for (int done = 0; done < round.iterations; done += stride) {
+      if (watch_.is_over()) return false;
+      means_.descent.iterate(std::min(stride, round.iterations - done));
+      if (is_recorded) record(static_cast<int>(plan_.steps) + done, drawn);
+    }
+    return true;
+  }
+
+  void record(int step, size_t drawn) {
     const std::vector<Guess> guesses = means_.descent.guesses();
-    for (size_t i = 0; i < std::min({guesses.size(), drawn_, sizes_on(Device::cuda).guesses});
-         ++i) {
+    for (size_t i = 0; i < std::min(guesses.size(), drawn); ++i) {
       if (!std::isfinite(guesses[i].cost)) continue;
       plan_.strokes.push_back({.q = rows_along(guesses[i].curve, 33),
-                               .step = static_cast<int>(plan_.steps) + iteration,
+                               .step = step,
                                .lasts = false,
                                .family = static_cast<int>(i),
                                .cost = guesses[i].cost});
@@ -196,18 +196,21 @@ class Search {
     return points;
   }
 
-  bool choose_among(const std::vector<Guess>& guesses) {
+  /// A cost knows nothing of inertia. So if torque sets the best guess's duration, the next ones
+  /// and the plain line may be quicker.
+  void choose_among(const std::vector<Guess>& guesses) {
     const Lap lap(watch_, plan_.seconds.finishing);
     size_t judged = 0;
-    for (size_t i = 0; i < std::min(guesses.size(), most_screened); ++i) {
+    for (size_t i = 0; i < guesses.size(); ++i) {
       if (judged == most_judged || !std::isfinite(guesses[i].cost) || watch_.is_over()) break;
       Path::Points points = waypoints_of(guesses[i].curve);
       if (i == 0 && plan_.why.empty()) plan_.path = points;
       if (touches(guesses[i].curve)) continue;
       ++judged;
-      if (judge(std::move(points))) return true;
+      judge(std::move(points));
+      if (plan_.is_solved() && !is_strained_) return;
     }
-    return false;
+    if (plan_.is_solved()) judge({quest_.start, plan_.path.back()});
   }
 
   /// A glance at the true shapes, which costs a small part of what the judge does.
@@ -216,31 +219,35 @@ class Search {
                                &std::optional<PartPair>::has_value);
   }
 
-  bool judge(Path::Points points) {
+  /// Makes it the plan, if it is the best so far.
+  void judge(Path::Points points) {
     Workspace workspace = query_.workspace;
     workspace.log.reset();
     std::vector<Waypoint> poses;
     for (const std::vector<double>& q : points) poses.push_back({q});
     set_poses(workspace.move, std::move(poses));
     const TimedMove timed = means_.toolkit.timer.time(workspace);
-    if (timed.impact) return false;
+    const bool is_valid = timed.violations.empty();
+    if (timed.impact || (plan_.is_solved() && !(is_valid && timed.shortest_duration < duration_)))
+      return;
     plan_.path = std::move(points);
-    plan_.why = timed.violations.empty() ? ""
-                                         : "Free curves were found, but none can be followed. " +
-                                               timed.violations[0].text;
-    if (!timed.violations.empty()) return false;
+    if (!is_valid) {
+      plan_.why = "Free curves were found, but none can be followed. " + timed.violations[0].text;
+      return;
+    }
+    plan_.why.clear();
     plan_.outcome = Outcome::solved;
     plan_.move = std::move(workspace.move);
-    return true;
+    duration_ = timed.shortest_duration;
+    is_strained_ = timed.bottleneck.starts_with(to_string(Quantity::torque));
   }
 
   /// Not if it is the limits that stand in the way, as they would of that path too.
-  bool settle() {
-    if (free_path_.empty() || !plan_.why.empty()) return false;
+  void settle() {
+    if (plan_.is_solved() || free_path_.empty() || !plan_.why.empty()) return;
     plan_.outcome = Outcome::solved;
     plan_.path = free_path_;
-    plan_.notes.emplace_back("No optimised curve was free, so this is RRT-Connect's path.");
-    return true;
+    plan_.notes.emplace_back("No optimised curve was found, so this is RRT-Connect's path.");
   }
 
   Means means_;
@@ -249,10 +256,11 @@ class Search {
   const Watch& watch_;
   Sizes sizes_;
   size_t count_;
-  size_t drawn_ = 0;  ///< Guesses that this round records.
   std::mt19937 random_;
   Path::Points free_path_;  ///< The shortest of the latest round that found any.
   Plan plan_;
+  double duration_ = 0;       ///< Of that, once it is solved.
+  bool is_strained_ = false;  ///< Whether a torque sets it.
 };
 
 class Optimiser final : public Planner {
@@ -260,26 +268,33 @@ class Optimiser final : public Planner {
   explicit Optimiser(const Toolkit& toolkit) : toolkit_(toolkit) {}
 
   void prepare(const Query& query) override {
+    const size_t guesses = query.workspace.planning.guesses.value_or(1);
+    if (guesses < 1 || guesses > most_guesses)
+      throw Error("The optimiser takes from 1 to {} guesses, not {}.", most_guesses, guesses);
     const Quest& quest = query.quest;
     const ComputeOptions& compute = toolkit_.compute;
-    const bool is_large = query.workspace.planning.guesses.value_or(0) >= guesses_worth_a_gpu;
-    device_ = compute.device || is_large ? choose_device(compute.device) : Device::cpu;
+    device_ = compute.device || guesses >= guesses_worth_a_gpu ? choose_device(compute.device)
+                                                               : Device::cpu;
     optimiser::Descent& descent =
         descents_.try_emplace(device_, quest.tree, quest.world, compute.config(device_))
             .first->second;
-
-    MotionKernels& kernels = toolkit_.timer.kernels();
-    kernels.apply_setup(query.workspace);
-    Workspace direct = query.workspace;
-    set_poses(direct.move, {{quest.start}, {quest.goals[0]}});
-    limits_ = GroundRules(direct, kernels).limits;
-    descent.mind_loads(quest.tree, efforts_to_mind(quest, limits_, kernels));
+    burden_ = burden_of(query, toolkit_.timer.kernels());
+    descent.mind_loads(quest.tree, burden_.efforts);
     checker_.follow(quest.tree, quest.world);
     checker_.verdicts(quest.start);  // It compiles.
   }
 
   Plan search(const Query& query, const Watch& watch) override {
-    return Search({toolkit_, descents_.at(device_), checker_, limits_, device_}, query, watch)
+    if (burden_.goals.empty()) {
+      return {.outcome = Outcome::breaks_limits,
+              .why = "The goal cannot be held. " + burden_.overload,
+              .path = {query.quest.goals[0]},
+              .device = device_};
+    }
+    Query bearable = query;
+    bearable.quest.goals = burden_.goals;
+    return Search({toolkit_, descents_.at(device_), checker_, burden_.limits, device_}, bearable,
+                  watch)
         .run();
   }
 
@@ -288,7 +303,7 @@ class Optimiser final : public Planner {
   std::map<Device, optimiser::Descent> descents_;
   Checker checker_;
   Device device_ = Device::cpu;
-  std::vector<Limits> limits_;
+  Burden burden_;
 };
 
 }  // namespace

@@ -3,10 +3,13 @@
 #include <glm/geometric.hpp>
 
 #include <cmath>
-#include <random>
 
+#include "engine/motion/course.hpp"
 #include "engine/motion/gripper.hpp"
+#include "engine/motion/ground_rules.hpp"
 #include "engine/motion/pace.hpp"
+#include "engine/motion/violation.hpp"
+#include "kernels/optimiser/penalty.hpp"
 
 namespace kinescope::planning {
 namespace {
@@ -49,12 +52,64 @@ std::vector<Mover> movers_of(const Query& query, const std::vector<Limits>& limi
   return movers;
 }
 
+/// The torque limits, if gravity comes near one in any of some random poses. Otherwise none.
+std::vector<double> efforts_to_mind(const Quest& quest, const std::vector<Limits>& limits,
+                                    MotionKernels& kernels) {
+  constexpr size_t poses = 256;
+  std::minstd_rand random(limits.size());  // The same draws each time.
+  std::vector<double> q(poses * quest.start.size());
+  for (size_t i = 0; i < q.size(); ++i) {
+    const size_t k = i % quest.start.size();
+    q[i] = std::lerp(quest.lower[k], quest.upper[k], 1.0 * random() / std::minstd_rand::max());
+  }
+  const std::vector<double> rest(poses * limits.size());
+  bool is_heavy = false;
+  for (size_t i = 0; const double load : kernels.torques(q, rest, rest))
+    is_heavy |= std::abs(load) > optimiser::easy_load * limits[i++ % limits.size()].effort;
+  std::vector<double> efforts(is_heavy ? limits.size() : 0);
+  for (size_t k = 0; k < efforts.size(); ++k) efforts[k] = limits[k].effort;
+  return efforts;
+}
+
+/// Empty if there is none.
+std::string overload_at(std::span<const double> q, const std::vector<Limits>& limits,
+                        MotionKernels& kernels) {
+  const Tree& tree = kernels.tree();
+  const std::vector<double> rest(limits.size());
+  const std::vector<double> loads = kernels.torques(q, rest, rest);
+  for (const Coordinate& coordinate : velocity_coordinates(tree, tree.independent_joints())) {
+    const double load = std::abs(loads[coordinate.index]);
+    const double limit = limits[coordinate.index].effort;
+    if (exceeds(load, limit))
+      return over_limit(coordinate, Quantity::torque, load, limit, " (gravity alone is too much)")
+          .text;
+  }
+  return "";
+}
+
 }  // namespace
 
+Burden burden_of(const Query& query, MotionKernels& kernels) {
+  kernels.apply_setup(query.workspace);
+  Workspace direct = query.workspace;
+  Burden burden;
+  for (const std::vector<double>& goal : query.quest.goals) {
+    set_poses(direct.move, {{query.quest.start}, {goal}});
+    const std::vector<Limits> limits = GroundRules(direct, kernels).limits;
+    burden.overload = overload_at(goal, limits, kernels);
+    if (!burden.overload.empty()) continue;
+    burden.goals.push_back(goal);
+    if (burden.goals.size() > 1) continue;
+    burden.limits = limits;
+    burden.efforts = efforts_to_mind(query.quest, limits, kernels);
+  }
+  return burden;
+}
+
 Round round_at(int index) {
-  if (index == 0) return {16, 64, 60, 0.015, 4};
-  constexpr std::array later{Round{16, 64, 80, 0.01, 40}, Round{32, 128, 120, 0.007, 100},
-                             Round{32, 256, 200, 0.003, 200}};
+  if (index == 0) return {16, 64, 60, 0.015, 4, 0.4};
+  constexpr std::array later{Round{16, 64, 80, 0.01, 40, 0.2}, Round{32, 128, 120, 0.007, 100, 0},
+                             Round{32, 256, 200, 0.003, 200, 0.1}};
   return later[(index - 1) % later.size()];
 }
 
@@ -65,7 +120,7 @@ Cushioned cushioned(const Quest& quest, const Round& round) {
   const double shaved = 0.5 * room;
   World world = *quest.world;
   for (Part& part : world.parts) {
-    for (Ball& ball : part.balls) ball.radius -= shaved + 0.4 * part.excess;
+    for (Ball& ball : part.balls) ball.radius -= shaved + round.trim * part.excess;
   }
   return {std::make_shared<World>(std::move(world)), room + shaved, room};
 }
@@ -115,28 +170,16 @@ optimiser::Objective objective_of(const Query& query, const std::vector<Limits>&
           .longest_step = 0.05 * length};
 }
 
-std::vector<optimiser::Guess> guesses_from(std::span<const optimiser::Points> paths, size_t count,
-                                           const optimiser::Objective& objective, int term_count,
-                                           unsigned seed) {
-  std::vector<optimiser::Guess> all;
-  for (const optimiser::Points& path : paths.first(std::min(count, paths.size())))
-    all.push_back({optimiser::Curve::near(path, term_count)});
-
-  std::mt19937 random(seed);
+void bend(optimiser::Curve& curve, const optimiser::Objective& objective, std::mt19937& random) {
   std::uniform_real_distribution<float> share(-1, 1);
-  while (all.size() < count) {
-    optimiser::Curve curve = all[all.size() % paths.size()].curve;
-    const float size = 6 * objective.longest_step * share(random);
-    for (size_t row = 0; row < objective.bounds.size(); ++row) {
-      const optimiser::Bounds& bounds = objective.bounds[row];
-      if (bounds.is_free == 0) continue;
-      const float own = std::min(std::abs(size), (bounds.upper - bounds.lower) / 4);
-      for (const int wave : {1, 2, 3})
-        curve.terms[row * term_count + 1 + wave] += own * share(random) / (wave * wave);
-    }
-    all.push_back({std::move(curve)});
+  const float size = 6 * objective.longest_step * std::abs(share(random));
+  for (size_t row = 0; row < objective.bounds.size(); ++row) {
+    const optimiser::Bounds& bounds = objective.bounds[row];
+    if (bounds.is_free == 0) continue;
+    const float own = std::min(size, (bounds.upper - bounds.lower) / 4);
+    for (const int wave : {1, 2, 3})
+      curve.terms[row * curve.term_count + 1 + wave] += own * share(random) / (wave * wave);
   }
-  return all;
 }
 
 }  // namespace kinescope::planning

@@ -197,6 +197,8 @@ DEVICE_TEST("The optimiser goes round a post, sooner than RRT-Connect, and a see
     return !stroke.lasts && stroke.cost <= std::exchange(cost, stroke.cost.value());
   }));
 
+  workspace.planning.guesses = 1;
+  check_motion(workspace, planning.plan(workspace));
   workspace.planning.guesses = 40;
   workspace.move.method = Pacing::optimal;
   const Plan hurried = planning.plan(workspace);
@@ -220,6 +222,11 @@ DEVICE_TEST("The optimiser folds an arm that could not be lifted straight") {
   const Plan hopeless = planning.plan(workspace);
   CHECK(!hopeless.is_solved());
   CHECK(!hopeless.move);
+
+  workspace.move.goal[0] = pi / 2;
+  const Plan unheld = planning.plan(workspace);
+  CHECK(unheld.outcome == Outcome::breaks_limits);
+  CHECK(unheld.why.starts_with("The goal cannot be held. shoulder: torque reaches 11.77"));
 }
 
 DEVICE_TEST("The optimiser steers a planar base, whichever way it faces") {
@@ -237,6 +244,12 @@ TEST_CASE("The optimiser leaves a still or tiny move as it is") {
   REQUIRE(plan.is_solved());
   CHECK(plan.move->waypoints.empty());
   CHECK(plan.device == Device::cpu);
+}
+
+TEST_CASE("The optimiser refuses a count of guesses that is out of range") {
+  Workspace workspace = optimising("double-pendulum", {0, 0}, {1, 1});
+  workspace.planning.guesses = GENERATE(0, 100'001);
+  CHECK_THROWS_AS(Planning(workspace, {}).plan(workspace), Error);
 }
 
 DEVICE_TEST("The optimiser ends at its time limit, or when it is cancelled") {
