@@ -61,6 +61,13 @@ ui::Range range_of(const Racer& racer, const Measure& measure) {
   return range;
 }
 
+/// "3.3–5.8 rad", with the unit once if both ends have it.
+std::string range_text(const Measure& measure, ui::Range range) {
+  const std::string low = measure.text_of(range.low), high = measure.text_of(range.high);
+  const size_t gap = std::min(low.find(' '), low.size());
+  return std::format("{}–{}", high.ends_with(low.substr(gap)) ? low.substr(0, gap) : low, high);
+}
+
 /// Takes the rest of the cell, after its number, and gives it a plot's background.
 ui::Area begin_strip(const std::string& number, const std::string& name, float height) {
   ImGui::AlignTextToFramePadding();
@@ -153,10 +160,10 @@ void draw_table(Workbench& bench, Racer& racer) {
     const ui::Range range = ranges.emplace_back(range_of(racer, measure));
     ImGui::TableNextColumn();
     ui::text(measure.name);
-    ui::tooltip(range.low > range.high
-                    ? measure.help
-                    : std::format("{} The plots run from {} to {}.", measure.help,
-                                  measure.text_of(range.low), measure.text_of(range.high)));
+    ui::tooltip(measure.help);
+    if (range.low >= range.high) continue;
+    ImGui::SameLine();
+    ui::dim_text(range_text(measure, range));
   }
   for (const PlannerKind planner : planner_kinds) {
     const Racer::Entrant& entrant = racer.entrant(planner);

@@ -128,6 +128,7 @@ void Navigator::follow_robot() {
                        !bench_.document.is_unsaved();
   if (!is_demo) return;
   replans = wants_playing_ = true;
+  bench_.playback.seek(0);
   replay.rewind();
   if (workspace.planning.planner == PlannerKind::mppi) follower_.start();
 }

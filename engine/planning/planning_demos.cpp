@@ -61,6 +61,7 @@ Workspace trap() {
 Workspace post() {
   Workspace workspace = panda_in("table", PlannerKind::optimiser, right_of_table, over_tray);
   add(workspace, "post", Form::cylinder, 0.1, {0.5, 0.05, 0.25}, blue).length = 0.5;
+  workspace.planning.guesses = 32;
   return workspace;
 }
 

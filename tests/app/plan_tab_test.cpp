@@ -304,14 +304,15 @@ TEST_CASE("A demo opens from the menu, and is presented with the panels hidden")
   CHECK_FALSE(user.sees("Planner"));
 }
 
-TEST_CASE("Each planner's demo has free ends, and an obstacle between them") {
+TEST_CASE("Each planner's demo has an obstacle between its ends, which only the field fails at") {
   for (const PlannerKind planner : planner_kinds) {
     CAPTURE(to_string(planner));
     Workspace demo = find_demo(to_string(planner)).make();
     CHECK((demo.planning.planner == planner && poses_planning_problem(demo)));
     CHECK(MoveTimer(demo, {}).time(demo).impact);
-    demo.planning.planner = PlannerKind::rrt_connect;
-    CHECK(planning::Planning(demo, {.device = Device::cpu}).plan(demo).is_solved());
+    demo.planning.time_limit = 600;
+    CHECK(planning::Planning(demo, {.device = Device::cpu}).plan(demo).outcome ==
+          (planner == PlannerKind::potential_field ? Outcome::local_minimum : Outcome::solved));
   }
 }
 
