@@ -87,6 +87,7 @@ void draw_success(PlannerKind planner, const Racer::Entrant& entrant, float heig
   const Standing& standing = entrant.standing;
   const auto [low, high] = begin_strip(std::format("{} of {}", standing.solved, standing.attempts),
                                        std::format("{} Success", title_of(planner)), height);
+  if (standing.solved == 0) return;
   const float end = std::lerp(low.x, high.x, 1.F * standing.solved / standing.attempts);
   ImGui::GetWindowDrawList()->AddRectFilled(
       {low.x, low.y}, {end, high.y}, ImGui::GetColorU32(colour_of(planner, 0.7F)), ui::em(0.2F));
