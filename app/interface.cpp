@@ -137,8 +137,8 @@ void Interface::choose_side_tab(const Tab& tab) {
 
 void Interface::draw_side_tabs() {
   constexpr size_t tabs_a_row = 4;
-  std::vector<const char*> names;
-  for (const Tab& tab : side_tabs_) names.push_back(tab.name);
+  std::vector<const char*> names(side_tabs_.size());
+  std::ranges::transform(side_tabs_, names.begin(), &Tab::name);
   for (size_t first = 0; first < names.size(); first += tabs_a_row) {
     const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
     const std::optional<size_t> clicked = ui::tab_row(row, side_tab_->name);
