@@ -1,5 +1,6 @@
 #include "engine/planning/mppi_controller.hpp"
 
+#include "engine/motion/gripper.hpp"
 #include "engine/motion/ground_rules.hpp"
 #include "kernels/planning/quest.hpp"
 #include "kernels/runtime/error.hpp"
@@ -29,6 +30,16 @@ std::vector<ServoLimits> servo_limits(const Workspace& workspace, const std::vec
     own.upper = std::max(own.upper, std::min(given.upper, no_stop));
   }
   return all;
+}
+
+/// A gripper gets no noise, as it may be holding something.
+std::vector<double> spreads_of(const Workspace& workspace, const std::vector<ServoLimits>& all) {
+  std::vector<double> spreads(all.size());
+  for (size_t i = 0; i < all.size(); ++i)
+    spreads[i] = std::min((all[i].upper - all[i].lower) / 3, 1.5);
+  for (const int link : gripper_joints(workspace))
+    spreads[workspace.robot->tree.links[link].joint.q_index] = 0;
+  return spreads;
 }
 
 /// That the slowest joint takes from rest to rest, over half its range or 2 radians.
@@ -82,6 +93,7 @@ void MppiController::follow(const Workspace& workspace, std::shared_ptr<const Wo
   for (size_t i = 0; i < task_.goal.size(); ++i)
     task_.goal[i] = std::clamp(task_.goal[i], task_.limits[i].lower, task_.limits[i].upper);
   move_seconds_ = move_seconds(task_.limits);
+  spreads_ = spreads_of(workspace, task_.limits);
   world_ = std::move(world);
   checker_.follow(task_.tree, world_);
   is_goal_free_ = !checker_.first_obstruction(task_.goal);
@@ -166,7 +178,7 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   if (!std::exchange(is_aimed_, true)) {
     Hazards hazards = watch_.hazards();
     hazards.is_goal_free = is_goal_free_;
-    mppi_.aim(task_, hazards);
+    mppi_.aim(task_, spreads_, hazards);
   }
   const double began = profiler::now();
   std::optional<Mppi::Outlook> outlook =

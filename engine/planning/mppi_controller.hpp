@@ -75,6 +75,7 @@ class MppiController {
   HazardWatch watch_;
 
   ServoTask task_;
+  std::vector<double> spreads_;
   std::shared_ptr<const World> world_;
   bool is_goal_free_ = true;
   bool is_aimed_ = false;

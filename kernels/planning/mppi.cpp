@@ -62,6 +62,7 @@ struct Mppi::State {
   std::vector<int> rate_places = std::vector<int>(width, -1);
   TypedBuffer<int> rates{own_memory(stream.device()), stream};
   ServoTask task;
+  std::vector<double> spreads;
 
   Floats outset{stream}, goal_clearances{stream}, offsets{stream}, totals{stream};
   Floats q{stream}, v{stream}, measures{stream}, readings{stream}, costs{stream};
@@ -106,8 +107,7 @@ Outset Mppi::State::set_out(const Frame& frame) {
   std::vector<float> numbers(frame.q.begin(), frame.q.end());
   numbers.insert(numbers.end(), frame.v.begin(), frame.v.end());
   numbers.insert(numbers.end(), task.goal.begin(), task.goal.end());
-  for (const ServoLimits& limits : task.limits)
-    numbers.push_back(std::min((limits.upper - limits.lower) / 3, 1.5));
+  numbers.insert(numbers.end(), spreads.begin(), spreads.end());
   for (const auto& [place, slopes] : frame.walls) {
     numbers.insert(numbers.end(), place.begin(), place.end());
     for (const int rate : rate_places) numbers.push_back(rate < 0 ? 0 : slopes[rate]);
@@ -214,12 +214,13 @@ std::vector<CompileRequest> Mppi::cuda_sources(const Tree& tree, KernelConfig co
           linalg::Loops::cuda_source(steps_text)};
 }
 
-void Mppi::aim(const ServoTask& task, const Hazards& hazards) {
+void Mppi::aim(const ServoTask& task, std::vector<double> spreads, const Hazards& hazards) {
   State& it = *state_;
   it.stream.synchronize();
   const bool is_remounted =
       it.task.goal.empty() || it.task.tree.links[0].origin != task.tree.links[0].origin;
   it.task = task;
+  it.spreads = std::move(spreads);
   it.goal_clearances.queue_copy_from(std::vector<float>(it.lookouts.size(), open_space));
   it.q.queue_copy_from(std::vector<float>(task.goal.begin(), task.goal.end()));
   const std::array worlds{hazards.itself, hazards.obstacles, hazards.threats};

@@ -34,8 +34,9 @@ class Mppi {
   ~Mppi();
   static std::vector<CompileRequest> cuda_sources(const Tree& tree, KernelConfig config);
 
-  /// Call it before the first frame, and after any change.
-  void aim(const ServoTask& task, const Hazards& hazards);
+  /// Call it before the first frame, and after any change. `spreads` are the standard deviations of
+  /// each coordinate's widest noise.
+  void aim(const ServoTask& task, std::vector<double> spreads, const Hazards& hazards);
 
   struct Frame {
     MppiSizes sizes;

@@ -10,8 +10,6 @@ struct ServoLimits {
   double lower = 0, upper = 0;  ///< Finite.
   double velocity = 1, acceleration = 1;
   double effort = std::numeric_limits<double>::infinity();
-
-  bool is_held() const { return lower == upper; }
 };
 
 /// A robot, and the goal that its servo steers for.

@@ -138,6 +138,7 @@ DEVICE_TEST("MPPI keeps position, velocity, acceleration and torque limits") {
 DEVICE_TEST("MPPI goes round a post, by a way that only the seed decides") {
   Workspace workspace = swing_past_post();
   workspace.planning.rollouts = 300;
+  workspace.choose_group({});
   Drive drive(workspace, device);
   drive.run(1, 6);
   Drive again(workspace, device, 2);
@@ -151,6 +152,7 @@ DEVICE_TEST("MPPI goes round a post, by a way that only the seed decides") {
   drive.run(6, 6);
   CHECK(drive.controller.distance() < 1e-3);
   CHECK(drive.least_clearance() > 1e-3);
+  CHECK(std::ranges::all_of(drive.q, [](const auto& q) { return q[7] == 0.04; }));
 }
 
 DEVICE_TEST("MPPI stops short of a thin screen that appears where its plan goes") {
