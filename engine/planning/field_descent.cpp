@@ -3,6 +3,7 @@
 #include "engine/planning/blocked_line.hpp"
 #include "engine/planning/planner.hpp"
 #include "engine/robot/summary.hpp"
+#include "kernels/planning/path_finder.hpp"
 
 namespace kinescope::planning {
 namespace {
@@ -128,6 +129,8 @@ double distance_from_line(const Vector& q, const Vector& from, const Vector& to)
 
 class FieldDescent final : public Planner {
  public:
+  explicit FieldDescent(const Toolkit& toolkit) : finder_(toolkit.finder) {}
+
   void prepare(const Query& query) override {
     landscape_.follow(query);
     checker_.follow(query.quest.tree, query.quest.world);
@@ -152,6 +155,8 @@ class FieldDescent final : public Planner {
     plan.seconds.searching = watch.seconds() - begin;
     plan.path = {quest.start};
     thin(watch, trail, plan.path);
+    if (plan.is_solved() && query.workspace.planning.shortens)
+      plan.path = finder_.shorten(quest, plan.path, [&] { return watch.is_over(); });
     plan.seconds.improving = watch.seconds() - begin - plan.seconds.searching;
     return plan;
   }
@@ -247,14 +252,15 @@ class FieldDescent final : public Planner {
                       : "");
   }
 
+  PathFinder& finder_;
   Landscape landscape_;
   Checker checker_;
 };
 
 }  // namespace
 
-std::unique_ptr<Planner> make_field_descent(const Toolkit& /*toolkit*/) {
-  return std::make_unique<FieldDescent>();
+std::unique_ptr<Planner> make_field_descent(const Toolkit& toolkit) {
+  return std::make_unique<FieldDescent>(toolkit);
 }
 
 }  // namespace kinescope::planning

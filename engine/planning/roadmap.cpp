@@ -1,3 +1,4 @@
+#include <numbers>
 #include <ranges>
 
 #include "engine/planning/blocked_line.hpp"
@@ -22,6 +23,32 @@ Stroke stroke_through(const Points& points, int step, Family family) {
   Stroke stroke{.step = step, .family = family};
   for (const std::vector<double>& q : points) stroke.q.insert(stroke.q.end(), q.begin(), q.end());
   return stroke;
+}
+
+/// The quest, with a box that its ends seldom change. A joint that may swing past them gets its
+/// whole range, or if that is well over a turn, the half turns on each side of zero that hold them.
+Quest with_steady_box(const Query& query) {
+  using std::numbers::pi;
+  Quest quest = query.quest;
+  const std::vector<Limits> limits = query.workspace.limits();
+  for (const int link : query.workspace.moving_joints()) {
+    const Joint& joint = quest.tree.links[link].joint;
+    for (int k = 0; k < joint.velocity_count() && !joint.has_quaternion(); ++k) {
+      const int i = joint.q_index + k;
+      double least = quest.start[i], most = least;
+      for (const std::vector<double>& goal : quest.goals)
+        std::tie(least, most) = std::minmax({least, most, goal[i]});
+      if (quest.lower[i] == least && quest.upper[i] == most) continue;
+      const Limits& own = limits[joint.v_index + k];
+      const double range = own.upper - own.lower;
+      const bool is_whole = range < (joint.is_hinge() ? 2.5 * pi : unlimited);
+      quest.lower[i] =
+          std::max(own.lower, is_whole ? -unlimited : pi * std::min(std::floor(least / pi), -1.0));
+      quest.upper[i] =
+          std::min(own.upper, is_whole ? unlimited : pi * std::max(std::ceil(most / pi), 1.0));
+    }
+  }
+  return quest;
 }
 
 /// One query. It leaves the roadmap as it was, so that no plan depends on an earlier one.
@@ -144,28 +171,36 @@ class Roadmap final : public Planner {
   }
 
   Plan search(const Query& query, const Watch& watch) override {
-    const Quest& quest = query.quest;
     const double begin = watch.seconds();
-    Plan plan{.path = {quest.start}, .device = device_};
-    if (keep_or_build(query, watch)) {
-      Journey journey(*graph_, quest, toolkit_.finder, checker_, watch);
-      if (journey.travel()) plan.outcome = Outcome::solved;
-      plan.path = std::move(journey.path);
-      plan.steps = journey.routes.size();
-      if (journey.is_off_road && plan.is_solved())
-        plan.notes.emplace_back(
-            "The roadmap has no way between these poses, so RRT-Connect found this one.");
-      if (query.is_recorded) plan.strokes = strokes_of(journey.routes, plan.path);
-    } else {
+    Plan plan{.path = {query.quest.start}, .device = device_};
+    Quest quest = with_steady_box(query);
+    if (!keep_or_build(quest, milestones_for(query), watch)) {
       plan.why =
           "The roadmap was not built within the time limit. Allow longer, or ask for fewer "
           "milestones.";
+      plan.seconds.searching = watch.seconds() - begin;
+      return plan;
     }
+    // Links may go anywhere in either box.
+    for (size_t k = 0; k < quest.start.size(); ++k) {
+      quest.lower[k] = std::min(quest.lower[k], query.quest.lower[k]);
+      quest.upper[k] = std::max(quest.upper[k], query.quest.upper[k]);
+    }
+    Journey journey(*graph_, quest, toolkit_.finder, checker_, watch);
+    if (journey.travel()) plan.outcome = Outcome::solved;
+    plan.path = std::move(journey.path);
+    plan.steps = journey.routes.size();
     plan.seconds.searching = watch.seconds() - begin;
-    if (plan.is_solved() && query.workspace.planning.shortens) {
+    if (query.is_recorded) plan.strokes = strokes_of(journey.routes, plan.path);
+    if (!plan.is_solved()) return plan;
+
+    if (journey.is_off_road)
+      plan.notes.emplace_back(
+          "The roadmap has no way between these poses, so RRT-Connect found this one.");
+    const double searched = watch.seconds();
+    if (query.workspace.planning.shortens)
       plan.path = toolkit_.finder.shorten(quest, plan.path, [&] { return watch.is_over(); });
-      plan.seconds.improving = watch.seconds() - begin - plan.seconds.searching;
-    }
+    plan.seconds.improving = watch.seconds() - searched;
     return plan;
   }
 
@@ -174,34 +209,26 @@ class Roadmap final : public Planner {
     return query.workspace.planning.milestones.value_or(device_ == Device::cuda ? 4096 : 512);
   }
 
-  bool suits(const Query& query) const {
-    const Quest& quest = query.quest;
-    const auto contents = [](const World& world) {
-      return std::tie(world.parts, world.carried, world.checked);
+  bool keep_or_build(const Quest& quest, size_t wanted, const Watch& watch) {
+    const auto setting_of = [](const Quest& one) {
+      return std::tie(one.lower, one.upper, one.tree.links[0].origin, one.world->parts,
+                      one.world->checked);
     };
-    return graph_ && milestones_for(query) == wanted_ && quest.lower == built_for_.lower &&
-           quest.upper == built_for_.upper &&
-           quest.tree.links[0].origin == built_for_.tree.links[0].origin &&
-           (quest.world == built_for_.world ||
-            contents(*quest.world) == contents(*built_for_.world));
-  }
-
-  bool keep_or_build(const Query& query, const Watch& watch) {
-    if (suits(query)) return true;
+    if (graph_ && wanted == wanted_ && setting_of(quest) == setting_of(built_for_)) return true;
     std::optional<Milestones> milestones =
-        builder_->build(query.quest, milestones_for(query), [&] { return watch.is_over(); });
+        builder_->build(quest, wanted, [&] { return watch.is_over(); });
     if (!milestones) return false;
-    graph_.emplace(std::move(*milestones), query.quest);
-    checker_.follow(query.quest.tree, query.quest.world);
-    built_for_ = query.quest;
-    wanted_ = milestones_for(query);
+    graph_.emplace(std::move(*milestones), quest);
+    checker_.follow(quest.tree, quest.world);
+    built_for_ = quest;
+    wanted_ = wanted;
     return true;
   }
 
   /// The earliest milestones are a roadmap in themselves, and more would hide the robot.
   Strokes strokes_of(const std::vector<Points>& routes, const Points& path) const {
-    constexpr size_t most_edges = 2000;
-    constexpr int edges_a_step = 10, steps_a_route = 10;
+    constexpr size_t most_edges = 800;
+    constexpr int edges_a_step = 5, steps_a_route = 10;
     Strokes strokes;
     for (const auto [later, earlier] : graph_->edges() | std::views::take(most_edges)) {
       strokes.push_back(stroke_through({graph_->point(earlier), graph_->point(later)},

@@ -28,12 +28,6 @@ constexpr int most_samples_a_milestone = 64;
 /// Of the configurations that are tested at once.
 constexpr int most_trial_floats = 1 << 24;
 
-KernelConfig in_f32(KernelConfig config) {
-  config.precision = Precision::f32;
-  config.fast_math = false;
-  return config;
-}
-
 }  // namespace
 
 class RoadmapBuilder::State {
@@ -187,8 +181,10 @@ class RoadmapBuilder::State {
       pairs_{memory_, stream_};
 };
 
-RoadmapBuilder::RoadmapBuilder(const Quest& quest, const KernelConfig& config)
-    : state_(std::make_unique<State>(quest, in_f32(config))) {}
+RoadmapBuilder::RoadmapBuilder(const Quest& quest, KernelConfig config) {
+  config.precision = Precision::f32;
+  state_ = std::make_unique<State>(quest, config);
+}
 
 RoadmapBuilder::~RoadmapBuilder() = default;
 

@@ -15,7 +15,7 @@ struct Milestones {
 class RoadmapBuilder {
  public:
   /// Does all the compiling.
-  RoadmapBuilder(const Quest& quest, const KernelConfig& config);
+  RoadmapBuilder(const Quest& quest, KernelConfig config);
   ~RoadmapBuilder();
 
   /// It depends only on the quest's world, mounting and box. It has fewer milestones than `count`

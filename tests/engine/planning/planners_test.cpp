@@ -7,6 +7,7 @@
 #include "engine/planning/roadmap_graph.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "kernels/runtime/profiler.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
@@ -145,6 +146,23 @@ DEVICE_TEST("A roadmap's plan is free, and is the same whatever was asked before
   CHECK(planning.plan(workspace).path == first.path);
 }
 
+TEST_CASE("One roadmap serves other ends, though the joints turn further than they swing") {
+  Workspace workspace(load_robot("ur5", {.visuals = false}));
+  workspace.planning = {.planner = PlannerKind::roadmap, .milestones = 50};
+  Planning planning(workspace, {.device = Device::cpu});
+  profiler::clear();
+  profiler::start_recording(100'000);
+  for (const double angle : {-2.5, 0.3, 3.0}) {
+    workspace.move.goal[0] = angle;
+    CHECK(planning.plan(workspace).is_solved());
+  }
+  profiler::stop_recording();
+  const auto is_build = [](const auto& event) {
+    return event.name == std::string("build a roadmap");
+  };
+  CHECK(std::ranges::count_if(profiler::events(), is_build) == 1);
+}
+
 DEVICE_TEST("A roadmap reaches a goal that no milestone sees") {
   const std::vector<Wall> slot{
       {{0.7, 0.035}, {0.5, 0.02}}, {{0.7, -0.035}, {0.5, 0.02}}, {{0.45, 0}, {0.02, 0.09}}};
@@ -170,8 +188,8 @@ TEST_CASE("A roadmap gives up on a goal that is walled off, and refuses too many
 TEST_CASE("A descent goes round a post, to a goal that lies against a wall") {
   const std::vector<Wall> walls{{{0, 0.06}, {0.1, 0.1}}, {{0.872, 0}, {0.1, 1}}};
   Workspace workspace = puck_among(walls, PlannerKind::potential_field);
-  Planning planning(workspace, {});
-  const Plan plan = planning.plan(workspace, {.is_recorded = true});
+  workspace.planning.shortens = false;
+  const Plan plan = Planning(workspace, {}).plan(workspace, {.is_recorded = true});
   check_solved(plan, workspace, walls);
   CHECK(clearance_along({walls[0]}, plan.path) > 0.02);
   REQUIRE(plan.strokes.size() > 10);
@@ -220,8 +238,8 @@ TEST_CASE("A race tells of each attempt, sums them up, and stops when it is canc
   CHECK(standing_of(attempts).solved == 3);
 
   std::atomic<bool> cancel = false;
-  CHECK(race(
-            planning, workspace, setup, [&](const auto&, const Plan&) { cancel = true; }, {.cancel = &cancel})
+  CHECK(race(planning, workspace, setup, [&](const auto&, const Plan&) { cancel = true; },
+             {.cancel = &cancel})
             .size() == 1);
 }
 
