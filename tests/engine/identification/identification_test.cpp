@@ -427,7 +427,7 @@ TEST_CASE("The written URDF is valid, predicts the torques and finds its meshes"
   const std::string log = saved(
       folder, truth, swung(truth, {.joints = 7, .position_noise = 1e-4, .torque_noise = 0.3}));
   CHECK_THAT(succeed({"identify", "panda", log, "-o", folder / "mine.urdf"}).out,
-             says("43 are inertial"));
+             says("43 from the links' inertias"));
   const Workspace written(load_robot(folder / "mine.urdf", {.settles_home = false}));
   CHECK(written.robot->warnings.empty());
   CHECK(written.robot->visuals.size() == load_robot("panda").visuals.size());
