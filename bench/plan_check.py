@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pinocchio
-import yaml
+import yaml  # type: ignore[import-untyped, unused-ignore]
 from plan_judge import Judge
 from programs import PATH, kinescope, print_table
 

@@ -58,13 +58,15 @@ void plan(const Options& options, const Console& console) {
   const RaceSetup setup = race_setup(options, workspace);
   std::optional<Result> best;
   Json rows = Json::array();
+  const auto hear = [&](const Attempt& attempt, const Plan& found) {
+    if (options.json) rows.push_back(attempt_json(attempt, found));
+    Result result{attempt, found};
+    if (!best || result.duration() < best->duration()) best = std::move(result);
+  };
   const std::vector<Attempt> attempts =
-      race(planning, workspace, setup, [&](const Attempt& attempt, const Plan& found) {
-        if (options.json) rows.push_back(attempt_json(attempt, found));
-        Result result{attempt, found};
-        if (!best || result.duration() < best->duration()) best = std::move(result);
-      }, {.ignores_limits = options.exporting.ignore_limits});
+      race(planning, workspace, setup, hear, {.ignores_limits = options.exporting.ignore_limits});
   std::vector<StandingRow> standings;
+  standings.reserve(setup.planners.size());
   for (const PlannerKind planner : setup.planners)
     standings.push_back({std::nullopt, planner, standing_of(attempts, planner)});
 

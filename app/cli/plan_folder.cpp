@@ -116,7 +116,9 @@ class FolderRun {
   void plan_with(PlannerKind planner, Planning& planning, EachThread<Planning>& judges) {
     for (Workspace& workspace : workspaces_) workspace.planning.planner = planner;
     std::vector<Plan> plans;
-    timed("planning", [&] { plans = planning.plan_all(workspaces_, {.ignores_limits = options_.exporting.ignore_limits}); });
+    timed("planning", [&] {
+      plans = planning.plan_all(workspaces_, {.ignores_limits = options_.exporting.ignore_limits});
+    });
     const size_t first = attempts_.size();
     attempts_.resize(first + plans.size());
     timed("measuring", [&] {
@@ -174,6 +176,7 @@ class FolderRun {
       }
     }
     std::vector<std::string> lines;
+    lines.reserve(owners.size());
     for (const auto& [note, own] : owners) {
       lines.push_back(std::format("{}{}: {}", problems_[own[0]].name(),
                                   own.size() > 1 ? std::format(" and {} more", own.size() - 1) : "",

@@ -60,7 +60,8 @@ std::vector<Attempt> race(Planning& planning, Workspace workspace, const RaceSet
     for (const PlannerKind planner : setup.planners) {
       workspace.planning.planner = planner;
       const Plan plan = planning.plan(workspace, options);
-      if (plan.outcome == Outcome::cancelled || (options.cancel != nullptr && *options.cancel)) return attempts;
+      if (plan.outcome == Outcome::cancelled || (options.cancel != nullptr && *options.cancel))
+        return attempts;
       attempts.push_back(attempt_of(planning, workspace, plan));
       if (tell) tell(attempts.back(), plan);
     }
