@@ -258,6 +258,8 @@ void add_planning_options(CLI::App& app, Options& options) {
 void add_plan_options(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "Its extension chooses the format")
       ->type_name("FILE");
+  app.add_flag("--ignore-limits", options.exporting.ignore_limits,
+               "Take a plan that breaks a limit, though never one that collides");
   add_move_options(app, options);
   app.get_option("--seed")->description("It reproduces a plan on the same device");
   add_planning_options(app, options);

@@ -95,6 +95,14 @@ TEST_CASE_METHOD(Rink, "plan says why it fails, and keeps an earlier output and 
     CHECK(run(plan(wrong)).status == 2);
 }
 
+TEST_CASE_METHOD(Rink, "plan goes past a limit only when it is told to") {
+  Words words = plan({"--scene", scene, "--from", "-0.8", "--to", "1.1", "-o", output});
+  CHECK_THAT(refusal(words), says("outside its limits"));
+  words.emplace_back("--ignore-limits");
+  CHECK_THAT(succeed(words).err, says("warning: x"));
+  check_goes_round(output, 1.1);
+}
+
 TEST_CASE_METHOD(Rink, "plan races planners, and writes the quickest motion") {
   const Words words = plan({"--scene", scene, "--request", request, "-o", output, "--planner",
                             "rrt-connect,roadmap", "--seeds", "3"});
