@@ -45,7 +45,7 @@ bool Finisher::judge(const Posed& posed, Move move, Plan& plan) {
   workspace.move = move;
   plan.timed = timer_.time(workspace);
   plan.move = std::move(move);
-  return posed.ignores_limits ? !plan.timed->impact : plan.timed->violations.empty();
+  return posed.query.ignores_limits ? !plan.timed->impact : plan.timed->violations.empty();
 }
 
 /// A spline through a taut path's corners bulges away from what they bend around. Where it meets

@@ -227,7 +227,7 @@ class Search {
     for (const std::vector<double>& q : points) poses.push_back({q});
     set_poses(workspace.move, std::move(poses));
     const TimedMove timed = means_.toolkit.timer.time(workspace);
-    const bool is_valid = timed.violations.empty();
+    const bool is_valid = query_.ignores_limits || timed.violations.empty();
     if (timed.impact || (plan_.is_solved() && !(is_valid && timed.shortest_duration < duration_)))
       return;
     plan_.path = std::move(points);

@@ -97,7 +97,7 @@ Burden burden_of(const Query& query, MotionKernels& kernels) {
     set_poses(direct.move, {{query.quest.start}, {goal}});
     const std::vector<Limits> limits = GroundRules(direct, kernels).limits;
     burden.overload = overload_at(goal, limits, kernels);
-    if (!burden.overload.empty()) continue;
+    if (!burden.overload.empty() && !query.ignores_limits) continue;
     burden.goals.push_back(goal);
     if (burden.goals.size() > 1) continue;
     burden.limits = limits;

@@ -67,7 +67,7 @@ void draw_box(const Workspace& workspace, Quest& quest) {
 
 /// Rows of q that differ from the start only in the joints that carry a link.
 std::vector<double> guesses_for(const Posed& posed, int link, size_t rows, unsigned seed) {
-  const auto& [workspace, quest, is_recorded] = posed.query;
+  const auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const size_t width = quest.start.size();
   const std::vector<double> random =
       random_configurations(quest.tree, reaching_of(workspace).stops, rows, seed);
@@ -105,7 +105,7 @@ void unwind(const Workspace& workspace, const Quest& quest, std::vector<double>&
 void Poser::settle_start(Posed& posed) {
   constexpr double deepest = 1e-3;
   constexpr double eased = 2e-3;
-  auto& [workspace, quest, is_recorded] = posed.query;
+  auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const std::vector<Limits> limits = workspace.limits();
   const std::vector<int> moving = workspace.moving_joints();
   quest.start = posed.start = clamped(quest.tree, limits, workspace.move.start);
@@ -134,7 +134,7 @@ void Poser::settle_start(Posed& posed) {
 }
 
 void Poser::settle_joint_goal(Posed& posed) {
-  auto& [workspace, quest, is_recorded] = posed.query;
+  auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const std::vector<Limits> limits = workspace.limits();
   const std::vector<int> moving = workspace.moving_joints();
   std::vector<double> goal = quest.start;
@@ -144,7 +144,7 @@ void Poser::settle_joint_goal(Posed& posed) {
   const std::vector<double> legal = clamped(quest.tree, limits, goal);
   for (const int link : moving) {
     const Joint& joint = quest.tree.links[link].joint;
-    if (posed.ignores_limits ||
+    if (ignores_limits ||
         std::abs(goal[joint.q_index] - legal[joint.q_index]) <= position_tolerance)
       continue;
     return fail(
@@ -163,7 +163,7 @@ void Poser::settle_joint_goal(Posed& posed) {
 
 /// The goals are the free solutions that are nearest to the start.
 void Poser::settle_pose_goal(Posed& posed) {
-  auto& [workspace, quest, is_recorded] = posed.query;
+  auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const PoseGoal& goal = *workspace.planning.pose_goal;
   Tree tree = quest.tree;
   tree.links.push_back({.parent = goal.link, .origin = {.translation = goal.offset}});
@@ -234,7 +234,7 @@ Posed Poser::pose(const Workspace& workspace, bool ignores_limits) {
                 .world = world_of(*workspace.robot, workspace.scene, workspace.sphere_count),
                 .seed = workspace.planning.seed}}};
   Quest& quest = posed.query.quest;
-  posed.ignores_limits = ignores_limits;
+  posed.query.ignores_limits = ignores_limits;
   posed.query.workspace.log.reset();
   posed.query.workspace.move.waypoints.clear();
   posed.query.workspace.move.route = Route::joint;

@@ -14,7 +14,6 @@ struct Posed {
   std::vector<double> start{};
   std::optional<Plan> failure{};  ///< If one of its ends is wrong.
   std::vector<std::string> notes{};
-  bool ignores_limits = false;
 };
 
 /// Turns one robot's workspaces into queries.

@@ -12,7 +12,8 @@ namespace kinescope::planning {
 struct Query {
   Workspace workspace;
   Quest quest;
-  bool is_recorded = false;  ///< Whether its plan is to have strokes.
+  bool is_recorded = false;     ///< Whether its plan is to have strokes.
+  bool ignores_limits = false;  ///< See `PlanOptions`.
 };
 
 /// Measures a search, and says when it must end.

@@ -227,6 +227,9 @@ DEVICE_TEST("The optimiser folds an arm that could not be lifted straight") {
   const Plan unheld = planning.plan(workspace);
   CHECK(unheld.outcome == Outcome::breaks_limits);
   CHECK(unheld.why.starts_with("The goal cannot be held. shoulder: torque reaches 11.77"));
+  const Plan forced = planning.plan(workspace, {.ignores_limits = true});
+  REQUIRE(forced.is_solved());
+  CHECK(forced.timed->violations.at(0).quantity == Quantity::torque);
 }
 
 DEVICE_TEST("The optimiser steers a planar base, whichever way it faces") {
