@@ -16,10 +16,11 @@ namespace {
 
 /// The longest chain of links, with the shapes at its end.
 double size_of(const Quest& quest) {
-  std::vector<double> chains;
-  for (const Link& link : quest.tree.links)
-    chains.push_back(link.parent < 0 ? 0
-                                     : chains[link.parent] + glm::length(link.origin.translation));
+  std::vector<double> chains(quest.tree.links.size());
+  for (size_t i = 1; i < chains.size(); ++i) {
+    const Link& link = quest.tree.links[i];
+    chains[i] = chains[link.parent] + glm::length(link.origin.translation);
+  }
   double size = 1e-3;
   for (const Part& part : std::span(quest.world->parts).first(quest.world->carried)) {
     for (const Ball& ball : part.balls)

@@ -31,8 +31,8 @@ struct Register {
 /// A team of one thread, whose vector registers have `Count` lanes.
 template <int Count>
 struct Alone {
-  using Lanes = typename Register<float, Count>::Type;
-  using Bits = typename Register<int, Count>::Type;
+  using Lanes = Register<float, Count>::Type;
+  using Bits = Register<int, Count>::Type;
 
   /// A comparison would be compiled for the oldest instruction set, lane by lane.
   static Lanes positive_part(const Lanes& x) {
