@@ -206,7 +206,7 @@ class Roadmap final : public Planner {
 
  private:
   size_t milestones_for(const Query& query) const {
-    return query.workspace.planning.milestones.value_or(device_ == Device::cuda ? 4096 : 512);
+    return query.workspace.planning.milestones.value_or(device_ == Device::cuda ? 2048 : 512);
   }
 
   bool keep_or_build(const Quest& quest, size_t wanted, const Watch& watch) {
