@@ -74,7 +74,7 @@ MppiController::MppiController(const Workspace& workspace, const KernelConfig& c
       plant_(workspace.tree(), {.threads = 1}),
       kernels_(workspace, {.threads = 1}) {}
 
-void MppiController::reset(std::vector<double> q, unsigned seed, std::optional<double> tick) {
+void MppiController::reset(const std::vector<double>& q, unsigned seed, std::optional<double> tick) {
   now_ = {q, std::vector<double>(q.size())};
   escape_.clear();
   watch_.forget();
@@ -152,7 +152,8 @@ std::optional<MppiController::Course> MppiController::safe_course(std::span<cons
              course.back().measures[Servo::speed] < at_rest));
 
   // A robot that is overloaded where it stands may move if that gets no worse.
-  const double excused = std::max(stepped(now_).measures[Servo::breach], 1e-9);
+  const State standing{now_.q, std::vector<double>(width)};
+  const double excused = std::max(stepped(standing).measures[Servo::breach], 1e-9);
   std::vector<double> rows;
   for (const State& state : course) rows.insert(rows.end(), state.q.begin(), state.q.end());
   course.erase(course.begin());

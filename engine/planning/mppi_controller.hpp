@@ -21,7 +21,7 @@ class MppiController {
 
   /// Puts the robot at rest there, and forgets all else. It then moves in ticks of that length, or
   /// with none, in its rollouts' own steps.
-  void reset(std::vector<double> q, unsigned seed, std::optional<double> tick = {});
+  void reset(const std::vector<double>& q, unsigned seed, std::optional<double> tick = {});
   /// Call it after that, and after any change. The workspace gives the setup, group and speed.
   void follow(const Workspace& workspace, std::shared_ptr<const World> world,
               std::vector<double> goal);

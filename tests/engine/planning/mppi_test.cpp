@@ -45,7 +45,7 @@ Placement tool_at(const Workspace& workspace, const std::vector<double>& q) {
 /// A live controller, with fixed sizes, and all the states that it has gone through.
 struct Drive {
   Drive(Workspace given, Device device, int threads = 1)
-      : workspace(std::move(given)), controller(workspace, {.device = device, .threads = threads}) {
+      : workspace(std::move(given)), sizes(mppi_sizes(workspace.planning, device)), controller(workspace, ComputeOptions{.threads = threads}.config(device)) {
     controller.reset(workspace.move.start, workspace.planning.seed, tick);
     follow();
   }
@@ -56,7 +56,7 @@ struct Drive {
 
   void run(double seconds, size_t ticks = 3) {
     for (long frame = 0; frame < std::lround(seconds / tick / ticks); ++frame) {
-      const auto done = controller.advance(mppi_sizes(workspace.planning, Device::cpu), ticks);
+      const auto done = controller.advance(sizes, ticks);
       const size_t width = q[0].size();
       for (auto row = done->way.begin(); row != done->way.end(); row += width)
         q.emplace_back(row, row + width);
@@ -78,6 +78,7 @@ struct Drive {
   }
 
   Workspace workspace;
+  MppiSizes sizes;
   MppiController controller;
   Rows q{workspace.move.start};
   Rows v{std::vector<double>(q[0].size())};  ///< After each frame.
@@ -201,6 +202,7 @@ DEVICE_TEST("MPPI waits beside a goal that is taken, and does not fidget") {
 
 DEVICE_TEST("MPPI dodges a ball that passes through its goal, and leaves one dropped on it") {
   Workspace workspace = swing();
+  workspace.planning.rollouts.reset();
   workspace.move.start[0] = 0;
   workspace.move.goal = workspace.move.start;
   const glm::dvec3 hand = tool_at(workspace, workspace.move.goal).translation;
@@ -230,7 +232,7 @@ DEVICE_TEST("A pursuit follows a pose as it is dragged, and says when that is ou
   const int tool = workspace.setup.tool;
   workspace.planning.pose_goal = {tool, tool_at(workspace, workspace.move.start)};
   glm::dvec3& target = workspace.planning.pose_goal->target.translation;
-  Pursuit pursuit(workspace, {.device = device, .threads = 1});
+  Pursuit pursuit(workspace, ComputeOptions{.threads = 1}.config(device));
   Pursuit::Sighting seen;
   for (int frame = 0; frame < 60; ++frame) {
     if (frame < 15) target += glm::dvec3(0, 0.02, 0.01);
