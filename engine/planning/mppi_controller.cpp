@@ -74,7 +74,8 @@ MppiController::MppiController(const Workspace& workspace, const KernelConfig& c
       plant_(workspace.tree(), {.threads = 1}),
       kernels_(workspace, {.threads = 1}) {}
 
-void MppiController::reset(const std::vector<double>& q, unsigned seed, std::optional<double> tick) {
+void MppiController::reset(const std::vector<double>& q, unsigned seed,
+                           std::optional<double> tick) {
   now_ = {q, std::vector<double>(q.size())};
   escape_.clear();
   watch_.forget();

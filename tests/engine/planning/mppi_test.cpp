@@ -45,7 +45,9 @@ Placement tool_at(const Workspace& workspace, const std::vector<double>& q) {
 /// A live controller, with fixed sizes, and all the states that it has gone through.
 struct Drive {
   Drive(Workspace given, Device device, int threads = 1)
-      : workspace(std::move(given)), sizes(mppi_sizes(workspace.planning, device)), controller(workspace, ComputeOptions{.threads = threads}.config(device)) {
+      : workspace(std::move(given)),
+        sizes(mppi_sizes(workspace.planning, device)),
+        controller(workspace, ComputeOptions{.threads = threads}.config(device)) {
     controller.reset(workspace.move.start, workspace.planning.seed, tick);
     follow();
   }
