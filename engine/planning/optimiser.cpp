@@ -33,6 +33,8 @@ constexpr size_t checks_of_a_hard_search = 20'000;
 constexpr double too_short_to_bend = 0.01;
 /// In each round.
 constexpr size_t most_screened = 16, most_judged = 3, most_drawn = 64;
+/// In these, RRT-Connect searches among spheres.
+constexpr int rough_rounds = 2;
 /// After these, a path that RRT-Connect found is better than none.
 constexpr int rounds_before_settling = 7;
 
@@ -100,28 +102,33 @@ class Search {
   std::vector<Path::Points> first_paths(int round) {
     const Lap lap(watch_, plan_.seconds.searching);
     const size_t lines = round > 0 ? 0 : std::min(quest_.goals.size(), (count_ + 2) / 4);
+    Quest quest = quest_;
+    if (round < rough_rounds) {
+      if (auto rough = roughened(quest_, means_.checker)) quest.world = std::move(rough);
+    }
     std::vector<Path::Points> paths;
-    if (find_paths(1, paths) < checks_of_a_hard_search)
-      find_paths(std::min(count_ - lines, most_found_paths) - 1, paths);
+    if (find_paths(quest, 1, paths) < checks_of_a_hard_search)
+      find_paths(quest, std::min(count_ - lines, most_found_paths) - 1, paths);
     std::ranges::stable_sort(paths, {}, length_of);
-    if (!paths.empty()) free_path_ = paths[0];
+    if (!paths.empty() && quest.world == quest_.world) free_path_ = paths[0];
     for (size_t i = 0; i < (paths.empty() ? 1 : lines); ++i)
       paths.push_back({quest_.start, quest_.goals[i]});
     return paths;
   }
 
-  /// Gives the checks that it took.
-  size_t find_paths(size_t count, std::vector<Path::Points>& paths) {
+  /// Gives the checks that it took. A rough world may have no way through where the true one has.
+  size_t find_paths(const Quest& quest, size_t count, std::vector<Path::Points>& paths) {
     if (count == 0 || watch_.is_over()) return 0;
-    std::vector<Quest> quests(count, quest_);
-    for (Quest& quest : quests) quest.seed = random_();
+    std::vector<Quest> quests(count, quest);
+    for (Quest& one : quests) one.seed = random_();
+    const FinderOptions options{.gives_up = quest.world != quest_.world};
     size_t checks = 0;
     for (FoundPath& found :
-         means_.toolkit.finder.find(quests, {}, [&] { return watch_.is_over(); })) {
+         means_.toolkit.finder.find(quests, options, [&] { return watch_.is_over(); })) {
       checks += found.checks;
       if (found.is_found) {
         paths.push_back(std::move(found.points));
-      } else if (plan_.steps == 0) {
+      } else if (!options.gives_up && plan_.why.empty()) {
         plan_.path = std::move(found.points);
       }
     }
@@ -205,7 +212,7 @@ class Search {
       if (judged == most_judged || !std::isfinite(guesses[i].cost) || watch_.is_over()) break;
       Path::Points points = waypoints_of(guesses[i].curve);
       if (i == 0 && plan_.why.empty()) plan_.path = points;
-      if (touches(guesses[i].curve)) continue;
+      if (i > 0 && touches(guesses[i].curve)) continue;
       ++judged;
       judge(std::move(points));
       if (plan_.is_solved() && !is_strained_) return;
@@ -281,7 +288,9 @@ class Optimiser final : public Planner {
     burden_ = burden_of(query, toolkit_.timer.kernels());
     descent.mind_loads(quest.tree, burden_.efforts);
     checker_.follow(quest.tree, quest.world);
-    checker_.verdicts(quest.start);  // It compiles.
+    if (std::exchange(is_checker_compiled_, true)) return;
+    checker_.verdicts(quest.start);
+    checker_.nearest(quest.start);
   }
 
   Plan search(const Query& query, const Watch& watch) override {
@@ -302,6 +311,7 @@ class Optimiser final : public Planner {
   Toolkit toolkit_;
   std::map<Device, optimiser::Descent> descents_;
   Checker checker_;
+  bool is_checker_compiled_ = false;
   Device device_ = Device::cpu;
   Burden burden_;
 };

@@ -9,6 +9,7 @@
 #include "engine/motion/ground_rules.hpp"
 #include "engine/motion/pace.hpp"
 #include "engine/motion/violation.hpp"
+#include "kernels/collision/extent.hpp"
 #include "kernels/optimiser/penalty.hpp"
 
 namespace kinescope::planning {
@@ -27,6 +28,16 @@ double size_of(const Quest& quest) {
       size = std::max(size, chains[part.link] + glm::length(ball.centre) + ball.radius);
   }
   return size;
+}
+
+/// Its balls, less `trim`, become its solids.
+void trim_to_spheres(Part& part, double trim) {
+  part.solids.clear();
+  part.excess = 0;
+  for (Ball& ball : part.balls) {
+    ball.radius = std::max(ball.radius - trim, 1e-3);
+    part.solids.push_back({.placement = {.translation = ball.centre}, .radius = ball.radius});
+  }
 }
 
 struct Mover {
@@ -126,6 +137,39 @@ Cushioned cushioned(const Quest& quest, const Round& round) {
   return {std::make_shared<World>(std::move(world)), room + shaved, room};
 }
 
+std::shared_ptr<const World> roughened(const Quest& quest, Checker& checker) {
+  constexpr double trim = 0.7;  // With much less, a wrist's spheres stop it turning.
+  constexpr double least_clearance = 0.002;
+  const auto is_exact = [](const Part& part) { return is_made_of_spheres(part.solids); };
+  if (std::ranges::all_of(std::span(quest.world->parts).first(quest.world->carried), is_exact))
+    return nullptr;
+  World world = *quest.world;
+  for (Part& part : std::span(world.parts).first(world.carried))
+    trim_to_spheres(part, trim * part.excess);
+  std::vector<double> ends = quest.start;
+  for (const std::vector<double>& goal : quest.goals)
+    ends.insert(ends.end(), goal.begin(), goal.end());
+
+  std::shared_ptr<const World> free;
+  for (int tries = 0; tries < 24 && !free; ++tries) {
+    checker.follow(std::make_shared<World>(world));
+    free = checker.world();
+    for (const Nearest& nearest : checker.nearest(ends)) {
+      if (nearest.clearance > least_clearance || !nearest.parts) continue;
+      free.reset();
+      const auto [part, other] = *nearest.parts;
+      if (std::cmp_less(other, world.carried)) {
+        world.set_checked(part, other, false);
+        continue;
+      }
+      trim_to_spheres(world.parts[part], 2 * least_clearance - nearest.clearance);
+      break;  // The other ends may be free now too.
+    }
+  }
+  checker.follow(quest.world);
+  return free;
+}
+
 optimiser::Objective objective_of(const Query& query, const std::vector<Limits>& limits,
                                   const optimiser::Points& way, const Round& round, double room) {
   const Quest& quest = query.quest;
@@ -136,7 +180,6 @@ optimiser::Objective objective_of(const Query& query, const std::vector<Limits>&
   }
   const double square =
       std::max(std::inner_product(travel.begin(), travel.end(), travel.begin(), 0.0), 1e-12);
-
   const double length = std::sqrt(square);
 
   const std::vector<Mover> movers = movers_of(query, limits, length);
@@ -166,7 +209,7 @@ optimiser::Objective objective_of(const Query& query, const std::vector<Limits>&
           .weights = {.length = static_cast<float>(0.3 / square),
                       .bend = static_cast<float>(0.03 / square),
                       .collision = static_cast<float>(2 * round.firmness / (room * room)),
-                      .stops = static_cast<float>(0.5)},
+                      .stops = 0.5F},
           .sample_count = round.sample_count,
           .longest_step = 0.05 * length};
 }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "engine/collision/checker.hpp"
 #include "engine/motion/motion_kernels.hpp"
 #include "engine/planning/query.hpp"
 #include "kernels/optimiser/descent.hpp"
@@ -37,6 +38,11 @@ struct Cushioned {
 };
 
 Cushioned cushioned(const Quest& quest, const Round& round);
+
+/// With the robot's trimmed spheres as its true shapes, which are far quicker to search among.
+/// They are trimmed further until the start and the goals are free. Null if the robot is made of
+/// spheres already, or if that fails. The checker must follow the quest, and is left so.
+std::shared_ptr<const World> roughened(const Quest& quest, Checker& checker);
 
 /// `way` is a path that shows the motion's size. `limits` are those in force.
 optimiser::Objective objective_of(const Query& query, const std::vector<Limits>& limits,

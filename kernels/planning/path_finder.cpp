@@ -81,7 +81,7 @@ struct PathFinder::State {
                   round, options, is_over);
       }
       std::erase_if(entries, [&](const Entry& entry) {
-        return is_trial || entry.found->is_found ||
+        return is_trial || options.gives_up || entry.found->is_found ||
                entry.found->searching_seconds >= options.time_limit || is_over();
       });
     }

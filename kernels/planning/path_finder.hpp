@@ -14,6 +14,7 @@ struct FinderOptions {
   std::optional<double> resolution{};
   bool keeps_trees = false;
   double time_limit = HUGE_VAL;  ///< For each quest on the CPU, and for a batch on a GPU.
+  bool gives_up = false;         ///< When its first trees are full, which most quests never see.
 };
 
 /// A path of straight lines in joint space.
