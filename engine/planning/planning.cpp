@@ -67,6 +67,25 @@ struct Planning::State {
     return *planners[index];
   }
 
+  /// Another path may keep the limits that one broke, as by lifting a load nearer to the base. A
+  /// path that was only sampled may have been found to collide.
+  void try_other_paths(const Posed& posed, const Watch& watch, Plan& plan) {
+    constexpr int most_tries = 4;
+    if (posed.query.workspace.planning.planner != PlannerKind::rrt_connect) return;
+    for (int tries = 1;
+         tries <= most_tries && plan.outcome == Outcome::breaks_limits && !watch.is_over();
+         ++tries) {
+      Query query = posed.query;
+      query.quest.seed += tries << 24;
+      query.workspace.planning.resolution.reset();
+      Plan next = planner(PlannerKind::rrt_connect).search(query, watch);
+      desk.finish(posed, watch, next);
+      plan.seconds.finishing += next.seconds.planning();
+      next.seconds = plan.seconds;
+      if (next.is_solved()) plan = std::move(next);
+    }
+  }
+
   ComputeOptions compute;
   PathFinder finder;
   Desk desk;
@@ -89,6 +108,7 @@ Plan Planning::plan(const Workspace& workspace, const PlanOptions& options) {
   Plan plan = posed.failure ? *posed.failure : planner.search(posed.query, watch);
   plan.seconds.preparing += prepared - begin;
   state_->desk.finish(posed, watch, plan);
+  state_->try_other_paths(posed, watch, plan);
   return plan;
 }
 
@@ -134,6 +154,8 @@ std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces,
     plans[i].seconds.preparing += seconds;
   }
   at_desks([&](Desk& desk, size_t i) { desk.finish(posed[i]->first, watch, plans[i]); });
+  for (size_t i = 0; i < plans.size(); ++i)
+    state_->try_other_paths(posed[i]->first, Watch(time_limit, options.cancel), plans[i]);
   return plans;
 }
 

@@ -11,7 +11,19 @@ Buffer TableStore::buffer_of(std::span<const std::byte> bytes) const {
 }
 
 const std::byte* TableStore::copy_bytes(std::span<const std::byte> bytes) {
-  return bytes.empty() ? nullptr : latest_.copies.emplace_back(buffer_of(bytes)).data();
+  constexpr size_t line = 64;
+  if (bytes.empty()) return nullptr;
+  std::vector<Page>& pages = latest_.pages;
+  if (pages.empty() || pages.back().used + bytes.size() > pages.back().place.size()) {
+    const size_t size = std::max(bytes.size(), size_t{16384} << std::min<size_t>(pages.size(), 6));
+    pages.push_back({Buffer(own_memory(stream_.device()), size, stream_)});
+  }
+  auto& [place, waiting, used] = pages.back();
+  const size_t first = std::exchange(used, (used + bytes.size() + line - 1) / line * line);
+  const bool is_host = stream_.device() == Device::cpu;
+  if (!is_host) waiting.resize(first + bytes.size());
+  std::ranges::copy(bytes, (is_host ? place.data() : waiting.data()) + first);
+  return place.data() + first;
 }
 
 const std::byte* TableStore::share_bytes(std::shared_ptr<const void> owner,
@@ -26,6 +38,10 @@ const std::byte* TableStore::share_bytes(std::shared_ptr<const void> owner,
 }
 
 void TableStore::drop_earlier() {
+  for (const Page& page : latest_.pages) {
+    if (!page.waiting.empty())
+      stream_.copy(page.place.data(), page.waiting.data(), page.waiting.size());
+  }
   earlier_ = std::exchange(latest_, {});
   stream_.synchronize();
 }

@@ -24,7 +24,8 @@ class TableStore {
     return share_bytes(std::move(owner), std::as_bytes(std::span(values)));
   }
 
-  /// Waits for the copies, and frees what has not been asked for since the last call.
+  /// Makes a GPU's copies and waits for them. It frees what has not been asked for since the last
+  /// call.
   void drop_earlier();
 
  private:
@@ -32,8 +33,14 @@ class TableStore {
     std::shared_ptr<const void> owner;
     Buffer copy;
   };
+  /// Small tables lie together, and go to a GPU in one copy.
+  struct Page {
+    Buffer place;
+    std::vector<std::byte> waiting{};
+    size_t used = 0;
+  };
   struct Generation {
-    std::vector<Buffer> copies;
+    std::vector<Page> pages;
     std::map<const void*, Shared> shared;
   };
 

@@ -5,6 +5,7 @@
 //   from_lane, least_of_lanes one number for the whole crew
 //   load_across               neighbouring numbers, one for each lane
 //   together                  calls a function for each index, and waits for what it writes
+//   Hindrance                 the first lane that is blocked, after which none matters
 //   Rig, WORK                 the traced kinematics, and a Work that runs them
 
 struct Crew {

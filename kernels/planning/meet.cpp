@@ -24,6 +24,16 @@ std::vector<float> corners_of(const Quest& quest) {
   return rows;
 }
 
+QuestRecord record_of(const Quest& quest, TableStore& store) {
+  QuestRecord record{.corners = store.copy_of(corners_of(quest)),
+                     .goal_count = static_cast<int>(quest.goals.size()),
+                     .seed = quest.seed,
+                     .domain = static_cast<float>(0.3 * joint_distance(quest.lower, quest.upper))};
+  std::memcpy(&record.world, world_record({quest.tree}, *quest.world, Precision::f32, store).data(),
+              sizeof record.world);
+  return record;
+}
+
 const std::vector<double>& nearest_goal(const Quest& quest, std::span<const double> q) {
   return *std::ranges::min_element(quest.goals, {},
                                    [&](const auto& goal) { return joint_distance(goal, q); });
@@ -36,40 +46,40 @@ Meet::Round Meet::round(unsigned number, Device device, int width) {
   const int growth = std::min(number, 2U);
   return {number,
           std::array{getenv("RACERS") ? atoi(getenv("RACERS")) : 4, 64, most_racers}[growth],
-          {width, 1024 << 2 * growth}};
+          {width, std::array{512, 4096, 16384}[growth]}};
 }
 
 Meet::Meet(const Stream& stream)
     : stream_(stream),
-      store_(stream.device()),
+      records_(own_memory(stream.device()), stream),
       racers_(own_memory(stream.device()), stream),
       memory_(own_memory(stream.device()), stream),
       paths_(stream.device() == Device::cpu ? Memory::pageable : Memory::pinned, stream),
       finishes_(own_memory(stream.device()), stream) {}
 
 void Meet::enter(std::span<const Quest* const> quests, const Round& round,
-                 std::optional<double> resolution) {
+                 std::optional<double> resolution, const CpuWorkers& workers) {
+  constexpr size_t run = 32;
   quests_.assign(quests.begin(), quests.end());
-  std::vector<QuestRecord> records;
-  is_quick_ = true;
-  for (const Quest* quest : quests) {
-    QuestRecord& record = records.emplace_back();
-    std::memcpy(&record.world,
-                world_record({quest->tree}, *quest->world, Precision::f32, store_).data(),
-                sizeof record.world);
-    record.corners = store_.copy_of(corners_of(*quest));
-    record.goal_count = quest->goals.size();
-    record.seed = quest->seed;
-    record.domain = 0.3 * joint_distance(quest->lower, quest->upper);
-    is_quick_ = is_quick_ && record.world.is_exact != 0 && record.world.has_meshes == 0;
-  }
+  std::vector<QuestRecord> records(quests.size());
+  const size_t runs = (quests.size() + run - 1) / run;
+  while (stores_.size() < runs) stores_.emplace_back(stream_.device());
+  workers.split(runs, 1, [&](size_t first, size_t end) {
+    for (size_t i = first * run; i < std::min(end * run, quests.size()); ++i)
+      records[i] = record_of(*quests[i], stores_[i / run]);
+  });
+  for (size_t i = 0; i < runs; ++i) stores_[i].drop_earlier();
+  is_quick_ = std::ranges::all_of(records, [](const QuestRecord& record) {
+    return record.world.is_exact != 0 && record.world.has_meshes == 0;
+  });
+  records_.queue_copy_from(records);
   racers_seen_.assign(quests.size() * round.racers_each, {});
   finishes_seen_.assign(quests.size(), no_finish);
   racers_.queue_copy_from(racers_seen_);
   finishes_.queue_copy_from(finishes_seen_);
   memory_.resize(racers_.size() * round.layout.size());
   paths_.resize(quests.size() * most_points * round.layout.width);
-  heat_ = {.quests = store_.copy_of(records),
+  heat_ = {.quests = records_.data(),
            .racers = racers_.data(),
            .memory = memory_.data(),
            .finishes = finishes_.data(),
@@ -80,7 +90,6 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
            .is_trial = round.is_trial,
            .round = round.number,
            .resolution = static_cast<float>(resolution.value_or(0))};
-  store_.drop_earlier();
   stream_.synchronize();
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
+
 #include "kernels/lanes/table_store.hpp"
 #include "kernels/planning/path_finder.hpp"
 #include "kernels/planning/track.hpp"
+#include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/typed_buffer.hpp"
 
 namespace kinescope::lanes {
@@ -25,7 +28,7 @@ class Meet {
   explicit Meet(const Stream& stream);
 
   void enter(std::span<const Quest* const> quests, const Round& round,
-             std::optional<double> resolution);
+             std::optional<double> resolution, const CpuWorkers& workers);
   /// For a single quest, in place of a search.
   void begin_from(const Points& path);
 
@@ -58,10 +61,11 @@ class Meet {
                  const std::function<bool(size_t quest)>& is_settled);
 
   Stream stream_;
-  TableStore store_;
+  std::deque<TableStore> stores_;  ///< One for each run of quests, which a thread records.
   std::vector<const Quest*> quests_;
   bool is_quick_ = true;
   Heat heat_{};
+  TypedBuffer<QuestRecord> records_;
   TypedBuffer<Racer> racers_;
   TypedBuffer<float> memory_, paths_;
   TypedBuffer<unsigned> finishes_;

@@ -12,7 +12,7 @@ namespace {
 using lanes::Meet, lanes::Stage;
 
 /// Of a GPU's memory, for one meet's trees.
-constexpr size_t most_bytes = size_t{1} << 29;
+constexpr size_t most_bytes = size_t{1} << 30;
 
 KernelConfig in_f32(KernelConfig config) {
   config.precision = Precision::f32;
@@ -47,7 +47,7 @@ struct PathFinder::State {
     std::vector<const Quest*> quests;
     for (const Entry& entry : entries) quests.push_back(entry.quest);
     const double begin = profiler::now();
-    meet.enter(quests, round, options.resolution);
+    meet.enter(quests, round, options.resolution, workers);
     const double entered = profiler::now();
     const double end = entered + options.time_limit - entries[0].found->searching_seconds;
     const IsOver must_end = [&] { return is_over() || profiler::now() > end; };
@@ -105,7 +105,7 @@ struct PathFinder::State {
     between.start = path.front();
     between.goals = {path.back()};
     own_meet.enter(std::array<const Quest*, 1>{&between},
-                   Meet::round(0, stream.device(), quest.start.size()), {});
+                   Meet::round(0, stream.device(), quest.start.size()), {}, workers);
     own_meet.begin_from(path);
     own_meet.deliver(*track, stage, stage == Stage::prove ? [] { return false; } : is_over);
     return own_meet.path(0);

@@ -6,16 +6,16 @@ constexpr Real path_margin = 2.2 * motion_margin;
 constexpr Real path_graze = 0.4 * motion_margin;
 
 struct Probe {
-  Real spacing;  ///< The most between its points, in radians.
-  Real berth;    ///< The clearance from obstacles that it asks for, away from the path's ends.
+  Real spacing;      ///< The most between its points, in radians.
+  Real berth;        ///< The clearance from obstacles that it asks for, away from the path's ends.
   bool finds_first;  ///< Whether it goes on to the first point that is blocked.
 };
 
 /// Near an end, which may itself be close to an obstacle, the berth grows by this for each radian.
 constexpr Real berth_slope = 0.03;
 
-/// A bit for some lanes that are blocked, the first among them if that is asked for.
-OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, const Real* to,
+/// `crew_size` if there is none, and zero for any if the first is not sought.
+OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, const Real* to,
                                           const Number& share, const Probe& probe) {
   WORK(work, crew.rig, false);
   for (int k = 0; k < crew.width(); ++k) work.set_input(k, from[k] + share * (to[k] - from[k]));
@@ -32,17 +32,16 @@ OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, co
   const Site site{crew.quest.world, work};
   Number own_limit = most(site.rounding(), path_margin);
   Number limit = own_limit + least(berth_slope * sqrt(to_ends), probe.berth);
-  Mask is_blocked = limit < zero;
+  Hindrance hindrance(probe.finds_first);
   const auto limit_of = [&](Pair pair) { return site.is_self(pair) ? own_limit : limit; };
   const auto block = [&](const Mask& where) {
-    is_blocked = is_blocked || where;
-    const Mask is_settled = probe.finds_first ? from_first(where) : in_any(where);
-    limit = choose(is_settled, -far, limit);
-    own_limit = choose(is_settled, -far, own_limit);
+    hindrance.note(where);
+    limit = choose(hindrance.matters(), limit, -far);
+    own_limit = choose(limit > zero, own_limit, -far);
   };
   const auto propose = [&](auto add) {
     sweep<false>(
-        site, [&] { return limit > zero; }, limit_of,
+        site, [&] { return hindrance.matters(); }, limit_of,
         [&](Pair pair, auto meet) {
           const Number gap = least_gap(meet, limit_of(pair));
           if (!any(gap < limit_of(pair))) return;
@@ -52,9 +51,11 @@ OUT_OF_LINE inline unsigned blocked_lanes(const Crew& crew, const Real* from, co
   };
   refine_in_turn(propose, [&](int lane, Pair pair, Real /*gap*/) {
     const Real own = lane_of(limit_of(pair), lane);
-    if (own > 0 && site.refine(pair, lane, own, Want::any).distance < own) block(only_lane(lane));
+    if (own > 0 && any(hindrance.matters()) &&
+        site.refine(pair, lane, own, Want::any).distance < own)
+      block(only_lane(lane));
   });
-  return lanes_where(is_blocked);
+  return hindrance.first_lane();
 }
 
 /// The share of a line up to which it looks free. It is 1 if all of it does, and 0 if not and
@@ -67,9 +68,8 @@ inline Real free_share(Crew& crew, const Real* from, const Real* to, const Probe
     const Number place = probe.finds_first ? lane_numbers() + Real(round * crew_size + 1)
                                            : (lane_numbers() + one) * Real(rounds) - Real(round);
     ++crew.own.checks;
-    const unsigned blocked = blocked_lanes(crew, from, to, step * place, probe);
-    if (blocked != 0)
-      return probe.finds_first ? step * Real(round * crew_size + lowest_bit(blocked)) : zero;
+    const int lane = first_blocked_lane(crew, from, to, step * place, probe);
+    if (lane < crew_size) return probe.finds_first ? step * Real(round * crew_size + lane) : zero;
   }
   return one;
 }

@@ -15,11 +15,21 @@ inline unsigned lanes_where(const Mask& test) { return test.mask(); }
 inline Real from_lane(const Number& x, int lane) { return lane_of(x, lane); }
 inline Real least_of_lanes(const Number& x) { return xsimd::reduce_min(x); }
 inline Mask only_lane(int lane) { return lane_numbers() == Real(lane); }
-/// These two spare other lanes work, where they can see each other.
-inline Mask in_any(const Mask& test) { return Mask(any(test)); }
-inline Mask from_first(const Mask& test) {
-  return lane_numbers() >= Real(lowest_bit(lanes_where(test) | 1U << crew_size));
-}
+class Hindrance {
+ public:
+  explicit Hindrance(bool finds_first) : finds_first_(finds_first) {}
+
+  void note(const Mask& is_blocked) {
+    if (any(is_blocked))
+      first_ = finds_first_ ? lowest_bit(lanes_where(is_blocked) | 1U << first_) : 0;
+  }
+  Mask matters() const { return lane_numbers() < Real(first_); }
+  int first_lane() const { return first_; }
+
+ private:
+  bool finds_first_;
+  int first_ = crew_size;
+};
 
 template <class Visit>
 void together(int count, Visit visit) {
@@ -49,5 +59,3 @@ inline Work work_on(const Tile<Real>& tile) {
 #include "kernels/planning/shortcuts.cuh"
 #include "kernels/planning/heat.cuh"
 // clang-format on
-
-

@@ -16,10 +16,35 @@ inline Real least_of_lanes(Real x) {
   return x;
 }
 
-// Inside a sweep each thread goes its own way, and sees no other.
 inline bool only_lane(int /*lane*/) { return true; }
-inline bool in_any(bool test) { return test; }
-inline bool from_first(bool test) { return test; }
+
+/// Inside a sweep each thread goes its own way, so they leave word in shared memory. When they see
+/// it changes nothing but their work.
+class Hindrance {
+ public:
+  explicit Hindrance(bool finds_first) : finds_first_(finds_first) {
+    __syncwarp();
+    first() = crew_size;
+    __syncwarp();
+  }
+
+  void note(bool is_blocked) {
+    if (is_blocked) atomicMin(&first(), finds_first_ ? own_lane() : 0);
+  }
+  bool matters() const { return own_lane() < const_cast<volatile int&>(first()); }
+  int first_lane() const {
+    __syncwarp();
+    return first();
+  }
+
+ private:
+  static int& first() {
+    __shared__ int lane;
+    return lane;
+  }
+
+  bool finds_first_;
+};
 
 template <class Visit>
 void together(int count, Visit visit) {
@@ -45,13 +70,16 @@ struct Placer {
   bool is_moving;
 
   __forceinline__ void operator()(const Real* inputs, Real* placed) const {
-    is_moving ? place_moving<1>(rig.moving, inputs, placed) : place_still<1>(rig.still, inputs, placed);
+    is_moving ? place_moving<1>(rig.moving, inputs, placed)
+              : place_still<1>(rig.still, inputs, placed);
   }
 };
 
 #define OUT_OF_LINE __noinline__
 
 // They are two arrays, so that the first can stay in registers.
-#define WORK(name, rig, is_moving) \
+#define WORK(name, rig, is_moving)                               \
   Real inputs[1 + 2 * position_count], placed[placed_count + 1]; \
-  Work name { inputs, placed, nullptr, true, {rig, is_moving} }
+  Work name {                                                    \
+    inputs, placed, nullptr, true, { rig, is_moving }            \
+  }

@@ -102,9 +102,28 @@ DEVICE_TEST("RRT-Connect winds through foils that its probes step over") {
     // A taut string round both ends.
     const double shortest = 2 * std::hypot(0.5, 0.6) + std::hypot(0.6, 1.2);
     CHECK(quality.length > shortest);
-    CHECK(quality.length < 1.35 * shortest);
+    double taut = 0;
+    for (size_t i = 1; i < plan.path.size(); ++i)
+      taut += joint_distance(plan.path[i - 1], plan.path[i]);
+    CHECK(taut < 1.2 * shortest);
+    CHECK(quality.length < 1.3 * taut);
     CHECK(quality.tool_length == Approx(quality.length).epsilon(1e-4));
   }
+}
+
+TEST_CASE("A search at a resolution gives no plan that passes through a foil") {
+  Workspace workspace = pucks();
+  add_wall(workspace, 0.05, -0.5, 0.5);
+  workspace.move.start = {-1, -0.2};
+  workspace.move.goal = {1, 0.2};
+  workspace.planning.resolution = 1;
+  const Quest quest = Poser().pose(workspace).query.quest;
+  REQUIRE(PathFinder(quest.tree, {})
+              .find({&quest, 1}, {.resolution = 1}, [] { return false; })[0]
+              .points.size() == 2);
+  const Plan plan = plan_on(Device::cpu, workspace);
+  REQUIRE(plan.is_solved());
+  CHECK(least_clearance(workspace, plan) > 0);
 }
 
 DEVICE_TEST("RRT-Connect finds a gap with a millimetre to spare") {
