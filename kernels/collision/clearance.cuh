@@ -107,17 +107,18 @@ inline Nearest nearest_pair(const Site& site, const Mask& is_wanted) {
   }
 
   Nearest nearest{open_space};
-  const auto refine = [&](int lane, Pair pair, Real ball_gap) {
+  const auto refine = [&](int lane, const Doubt& doubt) {
+    const Pair pair = doubt.pair;
     const Real limit = lane_of(nearest.clearance, lane);
     // True shapes can overlap more deeply than any two of their balls.
-    if (ball_gap >= (site.is_exact(pair) ? limit : most(limit, zero))) return;
+    if (doubt.gap >= (site.is_exact(pair) ? limit : most(limit, zero))) return;
     const Contact contact = true_contact(site, pair, lane, limit);
     if (contact.distance < limit) nearest.set(lane, site, pair, contact);
   };
   for_each_lane(part >= zero, [&](int lane) {
     const auto whole = [&](const Number& x) { return int(lane_of(x, lane)); };
     const Pair pair{whole(part), whole(other)};
-    if (!site.is_exact(pair)) return refine(lane, pair, -far);
+    if (!site.is_exact(pair)) return refine(lane, {pair, -far, 0});
     nearest.set(lane, site, pair,
                 contact_of_ball(site, pair, lane, whole(ball), whole(other_ball)));
   });
@@ -130,7 +131,7 @@ inline Nearest nearest_pair(const Site& site, const Mask& is_wanted) {
         [&](Pair pair, auto meet) {
           const Number own = least_gap(meet, limit);
           const Mask is_new = part != Real(pair.part) || other != Real(pair.other);
-          add(own < limit && is_new, pair, own);
+          add(own < limit && is_new, pair, own, zero);
         });
   };
   refine_in_turn(propose, refine);

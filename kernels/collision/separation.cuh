@@ -5,7 +5,14 @@ enum class Want {
   any,       ///< Some distance under the limit, if there is one.
   distance,  ///< The least, or if they overlap any that is not above zero.
   depth,     ///< The least, or if they overlap the way out.
+  bound,     ///< As `distance`, but a lower bound will do unless it is very small.
+  hulls,     ///< Only that of the hulls.
 };
+
+/// Whether a distance that is under the limit ends the search.
+inline bool suffices_for(Want want, Real distance) {
+  return want == Want::any || want == Want::hulls || (want != Want::depth && distance <= 0);
+}
 
 constexpr Contact no_contact{far, {0, 0, 1}, {0, 0, 0}};
 
@@ -32,7 +39,7 @@ inline Contact cloud_contact(const Shape& cloud, const Pose& cloud_in_b, const S
         const Contact own = ball_contact(place(widened(cloud.corners[i])), cloud.radius, b, limit);
         if (!(own.distance < limit)) return;
         best = own;
-        const bool suffices = want == Want::any || (want == Want::distance && own.distance <= 0);
+        const bool suffices = suffices_for(want, own.distance);
         limit = suffices ? -far : own.distance;
       });
   return best;
@@ -72,8 +79,8 @@ inline Real slab_between(const Cell& a, const Pose& a_in_b, const Cell& b) {
 
 /// From a mesh. It descends both hierarchies, always through the larger cell, and stops at the
 /// first overlap.
-inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
-                               Want want) {
+inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& b,
+                                         Real limit, Want want) {
   struct Entry {
     int a, b;
     Real bound;
@@ -94,11 +101,18 @@ inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& 
   };
 
   Contact best = no_contact;
+  Real passed_over = far;
   Entry waiting[2 * most_levels];
   int count = 0;
   for (waiting[count++] = entry(0, 0); count > 0;) {
     const Entry next = waiting[--count];
     if (!(next.bound < limit)) continue;
+    // To rule out every nearer triangle takes far longer than to rule out those much nearer.
+    if (want == Want::bound && best.distance < far &&
+        next.bound > most(Real(0.6) * limit, Real(5e-4))) {
+      passed_over = least(passed_over, next.bound);
+      continue;
+    }
     const Cell first = cell_of(a, next.a);
     const Cell second = cell_of(b, next.b);
     if (first.is_leaf && second.is_leaf) {
@@ -125,6 +139,7 @@ inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& 
     waiting[count++] = left.bound < right.bound ? right : left;
     waiting[count++] = left.bound < right.bound ? left : right;
   }
+  best.distance = least(best.distance, passed_over);
   return best;
 }
 
@@ -146,11 +161,12 @@ inline bool lies_on(const Shape& shape, const Point& point) {
 
 /// Hulls are much quicker to measure, and most links are nearly convex. They settle it if they are
 /// far enough apart, or if their nearest points are on the shapes themselves.
-inline bool hulls_settle(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
+inline bool hulls_settle(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit, Want want,
                          Contact& contact) {
   const Point start = likely_normal(cell_of(a, 0), a_in_b, cell_of(b, 0));
   contact = rounded(core_contact({&a}, a_in_b, {&b}, start, limit + a.radius + b.radius), a, b);
   if (a.kind != Kind::triangles || !(contact.distance < limit)) return true;
+  if (want == Want::hulls || (want == Want::bound && contact.distance > Real(0.002))) return true;
   return contact.distance > 0 && lies_on(b, contact.point) &&
          lies_on(a, inverse(a_in_b) * (contact.point + scaled(contact.distance, contact.normal)));
 }
@@ -166,7 +182,7 @@ inline Contact ordered_contact(const Shape& a, const Pose& a_in_b, const Shape& 
   }
   limit = most(limit, tiny);
   Contact contact = no_contact;
-  if (!hulls_settle(a, a_in_b, b, limit, contact)) {
+  if (!hulls_settle(a, a_in_b, b, limit, want, contact)) {
     const bool hulls_meet = contact.distance <= 0;
     contact = surface_contact(a, a_in_b, b, limit, want);
     const bool suffices = contact.distance <= 0 || (want == Want::any && contact.distance < limit);
@@ -190,7 +206,7 @@ struct Cargo {
 };
 
 /// In the world. A distance of `limit` or more is given as `far`.
-__attribute__((noinline)) inline Contact separation(const Cargo& a, const Cargo& b, Real limit,
+FLATTENED __attribute__((noinline)) inline Contact separation(const Cargo& a, const Cargo& b, Real limit,
                                                     Want want) {
   Contact best = no_contact;
   for (const Shape* own = a.first; own != a.end; ++own) {
@@ -207,7 +223,7 @@ __attribute__((noinline)) inline Contact separation(const Cargo& a, const Cargo&
       if (swaps)
         best = {best.distance, -best.normal, best.point + scaled(best.distance, best.normal)};
       limit = best.distance;
-      if (want == Want::any || (want == Want::distance && limit <= 0)) return best;
+      if (suffices_for(want, limit)) return best;
     }
   }
   return best;

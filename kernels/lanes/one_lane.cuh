@@ -9,6 +9,7 @@ constexpr Real zero = 0;
 constexpr Real one = 1;
 
 #ifdef __CUDA_ARCH__
+#define FLATTENED
 inline Real least(Real a, Real b) { return fmin(a, b); }
 inline Real most(Real a, Real b) { return fmax(a, b); }
 inline int lowest_bit(unsigned bits) { return __ffs(bits) - 1; }
@@ -17,6 +18,7 @@ inline unsigned shifted_in_sign(unsigned bits, Real x) {
   return __funnelshift_l(is_single ? __float_as_int(x) : __double2hiint(x), bits, 1);
 }
 #else
+#define FLATTENED __attribute__((flatten))
 inline Real least(Real a, Real b) { return a < b ? a : b; }
 inline Real most(Real a, Real b) { return a > b ? a : b; }
 inline int lowest_bit(unsigned bits) { return __builtin_ctz(bits); }

@@ -170,6 +170,13 @@ inline void grow(Crew& crew) {
   if (is_worth_keeping) connect(crew, which, add_node(crew, which, to, near), to);
 }
 
+inline bool has_blocked_end(Crew& crew) {
+  for (int end = 0; end <= crew.quest.goal_count; ++end) {
+    if (free_share(crew, crew.end(end), crew.end(end), {1, 0, false}) < one) return true;
+  }
+  return false;
+}
+
 constexpr unsigned trial_checks = 10000;
 
 /// Goes on until it has a path, or `may_go_on` says no. Returns the checks that it had made before
@@ -179,12 +186,13 @@ unsigned search(Crew& crew, MayGoOn may_go_on) {
   Racer& own = crew.own;
   if (own.node_counts[0] == 0) {
     plant_roots(crew);
-    for (int end = 0; end < 2 && crew.heat.is_trial != 0; ++end)
-      own.is_done |= free_share(crew, crew.end(end), crew.end(end), {1, 0, false}) < one;
+    own.is_exacting = crew.quest.world.is_exact == 0 && has_blocked_end(crew);
+    own.is_done = crew.heat.is_trial != 0 && has_blocked_end(crew);
   }
   unsigned checks = own.checks;
   while (own.is_done == 0 && may_go_on()) {
     checks = own.checks;
+    own.is_exacting |= checks > 2048 || crew.heat.round > 0;
     grow(crew);
     const int larger =
         own.node_counts[0] > own.node_counts[1] ? own.node_counts[0] : own.node_counts[1];

@@ -28,10 +28,11 @@ OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, co
     }
     to_ends = least(to_ends, sum);
   }
+  to_ends = sqrt(to_ends);
   work.place();
   const Site site{crew.quest.world, work};
   Number own_limit = most(site.rounding(), path_margin);
-  Number limit = own_limit + least(berth_slope * sqrt(to_ends), probe.berth);
+  Number limit = own_limit + least(berth_slope * to_ends, probe.berth);
   Hindrance hindrance(probe.finds_first);
   const auto limit_of = [&](Pair pair) { return site.is_self(pair) ? own_limit : limit; };
   const auto block = [&](const Mask& where) {
@@ -46,14 +47,19 @@ OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, co
           const Number gap = least_gap(meet, limit_of(pair));
           if (!any(gap < limit_of(pair))) return;
           block(gap + site.excess(pair) < limit_of(pair));
-          if (!site.is_exact(pair)) add(gap < limit_of(pair), pair, gap);
+          if (site.is_exact(pair)) return;
+          // Some links are in doubt in every pose, and none is as thin as an obstacle can be.
+          add(gap < limit_of(pair) && (site.is_self(pair) ? sparse_lanes() : Mask(true)), pair, gap, zero);
         });
   };
-  refine_in_turn(propose, [&](int lane, Pair pair, Real /*gap*/) {
+  refine_in_turn(propose, [&](int lane, const Doubt& doubt) {
+    const Pair pair = doubt.pair;
     const Real own = lane_of(limit_of(pair), lane);
-    if (own > 0 && any(hindrance.matters()) &&
-        site.refine(pair, lane, own, Want::any).distance < own)
-      block(only_lane(lane));
+    if (own < 0 || !any(hindrance.matters())) return;
+    // A scene's mesh may be hollow, so its hull says nothing.
+    const bool is_hollow = !site.is_self(pair) && site.obstacle(pair).kind == Kind::triangles;
+    const Want want = is_hollow || crew.own.is_exacting != 0 ? Want::any : Want::hulls;
+    if (site.refine(pair, lane, own, want).distance < own) block(only_lane(lane));
   });
   return hindrance.first_lane();
 }

@@ -14,6 +14,8 @@ inline Number lane_numbers() {
 inline unsigned lanes_where(const Mask& test) { return test.mask(); }
 inline Real from_lane(const Number& x, int lane) { return lane_of(x, lane); }
 inline Real least_of_lanes(const Number& x) { return xsimd::reduce_min(x); }
+/// Those that are worth work which each must do by itself.
+inline Mask sparse_lanes() { return Mask::from_mask(0x8888U >> (16 - crew_size)); }
 inline Mask only_lane(int lane) { return lane_numbers() == Real(lane); }
 class Hindrance {
  public:

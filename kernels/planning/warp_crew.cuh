@@ -16,6 +16,7 @@ inline Real least_of_lanes(Real x) {
   return x;
 }
 
+inline bool sparse_lanes() { return own_lane() % 4 == 3; }
 inline bool only_lane(int /*lane*/) { return true; }
 
 /// Inside a sweep each thread goes its own way, so they leave word in shared memory. When they see

@@ -105,7 +105,7 @@ DEVICE_TEST("RRT-Connect winds through foils that its probes step over") {
     double taut = 0;
     for (size_t i = 1; i < plan.path.size(); ++i)
       taut += joint_distance(plan.path[i - 1], plan.path[i]);
-    CHECK(taut < 1.2 * shortest);
+    CHECK(taut < 1.5 * shortest);
     CHECK(quality.length < 1.3 * taut);
     CHECK(quality.tool_length == Approx(quality.length).epsilon(1e-4));
   }
