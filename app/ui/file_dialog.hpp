@@ -13,7 +13,7 @@ namespace kinescope::ui {
 /// A modal list of a folder, with a field for a name or a path.
 class FileDialog {
  public:
-  enum class Purpose { open, save };
+  enum class Purpose { open, save, choose_folder };
 
   /// Lists folders, and files with those extensions. Saving adds one if none is typed.
   FileDialog(const char* title, Purpose purpose, std::vector<std::string> extensions);

@@ -24,6 +24,8 @@ class Document {
 
   /// The bench's workspace has just come from there.
   void begin(const WorkspaceFile& file);
+  /// The bench's workspace is about to become that one, whose robot has been read again.
+  void carry_on_with(const WorkspaceFile& file);
   /// A failure becomes a message.
   void save_as(const std::filesystem::path& path);
   /// Brings the autosave up to date.
@@ -47,6 +49,8 @@ class Document {
 
   Workbench& bench_;
   WorkspaceFile saved_;
+  /// Each reading of the saved workspace's robot, if it has been read again.
+  std::set<std::weak_ptr<const RobotSource>, std::owner_less<>> readings_;
   std::function<void()> next_;
   std::optional<WorkspaceFile> kept_;  ///< What the autosave was last given.
   std::optional<Autosave> autosave_;

@@ -25,6 +25,13 @@ struct WorkbenchOptions {
   unsigned seed = 0;
 };
 
+/// A xacro file that cannot be read until the user gives one more argument.
+struct ArgumentRequest {
+  std::filesystem::path file;
+  std::string name;
+  std::function<void(const std::string& value)> answer;
+};
+
 /// What the side panel is about, which decides what the view adds to the move.
 enum class Topic {
   move,
@@ -58,6 +65,7 @@ class Workbench {
   bool is_animated = false;       ///< Set in each frame after which the picture goes on changing.
   bool wants_frames = false;      ///< Set in each frame that does a part of some longer work.
   bool wants_refreshing = false;  ///< A panel sets it in each frame that shows live figures.
+  std::optional<ArgumentRequest> argument_request;
   Messages messages;
   Jobs jobs;
   RecentFiles recent;
@@ -116,6 +124,9 @@ class Workbench {
 
   /// Moves the kernels to a GPU, or with none to the CPU. No job may be running.
   void use_gpu(std::optional<int> index);
+  /// Moves them to the CPU if the GPU has failed, or if `needs_memory` and it has run out of that.
+  /// False if neither has happened since the last call.
+  bool leave_failed_gpu(bool needs_memory);
   /// Gives the scene's copy of a kernel that tuning, or with none its stored or default one.
   void tune_scene(const std::string& kernel, const std::optional<Tuning>& tuning);
 
@@ -126,6 +137,10 @@ class Workbench {
   void open(const std::string& path_or_name, std::optional<FileKind> kind = {},
             std::function<void()> then = {});
   bool is_opening() const { return !opening_.expired(); }
+  /// Goes on with the same work, on a robot that has been read again. It is an undo step.
+  void carry_on_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview);
+  /// For previews that a worker makes.
+  KernelConfig scene_config(Device device) const;
   /// Takes up the name and the view that the workspace came with.
   void begin(const WorkspaceFile& file);
   /// Once the user has dealt with unsaved changes.
@@ -155,7 +170,8 @@ class Workbench {
  private:
   std::shared_ptr<Preview> cpu_preview(const Workspace& of) const;
   void adopt(std::shared_ptr<Preview> preview);
-  KernelConfig scene_config(Device device) const;
+  void open_with(const LoadOptions& load, const std::filesystem::path& path,
+                 std::optional<FileKind> kind, std::function<void()> then);
   void start_gpu();
   void prepare_scene(Device device);
   void tell_of_warnings();
