@@ -28,7 +28,7 @@ void eval(const Options& options, const Console& console) {
     throw Error("{0} takes no arrays. Use `kinescope sense --sensor {0}`.", entry.name);
   check_archive_output(options, "eval");
   const Workspace workspace = workspace_from(options, false);
-  print_remarks(console, "warning", workspace.robot->warnings);
+  print_remarks(console, "warning", workspace.robot->warnings());
   if (entry.needs_inertia && workspace.robot->tree.velocity_count == 0) {
     throw Error("{} has no joints that move. --floating frees its base.", workspace.robot->name);
   }

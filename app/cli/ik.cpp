@@ -12,7 +12,7 @@ namespace kinescope::cli {
 void ik(const Options& options, const Console& console) {
   check_archive_output(options, "ik");
   const Workspace workspace = workspace_from(options, false);
-  print_remarks(console, "warning", workspace.robot->warnings);
+  print_remarks(console, "warning", workspace.robot->warnings());
   const Tree tree = workspace.tree();
   Subject subject{.tree = tree,
                   .frame = workspace.setup.tool,

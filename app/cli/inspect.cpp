@@ -63,13 +63,14 @@ Json robot_json(const Workspace& workspace) {
   const Robot& robot = *workspace.robot;
   const Setup& setup = workspace.setup;
   const Tree& tree = robot.tree;
-  Json json{{"name", robot.name},          {"path", robot.path.string()},
-            {"dof", tree.velocity_count},  {"joints", joint_names(tree, tree.independent_joints())},
-            {"mass", total_mass(tree)},    {"bounds", bounds_json(robot)},
-            {"warnings", robot.warnings},  {"tool", tree.links[setup.tool].name},
-            {"home", robot.home},          {"links", Json::array()},
-            {"poses", Json::array()},      {"groups", Json::object()},
-            {"limits", limits_json(robot)}};
+  Json json{
+      {"name", robot.name},           {"path", robot.path.string()},
+      {"dof", tree.velocity_count},   {"joints", joint_names(tree, tree.independent_joints())},
+      {"mass", total_mass(tree)},     {"bounds", bounds_json(robot)},
+      {"warnings", robot.warnings()}, {"tool", tree.links[setup.tool].name},
+      {"home", robot.home},           {"links", Json::array()},
+      {"poses", Json::array()},       {"groups", Json::object()},
+      {"limits", limits_json(robot)}};
   for (const Link& link : tree.links) json["links"].push_back(link.name);
   for (const NamedPose& pose : robot.poses) json["poses"].push_back(pose.name);
   for (const Group& group : robot.groups)
@@ -113,7 +114,7 @@ void inspect(const Options& options, const Console& console) {
   if (!robot.groups.empty()) console.out << "Groups: " << join(robot.groups, &Group::name) << '\n';
   if (const auto& objects = workspace.scene.objects; !objects.empty())
     console.out << "Scene: " << join(objects, &SceneObject::name) << '\n';
-  for (const std::string& warning : robot.warnings) console.out << "Warning: " << warning << '\n';
+  for (const std::string& warning : robot.warnings()) console.out << "Warning: " << warning << '\n';
 }
 
 }  // namespace kinescope::cli

@@ -122,7 +122,7 @@ void add_optimise_options(CLI::App& app, Options& options) {
 void optimise(const Options& options, const Console& console) {
   check_trajectory_path(options.output);
   const Workspace workspace = workspace_for(options);
-  print_remarks(console, "warning", workspace.robot->warnings);
+  print_remarks(console, "warning", workspace.robot->warnings());
   const ControlResult result = optimise_control(
       workspace, {options.compute, options.seed, options.given.contains("--duration")});
   print_remarks(console, "note", result.notes);

@@ -76,7 +76,7 @@ void plan(const Options& options, const Console& console) {
   if (writes && is_solved) {
     written = write(file, best->plan, options, console);
   } else {
-    print_remarks(console, "warning", workspace.robot->warnings);
+    print_remarks(console, "warning", workspace.robot->warnings());
   }
 
   if (options.json) {

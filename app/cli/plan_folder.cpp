@@ -98,7 +98,7 @@ class FolderRun {
 
   void read() {
     const Workspace common = workspace_from(options_, needs_visuals("plan" + extension()));
-    print_remarks(console_, "warning", common.robot->warnings);
+    print_remarks(console_, "warning", common.robot->warnings());
     const Placement mounting = common.tree().links[0].origin;
     workspaces_.assign(problems_.size(), common);
     for_each_problem(options_, problems_.size(), [&](size_t i) {

@@ -85,7 +85,7 @@ void screenshot(const Options& options, const Console& console) {
   print_remarks(console, "note", apply_planning(options, options.planning.request, file.workspace));
   Workbench bench(file.workspace, workbench_options(options));
   bench.begin(file);
-  print_remarks(console, "warning", bench.robot().warnings);
+  print_remarks(console, "warning", bench.robot().warnings());
   Offscreen screen(bench, {options.size[0], options.size[1]});
   screen.interface().set_scale(options.scale);
   for (const std::string& tab : options.tabs) screen.interface().show_tab(tab);

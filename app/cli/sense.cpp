@@ -146,7 +146,7 @@ void sense_once(const Options& options, const Console& console) {
   if (!options.time)
     refuse_options(options, {"--to", "--via", "--line-via"}, "give --time, or write an .mcap");
   const Workspace workspace = workspace_from(options, true);
-  print_remarks(console, "warning", workspace.robot->warnings);
+  print_remarks(console, "warning", workspace.robot->warnings());
   const auto [sensor, is_preset] = mounted_sensors(workspace, options).front();
   const Product product = product_of(options);
   check_capture_path(options.output, result_of(sensor).content, true, product);

@@ -75,7 +75,7 @@ void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
 void simulate(const Options& options, const Console& console) {
   Workspace workspace = workspace_for(options);
   const Robot& robot = *workspace.robot;
-  print_remarks(console, "warning", robot.warnings);
+  print_remarks(console, "warning", robot.warnings());
   RolloutRequest request{.substeps = options.substeps, .seed = options.seed};
   std::optional<TorqueSequence>& torques = request.torques;
   if (!options.input.empty()) torques = read_torques(options.input, robot.tree);

@@ -26,7 +26,7 @@ std::vector<std::string> warn_of_violations(const Console& console, const TimedM
 
 void export_and_report(const WorkspaceFile& file, const Options& options, const Console& console) {
   const Workspace& workspace = file.workspace;
-  print_remarks(console, "warning", workspace.robot->warnings);
+  print_remarks(console, "warning", workspace.robot->warnings());
   if (is_film(options.output)) return film_and_report(file, options, console);
   auto [timed, samples, duration, warnings, frames, device] =
       export_motion(options.output, workspace, options.exporting, options.compute,

@@ -76,9 +76,9 @@ void draw_robot_panel(Workbench& bench) {
   const float details = bench.selected ? 6.7F * ImGui::GetTextLineHeightWithSpacing() : 0;
   ImGui::BeginChild("links", {0, -details});
   draw_branch(bench, 0);
-  if (!robot.warnings.empty()) ui::heading("Warnings");
+  if (!robot.warnings().empty()) ui::heading("Warnings");
   ImGui::PushTextWrapPos();
-  for (const std::string& warning : robot.warnings) {
+  for (const std::string& warning : robot.warnings()) {
     ui::coloured_text(ui::colour(palette::goal), warning);
   }
   ImGui::PopTextWrapPos();

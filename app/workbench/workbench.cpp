@@ -104,7 +104,7 @@ void Workbench::tune_scene(const std::string& kernel, const std::optional<Tuning
 }
 
 void Workbench::tell_of_warnings() {
-  if (const size_t count = robot().warnings.size(); count > 0) {
+  if (const size_t count = robot().warnings().size(); count > 0) {
     messages.tell(std::format("{} has {} warning{}, listed in the Robot tab.", robot().name, count,
                               count > 1 ? "s" : ""));
   }

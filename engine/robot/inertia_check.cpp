@@ -2,11 +2,8 @@
 
 #include <glm/matrix.hpp>
 
-#include <format>
-
-#include "engine/io/text.hpp"
-
 namespace kinescope {
+
 /// A real body's second moment of mass, ∫ r rᵀ dm, has no negative eigenvalue.
 bool is_possible(const glm::dmat3& inertia) {
   const double trace = inertia[0][0] + inertia[1][1] + inertia[2][2];
@@ -24,23 +21,23 @@ void check_inertias(Robot& robot) {
     if (links[i].parent >= 0) carried[links[i].parent] += carried[i];
   }
 
-  std::vector<std::string> impossible;
-  std::vector<std::string> massless;
-  for (size_t i = 0; i < links.size(); ++i) {
-    if (!is_possible(links[i].inertial.inertia)) impossible.push_back(links[i].name);
+  using enum ModelProblem::Kind;
+  std::vector<int> massless;
+  for (int i = 0; i < std::ssize(links); ++i) {
+    if (!is_possible(links[i].inertial.inertia)) {
+      robot.problems.push_back(
+          {impossible_inertia, i, "No real body has the inertia given. It is used as written."});
+    }
     if (links[i].joint.type == JointType::fixed) continue;
     robot.has_inertia |= carried[i] > 0;
-    if (carried[i] == 0) massless.push_back(links[i].joint.name);
+    if (carried[i] == 0) massless.push_back(i);
   }
-  if (!impossible.empty()) {
-    robot.warnings.push_back(
-        std::format("No real body has the inertia of these links, which is used as written: {}.",
-                    join(impossible)));
-  }
-  if (!massless.empty()) {
-    robot.warnings.push_back(robot.has_inertia
-                                 ? std::format("These joints move no mass: {}.", join(massless))
-                                 : "No moving link has an <inertial>, so torques are unknown.");
+  if (robot.has_inertia) {
+    for (const int link : massless)
+      robot.problems.push_back({absent_inertia, link, "A joint moves no mass. Add an <inertial>."});
+  } else if (!massless.empty()) {
+    robot.problems.push_back(
+        {absent_inertia, -1, "No moving link has an <inertial>, so torques are unknown."});
   }
 }
 

@@ -124,11 +124,12 @@ void apply(const YAML::Node& given, const Joint& joint, Limits& coordinate, cons
 void apply_limits_file(const std::filesystem::path& path, Robot& robot) {
   robot.limits = robot.urdf_limits;
   if (const std::string earlier = std::exchange(robot.limits_file, path); !earlier.empty()) {
-    std::erase_if(robot.warnings,
-                  [&](const std::string& text) { return text.starts_with(earlier + ':'); });
+    std::erase_if(robot.problems,
+                  [&](const ModelProblem& old) { return old.text.starts_with(earlier + ':'); });
   }
   const Warn warn = [&](const YAML::Node& node, const std::string& text) {
-    robot.warnings.push_back(std::format("{}:{}: {}.", path.string(), node.Mark().line + 1, text));
+    robot.problems.push_back(
+        {.text = std::format("{}:{}: {}.", path.string(), node.Mark().line + 1, text)});
   };
   try {
     const std::optional<YAML::Node> joints = find_joint_limits(YAML::Load(read_file(path)));

@@ -37,13 +37,15 @@ std::vector<double> home_of(const Robot& robot) {
 Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usual,
                        std::string& text) {
   const auto read = [&](const fs::path& path) {
+    robot.files.insert(fs::absolute(path).lexically_normal());
     Semantics semantics = read_srdf(path, robot.tree);
     text += read_file(path);
     // An SRDF that serves several variants of a robot is expected to name what one of them lacks.
     if (!semantics.unknown_names.empty() && (path == given || path.stem() == robot.path.stem())) {
-      robot.warnings.push_back(
-          std::format("{}: the robot lacks these, so groups and states leave them out: {}.",
-                      path.string(), join(semantics.unknown_names)));
+      robot.problems.push_back(
+          {.text =
+               std::format("{}: the robot lacks these, so groups and states leave them out: {}.",
+                           path.string(), join(semantics.unknown_names))});
     }
     return semantics;
   };
@@ -52,7 +54,7 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
     if (const fs::path found = usual.empty() ? find_srdf(robot.path) : usual; !found.empty())
       return read(found);
   } catch (const Error& error) {
-    robot.warnings.push_back(std::format("The SRDF is not used. {}", error.what()));
+    robot.problems.push_back({.text = std::format("The SRDF is not used. {}", error.what())});
   }
   return {};
 }
@@ -66,13 +68,16 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   LoadOptions merged = options;
   merged.floating |= entry.floating;
   Robot robot = read_urdf(path, merged);
-  std::string text = read_file(path);
+  const std::string urdf = read_file(path);
+  std::string text = urdf;
+  robot.files.insert(robot.path);
   check_inertias(robot);
   robot.urdf_limits = robot.limits;
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);
   Semantics semantics = semantics_of(robot, options.srdf, entry.srdf, text);
-  robot.source = std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
-                                               options.package_paths, digest(text));
+  robot.source =
+      std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
+                                    options.package_paths, digest(text), options.arguments, urdf);
   robot.groups = std::move(semantics.groups);
   robot.poses = std::move(semantics.poses);
   robot.end_effectors = std::move(semantics.end_effectors);

@@ -42,11 +42,16 @@ fs::path find_in_package(const std::vector<fs::path>& roots, const std::string& 
   for (const fs::path& root : roots) {
     if (is_file(root / inside)) return root / inside;
   }
-  throw Error("no package '{}' with that file is in {}. Give its folder with --package-path",
-              package, join(roots, [](const fs::path& root) { return root.string(); }));
+  throw NotFound(std::format("no package '{}' with that file was found", package), roots);
 }
 
 }  // namespace
+
+NotFound::NotFound(const std::string& why, std::vector<fs::path> folders)
+    : Error("{} in {}. Give its folder with --package-path", why,
+            join(folders, [](const fs::path& folder) { return folder.string(); })),
+      cause(why),
+      places(std::move(folders)) {}
 
 ResourceFinder::ResourceFinder(const fs::path& urdf, std::vector<fs::path> package_paths)
     : folder_(fs::weakly_canonical(urdf).parent_path()), roots_(std::move(package_paths)) {
@@ -75,7 +80,7 @@ fs::path ResourceFinder::find(std::string name) const {
     return find_in_package(roots_, *whole.begin(), whole.lexically_relative(*whole.begin()));
   }
   if (!scheme.empty() && scheme != "file") throw Error("only local files are read");
-  if (!is_file(folder_ / path)) throw Error("there is no file {}", (folder_ / path).string());
+  if (!is_file(folder_ / path)) throw NotFound("there is no such file", {folder_});
   return folder_ / path;
 }
 

@@ -4,7 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "kernels/runtime/error.hpp"
+
 namespace kinescope {
+
+class NotFound : public Error {
+ public:
+  NotFound(const std::string& why, std::vector<std::filesystem::path> folders);
+
+  std::string cause;  ///< `what` adds the places to it.
+  std::vector<std::filesystem::path> places;
+};
 
 /// Turns the file names in a URDF into paths, with no ROS and no network.
 class ResourceFinder {
@@ -12,7 +22,7 @@ class ResourceFinder {
   ResourceFinder(const std::filesystem::path& urdf,
                  std::vector<std::filesystem::path> package_paths);
 
-  /// Takes package://, model://, file:// and plain paths. Throws Error with the places tried.
+  /// Takes package://, model://, file:// and plain paths. Throws NotFound, or another Error.
   std::filesystem::path find(std::string name) const;
 
  private:

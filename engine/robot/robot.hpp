@@ -27,6 +27,9 @@ struct NamedPose {
   std::map<std::string, std::map<int, double>> by_group{};
 };
 
+/// Values for a xacro file's `$(arg NAME)`, by name.
+using XacroArguments = std::map<std::string, std::string>;
+
 /// How a robot was asked for, so that it can be loaded again.
 struct RobotSource {
   std::string gallery_name;  ///< Empty for a file.
@@ -34,6 +37,27 @@ struct RobotSource {
   std::filesystem::path srdf;  ///< Empty if it was looked for.
   std::vector<std::filesystem::path> package_paths;
   std::string digest;  ///< Of the URDF's and the SRDF's bytes. Workspace files hold it.
+  XacroArguments arguments{};
+  std::string urdf{};  ///< The bytes that were read: the file's, or what xacro made of it.
+};
+
+/// Something wrong with a robot's files that does not keep it from opening.
+struct ModelProblem {
+  enum class Kind {
+    missing_file,     ///< A mesh or a texture. Its folder, as a package path, cures it.
+    unreadable_file,  ///< One that was found.
+    shape,
+    impossible_inertia,
+    absent_inertia,
+    limits,
+    joint,       ///< Its <mimic> or its <dynamics>.
+    other_file,  ///< An SRDF, a limits file or a workspace.
+  };
+
+  Kind kind = Kind::other_file;
+  int link = -1;     ///< For a joint, its child. -1 if it is no one link's.
+  std::string text;  ///< Whole sentences. Links with the same problem have the same text.
+  std::vector<std::filesystem::path> places_tried{};  ///< For a missing file.
 };
 
 /// A <collision> or a <visual> as the URDF gives it, with its mesh not yet read.
@@ -71,7 +95,13 @@ struct Robot {
   int tool = 0;                    ///< See `likely_tool`.
   /// False if no moving link has mass. Torques are then unknown, not zero.
   bool has_inertia = false;
-  std::vector<std::string> warnings;
+  std::vector<ModelProblem> problems;
+  /// All that it was read from, absolute: URDF, xacro's includes, SRDF, meshes and textures, but
+  /// not `limits_file`. Meshes and their problems are known only if visuals were loaded.
+  std::set<std::filesystem::path> files;
+
+  /// The problems as text, with those that several links share said once.
+  std::vector<std::string> warnings() const;
 };
 
 }  // namespace kinescope

@@ -17,6 +17,8 @@
 namespace kinescope {
 namespace {
 
+using Kind = ModelProblem::Kind;
+
 /// urdfdom logs an error, drops the rest of that link and carries on. Here that is a refusal.
 urdf::ModelInterfaceSharedPtr parse_strictly(const XmlFile& file) {
   struct Log : console_bridge::OutputHandler {
@@ -69,7 +71,7 @@ class Reader {
 
   Robot read() {
     auto outlines = read_outlines(file_);
-    tidy_urdf(file_, robot_.warnings);
+    DroppedVisuals dropped = tidy_urdf(file_);
     elements_ = order_links(file_);
     model_ = parse_strictly(file_);
     robot_.name = model_->getName();
@@ -93,6 +95,8 @@ class Reader {
     for (int i = 0; i < std::ssize(links()); ++i) {
       for (Outline& outline : outlines[elements_[i].link])
         robot_.outlines.emplace_back(std::move(outline)).link = i;
+      for (std::string& text : dropped[elements_[i].link])
+        robot_.problems.push_back({Kind::shape, i, std::move(text)});
     }
     robot_.allowed_pairs = read_filter_groups(file_, robot_.tree);
     if (options_.visuals) load_visuals(*model_, options_.package_paths, robot_);
@@ -103,8 +107,9 @@ class Reader {
   std::vector<Link>& links() { return robot_.tree.links; }
   const urdf::Joint& source(int link) { return *model_->getJoint(links()[link].joint.name); }
 
-  void warn(int link, const std::string& text) {
-    robot_.warnings.push_back(std::format("{}: {}", file_.where(elements_[link].joint), text));
+  void warn(Kind kind, int link, const std::string& text) {
+    robot_.problems.push_back(
+        {kind, link, std::format("{}: {}", file_.where(elements_[link].joint), text)});
   }
 
   Link read_link(const LinkElements& elements) const {
@@ -148,9 +153,10 @@ class Reader {
     }
     if (mimic.leader != link) return mimic;
     if (source(link).mimic) {
-      warn(link, std::format("it cannot mimic '{}', as both must be hinges or sliders of this "
-                             "robot. It moves on its own.",
-                             source(link).mimic->joint_name));
+      warn(Kind::joint, link,
+           std::format("it cannot mimic '{}', as both must be hinges or sliders of this "
+                       "robot. It moves on its own.",
+                       source(link).mimic->joint_name));
     }
     return std::nullopt;
   }
@@ -165,7 +171,8 @@ class Reader {
     constexpr double slack = 1e-6;
     if (own.lower < own.upper && (low + joint.mimic->offset < own.lower - slack ||
                                   high + joint.mimic->offset > own.upper + slack)) {
-      warn(link, "its range contradicts that of the joint that it mimics, and is not kept.");
+      warn(Kind::limits, link,
+           "its range contradicts that of the joint that it mimics, and is not kept.");
     }
   }
 
@@ -173,7 +180,7 @@ class Reader {
     const auto& given = source(link).dynamics;
     if (!given) return;
     if (given->damping < 0 || given->friction < 0)
-      warn(link, "its negative damping or friction is taken as none.");
+      warn(Kind::joint, link, "its negative damping or friction is taken as none.");
     links()[link].joint.damping = std::max(given->damping, 0.0);
     links()[link].joint.friction = std::max(given->friction, 0.0);
   }
@@ -194,7 +201,7 @@ class Reader {
     };
     if (std::ranges::any_of(std::array{joint.limits->velocity, joint.limits->effort},
                             [](double value) { return value < 0 && value != -1; })) {
-      warn(link, "it has a negative velocity or effort. The magnitude is used.");
+      warn(Kind::limits, link, "it has a negative velocity or effort. The magnitude is used.");
     }
     Limits limits{
         .velocity = rate_limit(joint.limits->velocity),
@@ -204,7 +211,8 @@ class Reader {
     if (joint.type == urdf::Joint::CONTINUOUS) return limits;
 
     if (joint.limits->lower > joint.limits->upper) {
-      warn(link, "its lower limit is above its upper one. They are used the other way round.");
+      warn(Kind::limits, link,
+           "its lower limit is above its upper one. They are used the other way round.");
     }
     narrow_range(limits, joint.limits->lower, joint.limits->upper);
     if (const auto& soft = joint.safety; soft && soft->soft_lower_limit < soft->soft_upper_limit) {

@@ -57,9 +57,9 @@ void remove_all(xml_node parent, const char* name) {
 
 class Tidier {
  public:
-  Tidier(XmlFile& urdf, std::vector<std::string>& warnings) : urdf_(urdf), warnings_(warnings) {}
+  explicit Tidier(XmlFile& urdf) : urdf_(urdf) {}
 
-  void tidy() {
+  DroppedVisuals tidy() {
     const xml_node robot = urdf_.root();
     refuse_xacro();
     set(robot, "version", "1.1");  // Adds capsules and quaternions.
@@ -70,6 +70,7 @@ class Tidier {
     for (const xml_node link : robot.children("link")) tidy_link(link, has_visuals);
     for (const xml_node joint : robot.children("joint")) tidy_joint(joint);
     remove_all(robot, "material");
+    return std::move(dropped_);
   }
 
  private:
@@ -154,9 +155,9 @@ class Tidier {
     const auto known = split("box sphere cylinder capsule mesh");
     if (std::ranges::count(known, shape.name()) == 0 ||
         (shape.name() == known.back() && !shape.attribute("filename"))) {
-      warnings_.push_back(std::format("{}: {} is not a shape that can be drawn.",
-                                      urdf_.where(visual),
-                                      shape ? std::format("<{}>", shape.name()) : "no geometry"));
+      dropped_[visual.parent()].push_back(
+          std::format("{}: {} is not a shape that can be drawn.", urdf_.where(visual),
+                      shape ? std::format("<{}>", shape.name()) : "no geometry"));
       return false;
     }
     tidy_children(visual);
@@ -223,13 +224,13 @@ class Tidier {
   }
 
   XmlFile& urdf_;
-  std::vector<std::string>& warnings_;
+  DroppedVisuals dropped_;
   std::map<std::string, xml_node> materials_;
   int material_count_ = 0;
 };
 
 }  // namespace
 
-void tidy_urdf(XmlFile& urdf, std::vector<std::string>& warnings) { Tidier(urdf, warnings).tidy(); }
+DroppedVisuals tidy_urdf(XmlFile& urdf) { return Tidier(urdf).tidy(); }
 
 }  // namespace kinescope

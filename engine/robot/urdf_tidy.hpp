@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,8 +8,11 @@
 
 namespace kinescope {
 
+/// Why each was dropped, by its <link>.
+using DroppedVisuals = std::map<pugi::xml_node, std::vector<std::string>>;
+
 /// Rewrites a URDF, in memory, into the strict form that urdfdom reads whole. Throws Error, with
 /// the line, on whatever has no one meaning.
-void tidy_urdf(XmlFile& urdf, std::vector<std::string>& warnings);
+DroppedVisuals tidy_urdf(XmlFile& urdf);
 
 }  // namespace kinescope

@@ -34,6 +34,9 @@ Shape primitive_shape(const urdf::Geometry* geometry) {
 /// A file that visuals name. Each is read once, however many use it.
 struct Resource {
   bool is_texture = false;
+  std::set<int> links{};
+  std::filesystem::path path{};
+  std::optional<ModelProblem> problem{};
   MeshFile mesh{};
   std::shared_ptr<const Image> texture{};
 };
@@ -44,14 +47,18 @@ void read_resources(Resources& resources, const ResourceFinder& finder) {
   tbb::parallel_for_each(resources, [&](Resources::value_type& entry) {
     auto& [name, resource] = entry;
     try {
-      const std::filesystem::path path = finder.find(name);
+      const std::filesystem::path path = resource.path = finder.find(name);
       if (resource.is_texture) {
         resource.texture = std::make_shared<Image>(decode_image(read_file(path)));
       } else {
         resource.mesh = read_mesh_file(path);
       }
+    } catch (const NotFound& error) {
+      resource.problem = {ModelProblem::Kind::missing_file, -1,
+                          std::format("{} is not drawn: {}.", name, error.cause), error.places};
     } catch (const Error& error) {
-      resource.mesh.warnings.push_back(std::format("{} is not drawn: {}.", name, error.what()));
+      resource.problem = {ModelProblem::Kind::unreadable_file, -1,
+                          std::format("{} is not drawn: {}.", name, error.what())};
     }
   });
 }
@@ -87,17 +94,25 @@ Placement placement_of(const urdf::Pose& pose) {
 void load_visuals(const urdf::ModelInterface& model,
                   const std::vector<std::filesystem::path>& package_paths, Robot& robot) {
   Resources resources;
-  for (const Link& link : robot.tree.links) {
-    for (const auto& visual : model.getLink(link.name)->visual_array) {
-      if (const urdf::Mesh* mesh = as_mesh(*visual)) resources[mesh->filename] = {};
+  for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
+    for (const auto& visual : model.getLink(robot.tree.links[link].name)->visual_array) {
+      if (const urdf::Mesh* mesh = as_mesh(*visual)) resources[mesh->filename].links.insert(link);
       if (visual->material && !visual->material->texture_filename.empty()) {
-        resources[visual->material->texture_filename] = {.is_texture = true};
+        Resource& texture = resources[visual->material->texture_filename];
+        texture.is_texture = true;
+        texture.links.insert(link);
       }
     }
   }
   read_resources(resources, ResourceFinder(robot.path, package_paths));
   for (const auto& [name, resource] : resources) {
-    std::ranges::copy(resource.mesh.warnings, std::back_inserter(robot.warnings));
+    if (!resource.path.empty())
+      robot.files.insert(std::filesystem::absolute(resource.path).lexically_normal());
+    for (const int link : resource.links) {
+      if (resource.problem) robot.problems.emplace_back(*resource.problem).link = link;
+      for (const std::string& text : resource.mesh.warnings)
+        robot.problems.push_back({ModelProblem::Kind::unreadable_file, link, text});
+    }
   }
   for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
     for (const auto& visual : model.getLink(robot.tree.links[link].name)->visual_array) {

@@ -181,6 +181,11 @@ class Reader {
                         options.package_paths.push_back(path_of(item));
                     }
                   }},
+                 {"arguments",
+                  [&](const JsonField& saved) {
+                    for (const auto& [name, value] : saved.members())
+                      options.arguments.emplace(name, value.text());
+                  }},
                  {"digest", into(digest, &JsonField::text)}});
     if (gallery_name.has_value() != urdf.empty())
       field->refuse(R"(give either "file" or "gallery".)");
@@ -439,7 +444,7 @@ WorkspaceFile read_workspace(const fs::path& path, const LoadOptions& overrides)
     auto robot = std::make_shared<Robot>(*file.workspace.robot);
     for (std::string& change : file.changes) {
       change = std::format("{}: {}", path.string(), change);
-      robot->warnings.push_back(change);
+      robot->problems.push_back({.text = change});
     }
     file.workspace.robot = std::move(robot);
     return file;

@@ -24,18 +24,21 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 Json robot_json(const Robot& robot, const fs::path& folder) {
-  const auto& [gallery_name, floating, srdf, package_paths, digest] = *robot.source;
+  const auto& [gallery_name, floating, srdf, package_paths, digest, arguments, urdf] =
+      *robot.source;
   Json packages = Json::array();
   for (const fs::path& path : package_paths) {
     if (!path.empty()) packages.push_back(path_json(path, folder));
   }
-  return {{gallery_name.empty() ? "file" : "gallery",
-           gallery_name.empty() ? path_json(robot.path, folder) : Json(gallery_name)},
-          {"floating", floating},
-          {"srdf", path_json(srdf, folder)},
-          {"limits", path_json(robot.limits_file, folder)},
-          {"package_paths", packages},
-          {"digest", digest}};
+  Json json{{gallery_name.empty() ? "file" : "gallery",
+             gallery_name.empty() ? path_json(robot.path, folder) : Json(gallery_name)},
+            {"floating", floating},
+            {"srdf", path_json(srdf, folder)},
+            {"limits", path_json(robot.limits_file, folder)},
+            {"package_paths", packages},
+            {"digest", digest}};
+  if (!arguments.empty()) json["arguments"] = arguments;
+  return json;
 }
 
 Json setup_json(const Tree& tree, const Setup& setup) {

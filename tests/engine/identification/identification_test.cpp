@@ -429,7 +429,7 @@ TEST_CASE("The written URDF is valid, predicts the torques and finds its meshes"
   CHECK_THAT(succeed({"identify", "panda", log, "-o", folder / "mine.urdf"}).out,
              says("43 from the links' inertias"));
   const Workspace written(load_robot(folder / "mine.urdf", {.settles_home = false}));
-  CHECK(written.robot->warnings.empty());
+  CHECK(written.robot->warnings().empty());
   CHECK(written.robot->visuals.size() == load_robot("panda").visuals.size());
   CHECK(error_of(written, truth, 7) < 0.005);
 

@@ -55,7 +55,7 @@ TEST_CASE("A URDF as people save it reads as the clean one does") {
   CHECK(robot.tree.links[1].joint.axis == glm::dvec3(0, 1, 0));
   CHECK(robot.limits[0] == Limits{.lower = -1, .upper = 2, .velocity = 4, .effort = 30});
   CHECK(bounds_of(robot).high.z == Approx(0.8));
-  CHECK(robot.warnings.empty());
+  CHECK(robot.warnings().empty());
 }
 
 TEST_CASE("A URDF with no one meaning is refused with the cause") {
@@ -95,7 +95,7 @@ TEST_CASE("Meshes are found by package, scaled, and missed with a warning") {
       folder.write("kit/urdf/arm.urdf", edited("<box.*6\"/>",
                                                "<mesh filename='package://kit/meshes/part.obj' "
                                                "scale='2 2 -3'/>"));
-  CHECK_THAT(load_robot(urdf).warnings.at(0), says("part.obj"));
+  CHECK_THAT(load_robot(urdf).warnings().at(0), says("part.obj"));
 
   folder.write("kit/meshes/part.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
   const Bounds bounds = bounds_of(load_robot(urdf));
@@ -103,7 +103,7 @@ TEST_CASE("Meshes are found by package, scaled, and missed with a warning") {
   CHECK(bounds.high == glm::dvec3(2, 2, 0.5));
 
   folder.write("kit/meshes/part.obj", "v 0 0 0\nf 1 2 3\n");
-  CHECK_THAT(load_robot(urdf).warnings.at(0), says("part.obj"));
+  CHECK_THAT(load_robot(urdf).warnings().at(0), says("part.obj"));
 }
 
 TEST_CASE("An SRDF beside the robot gives its poses, groups and home") {
@@ -140,11 +140,12 @@ TEST_CASE("A limits file's braking and soft limits count, and its slips are warn
                     robot);
   CHECK(robot.limits[0] ==
         Limits{.lower = -1, .upper = 1, .velocity = 4, .acceleration = 0.5, .effort = 99});
-  CHECK_THAT(join(robot.warnings), says("max_velocty") && says("no max_jerk") && says("30 to 99"));
+  CHECK_THAT(join(robot.warnings()),
+             says("max_velocty") && says("no max_jerk") && says("30 to 99"));
 
   apply_limits_file(folder.write("second.yaml", "joint_limits: {swing: {max_velocity: 2}}"), robot);
   CHECK(robot.limits[0] == Limits{.lower = -1, .upper = 2, .velocity = 2, .effort = 30});
-  CHECK(robot.warnings.empty());
+  CHECK(robot.warnings().empty());
 }
 
 TEST_CASE("A safety controller may give one bound, and a limit may be written negative") {
@@ -163,7 +164,7 @@ TEST_CASE("A state that two groups share follows the group, and unknown names ar
   const Robot robot = load_robot(folder.write("arm.urdf", arm));
   CHECK(parse_configuration(robot, 1, "work", {0}) == std::vector{-1.0});
   CHECK_THROWS_WITH(parse_configuration(robot, {}, "work", {0}), says("--group"));
-  CHECK_THAT(robot.warnings.at(0), says("swung"));
+  CHECK_THAT(robot.warnings().at(0), says("swung"));
 }
 
 TEST_CASE("Every gallery robot opens inside its limits") {
