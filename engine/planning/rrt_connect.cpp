@@ -5,19 +5,23 @@
 namespace kinescope::planning {
 namespace {
 
-/// About what a search costs. True shapes take far longer to check than spheres.
-double operations_of(const Query& query) {
-  const World& world = *query.quest.world;
-  const bool is_exact = std::ranges::all_of(std::span(world.parts).first(world.carried),
-                                            [](const Part& part) { return is_made_of_spheres(part.solids); });
-  return is_exact ? 2e6 : 4e7;
+/// A warp is slower than a core on meshes, through which each of its threads takes its own way.
+bool is_plain(const Query& query) {
+  return std::ranges::all_of(query.quest.world->parts, [](const Part& part) {
+    return part.link < 0
+               ? std::ranges::none_of(
+                     part.solids, [](const Solid& solid) { return solid.mesh != nullptr; })
+               : is_made_of_spheres(part.solids);
+  });
 }
 
 Strokes strokes_of(std::vector<FoundPath::Branch> branches) {
   Strokes strokes;
-  for (auto& [from, to, tree] : std::span(branches).first(std::min(branches.size(), most_strokes))) {
+  for (auto& [from, to, tree] :
+       std::span(branches).first(std::min(branches.size(), most_strokes))) {
     from.insert(from.end(), to.begin(), to.end());
-    strokes.push_back({.q = std::move(from), .step = static_cast<int>(strokes.size()), .family = tree});
+    strokes.push_back(
+        {.q = std::move(from), .step = static_cast<int>(strokes.size()), .family = tree});
   }
   return strokes;
 }
@@ -25,12 +29,16 @@ Strokes strokes_of(std::vector<FoundPath::Branch> branches) {
 }  // namespace
 
 void RrtConnect::prepare(std::span<const Query> queries) {
-  device_ = toolkit_.compute.device_for_one_job(operations_of(queries[0]) * queries.size());
+  constexpr double operations_each = 4e6;
+  const double share = 1.0 * queries.size() / toolkit_.compute.config(Device::cpu).most_threads();
+  device_ = toolkit_.compute.device_for_one_job(
+      std::ranges::all_of(queries, is_plain) ? operations_each * share : 0);
   if (device_ == Device::cuda && !gpu_finder_)
     gpu_finder_.emplace(queries[0].quest.tree, toolkit_.compute.config(device_));
 }
 
-std::vector<Plan> RrtConnect::search_all(std::span<const Query> queries, double time_limit, const Watch& watch) {
+std::vector<Plan> RrtConnect::search_all(std::span<const Query> queries, double time_limit,
+                                         const Watch& watch) {
   std::vector<Quest> quests;
   for (const Query& query : queries) quests.push_back(query.quest);
   const PlanningSetup& setup = queries[0].workspace.planning;
@@ -38,12 +46,13 @@ std::vector<Plan> RrtConnect::search_all(std::span<const Query> queries, double 
   PathFinder& finder = device_ == Device::cuda ? *gpu_finder_ : toolkit_.finder;
   std::vector<Plan> plans;
   for (FoundPath& found : finder.find(quests, options, [&] { return watch.is_over(); })) {
-    plans.push_back({.outcome = found.is_found ? Outcome::solved : Outcome::out_of_time,
-                     .path = std::move(found.points),
-                     .device = device_,
-                     .seconds = {found.preparing_seconds, found.searching_seconds, found.shortening_seconds},
-                     .steps = found.checks,
-                     .strokes = strokes_of(std::move(found.branches))});
+    plans.push_back(
+        {.outcome = found.is_found ? Outcome::solved : Outcome::out_of_time,
+         .path = std::move(found.points),
+         .device = device_,
+         .seconds = {found.preparing_seconds, found.searching_seconds, found.shortening_seconds},
+         .steps = found.checks,
+         .strokes = strokes_of(std::move(found.branches))});
   }
   return plans;
 }

@@ -162,7 +162,8 @@ inline void grow(Crew& crew) {
     return;
   }
   tree.read(near, from);
-  if (!drags_on(crew) || crew.random(-1) < Real(0.5)) aim_dart(crew, from, crew.end(1 - which), to);
+  if (!drags_on(crew) || crew.random(-1) < Real(0.75))
+    aim_dart(crew, from, crew.end(1 - which), to);
   crew.mix(to, from, to, longest_step / most(crew.distance(from, to), longest_step));
   const auto [is_whole, is_worth_keeping] =
       advance(crew, from, to, 0.1, 0.4 / (1 + Real(crew.own.checks) / 4096));

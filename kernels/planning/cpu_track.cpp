@@ -25,16 +25,18 @@ class CpuTrack final : public Track {
     }
   }
 
-  void run(Heat heat) override {
+  void run(Heat heat, const std::function<bool()>& is_over) override {
     const size_t inputs = (1 + 2 * heat.layout.width) * tile_items;
     const size_t placed = ((*moving_).body.results.size() + 1) * tile_items;
     thread_local Buffer scratch;
-    scratch.reserve((inputs + placed) * sizeof(float) + still_.spill_bytes() + moving_.spill_bytes());
+    scratch.reserve((inputs + placed) * sizeof(float) + still_.spill_bytes() +
+                    moving_.spill_bytes());
     float* rows = reinterpret_cast<float*>(scratch.data());
     const auto tile_of = [&](const Code& code) {
-      return Tile<float>{.inputs = rows, .placed = rows + inputs, .place = Code::run_at, .code = &code};
+      return Tile<float>{
+          .inputs = rows, .placed = rows + inputs, .place = Code::run_at, .code = &code};
     };
-    run_(heat, {tile_of(still_), tile_of(moving_)});
+    run_(heat, {tile_of(still_), tile_of(moving_), is_over});
   }
 
  private:

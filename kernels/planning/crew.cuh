@@ -5,6 +5,7 @@
 //   from_lane, least_of_lanes one number for the whole crew
 //   load_across               neighbouring numbers, one for each lane
 //   together                  calls a function for each index, and waits for what it writes
+//   is_stopped                whether the host has asked for an end
 //   Hindrance                 the first lane that is blocked, after which none matters
 //   Rig, WORK                 the traced kinematics, and a Work that runs them
 
@@ -25,6 +26,22 @@ struct Crew {
   Real* spare_point(int which) const { return memory + layout().point(which); }
   Real* point(int index, int path = 0) const {
     return memory + layout().path(path) + index * width();
+  }
+
+  /// Counts one. Once the host has asked it to stop, slow checks all fail.
+  bool begin_check() {
+    ++own.checks;
+    return quest.is_plain != 0 || !is_stopped(rig);
+  }
+  /// A copy, from which the compiler drops what a plain quest never needs.
+  template <bool IsPlain>
+  World world() const {
+    World copy = quest.world;
+    if (IsPlain) {
+      copy.is_exact = 1;
+      copy.has_meshes = 0;
+    }
+    return copy;
   }
 
   /// From 0 to 1. It depends only on the racer, `own.draws` and `index`.

@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "kernels/lanes/lane_text.hpp"
 #include "kernels/planning/track.hpp"
 #include "kernels/runtime/cuda_check.hpp"
@@ -53,12 +55,17 @@ class GpuTrack final : public Track {
     }
   }
 
-  void run(Heat heat) override {
+  void run(Heat heat, const std::function<bool()>& is_over) override {
     const profiler::Range range(profiler::Domain::kernel, "rrt-connect", stream_);
-    std::array rig{uniforms_[0].data(), uniforms_[1].data()};
+    const std::atomic_ref stop(*reinterpret_cast<unsigned*>(stop_.data()));
+    stop = 0;
+    std::array<void*, 3> rig{uniforms_[0].data(), uniforms_[1].data(), stop_.data()};
     std::array<void*, 2> arguments{&heat, &rig};
     const int crews = heat.quest_count * (heat.stage == Stage::search ? heat.racers_each : 1);
     CUDA_CHECK(cudaLaunchKernel, kernel_, crews, 32, arguments.data(), 0, stream_.handle());
+    while (cudaStreamQuery(stream_.handle()) == cudaErrorNotReady) {
+      if (is_over()) stop = 1;
+    }
   }
 
  private:
@@ -67,20 +74,21 @@ class GpuTrack final : public Track {
   std::array<trace::LiveProgram, 2> programs_;
   Stream stream_;
   std::array<TypedBuffer<float>, 2> uniforms_;
+  Buffer stop_{Memory::pinned, sizeof(unsigned)};
 };
 
 }  // namespace
 
 CompileRequest gpu_track_source(const Placings& placings) {
   const auto& [still, moving] = placings;
-  const std::string sizes =
-      std::format("using Real = float;\nconstexpr int position_count = {};\nconstexpr int placed_count = {};\n",
-                  still.inputs[0].width(), moving.body.results.size());
+  const std::string sizes = std::format(
+      "using Real = float;\nconstexpr int position_count = {};\nconstexpr int placed_count = {};\n",
+      still.inputs[0].width(), moving.body.results.size());
   return {.source = std::format("{}{}{}{}{}{}{}{}{}", sizes, records_text,
                                 trace::function_source(still, "place_still", false),
                                 trace::function_source(moving, "place_moving", false), thread_text,
                                 warp_text, collision_text, search_text, entry_text),
-          .most_registers = getenv("REGS") ? atoi(getenv("REGS")) : 128,
+          .most_registers = 128,
           .is_relaxed = true};
 }
 

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/lanes/tile.hpp"
 
 namespace kinescope::lanes {
 
 #include "kernels/planning/records.cuh"
 
-
 /// The traced kinematics at a point, and along a line.
 struct CpuRig {
   Tile<float> still, moving;
+  const std::function<bool()>& is_over;
 };
 
 // Each is compiled for its own instruction set.

@@ -31,6 +31,7 @@ QuestRecord record_of(const Quest& quest, TableStore& store) {
                      .domain = static_cast<float>(0.3 * joint_distance(quest.lower, quest.upper))};
   std::memcpy(&record.world, world_record({quest.tree}, *quest.world, Precision::f32, store).data(),
               sizeof record.world);
+  record.is_plain = record.world.is_exact != 0 && record.world.has_meshes == 0;
   return record;
 }
 
@@ -45,7 +46,7 @@ Meet::Round Meet::round(unsigned number, Device device, int width) {
   if (device == Device::cpu) return {number, 1, {width, 4096 << std::min(number, 5U)}};
   const int growth = std::min(number, 2U);
   return {number,
-          std::array{getenv("RACERS") ? atoi(getenv("RACERS")) : 4, 64, most_racers}[growth],
+          std::array{16, 64, most_racers}[growth],
           {width, std::array{512, 4096, 16384}[growth]}};
 }
 
@@ -69,9 +70,7 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
       records[i] = record_of(*quests[i], stores_[i / run]);
   });
   for (size_t i = 0; i < runs; ++i) stores_[i].drop_earlier();
-  is_quick_ = std::ranges::all_of(records, [](const QuestRecord& record) {
-    return record.world.is_exact != 0 && record.world.has_meshes == 0;
-  });
+  is_quick_ = std::ranges::all_of(records, &QuestRecord::is_plain);
   records_.queue_copy_from(records);
   racers_seen_.assign(quests.size() * round.racers_each, {});
   finishes_seen_.assign(quests.size(), no_finish);
@@ -111,7 +110,7 @@ void Meet::run_until(Track& track, const PathFinder::IsOver& is_over,
   for (size_t settled = 0; settled < quests_.size() && !is_over();) {
     const double begin = profiler::now();
     heat_.horizon = heat_.stage == Stage::search ? heat_.horizon + slice : slice;
-    track.run(heat_);
+    track.run(heat_, is_over);
     racers_.queue_copy_to(racers_seen_);
     finishes_.copy_to(finishes_seen_);
     while (settled < quests_.size() && is_settled(settled)) ++settled;
@@ -136,7 +135,7 @@ void Meet::deliver(Track& track, Stage stage, const PathFinder::IsOver& is_over)
   heat_.stage = stage;
   run_until(track, is_over, is_delivered);
   if (std::ranges::all_of(std::views::iota(0U, quests_.size()), is_delivered)) return;
-  heat_.stage = Stage::collect;
+  if (stage != Stage::prove) heat_.stage = Stage::collect;
   run_until(track, [] { return false; }, is_delivered);
 }
 

@@ -87,32 +87,41 @@ struct PathFinder::State {
     }
   }
 
+  /// On the CPU each thread has a meet of its own.
+  void for_each(size_t count, const std::function<void(Meet&, size_t)>& work) {
+    const bool is_shared = stream.device() == Device::cpu && count > 1;
+    workers.split(count, is_shared ? 1 : count, [&](size_t first, size_t end) {
+      thread_local Meet meet{Stream(Device::cpu)};
+      for (size_t i = first; i < end; ++i) work(is_shared ? meet : own_meet, i);
+    });
+  }
+
   void search(const std::vector<Entry>& entries, bool is_trial, const FinderOptions& options,
               const IsOver& is_over) {
-    if (stream.device() == Device::cuda || entries.size() == 1)
+    if (stream.device() == Device::cuda)
       return run_rounds(own_meet, entries, is_trial, options, is_over);
-    workers.split(entries.size(), 1, [&](size_t first, size_t end) {
-      thread_local Meet meet{Stream(Device::cpu)};
-      for (size_t i = first; i < end; ++i)
-        run_rounds(meet, {entries[i]}, is_trial, options, is_over);
+    for_each(entries.size(), [&](Meet& meet, size_t i) {
+      run_rounds(meet, {entries[i]}, is_trial, options, is_over);
     });
   }
 
   /// A path that has been through a stage.
-  JointPath rework(const Quest& quest, const JointPath& path, Stage stage, const IsOver& is_over) {
+  JointPath rework(Meet& meet, const Quest& quest, const JointPath& path, Stage stage,
+                   const IsOver& is_over) {
     if (path.size() > lanes::most_points) return stage == Stage::prove ? JointPath() : path;
     Quest between = quest;
     between.start = path.front();
     between.goals = {path.back()};
-    own_meet.enter(std::array<const Quest*, 1>{&between},
-                   Meet::round(0, stream.device(), quest.start.size()), {}, workers);
-    own_meet.begin_from(path);
-    own_meet.deliver(*track, stage, stage == Stage::prove ? [] { return false; } : is_over);
-    return own_meet.path(0);
+    meet.enter(std::array<const Quest*, 1>{&between},
+               Meet::round(0, stream.device(), quest.start.size()), {}, workers);
+    meet.begin_from(path);
+    meet.deliver(*track, stage, is_over);
+    return meet.path(0);
   }
 
   /// Adds its limbs' results to a quest's.
-  void join(const Entry& entry, std::span<FoundPath> parts, bool shortens, const IsOver& is_over) {
+  void join(Meet& meet, const Entry& entry, std::span<FoundPath> parts, bool shortens,
+            const IsOver& is_over) {
     FoundPath& whole = *entry.found;
     std::vector<JointPath> paths;
     for (FoundPath& part : parts) {
@@ -128,10 +137,10 @@ struct PathFinder::State {
     const double begin = profiler::now();
     whole.is_found = true;
     if (shortens && paths.size() > 1)
-      whole.points = rework(*entry.quest, at_once(paths), Stage::prove, is_over);
+      whole.points = rework(meet, *entry.quest, at_once(paths), Stage::prove, is_over);
     if (whole.points.empty()) whole.points = in_turn(paths);
     if (shortens && paths.size() > 1)
-      whole.points = rework(*entry.quest, whole.points, Stage::shorten, is_over);
+      whole.points = rework(meet, *entry.quest, whole.points, Stage::shorten, is_over);
     whole.shortening_seconds += profiler::now() - begin;
   }
 
@@ -147,8 +156,10 @@ struct PathFinder::State {
       for (size_t k = 0; k < quests[i].size(); ++k) parts.push_back({&quests[i][k], &found[i][k]});
     }
     search(parts, true, options, is_over);
-    for (size_t i = 0; i < entries.size(); ++i)
-      join(entries[i], found[i], options.shortens && !is_over(), is_over);
+    if (parts.empty()) return;
+    for_each(entries.size(), [&](Meet& meet, size_t i) {
+      join(meet, entries[i], found[i], options.shortens && !is_over(), is_over);
+    });
   }
 
   Stream stream;
@@ -184,7 +195,7 @@ std::vector<FoundPath> PathFinder::find(std::span<const Quest> quests, const Fin
 JointPath PathFinder::shorten(const Quest& quest, const JointPath& points, const IsOver& is_over) {
   if (points.size() < 3) return points;
   state_->mount(quest.tree);
-  return state_->rework(quest, points, Stage::shorten, is_over);
+  return state_->rework(state_->own_meet, quest, points, Stage::shorten, is_over);
 }
 
 }  // namespace kinescope

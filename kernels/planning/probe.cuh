@@ -15,8 +15,9 @@ struct Probe {
 constexpr Real berth_slope = 0.03;
 
 /// `crew_size` if there is none, and zero for any if the first is not sought.
-OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, const Real* to,
-                                          const Number& share, const Probe& probe) {
+template <bool IsPlain>
+OUT_OF_LINE int first_blocked_lane(const Crew& crew, const Real* from, const Real* to,
+                                   const Number& share, const Probe& probe) {
   WORK(work, crew.rig, false);
   for (int k = 0; k < crew.width(); ++k) work.set_input(k, from[k] + share * (to[k] - from[k]));
   Number to_ends = far;
@@ -30,7 +31,8 @@ OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, co
   }
   to_ends = sqrt(to_ends);
   work.place();
-  const Site site{crew.quest.world, work};
+  const World world = crew.world<IsPlain>();
+  const Site site{world, work};
   Number own_limit = most(site.rounding(), path_margin);
   Number limit = own_limit + least(berth_slope * to_ends, probe.berth);
   Hindrance hindrance(probe.finds_first);
@@ -49,7 +51,8 @@ OUT_OF_LINE inline int first_blocked_lane(const Crew& crew, const Real* from, co
           block(gap + site.excess(pair) < limit_of(pair));
           if (site.is_exact(pair)) return;
           // Some links are in doubt in every pose, and none is as thin as an obstacle can be.
-          add(gap < limit_of(pair) && (site.is_self(pair) ? sparse_lanes() : Mask(true)), pair, gap, zero);
+          add(gap < limit_of(pair) && (site.is_self(pair) ? sparse_lanes() : Mask(true)), pair, gap,
+              zero);
         });
   };
   refine_in_turn(propose, [&](int lane, const Doubt& doubt) {
@@ -73,8 +76,10 @@ inline Real free_share(Crew& crew, const Real* from, const Real* to, const Probe
     // To find any blocked point soon, each round rakes the whole line.
     const Number place = probe.finds_first ? lane_numbers() + Real(round * crew_size + 1)
                                            : (lane_numbers() + one) * Real(rounds) - Real(round);
-    ++crew.own.checks;
-    const int lane = first_blocked_lane(crew, from, to, step * place, probe);
+    if (!crew.begin_check()) return zero;
+    const int lane = crew.quest.is_plain != 0
+                         ? first_blocked_lane<true>(crew, from, to, step * place, probe)
+                         : first_blocked_lane<false>(crew, from, to, step * place, probe);
     if (lane < crew_size) return probe.finds_first ? step * Real(round * crew_size + lane) : zero;
   }
   return one;

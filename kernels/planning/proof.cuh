@@ -46,8 +46,8 @@ class Spans {
 };
 
 /// The share of its line, on either side of each span's middle, that is free.
-OUT_OF_LINE inline Number safe_reach(const Crew& crew, const Real* points,
-                                     const Spans::Taken& spans) {
+template <bool IsPlain>
+OUT_OF_LINE Number safe_reach(const Crew& crew, const Real* points, const Spans::Taken& spans) {
   WORK(work, crew.rig, true);
   const int width = crew.width();
   for (unsigned left = lanes_where(spans.is_present), is_first = 1; left != 0; is_first = 0) {
@@ -61,7 +61,7 @@ OUT_OF_LINE inline Number safe_reach(const Crew& crew, const Real* points,
   }
   work.place(spans.middle);
   Culprits unused;
-  return safe_step({crew.quest.world, work}, spans.half, unused, path_margin, path_graze);
+  return safe_step({crew.world<IsPlain>(), work}, spans.half, unused, path_margin, path_graze);
 }
 
 /// Of the lines from each of those points to the next, one that is not free; or `proved`.
@@ -85,8 +85,9 @@ inline int unproved_line(Crew& crew, const Real* points, int count) {
   // A line that runs very close to something for long is given up.
   for (int patience = 256 + 32 * count; spans.count() > 0; --patience) {
     const Spans::Taken taken = spans.take();
-    ++crew.own.checks;
-    const Number reach = safe_reach(crew, points, taken);
+    if (!crew.begin_check()) return 0;
+    const Number reach = crew.quest.is_plain != 0 ? safe_reach<true>(crew, points, taken)
+                                                  : safe_reach<false>(crew, points, taken);
     const unsigned touching = lanes_where(taken.is_present && !(reach > zero));
     if (touching != 0 || patience == 0)
       return int(from_lane(taken.line, touching != 0 ? lowest_bit(touching) : 0));

@@ -3,6 +3,8 @@
 struct QuestRecord {
   WorldRecord<float> world;
   const float* corners;  ///< Rows: the box's lower and upper sides, the start, and each goal.
+  int is_plain;  ///< Whether the robot is spheres, and the scene is primitives. A check is then
+                 ///< quick.
   int goal_count;
   unsigned seed;
   float domain;  ///< How far off a sample may be that draws a node which has been blocked.

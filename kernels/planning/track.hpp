@@ -21,8 +21,8 @@ class Track {
   virtual ~Track() = default;
 
   virtual void set_parameters(std::span<const double> parameters) = 0;
-  /// Queues it. The CPU's may be called from several threads at once.
-  virtual void run(Heat heat) = 0;
+  /// Returns when it is done. The CPU's may be called from several threads at once.
+  virtual void run(Heat heat, const std::function<bool()>& is_over) = 0;
 };
 
 std::unique_ptr<Track> make_cpu_track(Placings placings, const KernelConfig& config);

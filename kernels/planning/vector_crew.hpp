@@ -44,6 +44,8 @@ inline int width_of(const Heat& heat) { return heat.layout.width; }
 
 using Rig = CpuRig;
 
+inline bool is_stopped(const Rig& rig) { return rig.is_over(); }
+
 inline Work work_on(const Tile<Real>& tile) {
   return {tile.inputs, tile.placed, nullptr, Mask(true), {tile, crew_size}};
 }

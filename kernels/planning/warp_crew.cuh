@@ -64,7 +64,10 @@ struct Rig {
   struct {
     const Real* uniforms;
   } still, moving;
+  const unsigned* stop;  ///< In the host's memory.
 };
+
+inline bool is_stopped(const Rig& rig) { return read_shared(*rig.stop) != 0; }
 
 struct Placer {
   Rig rig;
