@@ -26,7 +26,7 @@ function(add_layer name folder)
   target_precompile_headers(${name} PRIVATE ${common_headers})
 endfunction()
 
-embed_text(kernels/*.cuh shaders/*)
+embed_text(kernels/*.cuh shaders/* engine/*.py)
 embed_file(${PHILOX_HEADER} curand_philox4x32_x.h)
 
 add_layer(kinescope_kernels kernels)

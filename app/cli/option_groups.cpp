@@ -53,6 +53,19 @@ void add_robot_options(CLI::App& app, Options& options) {
   app.add_option("--package-path", options.load.package_paths, "Where to look for package:// files")
       ->type_name("DIR")
       ->allow_extra_args(false);
+  const auto take_arguments = [&](const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const size_t equals = pair.find('=');
+      std::string name = pair.substr(0, equals);
+      if (name.ends_with(':')) name.pop_back();  // As ROS writes it.
+      if (name.empty() || equals == std::string::npos)
+        throw CLI::ValidationError("--arg", std::format("'{}' is not NAME=VALUE", pair));
+      options.load.arguments[name] = pair.substr(equals + 1);
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--arg", take_arguments, "For a xacro file")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
   app.add_option("--frame,--tool", options.frame, "The link for pose, wrench, payload and trail")
       ->type_name("LINK");
   app.add_option("--payload", options.payload, "A point mass at that link")

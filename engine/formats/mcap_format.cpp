@@ -38,7 +38,7 @@ void put_trajectory(Cdr& cdr, const JointTrajectory& message) {
 /// In UTF-8, whatever its file's encoding.
 std::string urdf_text(const Robot& robot) {
   std::ostringstream text;
-  XmlFile(robot.path, "robot").root().root().print(text, "  ");
+  XmlFile(robot.path, robot.source->urdf, "robot").root().root().print(text, "  ");
   return text.str();
 }
 

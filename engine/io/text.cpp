@@ -16,8 +16,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string_view trim(std::string_view text) {
-  const auto words = split(text);
-  return words.empty() ? "" : std::string_view(words.front().begin(), words.back().end());
+  constexpr std::string_view blanks = " \t\r\n";
+  const size_t first = text.find_first_not_of(blanks);
+  return first < text.size() ? text.substr(first, text.find_last_not_of(blanks) + 1 - first) : "";
 }
 
 std::optional<double> parse_number(std::string_view word) {

@@ -8,8 +8,12 @@
 
 namespace kinescope {
 
-XmlFile::XmlFile(std::filesystem::path path, std::string_view root_name)
-    : path_(std::move(path)), text_(read_file(path_)) {
+XmlFile::XmlFile(const std::filesystem::path& path, std::string_view root_name)
+    : XmlFile(path, read_file(path), root_name) {}
+
+XmlFile::XmlFile(std::filesystem::path path, std::string text, std::string_view root_name,
+                 bool has_lines)
+    : path_(std::move(path)), text_(std::move(text)), has_lines_(has_lines) {
   const pugi::xml_parse_result result = document_.load_buffer(text_.data(), text_.size());
   std::erase(text_, '\0');  // Offsets count UTF-8 bytes, whatever the file's encoding.
   if (!result) {
@@ -23,7 +27,7 @@ XmlFile::XmlFile(std::filesystem::path path, std::string_view root_name)
 }
 
 std::string XmlFile::line_at(std::ptrdiff_t offset) const {
-  if (offset < 0) return path_;
+  if (offset < 0 || !has_lines_) return path_;
   const std::string_view before = std::string_view(text_).substr(0, offset);
   return std::format("{}:{}", path_.string(), 1 + std::ranges::count(before, '\n'));
 }
@@ -43,10 +47,10 @@ std::vector<double> XmlFile::numbers(pugi::xml_node element, const char* attribu
   for (const std::string_view word : split(text)) {
     const std::optional<double> value = parse_number(word);
     if (!value) {
-      const char* cure = text.find('$') < text.size() ? "Run xacro on the file first."
-                         : word.find(',') < word.size()
-                             ? "Use a point for decimals, and spaces between numbers."
-                             : "Write one such as 0.25.";
+      const char* cure =
+          text.find('$') < text.size()   ? "If the file is xacro, end its name in .xacro."
+          : word.find(',') < word.size() ? "Use a point for decimals, and spaces between numbers."
+                                         : "Write one such as 0.25.";
       throw Error("{}: in <{} {}=\"{}\">, '{}' is not a number. {}", where(element), element.name(),
                   attribute, text, word, cure);
     }

@@ -12,7 +12,10 @@ namespace kinescope {
 class XmlFile {
  public:
   /// Throws Error unless the file is XML with a root element of that name.
-  XmlFile(std::filesystem::path path, std::string_view root_name);
+  XmlFile(const std::filesystem::path& path, std::string_view root_name);
+  /// Of bytes already read. Those that a program made of the file have no lines worth naming.
+  XmlFile(std::filesystem::path path, std::string text, std::string_view root_name,
+          bool has_lines = true);
 
   const std::filesystem::path& path() const { return path_; }
   pugi::xml_node root() const { return document_.document_element(); }
@@ -27,6 +30,7 @@ class XmlFile {
 
   std::filesystem::path path_;
   std::string text_;
+  bool has_lines_;
   pugi::xml_document document_;
 };
 

@@ -12,6 +12,7 @@
 #include "engine/robot/srdf.hpp"
 #include "engine/robot/tool.hpp"
 #include "engine/robot/urdf.hpp"
+#include "engine/robot/xacro.hpp"
 #include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -59,6 +60,30 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
   return {};
 }
 
+/// `urdf` is the file's bytes, and becomes what xacro makes of them if they are xacro.
+Robot read_description(const fs::path& path, const LoadOptions& options, std::string& urdf) {
+  std::optional<XmlFile> file(std::in_place, path, urdf, "robot");
+  Expansion expansion;
+  if (is_xacro(*file)) {
+    expansion = expand_xacro(path, options);
+    urdf = std::move(expansion.urdf);
+    file.emplace(path, urdf, "robot", false);
+    if (!file->root().child("link"))
+      throw Error("{}: it makes no links. Open the file that includes it.", path.string());
+  }
+  Robot robot = read_urdf(*file, options);
+  expansion.files.push_back(path);
+  for (const fs::path& source : expansion.files)
+    robot.files.insert(fs::absolute(source).lexically_normal());
+  for (const auto& [name, value] : options.arguments) {
+    if (expansion.arguments.contains(name)) continue;
+    robot.problems.push_back(
+        {.text = std::format("{}: it has no argument '{}'. It has {}.", path.string(), name,
+                             expansion.arguments.empty() ? "none" : join(expansion.arguments))});
+  }
+  return robot;
+}
+
 Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryEntry& entry = {}) {
   if (extension_of(path) == ".srdf") {
     throw Error("{}: an SRDF only adds to a robot. Open its URDF, with --srdf if need be.",
@@ -67,17 +92,16 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   const profiler::Range range(profiler::Domain::work, "load a robot");
   LoadOptions merged = options;
   merged.floating |= entry.floating;
-  Robot robot = read_urdf(path, merged);
-  const std::string urdf = read_file(path);
+  std::string urdf = read_file(path);
+  Robot robot = read_description(path, merged, urdf);
   std::string text = urdf;
-  robot.files.insert(robot.path);
   check_inertias(robot);
   robot.urdf_limits = robot.limits;
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);
   Semantics semantics = semantics_of(robot, options.srdf, entry.srdf, text);
-  robot.source =
-      std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
-                                    options.package_paths, digest(text), options.arguments, urdf);
+  robot.source = std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
+                                               options.package_paths, digest(text),
+                                               options.arguments, std::move(urdf));
   robot.groups = std::move(semantics.groups);
   robot.poses = std::move(semantics.poses);
   robot.end_effectors = std::move(semantics.end_effectors);

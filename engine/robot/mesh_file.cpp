@@ -1,6 +1,8 @@
 #include "engine/robot/mesh_file.hpp"
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <glm/gtc/color_space.hpp>
@@ -11,12 +13,32 @@
 #include <map>
 
 #include "engine/io/files.hpp"
-#include "kernels/runtime/error.hpp"
+#include "engine/robot/obj_tidy.hpp"
+#include "engine/robot/resource_finder.hpp"
 
 namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Gives assimp its files, an OBJ tidied, and notes them: a mesh may name materials or buffers.
+class MeshSource : public Assimp::DefaultIOSystem {
+ public:
+  explicit MeshSource(std::set<fs::path>& files) : files_(files) {}
+
+  Assimp::IOStream* Open(const char* name, const char* mode) override {
+    if (std::error_code ignored; !fs::is_regular_file(name, ignored)) return nullptr;
+    files_.insert(name);
+    if (extension_of(name) != ".obj") return DefaultIOSystem::Open(name, mode);
+    if (!obj_) obj_ = tidy_obj(read_file(name));
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(obj_->data()),
+                                      obj_->size());
+  }
+
+ private:
+  std::set<fs::path>& files_;
+  std::optional<std::string> obj_;
+};
 
 /// assimp's own validation also refuses harmless things, such as two cameras of one name.
 void check_indices(const aiScene& scene) {
@@ -30,7 +52,9 @@ void check_indices(const aiScene& scene) {
   }
 }
 
-const aiScene& imported(Assimp::Importer& importer, const fs::path& path) {
+const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
+                        std::set<fs::path>& files) {
+  importer.SetIOHandler(new MeshSource(files));  // The importer owns it.
   // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -45,18 +69,18 @@ const aiScene& imported(Assimp::Importer& importer, const fs::path& path) {
 
 class SceneReader {
  public:
-  SceneReader(const aiScene& scene, const fs::path& path)
-      : scene_(scene),
+  explicit SceneReader(const fs::path& path)
+      : scene_(imported(importer_, path, file_.files)),
         path_(path),
         extension_(extension_of(path)),
         is_gltf_(extension_ == ".gltf" || extension_ == ".glb") {}
 
-  MeshFile read() {
+  MeshFile read(const ResourceFinder& textures) {
     gather();
     for (auto& [material, shape] : shapes_) {
       compute_normals(shape);
       if (shape.indices.empty()) continue;
-      const bool has_material = apply_material(*scene_.mMaterials[material], shape);
+      const bool has_material = apply_material(*scene_.mMaterials[material], textures, shape);
       file_.parts.push_back({std::move(shape), has_material});
     }
     if (file_.parts.empty()) throw Error("it has no triangles");
@@ -117,10 +141,17 @@ class SceneReader {
     }
   }
 
-  bool apply_material(const aiMaterial& material, Shape& shape) {
-    const bool is_stand_in = extension_ == ".stl" || extension_ == ".ply" ||
-                             material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
-    if (is_stand_in) return false;
+  /// assimp makes one up where the file has none, or where an OBJ has lost its .mtl.
+  bool is_stand_in(const aiMaterial& material) const {
+    if (material.GetTextureCount(aiTextureType_DIFFUSE) > 0) return false;
+    return extension_ == ".stl" || extension_ == ".ply" ||
+           (extension_ == ".obj" && file_.files.size() == 1) ||
+           (is_gltf_ && &material == scene_.mMaterials[scene_.mNumMaterials - 1]) ||
+           material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
+  }
+
+  bool apply_material(const aiMaterial& material, const ResourceFinder& textures, Shape& shape) {
+    if (is_stand_in(material)) return false;
 
     aiColor4D colour(0.7F, 0.7F, 0.7F, 1);
     material.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
@@ -128,13 +159,13 @@ class SceneReader {
     const glm::vec3 rgb = glm::clamp(glm::vec3(colour.r, colour.g, colour.b), 0.F, 1.F);
     shape.colour = {is_gltf_ ? glm::convertLinearToSRGB(rgb) : rgb, 1};
     if (aiString file; material.GetTexture(aiTextureType_DIFFUSE, 0, &file) == AI_SUCCESS) {
-      shape.texture = texture(file.C_Str());
+      shape.texture = texture(file.C_Str(), textures);
       if (shape.texture && !is_gltf_) shape.colour = glm::vec4(1);
     }
     return true;
   }
 
-  std::shared_ptr<const Image> texture(std::string name) {
+  std::shared_ptr<const Image> texture(const std::string& name, const ResourceFinder& finder) {
     const auto [entry, is_new] = textures_.try_emplace(name);
     if (!is_new) return entry->second;
     try {
@@ -144,36 +175,47 @@ class SceneReader {
         entry->second = std::make_shared<Image>(
             decode_image({reinterpret_cast<const char*>(inside->pcData), inside->mWidth}));
       } else {
-        std::ranges::replace(name, '\\', '/');
-        entry->second =
-            std::make_shared<Image>(decode_image(read_file(path_.parent_path() / name)));
+        const fs::path path = finder.find(name);
+        file_.files.insert(path);
+        entry->second = std::make_shared<Image>(decode_image(read_file(path)));
       }
     } catch (const Error& error) {
-      file_.warnings.push_back(
-          std::format("{}: texture {} is not drawn: {}", path_.string(), name, error.what()));
+      file_.problems.push_back(
+          not_drawn(std::format("{}: texture {}", path_.string(), name), error));
     }
     return entry->second;
   }
 
+  MeshFile file_;
+  Assimp::Importer importer_;
   const aiScene& scene_;
   const fs::path& path_;
   std::string extension_;
   bool is_gltf_;
   std::map<unsigned, Shape> shapes_;  ///< By material.
   std::map<std::string, std::shared_ptr<const Image>> textures_;
-  MeshFile file_;
 };
 
 }  // namespace
 
-MeshFile read_mesh_file(const fs::path& path) {
-  Assimp::Importer importer;
-  return SceneReader(imported(importer, path), path).read();
+MeshFile read_mesh_file(const fs::path& path, std::vector<fs::path> package_paths) {
+  // Exporters write textures' paths on their own computers, and Gazebo looks in these anyway.
+  const fs::path folder = fs::absolute(path).parent_path();
+  package_paths.insert(package_paths.begin(), folder);
+  for (const char* usual : {"textures", "../textures", "../materials/textures"})
+    package_paths.push_back(folder / usual);
+  return SceneReader(path).read(ResourceFinder(path, std::move(package_paths)));
 }
 
-Triangles read_triangles(const fs::path& path) {
-  Assimp::Importer importer;
-  return SceneReader(imported(importer, path), path).triangles();
+ModelProblem not_drawn(const std::string& subject, const Error& error) {
+  const auto text = [&](std::string_view cause) {
+    return std::format("{} is not drawn: {}.", subject, cause);
+  };
+  if (const auto* missing = dynamic_cast<const NotFound*>(&error))
+    return {ModelProblem::Kind::missing_file, -1, text(missing->cause), missing->places};
+  return {ModelProblem::Kind::unreadable_file, -1, text(error.what())};
 }
+
+Triangles read_triangles(const fs::path& path) { return SceneReader(path).triangles(); }
 
 }  // namespace kinescope

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/robot/shape.hpp"
+#include "engine/robot/robot.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 
@@ -14,12 +15,17 @@ struct MeshPart {
 };
 
 struct MeshFile {
-  std::vector<MeshPart> parts;  ///< One for each material.
-  std::vector<std::string> warnings;
+  std::vector<MeshPart> parts;            ///< One for each material.
+  std::vector<ModelProblem> problems;     ///< Of its textures.
+  std::set<std::filesystem::path> files;  ///< It, and those that it names.
 };
 
 /// Reads STL, COLLADA, OBJ, PLY or glTF, in metres where the format has units. Throws Error.
-MeshFile read_mesh_file(const std::filesystem::path& path);
+MeshFile read_mesh_file(const std::filesystem::path& path,
+                        std::vector<std::filesystem::path> package_paths = {});
+
+/// That `subject` is not drawn, because of what finding or reading it threw.
+ModelProblem not_drawn(const std::string& subject, const Error& error);
 
 /// A surface with no look, anticlockwise seen from outside.
 struct Triangles {

@@ -66,8 +66,7 @@ JointType type_of(const urdf::Joint& joint, pugi::xml_node element) {
 
 class Reader {
  public:
-  Reader(const std::filesystem::path& path, const LoadOptions& options)
-      : file_(path, "robot"), options_(options) {}
+  Reader(XmlFile& file, const LoadOptions& options) : file_(file), options_(options) {}
 
   Robot read() {
     auto outlines = read_outlines(file_);
@@ -221,7 +220,7 @@ class Reader {
     return limits;
   }
 
-  XmlFile file_;
+  XmlFile& file_;
   const LoadOptions& options_;
   std::vector<LinkElements> elements_;
   urdf::ModelInterfaceSharedPtr model_;
@@ -230,8 +229,6 @@ class Reader {
 
 }  // namespace
 
-Robot read_urdf(const std::filesystem::path& path, const LoadOptions& options) {
-  return Reader(path, options).read();
-}
+Robot read_urdf(XmlFile& file, const LoadOptions& options) { return Reader(file, options).read(); }
 
 }  // namespace kinescope

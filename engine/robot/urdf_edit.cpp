@@ -20,8 +20,7 @@ namespace fs = std::filesystem;
 using pugi::xml_node;
 using Attributes = std::vector<std::pair<const char*, std::string>>;
 
-std::string text_in_utf8(const fs::path& path) {
-  std::string text = read_file(path);
+std::string text_in_utf8(std::string text) {
   pugi::xml_document document;
   const unsigned keeping_all =
       (pugi::parse_full | pugi::parse_ws_pcdata) & ~pugi::parse_declaration;
@@ -51,7 +50,7 @@ std::string element_text(const char* name, const Attributes& attributes) {
 /// Changes an XML file in its text, as printing it again would lose its layout.
 class Splicer {
  public:
-  explicit Splicer(const fs::path& path) : text_(text_in_utf8(path)), parsed_(text_) {
+  explicit Splicer(const std::string& bytes) : text_(text_in_utf8(bytes)), parsed_(text_) {
     // Parsed in place, each name and value starts where it does in the text.
     document_.load_buffer_inplace(parsed_.data(), parsed_.size(), pugi::parse_default,
                                   pugi::encoding_utf8);
@@ -201,12 +200,11 @@ void check_edited_urdf_path(const fs::path& path, const Robot& robot) {
 std::vector<std::string> write_edited_urdf(const fs::path& path, const Robot& robot,
                                            const Tree& tree) {
   check_edited_urdf_path(path, robot);
-  Splicer file(robot.path);
+  Splicer file(robot.source->urdf);
   const auto element = [&](const char* kind, const std::string& name) {
     if (const xml_node found = file.root().find_child_by_attribute(kind, "name", name.c_str()))
       return found;
-    throw Error("{}: it no longer has the {} '{}'. Open it again.", robot.path.string(), kind,
-                name);
+    throw Error("{}: it has no {} '{}'.", robot.path.string(), kind, name);
   };
   for (size_t i = 0; i < tree.links.size(); ++i) {
     const Link& link = tree.links[i];

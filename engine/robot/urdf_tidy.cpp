@@ -61,7 +61,6 @@ class Tidier {
 
   DroppedVisuals tidy() {
     const xml_node robot = urdf_.root();
-    refuse_xacro();
     set(robot, "version", "1.1");  // Adds capsules and quaternions.
     set_if_absent(robot, "name", urdf_.path().stem().c_str());
 
@@ -74,15 +73,6 @@ class Tidier {
   }
 
  private:
-  void refuse_xacro() const {
-    const xml_node macro = urdf_.root().find_node(
-        [](xml_node node) { return std::string_view(node.name()).starts_with("xacro:"); });
-    if (macro) {
-      throw Error("{}: <{}> is xacro. Expand it first: xacro {} -o robot.urdf", urdf_.where(macro),
-                  macro.name(), urdf_.path().filename().string());
-    }
-  }
-
   void tidy_attribute(xml_node element, const std::string& attribute, const NumericElement& kind) {
     std::vector<double> values = urdf_.numbers(element, attribute.c_str());
     if (values.empty() && !kind.required) {

@@ -35,30 +35,27 @@ Shape primitive_shape(const urdf::Geometry* geometry) {
 struct Resource {
   bool is_texture = false;
   std::set<int> links{};
-  std::filesystem::path path{};
-  std::optional<ModelProblem> problem{};
-  MeshFile mesh{};
+  MeshFile mesh{};  ///< A texture has only its files and its problems.
   std::shared_ptr<const Image> texture{};
 };
 
 using Resources = std::map<std::string, Resource>;
 
-void read_resources(Resources& resources, const ResourceFinder& finder) {
+void read_resources(Resources& resources, const std::filesystem::path& urdf,
+                    const std::vector<std::filesystem::path>& package_paths) {
+  const ResourceFinder finder(urdf, package_paths);
   tbb::parallel_for_each(resources, [&](Resources::value_type& entry) {
     auto& [name, resource] = entry;
     try {
-      const std::filesystem::path path = resource.path = finder.find(name);
+      const std::filesystem::path path = finder.find(name);
+      resource.mesh.files = {path};
       if (resource.is_texture) {
         resource.texture = std::make_shared<Image>(decode_image(read_file(path)));
       } else {
-        resource.mesh = read_mesh_file(path);
+        resource.mesh = read_mesh_file(path, package_paths);
       }
-    } catch (const NotFound& error) {
-      resource.problem = {ModelProblem::Kind::missing_file, -1,
-                          std::format("{} is not drawn: {}.", name, error.cause), error.places};
     } catch (const Error& error) {
-      resource.problem = {ModelProblem::Kind::unreadable_file, -1,
-                          std::format("{} is not drawn: {}.", name, error.what())};
+      resource.mesh.problems.push_back(not_drawn(name, error));
     }
   });
 }
@@ -104,14 +101,12 @@ void load_visuals(const urdf::ModelInterface& model,
       }
     }
   }
-  read_resources(resources, ResourceFinder(robot.path, package_paths));
+  read_resources(resources, robot.path, package_paths);
   for (const auto& [name, resource] : resources) {
-    if (!resource.path.empty())
-      robot.files.insert(std::filesystem::absolute(resource.path).lexically_normal());
-    for (const int link : resource.links) {
-      if (resource.problem) robot.problems.emplace_back(*resource.problem).link = link;
-      for (const std::string& text : resource.mesh.warnings)
-        robot.problems.push_back({ModelProblem::Kind::unreadable_file, link, text});
+    for (const std::filesystem::path& file : resource.mesh.files)
+      robot.files.insert(std::filesystem::absolute(file).lexically_normal());
+    for (const ModelProblem& problem : resource.mesh.problems) {
+      for (const int link : resource.links) robot.problems.emplace_back(problem).link = link;
     }
   }
   for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
