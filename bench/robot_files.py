@@ -120,9 +120,8 @@ def judge(urdf: Path, folder: Path) -> tuple[str, str]:
     try:
         error = torque_error(urdf, model, folder)
     except RefusedError as refusal:
-        if not any(inertia.mass for inertia in list(model.inertias)[1:]) and "inerti" in str(
-            refusal
-        ):
+        has_mass = any(inertia.mass for inertia in list(model.inertias)[1:])
+        if not has_mass and "<inertial>" in str(refusal):
             return "Opens, with no mass", ""
         return "FAILED: refused", str(refusal)
     return ("Same torques", "") if error < TOLERANCE else ("FAILED: other torques", f"{error:.2g}")
@@ -134,7 +133,7 @@ def main(root: str, *options: str) -> int:
         for urdf in sorted(Path(root).rglob("*.[uU][rR][dD][fF]")):
             verdict, detail = judge(urdf, Path(folder))
             verdicts[verdict] += 1
-            if verdict != "Same torques":
+            if verdict not in ("Same torques", "Opens, with no mass"):
                 print(f"{urdf}: {verdict}. {detail}", flush=True)
             if "--meshes" in options and verdict not in ("Both refuse", "FAILED: refused"):
                 lost = [w for w in kinescope("inspect", urdf)["warnings"] if "is not drawn" in w]

@@ -82,6 +82,14 @@ def adapt(xacro: Any) -> None:
     xacro.abs_filename_spec = lambda name: located(name) if PACKAGE in name else absolute(name)
 
 
+def declare_early(root: Any, arguments: Arguments) -> None:
+    """<robot name="$(arg name)"> is read before the default that is declared inside it."""
+    for argument in root.getElementsByTagName("xacro:arg"):
+        name, default = argument.getAttribute("name"), argument.getAttribute("default")
+        if f"$(arg {name})" in root.getAttribute("name") and "$" not in default:
+            arguments.setdefault(name, default)
+
+
 def explain(error: BaseException, defaults: dict[str, str], place: str) -> None:
     cause: Any = error
     while isinstance(getattr(cause, "exc", None), BaseException):
@@ -118,6 +126,7 @@ def main(path: str, *pairs: str) -> None:
     try:
         xacro.init_stacks(path)
         document = xacro.parse(None, path)
+        declare_early(document.documentElement, arguments)
         xacro.process_doc(document, mappings=arguments)
     except Exception as error:
         defaults = {name: value for name, value in arguments.items() if name not in given}

@@ -71,7 +71,9 @@ Robot read_description(const fs::path& path, const LoadOptions& options, std::st
     if (!file->root().child("link"))
       throw Error("{}: it makes no links. Open the file that includes it.", path.string());
   }
+  const std::vector<ModelProblem> strays = stray_macros(*file);
   Robot robot = read_urdf(*file, options);
+  robot.problems.insert(robot.problems.end(), strays.begin(), strays.end());
   expansion.files.push_back(path);
   for (const fs::path& source : expansion.files)
     robot.files.insert(fs::absolute(source).lexically_normal());

@@ -22,14 +22,21 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Gives assimp its files, an OBJ tidied, and notes them: a mesh may name materials or buffers.
-class MeshSource : public Assimp::DefaultIOSystem {
+class MeshSource : public Assimp::IOSystem {
  public:
   explicit MeshSource(std::set<fs::path>& files) : files_(files) {}
 
+  bool Exists(const char* name) const override {
+    std::error_code ignored;
+    return fs::is_regular_file(name, ignored);
+  }
+  char getOsSeparator() const override { return '/'; }
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+
   Assimp::IOStream* Open(const char* name, const char* mode) override {
-    if (std::error_code ignored; !fs::is_regular_file(name, ignored)) return nullptr;
+    if (!Exists(name)) return nullptr;
     files_.insert(name);
-    if (extension_of(name) != ".obj") return DefaultIOSystem::Open(name, mode);
+    if (extension_of(name) != ".obj") return Assimp::DefaultIOSystem().Open(name, mode);
     if (!obj_) obj_ = tidy_obj(read_file(name));
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(obj_->data()),
                                       obj_->size());

@@ -64,6 +64,10 @@ class Tidier {
     set(robot, "version", "1.1");  // Adds capsules and quaternions.
     set_if_absent(robot, "name", urdf_.path().stem().c_str());
 
+    // Drake has a world link without being told.
+    if (robot.select_node("self::*[joint/parent/@link = 'world'][not(link/@name = 'world')]"))
+      set(urdf_.root().prepend_child("link"), "name", "world");
+
     for (const xml_node material : robot.children("material")) remember(material);
     const bool has_visuals = robot.find_child([](xml_node link) { return link.child("visual"); });
     for (const xml_node link : robot.children("link")) tidy_link(link, has_visuals);

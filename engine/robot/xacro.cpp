@@ -1,5 +1,7 @@
 #include "engine/robot/xacro.hpp"
 
+#include <algorithm>
+
 #include "engine/io/files.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/io/process.hpp"
@@ -26,9 +28,23 @@ std::vector<std::string> command_for(const fs::path& path, const XacroArguments&
 }  // namespace
 
 bool is_xacro(const XmlFile& file) {
-  return extension_of(file.path()) == ".xacro" || file.root().find_node([](pugi::xml_node node) {
-    return std::string_view(node.name()).starts_with("xacro:");
+  const auto keywords = split(
+      "xacro:arg xacro:attribute xacro:call xacro:element xacro:if xacro:include xacro:macro "
+      "xacro:property xacro:unless");
+  return extension_of(file.path()) == ".xacro" || file.root().find_node([&](pugi::xml_node node) {
+    return std::ranges::count(keywords, node.name()) > 0;
   });
+}
+
+std::vector<ModelProblem> stray_macros(const XmlFile& urdf) {
+  std::vector<ModelProblem> problems;
+  std::set<std::string_view> seen;
+  for (const pugi::xpath_node& call : urdf.root().select_nodes("//*[starts-with(name(), 'xacro:')]")) {
+    if (!seen.insert(call.node().name()).second) continue;
+    problems.push_back({.text = std::format("{}: <{}> is left out, as no macro has that name.",
+                                            urdf.where(call.node()), call.node().name())});
+  }
+  return problems;
 }
 
 Expansion expand_xacro(const fs::path& path, const LoadOptions& options) {

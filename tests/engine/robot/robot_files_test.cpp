@@ -257,6 +257,14 @@ TEST_CASE("Joints go depth first in file order, and followers reach their leader
   CHECK_THROWS_WITH(with_joints(joint("a", "b_link") + joint("b", "a_link")), says("loop"));
 }
 
+TEST_CASE("A URDF may leave the world undefined, and may have calls that xacro left in it") {
+  const Robot robot = load_robot(ScratchFolder().write(
+      "r.urdf", "<robot>" + joint("a", "world", "", "<xacro:grey/><xacro:grey/>") + "</robot>"));
+  CHECK(join(robot.tree.links, &Link::name) == "world, a_link");
+  CHECK(std::ranges::count(robot.problems, Kind::other_file, &ModelProblem::kind) == 1);
+  CHECK_THAT(robot.warnings().at(0), says("link 'a_link': <xacro:grey> is left out"));
+}
+
 TEST_CASE("Faults of inertia and limits are their links' problems, and inertia stays as written") {
   const std::string flywheel =
       "<inertial><mass value='2'/><inertia ixx='5' iyy='1' izz='1'/></inertial>";

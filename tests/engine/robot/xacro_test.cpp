@@ -12,7 +12,8 @@ namespace kinescope::test {
 namespace {
 
 std::string xacro(std::string_view inside) {
-  return std::format("<robot xmlns:xacro='http://wiki.ros.org/xacro' name='r'>\n{}</robot>",
+  return std::format("<robot xmlns:xacro='http://wiki.ros.org/xacro' name='$(arg name)'>"
+      "<xacro:arg name='name' default='r'/>\n{}</robot>",
                      inside);
 }
 
@@ -56,7 +57,7 @@ TEST_CASE("Xacro is expanded with its arguments and packages, and a workspace ke
       run_json({"inspect", kit / "w.kinescope", "--arg", "link:=x=y", "--arg", "modle=light"});
   CHECK(read["links"][0] == "x=y");
   CHECK(read["mass"] == 2);
-  CHECK_THAT(read["warnings"].dump(), says("no argument 'modle'. It has link, model."));
+  CHECK_THAT(read["warnings"].dump(), says("no argument 'modle'. It has link, model, name."));
 
   write_edited_urdf(kit / "plain.urdf", robot, robot.tree);
   CHECK(load_robot(kit / "plain.urdf").visuals.size() == 1);
