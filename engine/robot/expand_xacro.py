@@ -131,7 +131,7 @@ def main(path: str, *pairs: str) -> None:
     except Exception as error:
         defaults = {name: value for name, value in arguments.items() if name not in given}
         return explain(error, defaults, (xacro.filestack or [path])[-1])
-    for name in xacro.all_includes:
+    for name in filter(os.path.exists, xacro.all_includes):
         say("file", name)
     return say("urdf", document.toprettyxml(indent="  ").replace("file://" + PACKAGE, PACKAGE))
 
