@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <implot.h>
+#include <implot_internal.h>
 
 #include <algorithm>
 #include <cstring>
@@ -39,6 +41,29 @@ void panel(const char* name, ImVec2 size, bool is_padded, Draw draw) {
 
 void close_gap() { ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y); }
 
+template <class Part, class... Arguments>
+void make_anew(Part& part, Arguments&... arguments) noexcept {
+  std::destroy_at(&part);
+  std::construct_at(&part, arguments...);
+}
+
+/// Ends all that was begun in a frame that an exception has cut short.
+void unwind_frame() {
+  ImGuiContext& context = *ImGui::GetCurrentContext();
+  const auto callback = std::exchange(context.ErrorCallback, [](ImGuiContext*, void*, const char*) {});
+  ImGuiIO& io = context.IO;
+  const auto report_errors = [&](bool is_on) {
+    io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableDebugLog =
+        io.ConfigErrorRecoveryEnableTooltip = is_on;
+  };
+  report_errors(false);
+  ImGui::ErrorRecoveryTryToRecoverState(&context.StackSizesInNewFrame);
+  report_errors(true);
+  context.ErrorCallback = callback;
+  ImPlot::ResetCtxForNextPlot(ImPlot::GetCurrentContext());
+  ImPlot::ResetCtxForNextSubplot(ImPlot::GetCurrentContext());
+}
+
 }  // namespace
 
 Interface::Contexts::Contexts() {
@@ -59,8 +84,9 @@ Interface::Contexts::~Contexts() {
   ImGui::DestroyContext();
 }
 
-Interface::Interface(Workbench& bench)
+Interface::Interface(Workbench& bench, std::function<void()> wake)
     : bench_(bench),
+      reloader_(bench, std::move(wake)),
       side_tabs_{
           {"Trajectory", [this] { draw_trajectory_panel(bench_, tools_.designer, exporter_); },
            Topic::move},
@@ -84,6 +110,7 @@ Interface::Interface(Workbench& bench)
           {"Compare", [this] { compare_.draw(bench_); }},
           {"Race", [this] { draw_race_panel(bench_, tools_.navigator->racer); }},
           {"Limits", [this] { draw_limits_panel(bench_); }},
+          {"Problems", [this] { problems_.draw(bench_, reloader_); }},
           {"Matrices", [this] { matrices_.draw(bench_); }},
           {"Kernels", [this] { draw_kernels_panel(bench_); }},
           {"Tuner", [this] { tuner_.draw(bench_); }},
@@ -238,7 +265,20 @@ void Interface::run_frame(const std::function<void()>& bind) {
   if (bench_.lab.is_busy()) glFinish();
 }
 
+/// Any of these may hold work on a GPU that can no longer be reached.
+void Interface::start_over() {
+  const Layers layers = viewport_.layers();
+  make_anew(viewport_);
+  viewport_.layers() = layers;
+  make_anew(tools_, bench_);
+  make_anew(matrices_);
+  make_anew(compare_);
+  bench_.wants_camera = bench_.camera.has_value();
+  bench_.wants_frames = true;
+}
+
 void Interface::update() {
+  reloader_.follow();
   bench_.advance(ImGui::GetIO().DeltaTime);
   if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
   if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
@@ -249,7 +289,23 @@ void Interface::update() {
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
+  try {
+    draw_all();
+  } catch (const Error&) {
+    if (!bench_.leave_failed_gpu(true)) throw;
+    unwind_frame();
+    start_over();
+    ImGui::EndFrame();
+    ImGui::NewFrame();  // What was drawn names textures that have gone.
+  }
+  ImGui::Render();
 
+  wanted_tabs_.clear();
+  // A whole drag is one undo step.
+  if (!ImGui::IsAnyItemActive()) bench_.commit();
+}
+
+void Interface::draw_all() {
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -258,19 +314,15 @@ void Interface::update() {
                    (bench_.is_presenting ? 0 : ImGuiWindowFlags_MenuBar) |
                    ImGuiWindowFlags_NoBringToFrontOnFocus | no_scrolling);
   ImGui::PopStyleVar();
-  menu_bar_.draw(bench_, viewport_, exporter_);
+  menu_bar_.draw(bench_, viewport_, exporter_, reloader_);
   for (const Tab& tab : side_tabs_) {
     if (is_wanted(tab)) choose_side_tab(tab);
   }
   bench_.is_presenting ? present() : lay_out();
   exporter_.draw(bench_, viewport_.layers(), tools_.navigator->objection());
   sensors_.draw_dialogs(bench_, tools_.sensing);
+  problems_.draw_dialogs(bench_, reloader_);
   ImGui::End();
-  ImGui::Render();
-
-  wanted_tabs_.clear();
-  // A whole drag is one undo step.
-  if (!ImGui::IsAnyItemActive()) bench_.commit();
 }
 
 void Interface::paint() {

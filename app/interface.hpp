@@ -8,6 +8,7 @@
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
 #include "app/panels/preview_panel.hpp"
+#include "app/panels/problems_panel.hpp"
 #include "app/panels/profiler_panel.hpp"
 #include "app/panels/sensors_panel.hpp"
 #include "app/panels/tuner_panel.hpp"
@@ -18,7 +19,8 @@ namespace kinescope {
 /// The whole interface, for whichever host has an OpenGL context current and feeds ImGui its input.
 class Interface {
  public:
-  explicit Interface(Workbench& bench);
+  /// `wake` is called on another thread when a frame is needed though the user has done nothing.
+  explicit Interface(Workbench& bench, std::function<void()> wake = {});
 
   /// Pixels to a point, for text and controls.
   void set_scale(float scale);
@@ -49,6 +51,8 @@ class Interface {
   };
 
   void update();
+  void draw_all();
+  void start_over();
   void paint();
   void lay_out();
   void present();
@@ -63,6 +67,7 @@ class Interface {
 
   Workbench& bench_;
   Tools tools_{bench_};
+  Reloader reloader_;
   Contexts contexts_;
   ui::Landmarks landmarks_;
   Viewport viewport_;
@@ -78,6 +83,7 @@ class Interface {
   TunerPanel tuner_;
   ProfilerPanel profiler_;
   GpuPanel gpu_;
+  ProblemsPanel problems_;
   DrawClock draw_clock_;
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;

@@ -120,7 +120,7 @@ void run_window(Workbench& bench, glm::ivec2 size) {
   GLFWwindow* window = create_window(size);
   glfwSetWindowUserPointer(window, &bench);
   glfwSetDropCallback(window, open_dropped);
-  Interface interface(bench);
+  Interface interface(bench, glfwPostEmptyEvent);
   ImGui_ImplGlfw_InitForOpenGL(window, true);
   const std::shared_ptr<void> backend(nullptr, [](void*) { ImGui_ImplGlfw_Shutdown(); });
 

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/mock_gpu\\.cpp$")
 add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(kinescope-tests
   PRIVATE kinescope_app Catch2::Catch2WithMain embree nlohmann_json::nlohmann_json PNG::PNG)
@@ -10,5 +11,12 @@ add_dependencies(kinescope-tests kinescope)
 
 include(Catch)
 catch_discover_tests(kinescope-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+add_library(mock-gpu MODULE EXCLUDE_FROM_ALL support/mock_gpu.cpp)
+target_link_libraries(mock-gpu PRIVATE cuda::runtime)
+add_dependencies(kinescope-tests mock-gpu)
+add_test(NAME "A GPU that fails" COMMAND kinescope-tests "[mock-gpu]")
+set_tests_properties("A GPU that fails" PROPERTIES
+  ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:mock-gpu> TIMEOUT 600)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)

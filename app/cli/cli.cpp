@@ -7,6 +7,7 @@
 #include "app/cli/option_groups.hpp"
 #include "engine/profiling/trace_file.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -54,14 +55,29 @@ class Parser {
       return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
     }
     if (options_.trace.empty()) {
-      command_(options_, console);
+      run_command(console);
     } else {
       run_traced(console);
     }
+    if (!console.out.flush()) throw Error("Standard output could not be written.");
     return 0;
   }
 
  private:
+  /// A job never changes device halfway, so one that a GPU fails starts again.
+  void run_command(const Console& console) {
+    take_gpu_fault();
+    try {
+      return command_(options_, console);
+    } catch (const Error&) {
+      const std::optional<GpuFault> fault = take_gpu_fault();
+      const bool measures_device = command_ == bench || command_ == tune || command_ == devices;
+      if (!fault || options_.compute.device || measures_device || command_ == open_window) throw;
+      print_remarks(console, "warning", {"This runs on the CPU, as the GPU failed. " + fault->text});
+    }
+    options_.compute.device = Device::cpu;
+    command_(options_, console);
+  }
   void note_given(const CLI::App& app) {
     for (const CLI::Option* option : app.parse_order())
       options_.given[option->get_name()] = option->get_group();
@@ -79,7 +95,7 @@ class Parser {
     constexpr size_t most_events = 2'000'000;
     profiler::clear();
     profiler::start_recording(most_events);
-    command_(options_, console);
+    run_command(console);
     profiler::stop_recording();
     write_trace(options_.trace, profiler::events());
   }
@@ -347,6 +363,9 @@ class Parser {
 int run(std::vector<std::string> arguments, const Console& console) {
   try {
     return Parser().run(std::move(arguments), console);
+  } catch (const std::bad_alloc&) {
+    console.err << "error: There is not enough memory. Give a smaller job, or close other programs.\n";
+    return 1;
   } catch (const std::exception& error) {
     console.err << "error: " << error.what() << '\n';
     return 1;

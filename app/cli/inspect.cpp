@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
+#include "engine/collision/robot_problems.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/summary.hpp"
@@ -59,8 +60,18 @@ Json scene_json(const Scene& scene, const Tree& tree) {
   return objects;
 }
 
-Json robot_json(const Workspace& workspace) {
-  const Robot& robot = *workspace.robot;
+Json problems_json(const Robot& robot) {
+  Json all = Json::array();
+  for (const ModelProblem& problem : robot.problems) {
+    all.push_back({{"kind", to_string(problem.kind)},
+                   {"link", problem.link < 0 ? Json() : Json(robot.tree.links[problem.link].name)},
+                   {"text", problem.text},
+                   {"places_tried", problem.places_tried}});
+  }
+  return all;
+}
+
+Json robot_json(const Robot& robot, const Workspace& workspace) {
   const Setup& setup = workspace.setup;
   const Tree& tree = robot.tree;
   Json json{
@@ -75,6 +86,7 @@ Json robot_json(const Workspace& workspace) {
   for (const NamedPose& pose : robot.poses) json["poses"].push_back(pose.name);
   for (const Group& group : robot.groups)
     json["groups"][group.name] = joint_names(tree, group.joints);
+  json["problems"] = problems_json(robot);
   json["scene"] = scene_json(workspace.scene, tree);
   return json;
 }
@@ -102,8 +114,9 @@ void print_joints(const Robot& robot, const Console& console) {
 
 void inspect(const Options& options, const Console& console) {
   const Workspace workspace = workspace_from(options, true);
-  const Robot& robot = *workspace.robot;
-  if (options.json) return print_json(console, robot_json(workspace));
+  Robot robot = *workspace.robot;
+  robot.problems = problems_of(*workspace.robot);
+  if (options.json) return print_json(console, robot_json(robot, workspace));
 
   console.out << std::format("{}: {} degrees of freedom, {} links, {:.6g} kg\n{}\n\n", robot.name,
                              robot.tree.velocity_count, robot.tree.links.size(),

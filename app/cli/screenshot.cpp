@@ -116,7 +116,10 @@ void screenshot(const Options& options, const Console& console) {
                              : drive_for(bench, screen, options.time.value_or(0.8));
   }
   settle(screen, tools);
-  write_png(options.output, screen.capture());
+  const Image picture = screen.capture();
+  if (options.compute.device == Device::cuda && bench.device() != Device::cuda)
+    throw Error("{}", bench.fallback_reason());
+  write_png(options.output, picture);
 
   if (options.json) {
     Json report{{"output", options.output.string()},

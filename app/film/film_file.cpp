@@ -1,5 +1,6 @@
 #include "app/film/film_file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -72,6 +73,11 @@ void write_frames(const fs::path& wanted, const Footage& footage) {
     fs::create_directory(fresh);
     for (size_t k = 0; k < footage.count; ++k) write_png(fresh / frame_name(k), footage.picture(k));
     check_holds_only_frames(folder);
+    // Where the two can be swapped at one stroke, no kill leaves the name without its frames.
+    if (renameat2(AT_FDCWD, fresh.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0) {
+      fs::remove_all(fresh, ignored);
+      return;
+    }
     if (fs::exists(folder)) fs::rename(folder, earlier);
     fs::rename(fresh, folder);
   } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 #include "app/panels/plan_panel.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/workbench/reloader.hpp"
 #include "app/workbench/request_opening.hpp"
 #include "engine/control/control_demos.hpp"
 #include "engine/robot/gallery.hpp"
@@ -71,7 +72,7 @@ void draw_help() {
 
 }  // namespace
 
-void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
+void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader& reloader) {
   if (ui::menu_item("Open…", "Ctrl+O")) robot_dialog_.show();
   if (ui::begin_menu("Open recent", !bench.recent.entries().empty())) {
     for (const std::string& entry : bench.recent.entries()) {
@@ -79,6 +80,7 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
     }
     ImGui::EndMenu();
   }
+  if (ui::menu_item("Reload the robot", "Ctrl+R")) reloader.reload();
   if (ui::menu_item("Recover unsaved work…")) {
     bench.document.find_abandoned();
     if (bench.document.abandoned.empty()) bench.messages.tell("No window has left unsaved work.");
@@ -104,10 +106,10 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter) {
   if (ui::menu_item("Quit", "Ctrl+Q")) bench.quit();
 }
 
-void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter) {
+void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter, Reloader& reloader) {
   if (ImGui::BeginMenuBar()) {
     if (ui::begin_menu("File")) {
-      draw_file_menu(bench, exporter);
+      draw_file_menu(bench, exporter, reloader);
       ImGui::EndMenu();
     }
     if (ui::begin_menu("Edit")) {
@@ -146,6 +148,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter)
   if (ui::key_pressed(ImGuiKey_Escape)) bench.is_presenting = false;
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
   if (pressed(ImGuiKey_O)) robot_dialog_.show();
+  if (pressed(ImGuiKey_R)) reloader.reload();
   if (pressed(ImGuiKey_S)) saver_.save(bench);
   if (pressed(ImGuiKey_S, ImGuiMod_Shift)) saver_.save_as(bench);
   if (pressed(ImGuiKey_E)) exporter.show(bench);

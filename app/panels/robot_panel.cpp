@@ -2,7 +2,6 @@
 
 #include "app/panels/panels.hpp"
 #include "app/ui/widgets.hpp"
-#include "app/view/palette.hpp"
 #include "engine/robot/summary.hpp"
 
 namespace kinescope {
@@ -76,12 +75,6 @@ void draw_robot_panel(Workbench& bench) {
   const float details = bench.selected ? 6.7F * ImGui::GetTextLineHeightWithSpacing() : 0;
   ImGui::BeginChild("links", {0, -details});
   draw_branch(bench, 0);
-  if (!robot.warnings().empty()) ui::heading("Warnings");
-  ImGui::PushTextWrapPos();
-  for (const std::string& warning : robot.warnings()) {
-    ui::coloured_text(ui::colour(palette::goal), warning);
-  }
-  ImGui::PopTextWrapPos();
   ImGui::EndChild();
   if (!bench.selected) return;
   ui::heading("Selection");

@@ -80,6 +80,7 @@ bool FileDialog::draw_listing() {
   if (!clicked.ends_with('/')) {
     return std::exchange(name_, clicked) == clicked && is_double;
   }
+  if (purpose_ == Purpose::choose_folder) name_ = is_double ? "" : clicked;
   if (is_double) enter(folder_ / clicked);
   return false;
 }
@@ -98,7 +99,9 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
   bool accepted = draw_listing();
   label("Name", em(3.5F));
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  accepted |= ImGui::InputTextWithHint("##name", join(extensions_, {}, " or ").c_str(), &name_,
+  const bool wants_folder = purpose_ == Purpose::choose_folder;
+  const std::string hint = wants_folder ? "This folder" : join(extensions_, {}, " or ");
+  accepted |= ImGui::InputTextWithHint("##name", hint.c_str(), &name_,
                                        ImGuiInputTextFlags_EnterReturnsTrue);
   mark("File name");
 
@@ -117,12 +120,16 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
                   std::format("{} exists. Replace it?", output_of(path).filename().string()));
   }
   ImGui::PopTextWrapPos();
-  accepted |= primary_button(is_asking ? "Replace" : saves ? "Save" : "Open", allowed, em(6));
+  const char* verb = is_asking ? "Replace" : saves ? "Save" : wants_folder ? "Choose" : "Open";
+  accepted |= primary_button(verb, allowed, em(6));
   ImGui::SameLine();
   if (dismiss_button("Cancel")) ImGui::CloseCurrentPopup();
 
   std::optional<fs::path> chosen;
-  if (accepted && is_folder) {
+  if (accepted && wants_folder) {
+    chosen = (fs::is_regular_file(path, ignored) ? path.parent_path() : path).lexically_normal();
+    ImGui::CloseCurrentPopup();
+  } else if (accepted && is_folder) {
     enter(path);
     name_.clear();
   } else if (accepted && saves && !is_asking && fs::exists(output_of(path), ignored)) {

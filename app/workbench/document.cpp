@@ -16,7 +16,8 @@ fs::path Document::autosave_folder() const {
 }
 
 fs::path Document::path() const {
-  return bench_.robot().source == saved_.workspace.robot->source ? saved_.path : "";
+  const auto& source = bench_.robot().source;
+  return source == saved_.workspace.robot->source || readings_.contains(source) ? saved_.path : "";
 }
 
 std::string Document::name() const {
@@ -42,7 +43,17 @@ WorkspaceFile Document::present() const {
 
 void Document::begin(const WorkspaceFile& file) {
   saved_ = file;
+  if (!readings_.contains(file.workspace.robot->source)) readings_.clear();
   if (!file.path.empty()) bench_.recent.add(file.path);
+}
+
+void Document::carry_on_with(const WorkspaceFile& file) {
+  if (!path().empty()) {
+    // Its file knows the robot as it was, so there is something to save.
+    readings_.insert({bench_.robot().source, file.workspace.robot->source});
+  } else if (!is_unsaved()) {
+    saved_.workspace = file.workspace;
+  }
 }
 
 void Document::save_as(const fs::path& path) {

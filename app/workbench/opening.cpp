@@ -20,6 +20,9 @@ FileKind kind_of(const fs::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".yaml" || extension == ".yml") {
     if (is_scene_file(path)) return FileKind::scene;
+    // Only a log is long, and that need not be read twice.
+    if (std::error_code absent; fs::file_size(path, absent) > 1'000'000 && !absent)
+      return FileKind::log;
     const std::string text = read_file(path);
     const auto has = [&](const char* key) { return text.find(key) < text.size(); };
     return has("joint_names") && has("time_from_start") ? FileKind::log : FileKind::limits;

@@ -1,9 +1,11 @@
 #include "app/workbench/workbench.hpp"
 
+#include "engine/io/text.hpp"
 #include "engine/motion/export.hpp"
 #include "engine/robot/summary.hpp"
 #include "engine/simulation/rollouts.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 
 namespace kinescope {
 
@@ -19,6 +21,7 @@ Workbench::Workbench(const Workspace& first, WorkbenchOptions options)
     throw Error("Only `kinescope simulate` takes torques from a file.");
   if (first.move.samples) check_sample_count(*first.move.samples);
   if (options_.compute.device == Device::cuda) choose_device(Device::cuda);
+  take_gpu_fault();
   lab.experiment.precision = options_.compute.precision.value_or(Precision::f32);
   lab.experiment.fast_math = options_.compute.fast_math;
   adopt(cpu_preview(first));
@@ -73,7 +76,7 @@ void Workbench::prepare_scene(Device device) {
     }
     return [this, request, ready, problem] {
       if (request != preparations_) return;
-      if (!problem.empty()) fallback_reason_ = problem;
+      if (!problem.empty() && !leave_failed_gpu(true)) fallback_reason_ = problem;
       if (ready && ready->workspace().robot == workspace.robot) preview_ = ready;
       if (std::exchange(is_changing_device_, false)) lab.reset();
     };
@@ -91,6 +94,21 @@ void Workbench::use_gpu(std::optional<int> index) {
   start_gpu();
 }
 
+bool Workbench::leave_failed_gpu(bool needs_memory) {
+  const std::optional<GpuFault> fault = take_gpu_fault();
+  if (!fault || (fault->is_lack_of_memory && !needs_memory)) return false;
+  if (options_.compute.device == Device::cpu) return true;  // A job that began before.
+  ++preparations_;
+  is_changing_device_ = false;
+  lab.cancel();
+  use_gpu(std::nullopt);
+  // A compiler's log may be pages long.
+  fallback_reason_ = join(split(std::string_view(fault->text).substr(0, 300), "\n"), {}, " ");
+  std::erase_if(messages.shown, [&](const Message& told) { return told.text == fault->text; });
+  messages.report("Kernels now run on the CPU, and your work is as it was. " + fallback_reason_);
+  return true;
+}
+
 std::optional<Tuning> Workbench::scene_tuning(const std::string& kernel) const {
   const auto found = scene_tunings_.find({device(), kernel});
   return found != scene_tunings_.end() ? std::optional(found->second) : std::nullopt;
@@ -104,16 +122,15 @@ void Workbench::tune_scene(const std::string& kernel, const std::optional<Tuning
 }
 
 void Workbench::tell_of_warnings() {
-  if (const size_t count = robot().warnings().size(); count > 0) {
-    messages.tell(std::format("{} has {} warning{}, listed in the Robot tab.", robot().name, count,
-                              count > 1 ? "s" : ""));
-  }
+  if (!robot().problems.empty())
+    messages.tell(std::format("The Problems tab lists what is wrong with {}.", robot().name));
 }
 
 void Workbench::advance(double seconds) {
   wants_refreshing = wants_frames = is_animated = false;
   messages.advance(seconds);
   jobs.poll(messages);
+  leave_failed_gpu(false);
   refresh();
   if (!simulator.is_shown) playback.advance(seconds, timed().duration());
   simulator.advance(seconds);
@@ -134,13 +151,12 @@ void Workbench::refresh() {
   try {
     preview_->update(wanted);
   } catch (const Error& error) {
-    // After a fault, CUDA is unusable until the program restarts.
     if (device() == Device::cpu) throw;
-    messages.report(std::format("Kernels now run on the CPU. {}", error.what()));
-    fallback_reason_ = error.what();
-    preview_ = cpu_preview(workspace);
-    lab.reset();
-    simulator.release();
+    if (!leave_failed_gpu(true)) {
+      use_gpu(std::nullopt);
+      fallback_reason_ = error.what();
+      messages.report("Kernels now run on the CPU. " + fallback_reason_);
+    }
   }
   dials_ = dials_of(robot().tree, workspace.limits(), workspace.moving_joints());
 }

@@ -1,3 +1,4 @@
+#include "app/workbench/reloader.hpp"
 #include "app/workbench/request_opening.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/sensor_editor.hpp"
@@ -30,12 +31,15 @@ Jobs::Finish read_request_into(Workbench& bench, const fs::path& path, const Wor
 
 void Workbench::open(const std::string& path_or_name, std::optional<FileKind> kind,
                      std::function<void()> then) {
-  const fs::path path = path_or_name;
+  open_with({.package_paths = options_.package_paths}, path_or_name, kind, std::move(then));
+}
+
+void Workbench::open_with(const LoadOptions& load, const fs::path& path,
+                          std::optional<FileKind> kind, std::function<void()> then) {
   const auto token = std::make_shared<bool>();
   opening_ = token;
-  const auto work = [this, path, kind, token, then = std::move(then), request = ++opens_,
-                     before = workspace,
-                     load = LoadOptions{.package_paths = options_.package_paths},
+  argument_request.reset();
+  const auto work = [this, path, kind, token, then, load, request = ++opens_, before = workspace,
                      config = scene_config(Device::cpu)]() -> Jobs::Finish {
     if (!kind && planning::is_request_file(path)) return read_request_into(*this, path, before);
     const FileKind found = kind ? *kind : kind_of(path);
@@ -58,7 +62,25 @@ void Workbench::open(const std::string& path_or_name, std::optional<FileKind> ki
       });
     };
   };
-  jobs.start(std::format("Opening {}", path.filename().string()), work);
+  jobs.start(std::format("Opening {}", path.filename().string()),
+             asking_for_arguments(*this, path, load, work, [=, this](const LoadOptions& fuller) {
+               open_with(fuller, path, kind, then);
+             }));
+}
+
+void Workbench::carry_on_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview) {
+  commit();
+  const std::optional<int> link =
+      selected ? file.workspace.robot->tree.find_link(robot().tree.links[*selected].name)
+               : std::nullopt;
+  const std::optional<std::string> object = selected_object;
+  document.carry_on_with(file);
+  adopt(std::move(preview));
+  selected = link;
+  selected_object = object;
+  messages.tell(std::format("Reloaded {}.", robot().path.filename().string()));
+  for (const std::string& change : file.changes) messages.report(change);
+  tell_of_warnings();
 }
 
 void Workbench::open_demo(const Demo& demo) {

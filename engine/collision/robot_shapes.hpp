@@ -24,8 +24,9 @@ class RobotShapes {
   /// And for each whose visuals stand in for a collision shape that cannot be read.
   const std::vector<std::string>& substitutions(const Robot& robot);
 
+ const std::vector<LinkSolids>& solids(const Robot& robot);
+
  private:
-  const std::vector<LinkSolids>& solids(const Robot& robot);
   std::once_flag reading_;
   std::vector<LinkSolids> solids_;
   std::vector<std::string> problems_;

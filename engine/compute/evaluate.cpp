@@ -5,6 +5,7 @@
 #include "engine/compute/inputs.hpp"
 #include "engine/motion/workspace.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/host_memory.hpp"
 #include "kernels/vector/entries.hpp"
 
 namespace kinescope {
@@ -71,6 +72,10 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
       array = array.converted_to(result.config.precision);
     given.push_back(array.data());
   }
+  double bytes = 0;
+  for (const Port& port : inputs.signature.outputs)
+    bytes += byte_count(inputs.shape_of(port), size_of(result.config.output_precision()));
+  check_host_room(bytes);
   std::vector<void*> outputs;
   for (const Port& port : inputs.signature.outputs) {
     Array& output = result.outputs[port.name] =

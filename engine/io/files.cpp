@@ -8,17 +8,32 @@
 #include <fstream>
 
 #include "engine/io/number_text.hpp"
+#include "engine/io/size_limit.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/host_memory.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 
 namespace fs = std::filesystem;
 
-std::string read_file(const fs::path& path) {
+void check_file_size(const fs::path& path, double most_bytes, std::string_view kind) {
+  std::error_code absent;
+  const double size = fs::file_size(path, absent);
+  if (absent || size <= most_bytes) return;
+  const double unit = most_bytes < 1e9 ? 1e6 : 1e9;
+  throw Error("{0}: it is {1:.1f} {2}, and {3} may have {4:g} {2} at most. Make it smaller.",
+              path.string(), size / unit, unit < 1e9 ? "MB" : "GB", kind, most_bytes / unit);
+}
+
+std::string read_file(const fs::path& path) { return read_file(path, 8e9, "a file"); }
+
+std::string read_file(const fs::path& path, double most_bytes, std::string_view kind) {
+  check_file_size(path, most_bytes, kind);
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) throw Error("{}: cannot read it: {}.", path.string(), error.message());
+  check_host_room(size);
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     throw Error("{}: cannot read it: {}.", path.string(), std::strerror(errno));

@@ -7,12 +7,14 @@
 
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/inertia_check.hpp"
 #include "engine/workspace/json_readers.hpp"
 #include "engine/workspace/path_json.hpp"
+#include "engine/workspace/reloading.hpp"
 #include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/sensors_json.hpp"
 #include "engine/workspace/solvers_json.hpp"
@@ -127,7 +129,27 @@ class Reader {
       : folder_(fs::canonical(path).parent_path()),
         file_{.workspace = Workspace(load(root.find("robot"), overrides)),
               .path = fs::absolute(path).lexically_normal()} {
-    const auto part = [this](auto read) { return std::bind_front(read, this); };
+    read_all(root);
+    if (has_changed_) {
+      note(std::format(
+          "The files of {} have changed since the workspace was saved, so check the motion.{}",
+          robot().name, names_changed()));
+    }
+  }
+
+  /// For that robot, in place of the one that `root` names.
+  Reader(const JsonField& root, Robot other)
+      : has_changed_(true), file_{Workspace(std::move(other))} {
+    read_all(root);
+    if (const std::string names = names_changed(); !names.empty())
+      note(std::format("{} has changed.{}", robot().name, names));
+  }
+
+  const WorkspaceFile& file() const { return file_; }
+
+ private:
+  void read_all(const JsonField& root) {
+    const auto part = [this](auto reader) { return std::bind_front(reader, this); };
     root.read(
         {{"format", skip},
          {"version", skip},
@@ -151,12 +173,8 @@ class Reader {
           }},
          {"log", part(&Reader::read_log_path)}});
     set_link_inertials(file_.workspace, file_.workspace.setup.link_inertials);
-    if (has_changed_) note_changed_robot();
-  }
+    }
 
-  const WorkspaceFile& file() const { return file_; }
-
- private:
   const Robot& robot() const { return *file_.workspace.robot; }
 
   fs::path path_of(const JsonField& field) const { return path_in(field, folder_); }
@@ -404,14 +422,12 @@ class Reader {
     }
   }
 
-  void note_changed_robot() {
-    std::string text = std::format(
-        "The files of {} have changed since the workspace was saved, so check the motion.",
-        robot().name);
+  std::string names_changed() const {
+    std::string text;
     if (!lost_.empty())
       text += std::format(" It no longer has these, whose settings are left out: {}.", join(lost_));
     if (!new_.empty()) text += std::format(" These are new, and stay at home: {}.", join(new_));
-    note(text);
+    return text;
   }
 
   void note(std::string change) {
@@ -430,10 +446,18 @@ class Reader {
 
 bool is_workspace_file(const fs::path& path) { return extension_of(path) == workspace_extension; }
 
+WorkspaceFile carried_over(const Workspace& workspace, Robot robot) {
+  const nlohmann::ordered_json json = workspace_json(workspace);
+  WorkspaceFile file = Reader(JsonField(json), std::move(robot)).file();
+  if (workspace.log && workspace.log->path.empty())
+    file.changes.emplace_back("The computed motion was for the earlier model, and is left out.");
+  return file;
+}
+
 WorkspaceFile read_workspace(const fs::path& path, const LoadOptions& overrides) {
   std::error_code ignored;
   const fs::file_time_type written = fs::last_write_time(path, ignored);
-  const std::string text = read_file(path);
+  const std::string text = read_file(path, 2e9, "a workspace");
   try {
     const nlohmann::ordered_json json = parse_json(text);
     check_version(JsonField(json));

@@ -9,6 +9,7 @@
 #include "engine/robot/coordinates.hpp"
 #include "engine/workspace/path_json.hpp"
 #include "engine/workspace/placement_json.hpp"
+#include "engine/workspace/reloading.hpp"
 #include "engine/workspace/scene_json.hpp"
 #include "engine/workspace/sensors_json.hpp"
 #include "engine/workspace/solvers_json.hpp"
@@ -175,6 +176,8 @@ void write_json(const fs::path& path, const Json& json) {
 }
 
 }  // namespace
+
+Json workspace_json(const Workspace& workspace) { return file_json({workspace}, {}); }
 
 void write_workspace(const WorkspaceFile& file) {
   const fs::path folder = fs::weakly_canonical(fs::absolute(file.path)).parent_path();

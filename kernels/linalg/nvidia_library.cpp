@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope::linalg {
@@ -21,7 +22,7 @@ void* NvidiaLibrary::find(const char* function) const {
 }
 
 void NvidiaLibrary::check(int status, const char* function) const {
-  if (status != 0) throw Error("{} failed with {}'s status {}.", function, name_, status);
+  if (status != 0) throw_gpu_fault({std::format("{} failed with {}'s status {}.", function, name_, status)});
 }
 
 }  // namespace kinescope::linalg

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/host_memory.hpp"
 
 namespace kinescope {
 namespace {
@@ -27,6 +28,7 @@ void* allocate_pageable(size_t size) {
 std::byte* allocate(Memory memory, size_t size, const Stream& stream) {
   void* data = nullptr;
   if (size == 0) return nullptr;
+  if (memory != Memory::device) check_host_room(size);
   if (memory == Memory::pageable) data = allocate_pageable(size);
   if (memory == Memory::pinned) CUDA_CHECK(cudaMallocHost, &data, size);
   if (memory == Memory::device) {

@@ -27,8 +27,9 @@ void write_cached(const fs::path& path, const std::string& bytes) {
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
   const fs::path temporary = std::format("{}.{}", path.string(), gettid());
-  std::ofstream(temporary, std::ios::binary) << digest(bytes) << bytes;
-  fs::rename(temporary, path, ignored);
+  if (std::ofstream(temporary, std::ios::binary) << digest(bytes) << bytes << std::flush)
+    fs::rename(temporary, path, ignored);
+  fs::remove(temporary, ignored);
 }
 
 }  // namespace kinescope

@@ -6,10 +6,10 @@
 
 namespace kinescope {
 
+[[noreturn]] void throw_cuda_error(cudaError_t status, const char* call);
+
 inline void check_cuda(cudaError_t status, const char* call) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next call would report it again.
-  throw Error("{} failed: {}.", call, cudaGetErrorString(status));
+  if (status != cudaSuccess) throw_cuda_error(status, call);
 }
 
 }  // namespace kinescope

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 
 namespace kinescope {
 namespace {
@@ -54,6 +55,7 @@ CudaInfo probe_cuda() {
   CudaInfo info{.runtime_version = CUDART_VERSION};
   std::string driver_error;
   try {
+    const GpuTrial trial;
     int count = 0;
     CUDA_CHECK(cudaDriverGetVersion, &info.driver_version);
     CUDA_CHECK(cudaGetDeviceCount, &count);

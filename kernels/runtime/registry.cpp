@@ -9,6 +9,7 @@
 #include "kernels/rays/entries.hpp"
 #include "kernels/reach/entries.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/sensor/entries.hpp"
 #include "kernels/simulation/rollout.hpp"
@@ -38,12 +39,16 @@ std::unique_ptr<Kernel> KernelEntry::prepare(const Subject& subject, KernelConfi
     kernel->occupancy(config.batch);  // It refuses an impossible launch, and loads the code.
     return kernel;
   };
-  if (config.tuning) return with(*config.tuning);
+  const auto trying = [&](const Tuning& tuning) {
+    const GpuTrial trial;
+    return with(tuning);
+  };
+  if (config.tuning) return trying(*config.tuning);
   const auto stored =
       config.stored_tuning ? config.stored_tuning(*this, subject, config) : std::nullopt;
   if (!stored) return with(default_tuning(subject, config));
   try {
-    return with(*stored);
+    return trying(*stored);
   } catch (const Error&) {
     return with(default_tuning(subject, config));
   }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <random>
 
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/host_memory.hpp"
 #include "kernels/runtime/picture.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/vector/on_cpu.hpp"
@@ -70,20 +70,10 @@ double typical_error(std::span<const double> values, std::span<const double> ref
              : errors[(errors.size() - 1) * (1 - port.singular_share)];
 }
 
-double available_host_bytes() {
-  std::ifstream info("/proc/meminfo");
-  for (std::string word; info >> word && word != "MemAvailable:";) {
-  }
-  double kibibytes = 0;
-  info >> kibibytes;
-  return 1024 * kibibytes;
-}
-
-/// Memory that is promised but absent would get the process killed instead of refused.
 void check_room(const Kernel& kernel, const Arguments& arguments, Memory memory) {
   const double needed = kernel.bytes_held(arguments);
   const double room =
-      memory == Memory::device ? selected_gpu().memory_bytes : 0.9 * available_host_bytes();
+      memory == Memory::device ? selected_gpu().memory_bytes : host_room();
   if (needed > room) {
     throw Error("A batch of {} needs {:.1f} GB of {} memory, and may have {:.1f} GB.",
                 arguments.count, needed / 1e9, to_string(memory), room / 1e9);
