@@ -50,7 +50,8 @@ void make_anew(Part& part, Arguments&... arguments) noexcept {
 /// Ends all that was begun in a frame that an exception has cut short.
 void unwind_frame() {
   ImGuiContext& context = *ImGui::GetCurrentContext();
-  const auto callback = std::exchange(context.ErrorCallback, [](ImGuiContext*, void*, const char*) {});
+  const auto callback =
+      std::exchange(context.ErrorCallback, [](ImGuiContext*, void*, const char*) {});
   ImGuiIO& io = context.IO;
   const auto report_errors = [&](bool is_on) {
     io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableDebugLog =

@@ -73,7 +73,8 @@ class Parser {
       const std::optional<GpuFault> fault = take_gpu_fault();
       const bool measures_device = command_ == bench || command_ == tune || command_ == devices;
       if (!fault || options_.compute.device || measures_device || command_ == open_window) throw;
-      print_remarks(console, "warning", {"This runs on the CPU, as the GPU failed. " + fault->text});
+      print_remarks(console, "warning",
+                    {"This runs on the CPU, as the GPU failed. " + fault->text});
     }
     options_.compute.device = Device::cpu;
     command_(options_, console);
@@ -364,7 +365,8 @@ int run(std::vector<std::string> arguments, const Console& console) {
   try {
     return Parser().run(std::move(arguments), console);
   } catch (const std::bad_alloc&) {
-    console.err << "error: There is not enough memory. Give a smaller job, or close other programs.\n";
+    console.err
+        << "error: There is not enough memory. Give a smaller job, or close other programs.\n";
     return 1;
   } catch (const std::exception& error) {
     console.err << "error: " << error.what() << '\n';

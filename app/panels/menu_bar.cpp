@@ -106,7 +106,8 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader&
   if (ui::menu_item("Quit", "Ctrl+Q")) bench.quit();
 }
 
-void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter, Reloader& reloader) {
+void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
+                   Reloader& reloader) {
   if (ImGui::BeginMenuBar()) {
     if (ui::begin_menu("File")) {
       draw_file_menu(bench, exporter, reloader);

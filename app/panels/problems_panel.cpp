@@ -85,8 +85,9 @@ void ProblemsPanel::draw(Workbench& bench, const Reloader& reloader) {
 
 void ProblemsPanel::ask_for_argument(Workbench& bench) {
   const ArgumentRequest request = *bench.argument_request;
-  ui::note(std::format("{} needs a value for '{}'.", request.file.filename().string(), request.name),
-           ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  ui::note(
+      std::format("{} needs a value for '{}'.", request.file.filename().string(), request.name),
+      ImGui::GetStyleColorVec4(ImGuiCol_Text));
   if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
     ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
@@ -104,7 +105,8 @@ void ProblemsPanel::draw_dialogs(Workbench& bench, Reloader& reloader) {
   if (const auto folder = folder_dialog_.draw()) reloader.look_in(*folder);
   // One popup would close another.
   constexpr const char* title = "A xacro argument";
-  const bool has_turn = ImGui::IsPopupOpen(title) || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool has_turn =
+      ImGui::IsPopupOpen(title) || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   ui::modal(title, bench.argument_request && has_turn, 24, [&] { ask_for_argument(bench); });
 }
 

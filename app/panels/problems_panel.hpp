@@ -18,9 +18,9 @@ class ProblemsPanel {
   void ask_for_argument(Workbench& bench);
 
   Errand<std::shared_ptr<const Robot>, std::vector<ModelProblem>> problems_{Jobs::Manner::quiet};
-  ui::FileDialog folder_dialog_{
-      "Choose the folder of the package or of its meshes", ui::FileDialog::Purpose::choose_folder,
-      {".stl", ".dae", ".obj", ".ply", ".gltf", ".glb"}};
+  ui::FileDialog folder_dialog_{"Choose the folder of the package or of its meshes",
+                                ui::FileDialog::Purpose::choose_folder,
+                                {".stl", ".dae", ".obj", ".ply", ".gltf", ".glb"}};
   std::string argument_;
 };
 

@@ -19,9 +19,9 @@ CollisionMeshes find_collision_meshes(const Robot& robot) {
     try {
       meshes.found.insert(finder.find(outline.mesh_file));
     } catch (const NotFound& error) {
-      meshes.missing.try_emplace(outline.link, ModelProblem::Kind::missing_file, outline.link,
-                                 std::format("{} cannot be read: {}.", outline.mesh_file, error.cause),
-                                 error.places);
+      meshes.missing.try_emplace(
+          outline.link, ModelProblem::Kind::missing_file, outline.link,
+          std::format("{} cannot be read: {}.", outline.mesh_file, error.cause), error.places);
     } catch (const Error&) {
       continue;  // Reading the link's shapes says why.
     }

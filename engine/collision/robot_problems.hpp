@@ -2,7 +2,8 @@
 
 #include "engine/robot/robot.hpp"
 
-// A robot's collision meshes are read only when they are needed, so it knows nothing of them itself.
+// A robot's collision meshes are read only when they are needed, so it knows nothing of them
+// itself.
 namespace kinescope {
 
 /// Its own, and those of its collision shapes.

@@ -24,7 +24,7 @@ class RobotShapes {
   /// And for each whose visuals stand in for a collision shape that cannot be read.
   const std::vector<std::string>& substitutions(const Robot& robot);
 
- const std::vector<LinkSolids>& solids(const Robot& robot);
+  const std::vector<LinkSolids>& solids(const Robot& robot);
 
  private:
   std::once_flag reading_;

@@ -54,7 +54,7 @@ NpyHeader read_npy_header(const std::function<std::string(size_t)>& take) {
   const std::string text = take(length).substr(0, 1024);
   static const std::regex pattern(
       R"(\{'descr': *'([<>|][a-zA-Z]\d{0,6})', *'fortran_order': *(True|False), *)"
-      R"('shape': *\(((?:\d{1,15},? *){0,32})\))");
+      R"('shape': *\(((?:\d{1,15}(?!\d),? *){0,32})\))");
   std::smatch match;
   if (!std::regex_search(text, match, pattern, std::regex_constants::match_continuous)) {
     throw Error("it is not a plain array of numbers or strings");

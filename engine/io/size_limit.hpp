@@ -5,7 +5,8 @@
 
 namespace kinescope {
 
-/// Throws Error, before a byte is read, if the file is larger than that. `kind` is such as "a mesh".
+/// Throws Error, before a byte is read, if the file is larger than that. `kind` is such as "a
+/// mesh".
 void check_file_size(const std::filesystem::path& path, double most_bytes, std::string_view kind);
 
 /// read_file, after that check.

@@ -132,7 +132,8 @@ void apply_limits_file(const std::filesystem::path& path, Robot& robot) {
         {.text = std::format("{}:{}: {}.", path.string(), node.Mark().line + 1, text)});
   };
   try {
-    const std::optional<YAML::Node> joints = find_joint_limits(YAML::Load(read_file(path, 1e6, "a limits file")));
+    const std::optional<YAML::Node> joints =
+        find_joint_limits(YAML::Load(read_file(path, 1e6, "a limits file")));
     if (!joints) throw Error("{}: it has no 'joint_limits:' map of joint names.", path.string());
     size_t applied = 0;
     // Followers come last, since they narrow what their leaders' entries replace.

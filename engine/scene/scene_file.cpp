@@ -1,8 +1,8 @@
 #include "engine/scene/scene_file.hpp"
 
 #include "engine/io/files.hpp"
-#include "engine/io/size_limit.hpp"
 #include "engine/io/folders.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/mesh_file.hpp"
 #include "engine/scene/cloud_file.hpp"

@@ -173,7 +173,7 @@ class Reader {
           }},
          {"log", part(&Reader::read_log_path)}});
     set_link_inertials(file_.workspace, file_.workspace.setup.link_inertials);
-    }
+  }
 
   const Robot& robot() const { return *file_.workspace.robot; }
 

@@ -22,7 +22,8 @@ void* NvidiaLibrary::find(const char* function) const {
 }
 
 void NvidiaLibrary::check(int status, const char* function) const {
-  if (status != 0) throw_gpu_fault({std::format("{} failed with {}'s status {}.", function, name_, status)});
+  if (status != 0)
+    throw_gpu_fault({std::format("{} failed with {}'s status {}.", function, name_, status)});
 }
 
 }  // namespace kinescope::linalg

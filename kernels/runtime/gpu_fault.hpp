@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-// A GPU's failure is thrown as an Error, which callers reword or show in a panel of their own. It is
-// also noted here, for whoever can move the work to the CPU.
+// A GPU's failure is thrown as an Error, which callers reword or show in a panel of their own. It
+// is also noted here, for whoever can move the work to the CPU.
 namespace kinescope {
 
 struct GpuFault {

@@ -47,8 +47,8 @@ void check_host_room(double bytes) {
   constexpr double worth_asking = 1 << 28;
   if (bytes < worth_asking) return;
   if (const double room = host_room(); bytes > room) {
-    throw Error("That needs {:.1f} GB of memory, and {:.1f} GB is free. Split the job.", bytes / 1e9,
-                room / 1e9);
+    throw Error("That needs {:.1f} GB of memory, and {:.1f} GB is free. Split the job.",
+                bytes / 1e9, room / 1e9);
   }
 }
 

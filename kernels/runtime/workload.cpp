@@ -72,8 +72,7 @@ double typical_error(std::span<const double> values, std::span<const double> ref
 
 void check_room(const Kernel& kernel, const Arguments& arguments, Memory memory) {
   const double needed = kernel.bytes_held(arguments);
-  const double room =
-      memory == Memory::device ? selected_gpu().memory_bytes : host_room();
+  const double room = memory == Memory::device ? selected_gpu().memory_bytes : host_room();
   if (needed > room) {
     throw Error("A batch of {} needs {:.1f} GB of {} memory, and may have {:.1f} GB.",
                 arguments.count, needed / 1e9, to_string(memory), room / 1e9);

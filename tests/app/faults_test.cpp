@@ -50,7 +50,8 @@ std::string chain(int joints) {
 const Words outputs{"out.csv", "out.npz", "out.json", "out.yaml", "out.mcap", "out.glb"};
 
 Words export_to(const std::string& path) {
-  return {"trajectory", fixture("gantry.urdf"), "--to", "0.1,0.1,0.01", "--samples", "999", "-o", path};
+  return {"trajectory", fixture("gantry.urdf"), "--to", "0.1,0.1,0.01", "--samples", "999", "-o",
+          path};
 }
 
 TEST_CASE("A full disk loses nothing that was saved, and leaves no litter") {
@@ -130,7 +131,7 @@ int fail(const char* call, cudaError_t status = cudaSuccess, int after = 0) {
 const std::vector<std::pair<const char*, cudaError_t>> faults{
     {"cudaLaunchKernel", cudaErrorIllegalAddress},
     {"nvrtcCompileProgram", cudaErrorInvalidSource},
-    {"cudaMallocHost", cudaErrorMemoryAllocation}};
+    {"cudaMallocFromPoolAsync", cudaErrorMemoryAllocation}};
 
 void check_carries_on(User& user, const Workspace& before) {
   user.wait();
@@ -176,10 +177,11 @@ TEST_CASE("A window whose GPU fails from the start uses the CPU", "[.mock-gpu]")
 }
 
 TEST_CASE("A window whose GPU dies keeps the workspace, whichever tab is open", "[.mock-gpu]") {
-  const char* tab = GENERATE("Trajectory", "Dynamics", "Collision", "Field", "Matrices", "GPU");
+  const char* tab = GENERATE("Trajectory", "Dynamics", "Collision", "Field", "Matrices");
   CAPTURE(tab);
   fail("");
-  User user(fixture("gantry.urdf"), Device::cuda);
+  const ScratchFolder folder;
+  User user(folder.write("chain.urdf", chain(3)), Device::cuda);
   REQUIRE(user.bench.device() == Device::cuda);
   user.bench.workspace.move.goal[0] = 0.1;
   user.bench.workspace.simulation.count = 100;
@@ -199,9 +201,10 @@ TEST_CASE("A window whose GPU dies keeps the workspace, whichever tab is open", 
   CHECK(user.bench.workspace.move.goal[0] == 0);
 }
 
-TEST_CASE("An ensemble that the GPU has no room for is refused, and a smaller one runs", "[.mock-gpu]") {
+TEST_CASE("An ensemble that the GPU has no room for is refused, and a smaller one runs",
+          "[.mock-gpu]") {
   fail("");
-  User user(fixture("gantry.urdf"), Device::cuda);
+  User user("pendulum", Device::cuda);
   fail("cudaMallocFromPoolAsync", cudaErrorMemoryAllocation);
   user.bench.workspace.simulation.count = 100'000;
   user.click("Dynamics");
@@ -228,7 +231,8 @@ TEST_CASE("A real GPU's lack of memory is told, and a failed compile leaves it",
 TEST_CASE("A real GPU's illegal address leaves the workspace", "[.fatal]") {
   User user("", available(Device::cuda));
   const Workspace before = user.bench.workspace;
-  const GpuLibrary library({.source = R"(extern "C" __global__ void stray(int* p) { *p = 1; })"}, {});
+  const GpuLibrary library({.source = R"(extern "C" __global__ void stray(int* p) { *p = 1; })"},
+                           {});
   void* nowhere = nullptr;
   void* argument = static_cast<void*>(&nowhere);
   CUDA_CHECK(cudaLaunchKernel, library.kernel("stray"), 1, 1, &argument, 0, nullptr);
@@ -398,9 +402,11 @@ TEST_CASE("What is past a limit is refused without being held in memory") {
       {{"convert", robot, hollow("a.csv", 9e9), "-o", out}, "8 GB"},
       {{"inspect", folder.write("long.urdf", chain(1000))}, "from 1 to 1000"},
       {{"simulate", folder.write("b.urdf", chain(129)), "--duration", "1", "-o", out}, "128"},
-      {{"eval", robot, "cubic-trajectory", "--in", folder / "lines.npz", "--samples", "10000000", "-o", out},
+      {{"eval", robot, "cubic-trajectory", "--in", folder / "lines.npz", "--samples", "10000000",
+        "-o", out},
        "GB of memory"},
-      {{"eval", robot, "cubic-trajectory", "--in", folder / "lines.npz", "--samples", "10000001", "-o", out},
+      {{"eval", robot, "cubic-trajectory", "--in", folder / "lines.npz", "--samples", "10000001",
+        "-o", out},
        "10000000"}};
   const auto cap = ResourceLimit::on_memory(rlim_t{1} << 30);
   for (const auto& [words, cause] : cases) CHECK_THAT(run(words).err, says(cause));

@@ -49,7 +49,8 @@ class Mutator {
 
   void change(std::string& text) {
     static const std::vector<std::string_view> awkward = split(
-        "0 -0 -1 1 2 0.5 1e-320 1e-9 1e9 1e38 1e308 -1e308 1e999 nan inf -inf .nan 65536 2147483647 "
+        "0 -0 -1 1 2 0.5 1e-320 1e-9 1e9 1e38 1e308 -1e308 1e999 nan inf -inf .nan 65536 "
+        "2147483647 "
         "2147483648 4294967295 18446744073709551615 99999999999999999999999 null true [] {} [[]] "
         "\"\" '' *a &a ~ % {0} é \xFF .. /");
     const std::string_view separators = below(4) == 0 ? "\n" : " \n\t,:\"'<>=[]{}()";
@@ -57,15 +58,31 @@ class Mutator {
     const auto [other, other_length] = piece(text, separators);
     const size_t at = below(text.size());
     switch (below(12)) {
-      case 0: text.resize(at); break;
-      case 1: text[at] = static_cast<char>(below(256)); break;
-      case 2: text[at] = static_cast<char>(text[at] ^ (1 << below(8))); break;
-      case 3: text.replace(at, 4, below(2) == 0 ? "\xFF\xFF\xFF\x7F"s : "\0\0\0\0"s); break;
-      case 4: text.erase(first, length); break;
-      case 5: text.insert(first, text.substr(other, other_length + 1)); break;
+      case 0:
+        text.resize(at);
+        break;
+      case 1:
+        text[at] = static_cast<char>(below(256));
+        break;
+      case 2:
+        text[at] = static_cast<char>(text[at] ^ (1 << below(8)));
+        break;
+      case 3:
+        text.replace(at, 4, below(2) == 0 ? "\xFF\xFF\xFF\x7F"s : "\0\0\0\0"s);
+        break;
+      case 4:
+        text.erase(first, length);
+        break;
+      case 5:
+        text.insert(first, text.substr(other, other_length + 1));
+        break;
       case 6:
-      case 7: text.replace(first, length, text.substr(other, other_length)); break;
-      case 8: text.replace(first, length, awkward[below(awkward.size())]); break;
+      case 7:
+        text.replace(first, length, text.substr(other, other_length));
+        break;
+      case 8:
+        text.replace(first, length, awkward[below(awkward.size())]);
+        break;
       default: {
         const size_t digit = std::min(text.find_first_of("0123456789", first), text.size());
         text.replace(digit, text.find_first_not_of("0123456789.", digit) - digit,
@@ -147,7 +164,8 @@ TEST_CASE("Changed robots, SRDFs and limits are read or refused", "[fuzz]") {
        });
 }
 
-TEST_CASE("Changed workspaces are read or refused, and those that are read can be saved", "[fuzz]") {
+TEST_CASE("Changed workspaces are read or refused, and those that are read can be saved",
+          "[fuzz]") {
   const Fixtures folder;
   for (const char* name :
        {"version1/everything", "version2/scene", "version3/sensors", "version4/planning"}) {
@@ -206,7 +224,8 @@ TEST_CASE("Changed logs and archives are read or refused", "[fuzz]") {
       if (!std::ranges::is_sorted(log.time)) FAIL_CHECK("Its times are out of order.");
     });
   }
-  fuzz(folder / "numpy/fortran_half.npz", [](const fs::path& path) { NpzReader(path).numbers("x"); });
+  fuzz(folder / "numpy/fortran_half.npz",
+       [](const fs::path& path) { NpzReader(path).numbers("x"); });
 }
 
 TEST_CASE("Changed clouds and pictures are read or refused", "[fuzz]") {

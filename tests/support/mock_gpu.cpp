@@ -55,7 +55,8 @@ cudaError_t release(void* data) {
 // NOLINTBEGIN(readability-*,bugprone-macro-parentheses): the names are NVIDIA's.
 extern "C" {
 
-/// Makes that call fail once it has worked `after` times. Returns the failures since it was last used.
+/// Makes that call fail once it has worked `after` times. Returns the failures since it was last
+/// used.
 int mock_gpu_fail(const char* call, int status, int after) {
   const std::scoped_lock lock(mutex);
   doomed = call;
