@@ -5,6 +5,10 @@
 
 namespace kinescope {
 
+inline constexpr double most_xml_bytes = 20e6;
+/// A binary STL of this size has the most triangles that a mesh may.
+inline constexpr double most_mesh_bytes = 1e9;
+
 /// Throws Error, before a byte is read, if the file is larger than that. `kind` is such as "a
 /// mesh".
 void check_file_size(const std::filesystem::path& path, double most_bytes, std::string_view kind);

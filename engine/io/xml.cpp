@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "engine/io/files.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 
 XmlFile::XmlFile(const std::filesystem::path& path, std::string_view root_name)
-    : XmlFile(path, read_file(path), root_name) {}
+    : XmlFile(path, read_file(path, most_xml_bytes, "an XML file"), root_name) {}
 
 XmlFile::XmlFile(std::filesystem::path path, std::string text, std::string_view root_name,
                  bool has_lines)

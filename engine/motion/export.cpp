@@ -10,6 +10,7 @@
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/sensing/recording.hpp"
 #include "kernels/runtime/error.hpp"
+#include "kernels/runtime/host_memory.hpp"
 
 namespace kinescope {
 namespace {
@@ -81,7 +82,9 @@ class Table {
 
   Trajectory sample(const TimedMove& timed, std::vector<double> times) {
     times_ = std::move(times);
-    timed.sample(kernels_.tree(), times_, samples_.resize(kernels_.tree(), times_.size()));
+    const Tree& tree = kernels_.tree();
+    check_host_room(8.0 * times_.size() * (tree.position_count + 3 * tree.velocity_count));
+    timed.sample(tree, times_, samples_.resize(tree, times_.size()));
     kernels_.find_torques(samples_);
     return {times_, samples_.q.host(), samples_.v.host(), samples_.a.host(), samples_.tau.host()};
   }

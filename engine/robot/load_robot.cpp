@@ -4,6 +4,7 @@
 
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/io/files.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/gallery.hpp"
@@ -94,7 +95,7 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   const profiler::Range range(profiler::Domain::work, "load a robot");
   LoadOptions merged = options;
   merged.floating |= entry.floating;
-  std::string urdf = read_file(path);
+  std::string urdf = read_file(path, most_xml_bytes, "a robot's file");
   Robot robot = read_description(path, merged, urdf);
   std::string text = urdf;
   check_inertias(robot);

@@ -13,8 +13,10 @@
 #include <map>
 
 #include "engine/io/files.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/robot/obj_tidy.hpp"
 #include "engine/robot/resource_finder.hpp"
+#include "kernels/collision/mesh.hpp"
 
 namespace kinescope {
 namespace {
@@ -59,8 +61,19 @@ void check_indices(const aiScene& scene) {
   }
 }
 
+/// A small file may place one mesh very many times.
+size_t faces_under(const aiNode& node, const aiScene& scene) {
+  size_t faces = 0;
+  for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes))
+    faces += scene.mMeshes[mesh]->mNumFaces;
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+    faces += faces_under(*child, scene);
+  return faces;
+}
+
 const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
                         std::set<fs::path>& files) {
+  check_file_size(path, most_mesh_bytes, "a mesh");
   importer.SetIOHandler(new MeshSource(files));  // The importer owns it.
   // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
@@ -68,6 +81,8 @@ const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
   const aiScene* scene = importer.ReadFile(path, 0);
   if (scene != nullptr) {
     check_indices(*scene);
+    if (faces_under(*scene->mRootNode, *scene) > Mesh::most_elements)
+      throw Error("it has more than {} triangles. Simplify it", Mesh::most_elements);
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
   }
   if (scene == nullptr) throw Error("{}", importer.GetErrorString());

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 /// assimp takes as much as there is of a text STL.
 void require_whole_stl(const fs::path& path) {
-  const std::string bytes = read_file(path, 1e9, "a mesh");
+  const std::string bytes = read_file(path, most_mesh_bytes, "a mesh");
   const size_t last_corner = bytes.rfind("vertex ");
   const bool is_text = bytes.find('\0') > bytes.size() && last_corner < bytes.size();
   if (is_text && bytes.find("endsolid", last_corner) > bytes.size())

@@ -391,6 +391,20 @@ TEST_CASE("What is past a limit is refused without being held in memory") {
   lines.emplace("goal", zeros(1000, 100));
   lines.emplace("duration", Array({1000}, std::vector<double>(1000, 1)));
   write_npz(folder / "lines.npz", lines);
+  // It places 10,000 triangles 2,001 times.
+  std::string nodes = R"({"mesh": 0})", roots = "0";
+  for (int i = 1; i <= 2000; ++i) {
+    nodes += R"(, {"mesh": 0})";
+    roots += std::format(", {}", i);
+  }
+  hollow("corners.bin", 360'000);
+  const std::string crowd = folder.write("crowd.gltf", R"({"asset": {"version": "2.0"},
+"buffers": [{"uri": "corners.bin", "byteLength": 360000}],
+"bufferViews": [{"buffer": 0, "byteLength": 360000}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 30000, "type": "VEC3"}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "scene": 0,
+"scenes": [{"nodes": [)" + roots + R"(]}], "nodes": [)" + nodes +
+                                                           "]}");
   const std::string out = folder / "out.npz";
   const std::vector<std::pair<Words, std::string>> cases{
       {{"inspect", hollow("a.urdf", 21e6)}, "20 MB at most"},
@@ -398,6 +412,7 @@ TEST_CASE("What is past a limit is refused without being held in memory") {
       {{"inspect", robot, "--limits", hollow("a.yaml", 2e6)}, "1 MB at most"},
       {{"inspect", hollow("a.kinescope", 3e9)}, "2 GB at most"},
       {{"inspect", robot, "--scene", hollow("a.stl", 2e9)}, "1 GB at most"},
+      {{"inspect", robot, "--scene", crowd}, "more than 20000000 triangles"},
       {{"inspect", robot, "--scene", hollow("a.pcd", 5e9)}, "4 GB"},
       {{"convert", robot, hollow("a.csv", 9e9), "-o", out}, "8 GB"},
       {{"inspect", folder.write("long.urdf", chain(1000))}, "from 1 to 1000"},
