@@ -85,6 +85,17 @@ fs::path tail_of(const fs::path& path) {
   return slash == std::string::npos ? fs::path() : fs::path(&path.native()[slash]).relative_path();
 }
 
+/// A path on its author's computer may pass through a folder that the file is still in.
+fs::path find_through(const Paths& folders, const fs::path& path) {
+  for (fs::path rest = path.relative_path(); !rest.empty(); rest = tail_of(rest)) {
+    for (const fs::path& folder : folders) {
+      if (folder.filename() != *rest.begin() && declared_name(folder) != *rest.begin()) continue;
+      if (fs::path found = existing(folder, tail_of(rest)); !found.empty()) return found;
+    }
+  }
+  return {};
+}
+
 std::string percent_decoded(std::string text) {
   for (size_t i = 0; i + 2 < text.size(); ++i) {
     const char* digits = &text[i + 1];
@@ -178,7 +189,8 @@ fs::path ResourceFinder::find_in_package(const fs::path& whole) const {
   folders.assign(parents_.begin(), std::ranges::find_if(parents_, [](const fs::path& folder) {
                    return !declared_name(folder).empty();
                  }));
-  return first_existing(folders, inside);
+  const fs::path found = first_existing(folders, inside);
+  return found.empty() ? find_through(folders, inside) : found;
 }
 
 fs::path ResourceFinder::find_plain(const fs::path& path) const {
@@ -187,14 +199,7 @@ fs::path ResourceFinder::find_plain(const fs::path& path) const {
   if (path.is_relative() && *path.begin() != "..") {
     if (fs::path found = first_existing(parents_, path); !found.empty()) return found;
   }
-  // A path on its author's computer may pass through a folder that the file is still in.
-  for (fs::path rest = path.relative_path(); !rest.empty(); rest = tail_of(rest)) {
-    for (const fs::path& folder : parents_) {
-      if (folder.filename() != *rest.begin() && declared_name(folder) != *rest.begin()) continue;
-      if (fs::path found = existing(folder, tail_of(rest)); !found.empty()) return found;
-    }
-  }
-  return {};
+  return find_through(parents_, path);
 }
 
 /// The user may point to any folder along the name. The longest match wins.

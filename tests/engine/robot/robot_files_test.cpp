@@ -225,6 +225,8 @@ TEST_CASE("Packages are found through ROS's variables, or any folder that the us
   const std::string mesh = folder.write("opt/share/kit/meshes/a.stl", "");
   const std::string name = "package://kit/meshes/a.stl";
   CHECK_THROWS_AS(ResourceFinder(urdf, {}).find(name), NotFound);
+  for (const char* own : {"package://renamed/r.urdf", "package://drake/models/mine/r.urdf"})
+    CHECK(ResourceFinder(urdf, {}).find(own) == urdf);
   for (const char* given : {"opt/share", "opt/share/kit/", "opt/share/kit/meshes"})
     CHECK(ResourceFinder(urdf, {folder / given}).find(name) == mesh);
   CHECK(ResourceFinder(urdf, {folder / "opt/share/kit/meshes"}).find("../stl/a.stl") == mesh);
