@@ -39,7 +39,8 @@ bool is_xacro(const XmlFile& file) {
 std::vector<ModelProblem> stray_macros(const XmlFile& urdf) {
   std::vector<ModelProblem> problems;
   std::set<std::string_view> seen;
-  for (const pugi::xpath_node& call : urdf.root().select_nodes("//*[starts-with(name(), 'xacro:')]")) {
+  for (const pugi::xpath_node& call :
+       urdf.root().select_nodes("//*[starts-with(name(), 'xacro:')]")) {
     if (!seen.insert(call.node().name()).second) continue;
     problems.push_back({.text = std::format("{}: <{}> is left out, as no macro has that name.",
                                             urdf.where(call.node()), call.node().name())});

@@ -273,6 +273,7 @@ TEST_CASE("Faults of inertia and limits are their links' problems, and inertia s
   const Robot robot = with_joints(joint("a", "base", "<limit lower='1' upper='-2'/>", flywheel) +
                                   joint("b", "a_link", "", flywheel) + joint("c", "b_link"));
   std::vector<std::pair<Kind, int>> found;
+  found.reserve(robot.problems.size());
   for (const ModelProblem& problem : robot.problems) found.emplace_back(problem.kind, problem.link);
   CHECK(found == decltype(found){{Kind::limits, 1},
                                  {Kind::impossible_inertia, 1},

@@ -12,9 +12,10 @@ namespace kinescope::test {
 namespace {
 
 std::string xacro(std::string_view inside) {
-  return std::format("<robot xmlns:xacro='http://wiki.ros.org/xacro' name='$(arg name)'>"
+  return std::format(
+      "<robot xmlns:xacro='http://wiki.ros.org/xacro' name='$(arg name)'>"
       "<xacro:arg name='name' default='r'/>\n{}</robot>",
-                     inside);
+      inside);
 }
 
 /// A package in a folder of another name. As Universal Robots', its model's default is no model.
