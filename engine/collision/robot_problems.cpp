@@ -1,5 +1,7 @@
 #include "engine/collision/robot_problems.hpp"
 
+#include <algorithm>
+
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/robot/resource_finder.hpp"
 
@@ -46,6 +48,7 @@ std::vector<ModelProblem> problems_of(const Robot& robot) {
                                  : " Moves among obstacles are refused, as they cannot be checked.";
     problems.push_back(std::move(problem));
   }
+  std::ranges::stable_sort(problems, {}, &ModelProblem::link);
   return problems;
 }
 

@@ -6,7 +6,7 @@
 // itself.
 namespace kinescope {
 
-/// Its own, and those of its collision shapes.
+/// Its own, and those of its collision shapes, in the order of its links.
 std::vector<ModelProblem> problems_of(const Robot& robot);
 
 /// Besides its `files`: its limits file and its collision meshes.

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "app/cli/cli.hpp"
+#include "app/workbench/navigator.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/npz.hpp"
 #include "engine/io/text.hpp"
@@ -177,7 +178,7 @@ TEST_CASE("A window whose GPU fails from the start uses the CPU", "[.mock-gpu]")
 }
 
 TEST_CASE("A window whose GPU dies keeps the workspace, whichever tab is open", "[.mock-gpu]") {
-  const char* tab = GENERATE("Trajectory", "Dynamics", "Collision", "Field", "Matrices");
+  const char* tab = GENERATE("Trajectory", "Dynamics", "Collision", "Field", "Sensors", "Matrices");
   CAPTURE(tab);
   fail("");
   const ScratchFolder folder;
@@ -187,6 +188,7 @@ TEST_CASE("A window whose GPU dies keeps the workspace, whichever tab is open", 
   user.bench.workspace.simulation.count = 100;
   user.screen.interface().show_tab(tab);
   user.wait();
+  if (user.sees("Camera on the tool")) user.click("Camera on the tool");
   REQUIRE(user.bench.device() == Device::cuda);
   const Workspace before = user.bench.workspace;
   const auto camera = user.bench.camera;
@@ -197,8 +199,25 @@ TEST_CASE("A window whose GPU dies keeps the workspace, whichever tab is open", 
   check_carries_on(user, before);
   CHECK(user.bench.camera == camera);
   CHECK(user.bench.simulator.problem().empty());
-  user.bench.undo();
+  while (user.bench.history().can_undo()) user.bench.undo();
   CHECK(user.bench.workspace.move.goal[0] == 0);
+}
+
+TEST_CASE("A plan that the GPU fails is made again on the CPU", "[.mock-gpu]") {
+  fail("");
+  const ScratchFolder folder;
+  User user(fixture("puck.urdf"), Device::cuda);
+  user.bench.open(folder.write("ball.xyz", "0 0 0\n"));
+  user.wait();
+  user.bench.workspace.move.start = {-0.5, 0};
+  user.bench.workspace.move.goal = {0.5, 0};
+  user.bench.workspace.planning.planner = PlannerKind::roadmap;
+  user.wait();
+  fail("nvrtcCompileProgram", cudaErrorInvalidSource);
+  user.click("Plan");
+  user.wait();
+  CHECK(user.bench.device() == Device::cpu);
+  CHECK(user.screen.interface().tools().navigator->objection().empty());
 }
 
 TEST_CASE("An ensemble that the GPU has no room for is refused, and a smaller one runs",
