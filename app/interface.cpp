@@ -280,7 +280,10 @@ void Interface::start_over() {
 
 void Interface::update() {
   reloader_.follow();
+  const std::optional<Device> chosen = bench_.options().compute.device;
   bench_.advance(ImGui::GetIO().DeltaTime);
+  const bool has_gpu_failed = bench_.options().compute.device != chosen;
+  if (has_gpu_failed && !tools_.navigator->objection().empty()) tools_.navigator->plan();
   if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
   if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
   if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
