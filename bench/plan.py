@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import vamp
-import yaml
+import yaml  # type: ignore[import-untyped, unused-ignore]
 from programs import kinescope, print_table
 from vamp.transformations import euler_from_matrix, quaternion_matrix
 

@@ -6,6 +6,7 @@ dependencies:
   - pinocchio=3.9
   - eigen
   - numpy
+  - pyyaml
   - pip
   - pip:
       - grid-rbd==0.6.0

@@ -29,9 +29,7 @@ void hold_other_joints(const Workspace& workspace, GroundRules& rules) {
                       name, legal[i], start[i]));
     }
   }
-  if (unmoved.empty()) return;
-  rules.notes.push_back(
-      std::format("These are outside the group, and do not go to their goals: {}.", join(unmoved)));
+  if (!unmoved.empty()) rules.notes.push_back(outside_group_note(unmoved));
 }
 
 void note_illegal_starts(const Workspace& workspace, GroundRules& rules) {
@@ -73,6 +71,11 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
 }
 
 }  // namespace
+
+std::string outside_group_note(const std::vector<std::string>& unmoved) {
+  return std::format("These are outside the group, and do not go to their goals: {}.",
+                     join(unmoved));
+}
 
 Limits with_defaults(Limits limits, bool is_length) {
   // Each is under what MoveIt allows any joint of the Panda.

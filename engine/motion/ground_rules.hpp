@@ -20,6 +20,8 @@ struct GroundRules {
 /// A cautious velocity, acceleration and jerk wherever none is given.
 Limits with_defaults(Limits limits, bool is_length);
 
+std::string outside_group_note(const std::vector<std::string>& unmoved);
+
 inline constexpr const char* suspension_note =
     "Torques are for a suspended robot: no contacts are given, so the base carries it.";
 

@@ -153,12 +153,20 @@ class PathChecker {
 
 }  // namespace
 
-bool moves_between(const Tree& tree, int link, int other, std::span<const double> q) {
-  const size_t width = tree.position_count;
+std::vector<int> links_between(const Tree& tree, int link, int other) {
+  std::vector<int> links;
   // A parent has the lower index, so this climbs to the common ancestor.
   while (link != other) {
     int& lower = link > other ? link : other;
-    const Joint& joint = tree.links[std::exchange(lower, tree.links[lower].parent)].joint;
+    links.push_back(std::exchange(lower, tree.links[lower].parent));
+  }
+  return links;
+}
+
+bool moves_between(const Tree& tree, int link, int other, std::span<const double> q) {
+  const size_t width = tree.position_count;
+  for (const int between : links_between(tree, link, other)) {
+    const Joint& joint = tree.links[between].joint;
     for (int k = joint.q_index; k < joint.q_index + joint.position_count(); ++k) {
       for (size_t i = k; i < q.size(); i += width) {
         if (std::abs(q[i] - q[k]) > 1e-9) return true;

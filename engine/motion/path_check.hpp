@@ -22,6 +22,8 @@ struct PathCheck {
 PathCheck check_path(const Path& path, const Tree& tree, const std::string& handed,
                      Checker& checker);
 
+/// The links whose joints lie between two. The world is -1.
+std::vector<int> links_between(const Tree& tree, int link, int other);
 /// Whether any joint between two links differs between rows of q. -1 is the world.
 bool moves_between(const Tree& tree, int link, int other, std::span<const double> q);
 

@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include "engine/collision/world_of.hpp"
+
 
 namespace kinescope::planning {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 Move move_through(const Query& query, const Path::Points& points, std::optional<double> pause) {
   std::vector<Waypoint> poses(points.size());
   for (size_t i = 0; i < poses.size(); ++i) {
-    poses[i].q = posed(query.quest.tree, points[i], {});
+    poses[i].q = kinescope::posed(query.quest.tree, points[i], {});
     poses[i].pause = pause;
   }
   Move move = query.workspace.move;
@@ -101,9 +101,10 @@ void Finisher::finish(const Posed& posed, const Watch& watch, Plan& plan) {
           "A path was found, but cannot be followed. " + plan.timed->violations[0].text);
 }
 
-Quality Finisher::quality_of(const Workspace& workspace, const TimedMove& timed) {
+Quality Finisher::quality_of(const Query& query, const TimedMove& timed) {
+  const Workspace& workspace = query.workspace;
   constexpr int samples = 200;
-  const Tree tree = workspace.tree();
+  const Tree& tree = query.quest.tree;
   const size_t width = tree.position_count;
   const int each = 1 + std::max<int>(samples / timed.legs.size(), 8);
   std::vector<double> rows;
@@ -111,7 +112,7 @@ Quality Finisher::quality_of(const Workspace& workspace, const TimedMove& timed)
     for (const double progress : even_times(0, 1, each))
       std::ranges::copy(leg.leg->path.position_at(progress), std::back_inserter(rows));
   }
-  checker_.follow(tree, world_of(*workspace.robot, workspace.scene, workspace.sphere_count));
+  checker_.follow(tree, query.quest.world);
   Quality quality{
       .clearance = std::ranges::min(checker_.nearest(rows), {}, &Nearest::clearance).clearance,
       .duration = timed.duration()};

@@ -12,7 +12,7 @@ class Finisher {
 
   /// A solved plan stays so only if its move, or one that is made of its path, has no violations.
   void finish(const Posed& posed, const Watch& watch, Plan& plan);
-  Quality quality_of(const Workspace& workspace, const TimedMove& timed);
+  Quality quality_of(const Query& query, const TimedMove& timed);
   MoveTimer& timer() { return timer_; }
 
  private:

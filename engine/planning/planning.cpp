@@ -136,17 +136,16 @@ std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces,
   at_desks([&](Desk& desk, size_t i) { posed[i] = desk.pose(workspaces[i], options); });
 
   std::vector<Query> queries;
-  double time_limit = 0;
+
   for (const auto& one : posed) {
     if (!one->first.failure) queries.push_back(one->first.query);
-    time_limit = std::max(time_limit, one->first.query.workspace.planning.time_limit);
   }
   const Watch watch(unlimited, options.cancel);
   std::vector<Plan> searched;
   if (!queries.empty()) {
     auto& rrt = dynamic_cast<RrtConnect&>(state_->planner(PlannerKind::rrt_connect));
     rrt.prepare(queries);
-    searched = rrt.search_all(queries, time_limit, watch);
+    searched = rrt.search_all(queries, watch);
   }
   for (size_t i = 0, next = 0; i < plans.size(); ++i) {
     const auto& [own, seconds] = *posed[i];
@@ -155,12 +154,19 @@ std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces,
   }
   at_desks([&](Desk& desk, size_t i) { desk.finish(posed[i]->first, watch, plans[i]); });
   for (size_t i = 0; i < plans.size(); ++i)
-    state_->try_other_paths(posed[i]->first, Watch(time_limit, options.cancel), plans[i]);
+    state_->try_other_paths(
+        posed[i]->first,
+        Watch(workspaces[i].planning.time_limit - plans[i].seconds.planning(), options.cancel),
+        plans[i]);
   return plans;
 }
 
 Quality Planning::quality_of(const Workspace& workspace, const Plan& plan) {
-  return state_->desk.finisher.quality_of(workspace, plan.timed.value());
+  // Its world lacks the pairs that only rest against each other.
+  Workspace planned = with_plan(workspace, plan);
+  planned.planning.pose_goal.reset();
+  Desk& desk = state_->desk;
+  return desk.finisher.quality_of(desk.poser.pose(planned, true).query, plan.timed.value());
 }
 
 Workspace with_plan(Workspace workspace, const Plan& plan) {

@@ -27,7 +27,7 @@ class Planning {
   /// From the move's start to its goal, as `workspace.planning` asks. The move's waypoints and any
   /// log are passed over.
   Plan plan(const Workspace& workspace, const PlanOptions& options = {});
-  /// RRT-Connect searches them all at once, under the longest of their time limits.
+  /// RRT-Connect searches them all at once.
   std::vector<Plan> plan_all(std::span<const Workspace> workspaces,
                              const PlanOptions& options = {});
 

@@ -4,6 +4,8 @@
 
 #include "engine/collision/world_of.hpp"
 #include "engine/motion/gripper.hpp"
+#include "engine/motion/ground_rules.hpp"
+#include "engine/motion/path_check.hpp"
 #include "engine/planning/planning.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "engine/robot/summary.hpp"
@@ -40,9 +42,8 @@ void fail(Posed& posed, Outcome outcome, std::string why, std::vector<double> sh
   posed.failure = {.outcome = outcome, .why = std::move(why), .path = {std::move(shown)}};
 }
 
-/// A hinge may swing half a turn past its ends. A gripper, a floating base and a ball joint stay
-/// between theirs.
-void draw_box(const Workspace& workspace, Quest& quest) {
+/// A hinge may swing half a turn past its ends. A gripper and an orientation stay between theirs.
+void draw_box(const Workspace& workspace, const std::vector<int>& joints, Quest& quest) {
   quest.lower = quest.upper = quest.start;
   for (const std::vector<double>& goal : quest.goals) {
     for (size_t i = 0; i < goal.size(); ++i) {
@@ -52,10 +53,14 @@ void draw_box(const Workspace& workspace, Quest& quest) {
   }
   const std::vector<Limits> limits = workspace.limits();
   const std::vector<int> gripper = gripper_joints(workspace);
-  for (const int link : workspace.moving_joints()) {
+  for (const int link : joints) {
     const Joint& joint = quest.tree.links[link].joint;
-    if (joint.has_quaternion() || std::ranges::count(gripper, link) > 0) continue;
-    for (int k = 0; k < joint.position_count(); ++k) {
+    const int count = joint.position_count() - (joint.has_quaternion() ? 4 : 0);
+    const bool travels =
+        !std::equal(&quest.lower[joint.q_index], &quest.lower[joint.q_index] + count,
+                    &quest.upper[joint.q_index]);
+    if ((joint.has_quaternion() && !travels) || std::ranges::count(gripper, link) > 0) continue;
+    for (int k = 0; k < count; ++k) {
       const Limits& own = limits[joint.v_index + k];
       const double swing = joint.type == JointType::prismatic ? 5 : glm::pi<double>();
       const int i = joint.q_index + k;
@@ -101,23 +106,52 @@ void unwind(const Workspace& workspace, const Quest& quest, std::vector<double>&
 
 }  // namespace
 
+/// Feet may stay on a floor, if the joints between them have nowhere to go.
+void Poser::excuse_still_contacts(Posed& posed) {
+  auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
+  const Tree& tree = quest.tree;
+  const std::optional<PoseGoal>& pose_goal = workspace.planning.pose_goal;
+  const auto must_move = [&](int link) {
+    const Joint& joint = tree.links[link].joint;
+    const int own = joint.mimic ? joint.mimic->leader : link;
+    if (std::ranges::count(posed.joints, own) == 0) return false;
+    if (pose_goal) return carries(tree, own, pose_goal->link);
+    const auto part_of = [&](const std::vector<double>& q) {
+      return std::span(q).subspan(joint.q_index, joint.position_count());
+    };
+    return joint_distance(part_of(workspace.move.start), part_of(workspace.move.goal)) > 0;
+  };
+  if (checker_.nearest(posed.start)[0].clearance >= least_clearance) return;
+  for (const PartPair& pair : checker_.grazes(posed.start)) {
+    const std::vector<int> between =
+        links_between(tree, quest.world->parts[pair[0]].link, quest.world->parts[pair[1]].link);
+    if (std::ranges::any_of(between, must_move)) continue;
+    checker_.stop_checking(pair);
+    for (const int link : between) {
+      const std::optional<Mimic>& mimic = tree.links[link].joint.mimic;
+      std::erase(posed.joints, mimic ? mimic->leader : link);
+    }
+  }
+  quest.world = checker_.world();
+}
+
 /// A grasped object still rests on its table, so what only touches is eased off.
 void Poser::settle_start(Posed& posed) {
   constexpr double deepest = 1e-3;
   constexpr double eased = 2e-3;
   auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const std::vector<Limits> limits = workspace.limits();
-  const std::vector<int> moving = workspace.moving_joints();
   quest.start = posed.start = clamped(quest.tree, limits, workspace.move.start);
-  for (const Coordinate& one : position_coordinates(quest.tree, moving))
+  for (const Coordinate& one : position_coordinates(quest.tree, posed.joints))
     posed.start[one.index] = workspace.move.start[one.index];
+  excuse_still_contacts(posed);
 
-  const Nearest first = checker_.nearest(quest.start)[0];
-  Nearest nearest = first;
+  const Nearest first = checker_.nearest(posed.start)[0];
+  Nearest nearest = quest.start == posed.start ? first : checker_.nearest(quest.start)[0];
   for (int step = 0; step < 16 && nearest.clearance < least_clearance && first.clearance > -deepest;
        ++step) {
     std::vector<double> way(quest.start.size());
-    for (const int link : moving) {
+    for (const int link : posed.joints) {
       const Joint& joint = quest.tree.links[link].joint;
       if (joint.velocity_count() == 1) way[joint.q_index] = nearest.gradient[joint.v_index];
     }
@@ -127,9 +161,10 @@ void Poser::settle_start(Posed& posed) {
     quest.start = clamped(quest.tree, limits, quest.start);
     nearest = checker_.nearest(quest.start)[0];
   }
-  if (nearest.clearance >= least_clearance) return;
+  if (nearest.clearance >= least_clearance && first.clearance > -deepest) return;
   fail(posed, Outcome::start_collides,
-       std::format("The start is in collision: {}.", contact_text(*quest.world, first)),
+       std::format("The start is in collision: {}.",
+                   contact_text(*quest.world, first.clearance < least_clearance ? first : nearest)),
        posed.start);
 }
 
@@ -140,6 +175,14 @@ void Poser::settle_joint_goal(Posed& posed) {
   std::vector<double> goal = quest.start;
   for (const Coordinate& one : position_coordinates(quest.tree, moving))
     goal[one.index] = workspace.move.goal[one.index];
+  std::vector<std::string> unmoved;
+  for (const auto& [i, name, is_length] :
+       position_coordinates(quest.tree, quest.tree.independent_joints())) {
+    const double wanted = workspace.move.goal[i];
+    if (goal[i] != wanted && std::abs(workspace.move.start[i] - wanted) > position_tolerance)
+      unmoved.push_back(name);
+  }
+  if (!unmoved.empty()) posed.notes.push_back(outside_group_note(unmoved));
   dynamics::align_quaternions(quest.tree, quest.start, goal);
   const std::vector<double> legal = clamped(quest.tree, limits, goal);
   for (const int link : moving) {
@@ -232,17 +275,19 @@ Posed Poser::pose(const Workspace& workspace, bool ignores_limits) {
   Posed posed{{workspace,
                {.tree = workspace.tree(),
                 .world = world_of(*workspace.robot, workspace.scene, workspace.sphere_count),
-                .seed = workspace.planning.seed}}};
+                .seed = workspace.planning.seed,
+                .time_limit = workspace.planning.time_limit}}};
   Quest& quest = posed.query.quest;
   posed.query.ignores_limits = ignores_limits;
   posed.query.workspace.log.reset();
   posed.query.workspace.move.waypoints.clear();
   posed.query.workspace.move.route = Route::joint;
+  posed.joints = workspace.moving_joints();
   checker_.follow(quest.tree, quest.world);
   settle_start(posed);
   if (!posed.failure)
     workspace.planning.pose_goal ? settle_pose_goal(posed) : settle_joint_goal(posed);
-  if (!posed.failure) draw_box(workspace, quest);
+  if (!posed.failure) draw_box(workspace, posed.joints, quest);
   return posed;
 }
 

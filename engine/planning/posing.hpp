@@ -14,6 +14,7 @@ struct Posed {
   std::vector<double> start{};
   std::optional<Plan> failure{};  ///< If one of its ends is wrong.
   std::vector<std::string> notes{};
+  std::vector<int> joints{};  ///< The group's, less those that must keep a contact as it is.
 };
 
 /// Turns one robot's workspaces into queries.
@@ -23,6 +24,7 @@ class Poser {
   Posed pose(const Workspace& workspace, bool ignores_limits = false);
 
  private:
+  void excuse_still_contacts(Posed& posed);
   void settle_start(Posed& posed);
   void settle_joint_goal(Posed& posed);
   void settle_pose_goal(Posed& posed);

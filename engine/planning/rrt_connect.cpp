@@ -37,12 +37,11 @@ void RrtConnect::prepare(std::span<const Query> queries) {
     gpu_finder_.emplace(queries[0].quest.tree, toolkit_.compute.config(device_));
 }
 
-std::vector<Plan> RrtConnect::search_all(std::span<const Query> queries, double time_limit,
-                                         const Watch& watch) {
+std::vector<Plan> RrtConnect::search_all(std::span<const Query> queries, const Watch& watch) {
   std::vector<Quest> quests;
   for (const Query& query : queries) quests.push_back(query.quest);
   const PlanningSetup& setup = queries[0].workspace.planning;
-  const FinderOptions options{setup.shortens, setup.resolution, queries[0].is_recorded, time_limit};
+  const FinderOptions options{setup.shortens, setup.resolution, queries[0].is_recorded};
   PathFinder& finder = device_ == Device::cuda ? *gpu_finder_ : toolkit_.finder;
   std::vector<Plan> plans;
   for (FoundPath& found : finder.find(quests, options, [&] { return watch.is_over(); })) {

@@ -11,13 +11,13 @@ class RrtConnect final : public Planner {
 
   void prepare(const Query& query) override { prepare({&query, 1}); }
   Plan search(const Query& query, const Watch& watch) override {
-    return std::move(search_all({&query, 1}, query.workspace.planning.time_limit, watch)[0]);
+    return std::move(search_all({&query, 1}, watch)[0]);
   }
 
   /// Chooses the device for so many.
   void prepare(std::span<const Query> queries);
-  /// They take the first one's settings. Each has the time limit to itself, and the watch ends all.
-  std::vector<Plan> search_all(std::span<const Query> queries, double time_limit, const Watch& watch);
+  /// They take the first one's settings. Each has its own time limit, and the watch ends all.
+  std::vector<Plan> search_all(std::span<const Query> queries, const Watch& watch);
 
  private:
   Toolkit toolkit_;

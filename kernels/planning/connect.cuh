@@ -89,6 +89,7 @@ inline void try_path(Crew& crew, int start_node, int goal_node) {
   for (int i = before, node = goal_node; i < count; ++i, node = goals.parent_of(node))
     goals.read(node, crew.point(i));
   const int line = unproved_line(crew, crew.point(0), count);
+  crew.own.failed_proofs += line == proved ? 0 : 1;
   if (line == proved) {
     crew.own.point_count = count;
   } else if (line < before - 1) {
@@ -110,8 +111,9 @@ struct Advance {
 /// that no passage is too tight.
 inline Advance advance(Crew& crew, const Real* from, Real* to, Real spacing, Real least_kept) {
   const Real berth = Real(0.005) / (one + Real(0.03) * Real(crew.own.checks));
+  const Real fineness = one + least(Real(crew.own.failed_proofs) / 2, Real(4));
   const bool keeps_part = drags_on(crew);
-  const Real share = free_share(crew, from, to, {spacing, berth, keeps_part});
+  const Real share = free_share(crew, from, to, {spacing / fineness, berth, keeps_part});
   if (share == one) return {true, true};
   if (share * crew.distance(from, to) < least_kept) return {false, false};
   crew.mix(to, from, to, Real(0.8) * share);

@@ -46,10 +46,7 @@ struct Crew {
 
   /// From 0 to 1. It depends only on the racer, `own.draws` and `index`.
   Real random(int index) const {
-    unsigned bits = (own.draws * 0x9E3779B9U + stream) ^ (index * 0x85EBCA6BU);
-    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
-    bits = (bits ^ bits >> 15) * 0x846CA68BU;
-    return Real(bits >> 8) * 0x1p-24F;
+    return random_share((own.draws * 0x9E3779B9U + stream) ^ (index * 0x85EBCA6BU));
   }
 
   Real distance(const Real* from, const Real* to) const {

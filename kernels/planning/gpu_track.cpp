@@ -20,6 +20,7 @@ constexpr std::string_view warp_text =
 // Each uses those before it.
 // clang-format off
 constexpr std::string_view search_text =
+#include "kernels/planning/random.cuh.inc"
 #include "kernels/planning/crew.cuh.inc"
 #include "kernels/planning/probe.cuh.inc"
 #include "kernels/planning/proof.cuh.inc"

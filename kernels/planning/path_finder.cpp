@@ -27,6 +27,10 @@ struct PathFinder::State {
   struct Entry {
     const Quest* quest;
     FoundPath* found;
+
+    double time_left() const {
+      return quest->time_limit - found->searching_seconds - found->shortening_seconds;
+    }
   };
 
   State(const Tree& tree, const KernelConfig& config)
@@ -49,7 +53,7 @@ struct PathFinder::State {
     const double begin = profiler::now();
     meet.enter(quests, round, options.resolution, workers);
     const double entered = profiler::now();
-    const double end = entered + options.time_limit - entries[0].found->searching_seconds;
+    const double end = entered + std::ranges::max(entries, {}, &Entry::time_left).time_left();
     const IsOver must_end = [&] { return is_over() || profiler::now() > end; };
     meet.search(*track, must_end);
     const double searched = profiler::now();
@@ -81,8 +85,8 @@ struct PathFinder::State {
                   round, options, is_over);
       }
       std::erase_if(entries, [&](const Entry& entry) {
-        return is_trial || options.gives_up || entry.found->is_found ||
-               entry.found->searching_seconds >= options.time_limit || is_over();
+        return is_trial || options.gives_up || entry.found->is_found || entry.time_left() <= 0 ||
+               is_over();
       });
     }
   }
@@ -135,12 +139,15 @@ struct PathFinder::State {
     }
     if (paths.empty() || paths.size() < parts.size()) return;
     const double begin = profiler::now();
+    const IsOver must_end = [&, end = begin + entry.time_left()] {
+      return is_over() || profiler::now() > end;
+    };
     whole.is_found = true;
-    if (shortens && paths.size() > 1)
+    if (shortens && paths.size() > 1 && !must_end())
       whole.points = rework(meet, *entry.quest, at_once(paths), Stage::prove, is_over);
     if (whole.points.empty()) whole.points = in_turn(paths);
     if (shortens && paths.size() > 1)
-      whole.points = rework(meet, *entry.quest, whole.points, Stage::shorten, is_over);
+      whole.points = rework(meet, *entry.quest, whole.points, Stage::shorten, must_end);
     whole.shortening_seconds += profiler::now() - begin;
   }
 
@@ -153,12 +160,16 @@ struct PathFinder::State {
       quests[i] = quests_by_limb(*entries[i].quest, is_reversed);
       if (is_reversed && quests[i].size() == 1) continue;
       found[i].resize(quests[i].size());
-      for (size_t k = 0; k < quests[i].size(); ++k) parts.push_back({&quests[i][k], &found[i][k]});
+      for (size_t k = 0; k < quests[i].size(); ++k) {
+        quests[i][k].time_limit =
+            entries[i].time_left() / (stream.device() == Device::cpu ? quests[i].size() : 1);
+        parts.push_back({&quests[i][k], &found[i][k]});
+      }
     }
     search(parts, true, options, is_over);
     if (parts.empty()) return;
     for_each(entries.size(), [&](Meet& meet, size_t i) {
-      join(meet, entries[i], found[i], options.shortens && !is_over(), is_over);
+      join(meet, entries[i], found[i], options.shortens, is_over);
     });
   }
 

@@ -13,8 +13,7 @@ struct FinderOptions {
   /// Points a radian, in place of a check of every point.
   std::optional<double> resolution{};
   bool keeps_trees = false;
-  double time_limit = HUGE_VAL;  ///< For each quest on the CPU, and for a batch on a GPU.
-  bool gives_up = false;         ///< When its first trees are full, which most quests never see.
+  bool gives_up = false;  ///< When its first trees are full, which most quests never see.
 };
 
 /// A path of straight lines in joint space.

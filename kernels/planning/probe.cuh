@@ -51,8 +51,9 @@ OUT_OF_LINE int first_blocked_lane(const Crew& crew, const Real* from, const Rea
           block(gap + site.excess(pair) < limit_of(pair));
           if (site.is_exact(pair)) return;
           // Some links are in doubt in every pose, and none is as thin as an obstacle can be.
-          add(gap < limit_of(pair) && (site.is_self(pair) ? sparse_lanes() : Mask(true)), pair, gap,
-              zero);
+          add(gap < limit_of(pair) &&
+                  (site.is_self(pair) && crew.own.failed_proofs == 0 ? sparse_lanes() : Mask(true)),
+              pair, gap, zero);
         });
   };
   refine_in_turn(propose, [&](int lane, const Doubt& doubt) {

@@ -16,6 +16,7 @@ struct Quest {
   /// The finite box that a path stays in. Its sides meet for a coordinate that must not move.
   std::vector<double> lower, upper;
   unsigned seed = 0;
+  double time_limit = HUGE_VAL;  ///< A GPU's batch has the longest of these.
 };
 
 /// Euclidean, with a metre counting as a radian.

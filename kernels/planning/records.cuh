@@ -18,10 +18,11 @@ struct Racer {
   int is_delivered;
   unsigned checks;
   unsigned draws;
-  int attempts;     ///< At a shortcut.
-  int is_done;      ///< With the present stage, or with its trees full.
-  int is_exacting;  ///< Whether probes look inside the links' hulls, which is slow.
-  int is_eager;     ///< Whether each shortcut is proved as it is taken.
+  int attempts;       ///< At a shortcut.
+  int is_done;        ///< With the present stage, or with its trees full.
+  int is_exacting;    ///< Whether probes look inside the links' hulls, which is slow.
+  int failed_proofs;  ///< Each makes probes finer.
+  int is_eager;       ///< Whether each shortcut is proved as it is taken.
 };
 
 constexpr int most_points = 256;

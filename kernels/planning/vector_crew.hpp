@@ -56,6 +56,7 @@ inline Work work_on(const Tile<Real>& tile) {
 
 // Each uses those before it.
 // clang-format off
+#include "kernels/planning/random.cuh"
 #include "kernels/planning/crew.cuh"
 #include "kernels/planning/probe.cuh"
 #include "kernels/planning/proof.cuh"

@@ -208,6 +208,19 @@ TEST_CASE("A plan says what is wrong with its ends") {
   }
 }
 
+TEST_CASE("A limb that has nowhere to go may keep touching something") {
+  Workspace workspace = pucks(2);
+  add_wall(workspace, 0, -0.5, 0.5);
+  workspace.move.start = {-0.8, 0, 0.01, 0.2};
+  workspace.move.goal = {0.8, 0, 0.01, 0.2};
+  const Plan plan = plan_on(Device::cpu, workspace);
+  REQUIRE(plan.is_solved());
+  for (const std::vector<double>& q : plan.path)
+    CHECK(std::pair(q[2], q[3]) == std::pair(0.01, 0.2));
+  workspace.move.goal[2] = 0.5;
+  CHECK(plan_on(Device::cpu, workspace).outcome == Outcome::start_collides);
+}
+
 TEST_CASE("A plan eases off what its start only touches") {
   Workspace workspace = pucks();
   add_wall(workspace, 0, -0.5, 0.5);
@@ -237,6 +250,10 @@ TEST_CASE("A plan reaches a pose goal, and leaves joints outside its group") {
   for (int axis = 0; axis < 3; ++axis)
     CHECK(glm::distance(reached.rotation[axis], target.rotation[axis]) < 1e-3);
   for (const std::vector<double>& q : plan.path) CHECK(q[7] == 0.02);
+
+  workspace.planning.pose_goal.reset();
+  workspace.move.goal[7] = 0.03;
+  CHECK_THAT(plan_on(Device::cpu, workspace).notes.at(0), ContainsSubstring("panda_finger_joint1"));
 }
 
 TEST_CASE("A floating robot is planned for") {
