@@ -62,7 +62,8 @@ std::string declared_name(const fs::path& folder) {
 }
 
 /// Breadth first, and only so far, as the folder may be a whole disk.
-void add_packages_below(const fs::path& root, int depth, std::map<std::string, Paths>& packages) {
+void add_folders_below(const fs::path& root, int depth, std::map<std::string, Paths>& packages,
+                       std::map<std::string, Paths>* others = nullptr) {
   std::deque<std::pair<fs::path, int>> pending{{root, depth}};
   for (int budget = 5000; !pending.empty() && budget > 0; pending.pop_front()) {
     const auto& [folder, levels] = pending.front();
@@ -72,9 +73,10 @@ void add_packages_below(const fs::path& root, int depth, std::map<std::string, P
       --budget;
       if (const std::string name = declared_name(entry); !name.empty()) {
         packages[name].push_back(entry);
-      } else if (levels > 1) {
-        pending.emplace_back(entry, levels - 1);
+        continue;
       }
+      if (others != nullptr) (*others)[entry.filename()].push_back(entry);
+      if (levels > 1) pending.emplace_back(entry, levels - 1);
     }
   }
 }
@@ -160,17 +162,22 @@ Paths ResourceFinder::roots() const {
   return all;
 }
 
-/// Those that only their package.xml, or a search, can tell.
-Paths ResourceFinder::packages_named(const std::string& name) const {
+fs::path ResourceFinder::search(const std::string& package, const fs::path& inside) const {
   std::call_once(has_searched_, [&] {
     constexpr int workspace_depth = 4;
     for (const fs::path& root : roots()) {
       const bool is_workspace = std::ranges::count(parents_, root) == 0 ||
                                 std::ranges::count(given_, root) > 0 || root.filename() == "src";
-      add_packages_below(root, is_workspace ? workspace_depth : 1, nested_packages_);
+      add_folders_below(root, is_workspace ? workspace_depth : 1, nested_packages_);
     }
+    add_folders_below(parents_.front().parent_path() / "meshes", 2, nested_packages_,
+                      &mesh_folders_);
   });
-  return nested_packages_.contains(name) ? nested_packages_.at(name) : Paths();
+  if (nested_packages_.contains(package))
+    return first_existing(nested_packages_.at(package), inside);
+  // Some converters write the meshes' own folder as the package. It counts if there is only one.
+  const bool is_plain = mesh_folders_.contains(package) && mesh_folders_.at(package).size() == 1;
+  return is_plain ? first_existing(mesh_folders_.at(package), inside) : fs::path();
 }
 
 fs::path ResourceFinder::find_in_package(const fs::path& whole) const {
@@ -182,8 +189,7 @@ fs::path ResourceFinder::find_in_package(const fs::path& whole) const {
     folders.push_back(root / package);
   }
   if (fs::path found = first_existing(folders, inside); !found.empty()) return found;
-  if (fs::path found = first_existing(packages_named(package), inside); !found.empty())
-    return found;
+  if (fs::path found = search(package, inside); !found.empty()) return found;
   // A download's folder seldom has its package's name, and may have lost its package.xml. One that
   // has another name is another package, whose "meshes/base.stl" is another mesh.
   folders.assign(parents_.begin(), std::ranges::find_if(parents_, [](const fs::path& folder) {

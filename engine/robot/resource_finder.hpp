@@ -32,7 +32,9 @@ class ResourceFinder {
   using Paths = std::vector<std::filesystem::path>;
 
   Paths roots() const;
-  Paths packages_named(const std::string& name) const;
+  /// In the folders that only their package.xml, or a look further down, can tell.
+  std::filesystem::path search(const std::string& package,
+                               const std::filesystem::path& inside) const;
   std::filesystem::path find_in_package(const std::filesystem::path& whole) const;
   std::filesystem::path find_plain(const std::filesystem::path& path) const;
   std::filesystem::path find_in_given(const std::filesystem::path& path) const;
@@ -42,6 +44,7 @@ class ResourceFinder {
   Paths ros_;
   mutable std::once_flag has_searched_;
   mutable std::map<std::string, Paths> nested_packages_;
+  mutable std::map<std::string, Paths> mesh_folders_;
 };
 
 }  // namespace kinescope

@@ -215,6 +215,13 @@ TEST_CASE("Files are found by every kind of name") {
     CHECK(fs::equivalent(finder.find(name), own));
   }
   CHECK(finder.find("package://hand/meshes/a b.stl") == hands);
+  const std::string shell = folder.write("src/kit-main/meshes/long/visual/c.stl", "");
+  const auto find_shell = [&] {
+    return ResourceFinder(folder / "src/kit-main/urdf/r.urdf", {}).find("package://visual/c.stl");
+  };
+  CHECK(find_shell() == shell);
+  folder.write("src/kit-main/meshes/short/visual/c.stl", "");
+  CHECK_THROWS_AS(find_shell(), NotFound);
   CHECK_THROWS_WITH(finder.find("package://foot/meshes/a b.stl"),
                     says("'foot'") && says(folder / "src/kit-main/urdf") && says("--package-path"));
 }
