@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/ui/formats.hpp"
+#include "kernels/collision/world.hpp"
 
 namespace kinescope::cli {
 namespace {
@@ -21,13 +22,15 @@ std::vector<std::string> cells_of(const Standing& standing) {
   std::vector<std::string> cells{std::format("{}/{}", standing.solved, standing.valid()),
                                  std::to_string(standing.invalid)};
   if (standing.solved == 0) return cells;
-  cells.insert(cells.end(),
-               {ui::time_text(standing.searching.median), ui::time_text(standing.planning.median),
-                ui::time_text(standing.planning.mean), ui::time_text(standing.planning.most),
-                std::format("{:.2f}", standing.length.median),
-                std::format("{:.2f}", standing.roughness.median),
-                ui::millimetres_text(standing.clearance.median),
-                std::format("{:.2f} s", standing.duration.median)});
+  cells.insert(
+      cells.end(),
+      {ui::time_text(standing.searching.median), ui::time_text(standing.planning.median),
+       ui::time_text(standing.planning.mean), ui::time_text(standing.planning.most),
+       std::format("{:.2f}", standing.length.median),
+       std::format("{:.2f}", standing.roughness.median),
+       standing.clearance.median < open_space ? ui::millimetres_text(standing.clearance.median)
+                                              : "open",
+       std::format("{:.2f} s", standing.duration.median)});
   return cells;
 }
 

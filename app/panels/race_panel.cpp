@@ -34,7 +34,7 @@ constexpr std::array<Measure, 4> measures{{
      true},
     {"Length", "In joint space.", [](const Attempt& one) { return one.quality->length; },
      &Standing::length, radians_text},
-    {"Turning", "How far the path's direction turns in joint space. Less is smoother.",
+    {"Roughness", "How far the path's direction turns in joint space. Less is smoother.",
      [](const Attempt& one) { return one.quality->roughness; }, &Standing::roughness, radians_text},
     {"Clearance", "The least along the path.",
      [](const Attempt& one) { return one.quality->clearance; }, &Standing::clearance,

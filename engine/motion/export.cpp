@@ -47,8 +47,13 @@ void refuse_unsafe(const fs::path& path, const TimedMove& timed, double asked, b
                      : "Change the poses or the load");
 }
 
+/// Nothing overrides this for a move that is free, as every plan is.
 void refuse_shortcuts(const fs::path& path, const Workspace& workspace, const TimedMove& timed,
                       const Trajectory& rows) {
+  // Within the limits, lines of 2 ms stray from the curve by micrometres. A hurried move's go
+  // further.
+  const double hurry = std::max(timed.shortest_duration / timed.duration(), 1.0);
+  if (timed.impact || hurry * (rows.time[1] - rows.time[0]) < 0.002001) return;
   const auto impact = impact_between_samples(workspace, timed, rows.time, rows.q);
   if (!impact) return;
   const auto& [part, other] = impact->parts;
@@ -167,8 +172,8 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
   const std::vector<int> joints =
       replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
   const double gap = rows.time[1] - rows.time[0];
-  const bool is_coarse = !replay && !workspace.move.is_line() && gap > 0.1001;
-  if (is_coarse && !options.ignore_limits) refuse_shortcuts(path, workspace, timed, rows);
+  const bool is_curved = !replay && !workspace.move.is_line();
+  if (is_curved) refuse_shortcuts(path, workspace, timed, rows);
   std::optional<Recording> recording;
   if (records_sensors(path, options) && !workspace.sensors.empty()) {
     const double start = replay ? workspace.log->time.front() : 0;
@@ -178,7 +183,7 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
     report.device = recording->device();
   }
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
-  if (is_coarse) {
+  if (is_curved && gap > 0.1001) {
     report.warnings.push_back(std::format(
         "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
         "Export more of them.",

@@ -2,6 +2,7 @@
 
 #include "engine/planning/blocked_line.hpp"
 #include "engine/planning/planner.hpp"
+#include "engine/planning/thinning.hpp"
 #include "engine/robot/summary.hpp"
 #include "kernels/planning/path_finder.hpp"
 
@@ -119,14 +120,6 @@ Vector conjugate(Vector way, const Spot& earlier, const Spot& now) {
   return way;
 }
 
-double distance_from_line(const Vector& q, const Vector& from, const Vector& to) {
-  const double length = joint_distance(from, to), first = joint_distance(from, q),
-               second = joint_distance(q, to);
-  const double along = std::clamp(
-      (first * first - second * second + length * length) / (2 * length + 1e-12), 0.0, length);
-  return along == length ? second : std::sqrt(std::max(first * first - along * along, 0.0));
-}
-
 class FieldDescent final : public Planner {
  public:
   explicit FieldDescent(const Toolkit& toolkit) : finder_(toolkit.finder) {}
@@ -153,8 +146,7 @@ class FieldDescent final : public Planner {
     }
     plan.steps = trail.size() - 1;
     plan.seconds.searching = watch.seconds() - begin;
-    plan.path = {quest.start};
-    thin(watch, trail, plan.path);
+    plan.path = thinned(trail, thinning, checker_, watch);
     if (plan.is_solved() && query.workspace.planning.shortens)
       plan.path = finder_.shorten(quest, plan.path, [&] { return watch.is_over(); });
     plan.seconds.improving = watch.seconds() - begin - plan.seconds.searching;
@@ -212,22 +204,6 @@ class FieldDescent final : public Planner {
         break;
     }
     return true;
-  }
-
-  /// Douglas and Peucker's, with free lines. It adds all but the first point that it keeps.
-  void thin(const Watch& watch, std::span<const Vector> trail, Points& kept) {
-    if (trail.size() <= 2 || watch.is_cancelled()) {
-      kept.insert(kept.end(), trail.begin() + 1, trail.end());
-      return;
-    }
-    const auto stray = [&](const Vector& q) {
-      return distance_from_line(q, trail.front(), trail.back());
-    };
-    const auto furthest = std::ranges::max_element(trail.begin() + 1, trail.end() - 1, {}, stray);
-    if (stray(*furthest) < thinning && is_free(trail.front(), trail.back(), watch))
-      return kept.push_back(trail.back());
-    thin(watch, {trail.begin(), furthest + 1}, kept);
-    thin(watch, {furthest, trail.end()}, kept);
   }
 
   /// What it rests against is what it would meet first on its way to the goal.

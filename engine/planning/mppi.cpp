@@ -1,28 +1,27 @@
 #include "engine/planning/mppi_controller.hpp"
 #include "engine/planning/planner.hpp"
-#include "kernels/runtime/error.hpp"
+#include "engine/planning/thinning.hpp"
 
 namespace kinescope::planning {
 namespace {
 
 constexpr size_t rollouts_drawn = 24;
+/// How far the path's lines may stray from the controller's steps.
+constexpr double thinning = 0.02;
 
 bool is_there(const Quest& quest) { return quest.start == quest.goals[0]; }
 
-/// Only hinges and sliders are driven.
-void refuse_other_joints(const Quest& quest) {
+/// One that the goal moves, and that is neither a hinge nor a slider.
+const Joint* undriven_joint(const Quest& quest) {
   const Tree& tree = quest.tree;
   for (const int link : tree.independent_joints()) {
     const Joint& joint = tree.links[link].joint;
     if (joint.velocity_count() == 1) continue;
     for (int i = joint.q_index; i < joint.q_index + joint.position_count(); ++i) {
-      if (std::abs(quest.goals[0][i] - quest.start[i]) < 1e-9) continue;
-      throw Error(
-          "MPPI drives only hinges and sliders, and the goal moves the {} joint {}. Choose another "
-          "planner.",
-          to_string(joint.type), joint.name);
+      if (std::abs(quest.goals[0][i] - quest.start[i]) >= 1e-9) return &joint;
     }
   }
+  return nullptr;
 }
 
 /// Draws a frame's rollouts with every other step, and the step that was taken.
@@ -40,36 +39,6 @@ void record(const std::vector<double>& from, const MppiController::Frame& frame,
   std::ranges::copy(frame.way, std::back_inserter(strokes.back().q));
 }
 
-/// The points that a free path needs to stay free, and to keep its shape.
-Path::Points thinned(const Path::Points& points, Checker& checker) {
-  constexpr double tolerance = 0.02;
-  const auto can_skip = [&](size_t first, size_t last) {
-    const std::vector<double>& a = points[first];
-    const std::vector<double>& b = points[last];
-    for (size_t k = first + 1; k < last; ++k) {
-      double along = 0;
-      double line = 1e-30;
-      double away = 0;
-      for (size_t i = 0; i < a.size(); ++i) {
-        along += (points[k][i] - a[i]) * (b[i] - a[i]);
-        line += std::pow(b[i] - a[i], 2);
-        away += std::pow(points[k][i] - a[i], 2);
-      }
-      if (along > 0 && away - along * along / line > tolerance * tolerance) return false;
-    }
-    std::vector<double> rows = a;
-    rows.insert(rows.end(), b.begin(), b.end());
-    return !checker.first_obstruction(rows);
-  };
-  Path::Points kept{points.front()};
-  for (size_t first = 0, last = 1; last < points.size(); ++last) {
-    if (last + 1 < points.size() && can_skip(first, last + 1)) continue;
-    kept.push_back(points[last]);
-    first = last;
-  }
-  return kept;
-}
-
 class MppiPlanner final : public Planner {
  public:
   explicit MppiPlanner(const Toolkit& toolkit)
@@ -77,8 +46,8 @@ class MppiPlanner final : public Planner {
 
   void prepare(const Query& query) override {
     mppi_sizes(query.workspace.planning, config_.device);
-    refuse_other_joints(query.quest);
-    if (!controller_ && !is_there(query.quest)) controller_.emplace(query.workspace, config_);
+    if (!controller_ && !is_there(query.quest) && undriven_joint(query.quest) == nullptr)
+      controller_.emplace(query.workspace, config_);
   }
 
   Plan search(const Query& query, const Watch& watch) override {
@@ -89,6 +58,14 @@ class MppiPlanner final : public Planner {
               .path = {quest.start, quest.goals[0]},
               .device = config_.device};
     Plan plan{.path = {quest.start}, .device = config_.device};
+    if (const Joint* joint = undriven_joint(quest)) {
+      plan.outcome = Outcome::local_minimum;
+      plan.why = std::format(
+          "MPPI drives only hinges and sliders, and the goal moves the {} joint {}. Choose another "
+          "planner.",
+          to_string(joint->type), joint->name);
+      return plan;
+    }
     controller_->reset(quest.start, quest.seed);
     // A pose has several goals, and a way that is blocked to one may be open to the next.
     for (const std::vector<double>& goal : quest.goals) {
@@ -103,8 +80,7 @@ class MppiPlanner final : public Planner {
           controller_->distance());
     }
     if (!plan.is_solved()) return plan;
-    plan.path = thinned(plan.path, controller_->checker());
-
+    plan.path = thinned(plan.path, thinning, controller_->checker(), watch);
     plan.seconds.improving = watch.seconds() - plan.seconds.searching;
     return plan;
   }

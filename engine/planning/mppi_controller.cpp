@@ -78,7 +78,7 @@ void MppiController::reset(const std::vector<double>& q, unsigned seed,
                            std::optional<double> tick) {
   now_ = {q, std::vector<double>(q.size())};
   escape_.clear();
-  watch_.forget();
+  hazards_.forget();
   tick_ = tick;
   passed_.reset();
   phase_ = frames_ = 0;
@@ -175,16 +175,16 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   const double tick = tick_seconds(horizon);
   const size_t step_ticks = ticks_a_step(horizon);
   phase_ %= step_ticks;
-  if (watch_.follow(world_, ticks * tick)) is_aimed_ = false;
-  if (watch_.excuse_overlaps(task_.tree, now_.q)) is_aimed_ = false;
+  if (hazards_.follow(world_, ticks * tick)) is_aimed_ = false;
+  if (hazards_.excuse_overlaps(task_.tree, now_.q)) is_aimed_ = false;
   if (!std::exchange(is_aimed_, true)) {
-    Hazards hazards = watch_.hazards();
+    Hazards hazards = hazards_.hazards();
     hazards.is_goal_free = is_goal_free_;
     mppi_.aim(task_, spreads_, hazards);
   }
   const double began = profiler::now();
   std::optional<Mppi::Outlook> outlook =
-      mppi_.improve({sizes, now_.q, now_.v, watch_.walls(), law(horizon),
+      mppi_.improve({sizes, now_.q, now_.v, hazards_.walls(), law(horizon),
                      (step_ticks - phase_) * tick, passed_, seed_, frames_, shown},
                     is_over);
   if (!outlook) return std::nullopt;
@@ -202,7 +202,7 @@ std::optional<MppiController::Frame> MppiController::advance(MppiSizes sizes, si
   }
   frame.is_vetoed = !course;
   if (!course && touch_)
-    watch_.add_wall({*touch_, checker_.nearest(*touch_)[0].gradient}, seconds_ahead(horizon));
+    hazards_.add_wall({*touch_, checker_.nearest(*touch_)[0].gradient}, seconds_ahead(horizon));
   if (!course) course = safe_course({}, horizon, 0);
   if (course) escape_ = *std::move(course);
 

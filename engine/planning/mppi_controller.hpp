@@ -72,7 +72,7 @@ class MppiController {
   Servo plant_;  ///< On the CPU, in f64.
   MotionKernels kernels_;
   Checker checker_;
-  HazardWatch watch_;
+  HazardWatch hazards_;
 
   ServoTask task_;
   std::vector<double> spreads_;

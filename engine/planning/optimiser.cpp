@@ -2,6 +2,7 @@
 
 #include "engine/collision/checker.hpp"
 #include "engine/motion/move_timer.hpp"
+#include "engine/planning/blocked_line.hpp"
 #include "engine/planning/optimiser_rounds.hpp"
 #include "engine/planning/planner.hpp"
 #include "kernels/planning/path_finder.hpp"
@@ -37,6 +38,8 @@ constexpr size_t most_screened = 16, most_judged = 3, most_drawn = 64;
 constexpr int rough_rounds = 2;
 /// After these, a path that RRT-Connect found is better than none.
 constexpr int rounds_before_settling = 7;
+/// While curves are too slow for the duration that is asked, a round must gain this share.
+constexpr double least_gain = 0.01;
 
 /// Adds its lifetime to a sum.
 class Lap {
@@ -89,7 +92,9 @@ class Search {
       judge({quest_.start, quest_.goals[0]});
     for (int index = 0; !plan_.is_solved() && !watch_.is_over(); ++index) {
       const std::vector<Path::Points> paths = first_paths(index);
+      const double before = too_slow_;
       if (!watch_.is_over()) choose_among(improve(paths, index));
+      if (too_slow_ < unlimited && too_slow_ > (1 - least_gain) * before) break;
       if (index + 1 == rounds_before_settling) settle();
     }
     if (!watch_.is_cancelled()) settle();
@@ -110,7 +115,11 @@ class Search {
     if (find_paths(quest, 1, paths) < checks_of_a_hard_search)
       find_paths(quest, std::min(count_ - lines, most_found_paths) - 1, paths);
     std::ranges::stable_sort(paths, {}, length_of);
-    if (!paths.empty() && quest.world == quest_.world) free_path_ = paths[0];
+    if (quest.world != quest_.world) {
+      rough_paths_.insert(rough_paths_.end(), paths.begin(), paths.end());
+    } else if (!paths.empty()) {
+      free_path_ = paths[0];
+    }
     for (size_t i = 0; i < (paths.empty() ? 1 : lines); ++i)
       paths.push_back({quest_.start, quest_.goals[i]});
     return paths;
@@ -239,7 +248,13 @@ class Search {
       return;
     plan_.path = std::move(points);
     if (!is_valid) {
-      plan_.why = "Free curves were found, but none can be followed. " + timed.violations[0].text;
+      if (timed.duration() < timed.shortest_duration)
+        too_slow_ = std::min(too_slow_, timed.shortest_duration);
+      plan_.why = "Free curves were found, but none can be followed. " +
+                  (too_slow_ < unlimited
+                       ? std::format("The quickest takes {:.3f} s, so allow that or more.",
+                                     std::ceil(too_slow_ * 1e3) / 1e3)
+                       : timed.violations[0].text);
       return;
     }
     plan_.why.clear();
@@ -251,7 +266,11 @@ class Search {
 
   /// Not if it is the limits that stand in the way, as they would of that path too.
   void settle() {
-    if (plan_.is_solved() || free_path_.empty() || !plan_.why.empty()) return;
+    if (plan_.is_solved() || !plan_.why.empty()) return;
+    for (const Path::Points& path : rough_paths_) {
+      if (free_path_.empty() && !blocked_line(means_.checker, path, watch_)) free_path_ = path;
+    }
+    if (free_path_.empty()) return;
     plan_.outcome = Outcome::solved;
     plan_.path = free_path_;
     plan_.notes.emplace_back("No optimised curve was found, so this is RRT-Connect's path.");
@@ -264,7 +283,9 @@ class Search {
   Sizes sizes_;
   size_t count_;
   std::mt19937 random_;
-  Path::Points free_path_;  ///< The shortest of the latest round that found any.
+  Path::Points free_path_;                 ///< The shortest of the latest round that found any.
+  std::vector<Path::Points> rough_paths_;  ///< Free for the spheres, and not yet checked further.
+  double too_slow_ = unlimited;  ///< The quickest free curve's duration, if less is asked for.
   Plan plan_;
   double duration_ = 0;       ///< Of that, once it is solved.
   bool is_strained_ = false;  ///< Whether a torque sets it.

@@ -3,15 +3,20 @@
 #include <cmath>
 
 #include "kernels/linalg/loops.hpp"
+#include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
 namespace {
 
+// clang-format off
+#include "kernels/planning/random.cuh"
 #include "kernels/planning/mppi.cuh"
 
 constexpr std::string_view steps_text =
+#include "kernels/planning/random.cuh.inc"
 #include "kernels/planning/mppi.cuh.inc"
     ;
+// clang-format on
 
 static_assert(sizeof(Measures) == Servo::measure_count * sizeof(float));
 
@@ -35,6 +40,28 @@ struct Lookout {
   std::shared_ptr<const World> world{};
 };
 
+/// How many rows the CPU measures between looks at the watch. A row takes from under a microsecond
+/// to most of a millisecond, near a large mesh.
+class Slice {
+ public:
+  explicit Slice(size_t threads) : least_(widest_register * threads) {}
+
+  size_t rows() const { return rows_; }
+  void forget() { rows_ = least_; }
+  void learn(size_t rows, double seconds) {
+    const double fitting = std::min(rows * wanted_seconds / (seconds + 1e-9), 2.0 * rows_);
+    rows_ = least_ * std::clamp<size_t>(fitting / least_, 1, 128);
+  }
+
+ private:
+  /// Rows then share a register with the same others, whatever the slices.
+  static constexpr size_t widest_register = 16;
+  static constexpr double wanted_seconds = 0.004;
+
+  size_t least_;
+  size_t rows_ = least_;
+};
+
 }  // namespace
 
 struct Mppi::State {
@@ -56,6 +83,7 @@ struct Mppi::State {
   Stream stream;
   int width, freedoms;
   int batch;  ///< Rollouts that go through all their stages together.
+  Slice slice;
   Servo servo;
   linalg::Loops loops;
   std::vector<Lookout> lookouts;
@@ -75,6 +103,7 @@ Mppi::State::State(const Tree& tree, const KernelConfig& config)
       width(tree.position_count),
       freedoms(tree.velocity_count),
       batch(config.device == Device::cuda ? 16'384 : troop * config.most_threads()),
+      slice(config.most_threads()),
       servo(tree, config),
       loops(stream, config, steps_text) {
   for (const Tariff& tariff : {own_tariff, obstacle_tariff, threat_tariff})
@@ -156,11 +185,11 @@ bool Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
   const float first_seconds = frame.first_seconds;
   loops.run(rows, ChargeMotion{measured, costs.data(), count, from.horizon, first_seconds / seconds,
                                seconds});
-  // A large cloud takes a CPU microseconds for each row.
-  const size_t most = stream.device() == Device::cuda ? rows : size_t{16} * batch;
-  for (size_t first = 0; first < rows; first += most) {
+  for (size_t first = 0; first < rows;) {
     if (is_over()) return false;
-    const size_t part = std::min(most, rows - first);
+    const double began = profiler::now();
+    const size_t part =
+        stream.device() == Device::cuda ? rows : std::min(slice.rows(), rows - first);
     const size_t state = stride + first * width;
     for (size_t i = 0; i < lookouts.size(); ++i) {
       if (!lookouts[i].world) continue;
@@ -170,6 +199,8 @@ bool Mppi::State::roll_out(const Frame& frame, const Outset& from, const float* 
                                       goal_clearances.data() + i, costs.data() + first, width,
                                       freedoms, from.horizon, seconds / 2});
     }
+    slice.learn(part, profiler::now() - began);
+    first += part;
   }
   if (const int walls = frame.walls.size(); walls > 0) {
     loops.run(rows, ChargeWalls{from.walls, q.data() + stride, v.data() + stride, costs.data(),
@@ -220,6 +251,7 @@ void Mppi::aim(const ServoTask& task, std::vector<double> spreads, const Hazards
   const bool is_remounted =
       it.task.goal.empty() || it.task.tree.links[0].origin != task.tree.links[0].origin;
   it.task = task;
+  it.slice.forget();
   it.spreads = std::move(spreads);
   it.goal_clearances.queue_copy_from(std::vector<float>(it.lookouts.size(), open_space));
   it.q.queue_copy_from(std::vector<float>(task.goal.begin(), task.goal.end()));

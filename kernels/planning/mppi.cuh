@@ -17,9 +17,7 @@ struct Dice {
   unsigned state;
 
   Dice stirred(unsigned with) const {
-    unsigned x = state + 0x9E3779B9U * (with + 1);
-    x = (x ^ x >> 16) * 0x7FEB352DU;
-    x = (x ^ x >> 15) * 0x846CA68BU;
+    const unsigned x = scrambled(state + 0x9E3779B9U * (with + 1));
     return {x ^ x >> 16};
   }
   float uniform() {

@@ -238,7 +238,7 @@ TEST_CASE("A race fills its table, opens a seed's plan, and can be cancelled") {
   CHECK(racer.entrant(PlannerKind::rrt_connect).standing.length.median ==
         Approx(user.navigator.attempt()->quality.length));
   CHECK(racer.entrant(PlannerKind::mppi).attempts.empty());
-  for (const char* plot : {"Success", "Time", "Length", "Turning", "Clearance"})
+  for (const char* plot : {"Success", "Time", "Length", "Roughness", "Clearance"})
     CHECK(user.sees(std::format("Roadmap {}", plot)));
   const bool is_slower = racer.entrant(PlannerKind::roadmap).standing.planning.median >
                          racer.entrant(PlannerKind::rrt_connect).standing.planning.median;

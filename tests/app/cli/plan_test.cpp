@@ -103,6 +103,33 @@ TEST_CASE_METHOD(Rink, "plan goes past a limit only when it is told to") {
   check_goes_round(output, 1.1);
 }
 
+TEST_CASE_METHOD(Rink, "plan never writes samples whose lines cut through an obstacle") {
+  folder.write("set/scene.yaml", ball);
+  folder.write("set/request1.yaml", request_to(0.8));
+  const std::string duration = GENERATE("20", "0.002");
+  for (Words words : {Words{"--scene", scene, "--request", request, "-o", output},
+                      {"--problems", folder / "set", "-o", folder / "plans"}}) {
+    words.insert(words.end(), {"--samples", "2", "--ignore-limits", "--duration", duration});
+    CHECK_THAT(refusal(plan(words)), says("between them") && says("ball"));
+  }
+  CHECK(!std::filesystem::exists(output));
+  CHECK(!std::filesystem::exists(folder / "plans/plan1.csv"));
+}
+
+TEST_CASE("A race goes on past a planner that cannot drive the robot") {
+  const json report = run_json(
+      {"plan", "rover", "--to", "2,1,3", "--planner", "mppi,rrt-connect", "--device", "cpu"});
+  CHECK(report["solved"] == true);
+  CHECK(report["attempts"][0]["solved"] == false);
+  CHECK(report["attempts"][0]["valid"] == true);
+  CHECK_THAT(report["attempts"][0]["why"], says("only hinges and sliders"));
+}
+
+TEST_CASE("A race's table gives no clearance where nothing is checked") {
+  CHECK_THAT(succeed({"plan", "pendulum", "--to", "3", "--seeds", "2"}).out,
+             says("open") && !says(" mm"));
+}
+
 TEST_CASE_METHOD(Rink, "plan races planners, and writes the quickest motion") {
   const Words words = plan({"--scene", scene, "--request", request, "-o", output, "--planner",
                             "rrt-connect,roadmap", "--seeds", "3"});

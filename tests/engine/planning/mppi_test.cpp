@@ -292,7 +292,23 @@ TEST_CASE("MPPI holds a floating base, and refuses to move it") {
   Planning planner(workspace, {.device = Device::cpu});
   CHECK(planner.plan(workspace).is_solved());
   workspace.move.goal[0] += 1;
-  CHECK_THROWS_WITH(planner.plan(workspace), says("only hinges and sliders"));
+  CHECK_THAT(planner.plan(workspace).why, says("only hinges and sliders"));
+}
+
+TEST_CASE("MPPI looks at the watch often until it has timed its rows, which changes no result") {
+  const Workspace workspace = swing_past_post();
+  const auto frame_on = [&](int threads, size_t& looks) {
+    MppiController controller(workspace, {.threads = threads});
+    controller.reset(workspace.move.start, 1);
+    controller.follow(workspace, world_of(*workspace.robot, workspace.scene), workspace.move.goal);
+    return controller.advance({128, 16}, 1, 128, [&] { return ++looks == 0; })->outlook;
+  };
+  size_t looks = 0;
+  const Mppi::Outlook one = frame_on(1, looks);
+  CHECK(looks >= 10);
+  const Mppi::Outlook two = frame_on(2, looks);
+  CHECK(one.costs == two.costs);
+  CHECK(one.plan == two.plan);
 }
 
 DEVICE_TEST("MPPI's choice is as good as its best rollout, whatever the count") {

@@ -255,6 +255,28 @@ TEST_CASE("The optimiser refuses a count of guesses that is out of range") {
   CHECK_THROWS_AS(Planning(workspace, {}).plan(workspace), Error);
 }
 
+TEST_CASE("The optimiser gives RRT-Connect's path if time runs out in its first round") {
+  Workspace workspace = panda_at_a_post();
+  Planning planning(workspace, {.device = Device::cpu});
+  REQUIRE(planning.plan(workspace).is_solved());
+  workspace.planning.guesses = 100'000;
+  workspace.planning.time_limit = 0.5;
+  const Plan plan = planning.plan(workspace);
+  REQUIRE(plan.is_solved());
+  CHECK(plan.notes.back().ends_with("RRT-Connect's path."));
+}
+
+TEST_CASE("The optimiser gives up on a duration that is too short, and names one that will do") {
+  Workspace workspace = panda_at_a_post();
+  workspace.move.duration = 0.5;
+  Planning planning(workspace, {.device = Device::cpu});
+  const Plan plan = planning.plan(workspace);
+  REQUIRE(plan.outcome == Outcome::breaks_limits);
+  CHECK(plan.steps < 1000);
+  workspace.move.duration = std::stod(plan.why.substr(plan.why.find("takes ") + 6));
+  check_motion(workspace, planning.plan(workspace));
+}
+
 DEVICE_TEST("The optimiser ends at its time limit, or when it is cancelled") {
   Workspace workspace = optimising("cart-pole", {-0.8, 0}, {0.8, 0});
   add_box(workspace, {9, 0.02, 9}, {0, 0, 0});
