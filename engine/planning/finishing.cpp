@@ -4,8 +4,6 @@
 
 #include <ranges>
 
-
-
 namespace kinescope::planning {
 namespace {
 

@@ -123,8 +123,9 @@ constexpr Real convex_tolerance = is_single ? 1e-6 : 1e-12;
 /// Between the cores, starting from the unit vector `normal`. The distance is the width of a slab
 /// that lies between them, so rounding or a lack of steps can only make it too small. It is not
 /// above zero if they meet, and is `far` if it is `limit` or more.
-FLATTENED __attribute__((noinline)) inline Contact core_contact(Convex a, const Pose& a_in_b, Convex b,
-                                                      Point normal, Real limit) {
+FLATTENED __attribute__((noinline)) inline Contact core_contact(Convex a, const Pose& a_in_b,
+                                                                Convex b, Point normal,
+                                                                Real limit) {
   Contact contact{-far, normal, {}};
   Simplex simplex{};
   Real at_most = far;

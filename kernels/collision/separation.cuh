@@ -79,8 +79,8 @@ inline Real slab_between(const Cell& a, const Pose& a_in_b, const Cell& b) {
 
 /// From a mesh. It descends both hierarchies, always through the larger cell, and stops at the
 /// first overlap.
-inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& b,
-                                         Real limit, Want want) {
+inline Contact surface_contact(const Shape& a, const Pose& a_in_b, const Shape& b, Real limit,
+                               Want want) {
   struct Entry {
     int a, b;
     Real bound;
@@ -206,8 +206,8 @@ struct Cargo {
 };
 
 /// In the world. A distance of `limit` or more is given as `far`.
-FLATTENED __attribute__((noinline)) inline Contact separation(const Cargo& a, const Cargo& b, Real limit,
-                                                    Want want) {
+FLATTENED __attribute__((noinline)) inline Contact separation(const Cargo& a, const Cargo& b,
+                                                              Real limit, Want want) {
   Contact best = no_contact;
   for (const Shape* own = a.first; own != a.end; ++own) {
     const Pose own_pose = a.pose * inverse(own->inward);

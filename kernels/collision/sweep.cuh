@@ -158,8 +158,8 @@ void sweep_obstacles(const Site& site, const Cluster& cluster, LimitOf limit_of,
 /// Calls `look(pair, meet)` for each checked pair whose bounds are nearer than `limit_of(pair)`,
 /// which for obstacles may depend only on the part's lever. `meet(limit, visit)` visits the pair's
 /// balls that are nearer than `limit` in some lane, and a visit may lower that, or end the visits
-/// with `-far`. Tips come before the base, as they are likelier to be near. So is the robot itself in a random
-/// pose, but not along a planner's line.
+/// with `-far`. Tips come before the base, as they are likelier to be near. So is the robot itself
+/// in a random pose, but not along a planner's line.
 template <bool IsSelfFirst = true, class IsOpen, class LimitOf, class Look>
 void sweep(const Site& site, IsOpen is_open, LimitOf limit_of, Look look) {
   const World& world = site.world;

@@ -50,7 +50,8 @@ class CpuKernel final : public Kernel {
     scratch.reserve((inputs + outputs + placed) * sizeof(Real) + code_.spill_bytes());
     Real* rows = reinterpret_cast<Real*>(scratch.data());
     std::fill_n(rows, inputs + outputs + placed, Real{1});
-    Tile<Real> tile{record_.data(), rows, rows + inputs + outputs, rows + inputs, 0, Code::run_at, &code_};
+    Tile<Real> tile{record_.data(), rows,  rows + inputs + outputs, rows + inputs, 0,
+                    Code::run_at,   &code_};
     const auto run_tile = std::array<void (*)(Query, const Tile<Real>&), 3>{
         run_sse2, run_avx2,
         run_avx512}[static_cast<size_t>(config().instructions.value_or(cpu_info().instructions))];

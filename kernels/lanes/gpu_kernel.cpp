@@ -129,10 +129,10 @@ trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
       plan.recipe.query == Query::potential ? "Field" : "World", uniform_count(plan),
       placed_count(plan), uses_shared);
   CompileRequest request = gpu_source(
-      config,
-      std::format("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch), records_text,
-                  arguments, trace::function_source(plan.placing, "place_item", config.fast_math),
-                  thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
+      config, std::format("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch),
+                          records_text, arguments,
+                          trace::function_source(plan.placing, "place_item", config.fast_math),
+                          thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
   request.is_relaxed = true;
   return {std::move(request), pitch * size_of(plan.placing.precision)};
 }

@@ -15,7 +15,9 @@ struct Work {
   /// Rows count through all the arrays, in their order.
   Number input(int row) const { return load_lanes(inputs + (row + 1) * row_stride); }
 
-  void set_input(int row, const Number& value) { store_lanes(inputs + (row + 1) * row_stride, value); }
+  void set_input(int row, const Number& value) {
+    store_lanes(inputs + (row + 1) * row_stride, value);
+  }
 
   void place(const Number& sample = zero) {
     store_lanes(inputs, sample);

@@ -35,7 +35,8 @@ inline void drop_points(Crew& crew) {
   constexpr int most_ahead = 6;
   for (int before = 0; before + 2 < crew.own.point_count; ++before) {
     const int last = crew.own.point_count - 1;
-    for (int after = last < before + most_ahead ? last : before + most_ahead; after > before + 1; --after) {
+    for (int after = last < before + most_ahead ? last : before + most_ahead; after > before + 1;
+         --after) {
       if (replace_between(crew, before, after, crew.spare_point(0), 0)) break;
     }
   }
@@ -43,7 +44,8 @@ inline void drop_points(Crew& crew) {
 
 /// Draws some of a corner's coordinates toward the line between its neighbours.
 inline void pull_corner(Crew& crew, int corner, Real share, Real odds) {
-  const Real *before = crew.point(corner - 1), *own = crew.point(corner), *after = crew.point(corner + 1);
+  const Real *before = crew.point(corner - 1), *own = crew.point(corner),
+             *after = crew.point(corner + 1);
   const Real in = crew.distance(before, own), out = crew.distance(own, after);
   Real* pulled = crew.spare_point(1);
   together(crew.width(), [&](int k) {
@@ -57,8 +59,10 @@ inline void pull_corner(Crew& crew, int corner, Real share, Real odds) {
 inline void cut_corner(Crew& crew, int corner, Real share) {
   const Real* own = crew.point(corner);
   Real *first = crew.spare_point(1), *second = crew.spare_point(2);
-  crew.mix(first, own, crew.point(corner - 1), least(share * (Real(0.5) + crew.random(0)), Real(0.95)));
-  crew.mix(second, own, crew.point(corner + 1), least(share * (Real(0.5) + crew.random(1)), Real(0.95)));
+  crew.mix(first, own, crew.point(corner - 1),
+           least(share * (Real(0.5) + crew.random(0)), Real(0.95)));
+  crew.mix(second, own, crew.point(corner + 1),
+           least(share * (Real(0.5) + crew.random(1)), Real(0.95)));
   const Real saved =
       crew.distance(first, own) + crew.distance(own, second) - crew.distance(first, second);
   if (saved > least_saving) replace_between(crew, corner - 1, corner + 1, crew.spare_point(0), 2);
@@ -76,13 +80,14 @@ inline void shorten_once(Crew& crew) {
   const int pass = own.attempts++;
   if (pass == 0) crew.copy(crew.point(0, 1), crew.point(0), own.point_count);
   if (pass < passes) {
-    const int kind = pass % 4;
-    if (kind == 0) drop_points(crew);
-    for (int corner = own.point_count - 1; kind != 0 && corner-- > 1;) {
+    enum Kind { dropping, cutting, pulling_all, straightening_some, kinds };
+    const int kind = pass % kinds;
+    if (kind == dropping) return drop_points(crew);
+    for (int corner = own.point_count - 1; corner-- > 1;) {
       ++own.draws;
-      if (kind == 1) cut_corner(crew, corner, 0.4);
-      if (kind == 2) pull_corner(crew, corner, 0.4, 1);
-      if (kind == 3) pull_corner(crew, corner, 1, 0.3);
+      if (kind == cutting) cut_corner(crew, corner, 0.4);
+      if (kind == pulling_all) pull_corner(crew, corner, 0.4, 1);
+      if (kind == straightening_some) pull_corner(crew, corner, 1, 0.3);
     }
     return;
   }

@@ -42,7 +42,7 @@ class TileCode {
     }
   }
 
- /// The same, for a caller that has only a pointer.
+  /// The same, for a caller that has only a pointer.
   static void run_at(const void* code, const Real* inputs, Real* results, int count) {
     static_cast<const TileCode*>(code)->run(inputs, results, count);
   }
