@@ -62,10 +62,11 @@ void Workbench::open_with(const LoadOptions& load, const fs::path& path,
       });
     };
   };
+  const auto retry = [this, path, kind, then = std::move(then)](const LoadOptions& fuller) {
+    open_with(fuller, path, kind, then);
+  };
   jobs.start(std::format("Opening {}", path.filename().string()),
-             asking_for_arguments(*this, path, load, work, [=, this](const LoadOptions& fuller) {
-               open_with(fuller, path, kind, then);
-             }));
+             asking_for_arguments(*this, path, load, work, retry));
 }
 
 void Workbench::carry_on_with(const WorkspaceFile& file, std::shared_ptr<Preview> preview) {

@@ -244,16 +244,15 @@ TEST_CASE("Changed clouds and pictures are read or refused", "[fuzz]") {
       "VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH 2\nHEIGHT 1\n"
       "VIEWPOINT 0 0 0 1 0 0 0\nPOINTS 2\nDATA ";
   const std::string rows = "1 2 3\n0.5 0 -1\n";
-  for (const auto& [name, bytes] : std::map<std::string, std::string>{
-           {"text.ply", ply("ascii") + rows},
-           {"binary.ply", ply("binary_little_endian") + six},
-           {"text.pcd", pcd + "ascii\n" + rows},
-           {"binary.pcd", pcd + "binary\n" + six},
-           {"packed.pcd", pcd + "binary_compressed\n" + packed + six},
-           {"cloud.xyz", "x y z\n" + rows},
-           {"cloud.npy", npy_preamble("<f4", std::array<size_t, 2>{2, 3}) + six}}) {
-    fuzz(folder.write(name, bytes), read_cloud);
-  }
+  const std::map<std::string, std::string> clouds{
+      {"text.ply", ply("ascii") + rows},
+      {"binary.ply", ply("binary_little_endian") + six},
+      {"text.pcd", pcd + "ascii\n" + rows},
+      {"binary.pcd", pcd + "binary\n" + six},
+      {"packed.pcd", pcd + "binary_compressed\n" + packed + six},
+      {"cloud.xyz", "x y z\n" + rows},
+      {"cloud.npy", npy_preamble("<f4", std::array<size_t, 2>{2, 3}) + six}};
+  for (const auto& [name, bytes] : clouds) fuzz(folder.write(name, bytes), read_cloud);
   fuzz(folder.write("grey.png", encode_png({3, 2, std::vector<std::uint8_t>(24, 99)})), read_photo);
 }
 
