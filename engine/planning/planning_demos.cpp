@@ -40,9 +40,10 @@ Solid& add(Workspace& workspace, const char* name, Form form, double size, glm::
 constexpr Arm right_of_table{-0.95, 0.35, 0, -2.05, 0, 2.4, -0.15};
 constexpr Arm over_tray{1.25, 0.3, 0, -2.1, 0, 2.4, 2.05};
 
+/// The goal is deep inside, or the trees would meet at once.
 Workspace cage() {
   Workspace workspace = panda_in("cage", PlannerKind::rrt_connect, right_of_table,
-                                 {-0.25, 1.43, 1.23, -2.21, -2.64, 2.59, 2.03});
+                                 {-2.85, -1.38, -1.99, -1.75, 2.33, 2.47, 2.63});
   add(workspace, "post", Form::cylinder, 0.12, {0.55, 0, 0.05}, blue).length = 0.7;
   return workspace;
 }

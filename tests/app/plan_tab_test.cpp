@@ -304,6 +304,19 @@ TEST_CASE("A demo opens from the menu, and is presented with the panels hidden")
   CHECK_FALSE(user.sees("Planner"));
 }
 
+TEST_CASE("RRT-Connect's demo grows trees that are worth watching") {
+  Workspace demo = find_demo("rrt-connect").make();
+  demo.planning.time_limit = 600;
+  planning::Planning planner(demo, {.device = Device::cpu});
+  // Each vector width has its own search, so no one seed's count can be relied on.
+  std::vector<size_t> branches;
+  for (int i = 0; i < 7; ++i, ++demo.planning.seed)
+    branches.push_back(planner.plan(demo, {.is_recorded = true}).strokes.size());
+  CHECK(branches[0] >= 12);
+  std::ranges::sort(branches);
+  CHECK(branches[3] >= 36);
+}
+
 TEST_CASE("Each planner's demo has an obstacle between its ends, which only the field fails at") {
   for (const PlannerKind planner : planner_kinds) {
     CAPTURE(to_string(planner));
