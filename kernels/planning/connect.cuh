@@ -92,6 +92,8 @@ inline void try_path(Crew& crew, int start_node, int goal_node) {
   crew.own.failed_proofs += line == proved ? 0 : 1;
   if (line == proved) {
     crew.own.point_count = count;
+    crew.own.bridge[0] = start_node;
+    crew.own.bridge[1] = goal_node;
   } else if (line < before - 1) {
     starts.cut_off(starts.ancestor_of(start_node, before - 2 - line));
   } else if (line >= before) {

@@ -188,6 +188,8 @@ std::vector<FoundPath::Branch> Meet::branches(size_t quest) const {
       if (parent != i && !is_cut_off) all.push_back({trees[tree][parent].q, q, tree});
     }
   }
+  const auto [from, to] = leader(quest).bridge;
+  if (has_path(quest)) all.push_back({trees[0][from].q, trees[1][to].q, 0});
   return all;
 }
 

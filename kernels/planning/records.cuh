@@ -14,6 +14,7 @@ struct QuestRecord {
 struct Racer {
   int node_counts[2];  ///< Of the start's tree and of the goals'.
   int point_count;     ///< Of its path, once it has one.
+  int bridge[2];       ///< The node of each tree at which that path joins them.
   int first_count;     ///< Of that path before it was shortened.
   int is_delivered;
   unsigned checks;
