@@ -138,7 +138,7 @@ ResourceFinder::ResourceFinder(const fs::path& file, Paths package_paths)
     folder = (fs::absolute(folder) / "").lexically_normal().parent_path();
   std::error_code ignored;
   // A colcon install links to its sources, and either side may have the meshes.
-  const fs::path whole = fs::absolute(file);
+  const fs::path whole = fs::absolute(file, ignored);
   for (fs::path folder : {fs::weakly_canonical(whole, ignored).parent_path(),
                           fs::weakly_canonical(whole.parent_path(), ignored)}) {
     for (; folder.has_relative_path() || parents_.empty(); folder = folder.parent_path()) {
