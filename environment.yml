@@ -56,3 +56,9 @@ dependencies:
   - font-ttf-ubuntu=0.83
   # Tests
   - catch2=3
+  # xacro, which is not on conda-forge
+  - python=3.12
+  - pyyaml=6
+  - pip
+  - pip:
+      - xacro==2.1.1
