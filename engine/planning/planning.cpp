@@ -149,7 +149,7 @@ std::vector<Plan> Planning::plan_all(std::span<const Workspace> workspaces,
   }
   for (size_t i = 0, next = 0; i < plans.size(); ++i) {
     const auto& [own, seconds] = *posed[i];
-    plans[i] = own.failure ? *own.failure : std::move(searched[next++]);
+    plans[i] = own.failure ? Plan(*own.failure) : std::move(searched[next++]);
     plans[i].seconds.preparing += seconds;
   }
   at_desks([&](Desk& desk, size_t i) { desk.finish(posed[i]->first, watch, plans[i]); });
