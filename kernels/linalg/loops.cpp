@@ -41,13 +41,7 @@ CompileRequest Loops::cuda_source(std::string_view text) {
 
 Loops::Loops(const Stream& stream, const KernelConfig& config, std::string_view text)
     : stream_(stream), workers_(config.threads), sums_(stream) {
-  if (stream.device() == Device::cpu) return;
-  CompileRequest source = cuda_source(text);
-  source.architecture = selected_gpu().architecture;
-  const std::string cubin = compile_to_cubin(source, config.cache_folder);
-  cudaLibrary_t library = nullptr;
-  CUDA_CHECK(cudaLibraryLoadData, &library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0);
-  library_ = {library, cudaLibraryUnload};
+  if (stream.device() == Device::cuda) library_.emplace(cuda_source(text), config.cache_folder);
 }
 
 Loops::~Loops() {
@@ -58,11 +52,7 @@ void Loops::launch(const char* entry, int count, void* step) {
   if (count == 0) return;
   const profiler::Range range(profiler::Domain::kernel, entry, stream_);
   const void*& function = kernels_[entry];
-  if (function == nullptr) {
-    cudaKernel_t kernel = nullptr;
-    CUDA_CHECK(cudaLibraryGetKernel, &kernel, library_.get(), entry);
-    function = kernel;
-  }
+  if (function == nullptr) function = library_->kernel(entry);
   // Few items spread over more multiprocessors in small blocks.
   const int threads = count < 1 << 15 ? 32 : 128;
   std::array<void*, 2> arguments{step, &count};

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <map>
-#include <memory>
+#include <optional>
 
-#include "kernels/runtime/compile.hpp"
 #include "kernels/runtime/cpu_workers.hpp"
+#include "kernels/runtime/gpu_library.hpp"
 #include "kernels/runtime/kernel_config.hpp"
 #include "kernels/runtime/mirror.hpp"
-
-struct CUlib_st;
 
 /// Follows a step's struct in a .cuh. In a GPU's source it defines the step's kernel instead.
 #define LOOP(Step) \
@@ -54,7 +52,7 @@ class Loops {
 
   Stream stream_;
   CpuWorkers workers_;
-  std::shared_ptr<CUlib_st> library_;
+  std::optional<GpuLibrary> library_;
   std::map<const char*, const void*> kernels_;
   Mirror sums_;
 };
