@@ -7,17 +7,6 @@
 namespace kinescope::planning {
 namespace {
 
-Move move_through(const Query& query, const Path::Points& points, std::optional<double> pause) {
-  std::vector<Waypoint> poses(points.size());
-  for (size_t i = 0; i < poses.size(); ++i) {
-    poses[i].q = kinescope::posed(query.quest.tree, points[i], {});
-    poses[i].pause = pause;
-  }
-  Move move = query.workspace.move;
-  set_poses(move, std::move(poses));
-  return move;
-}
-
 /// Adds the middles of those pieces, each of which lies along one line.
 void halve(Path::Points& points, const std::set<size_t>& pieces) {
   for (const size_t piece : pieces | std::views::reverse) {
@@ -33,6 +22,17 @@ size_t piece_at(const Path& path, double progress) {
 }
 
 }  // namespace
+
+Move move_through(const Query& query, const Path::Points& points, std::optional<double> pause) {
+  std::vector<Waypoint> poses(points.size());
+  for (size_t i = 0; i < poses.size(); ++i) {
+    poses[i].q = kinescope::posed(query.quest.tree, points[i], {});
+    poses[i].pause = pause;
+  }
+  Move move = query.workspace.move;
+  set_poses(move, std::move(poses));
+  return move;
+}
 
 bool Finisher::judge(const Posed& posed, Move move, Plan& plan) {
   // The robot first goes straight to where the search began.

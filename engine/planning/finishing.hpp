@@ -5,6 +5,9 @@
 
 namespace kinescope::planning {
 
+/// The query's move, through those points. With a pause it stops at each.
+Move move_through(const Query& query, const Path::Points& points, std::optional<double> pause);
+
 /// Makes one robot's paths into timed moves, and judges them.
 class Finisher {
  public:

@@ -3,6 +3,7 @@
 #include "engine/collision/checker.hpp"
 #include "engine/motion/move_timer.hpp"
 #include "engine/planning/blocked_line.hpp"
+#include "engine/planning/finishing.hpp"
 #include "engine/planning/optimiser_rounds.hpp"
 #include "engine/planning/planner.hpp"
 #include "kernels/planning/path_finder.hpp"
@@ -238,10 +239,8 @@ class Search {
   /// Makes it the plan, if it is the best so far.
   void judge(Path::Points points) {
     Workspace workspace = query_.workspace;
-    workspace.log.reset();
-    std::vector<Waypoint> poses;
-    for (const std::vector<double>& q : points) poses.push_back({q});
-    set_poses(workspace.move, std::move(poses));
+
+    workspace.move = move_through(query_, points, {});
     const TimedMove timed = means_.toolkit.timer.time(workspace);
     const bool is_valid = query_.ignores_limits || timed.violations.empty();
     if (timed.impact || (plan_.is_solved() && !(is_valid && timed.shortest_duration < duration_)))
