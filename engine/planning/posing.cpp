@@ -107,7 +107,7 @@ void unwind(const Workspace& workspace, const Quest& quest, std::vector<double>&
 }  // namespace
 
 /// Feet may stay on a floor, if the joints between them have nowhere to go.
-void Poser::excuse_still_contacts(Posed& posed) {
+Nearest Poser::excuse_still_contacts(Posed& posed) {
   auto& [workspace, quest, is_recorded, ignores_limits] = posed.query;
   const Tree& tree = quest.tree;
   const std::optional<PoseGoal>& pose_goal = workspace.planning.pose_goal;
@@ -121,7 +121,8 @@ void Poser::excuse_still_contacts(Posed& posed) {
     };
     return joint_distance(part_of(workspace.move.start), part_of(workspace.move.goal)) > 0;
   };
-  if (checker_.nearest(posed.start)[0].clearance >= least_clearance) return;
+  if (Nearest nearest = checker_.nearest(posed.start)[0]; nearest.clearance >= least_clearance)
+    return nearest;
   for (const PartPair& pair : checker_.grazes(posed.start)) {
     const std::vector<int> between =
         links_between(tree, quest.world->parts[pair[0]].link, quest.world->parts[pair[1]].link);
@@ -133,6 +134,7 @@ void Poser::excuse_still_contacts(Posed& posed) {
     }
   }
   quest.world = checker_.world();
+  return checker_.nearest(posed.start)[0];
 }
 
 /// A grasped object still rests on its table, so what only touches is eased off.
@@ -144,9 +146,7 @@ void Poser::settle_start(Posed& posed) {
   quest.start = posed.start = clamped(quest.tree, limits, workspace.move.start);
   for (const Coordinate& one : position_coordinates(quest.tree, posed.joints))
     posed.start[one.index] = workspace.move.start[one.index];
-  excuse_still_contacts(posed);
-
-  const Nearest first = checker_.nearest(posed.start)[0];
+  const Nearest first = excuse_still_contacts(posed);
   Nearest nearest = quest.start == posed.start ? first : checker_.nearest(quest.start)[0];
   for (int step = 0; step < 16 && nearest.clearance < least_clearance && first.clearance > -deepest;
        ++step) {

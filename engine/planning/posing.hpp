@@ -24,7 +24,8 @@ class Poser {
   Posed pose(const Workspace& workspace, bool ignores_limits = false);
 
  private:
-  void excuse_still_contacts(Posed& posed);
+  /// Gives what is nearest at the start, of the pairs that are left.
+  Nearest excuse_still_contacts(Posed& posed);
   void settle_start(Posed& posed);
   void settle_joint_goal(Posed& posed);
   void settle_pose_goal(Posed& posed);
