@@ -8,11 +8,15 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-missing-field-initializers)
+# The layers go into the library too, which shows only what its header declares.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-unknown-pragmas)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 include(third_party/dependencies.cmake)
 include(cmake/embed_text.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/share_folder.cmake)
 
 # Nearly every file parses these, which would otherwise be much of the build's time.
@@ -27,7 +31,6 @@ function(add_layer name folder)
 endfunction()
 
 embed_text(kernels/*.cuh shaders/* engine/*.py)
-embed_file(${PHILOX_HEADER} curand_philox4x32_x.h)
 
 add_layer(kinescope_kernels kernels)
 # Their loops are left to the vectoriser, which cannot handle a sine and a cosine once they are merged.
@@ -38,10 +41,10 @@ set_source_files_properties(kernels/control/on_cpu.cpp PROPERTIES
 set_source_files_properties(kernels/optimiser/stepper.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=fast;-Wno-psabi" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(kernels/sensor/on_cpu.cpp PROPERTIES
-  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-fno-builtin-sinf;-fno-builtin-cosf;-Wno-unknown-pragmas")
+  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-fno-builtin-sinf;-fno-builtin-cosf")
 # A fused multiply-add would let rays slip between triangles.
 set_source_files_properties(kernels/rays/on_cpu.cpp PROPERTIES
-  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-ffp-contract=off;-Wno-unknown-pragmas")
+  COMPILE_OPTIONS "${vectorising};-O3;-fno-thread-jumps;-ffp-contract=off")
 # The program chooses among these as it runs.
 set_source_files_properties(kernels/lanes/avx2.cpp kernels/planning/avx2.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-mavx2;-mfma;-ffp-contract=fast")
@@ -68,6 +71,7 @@ target_link_libraries(kinescope_engine
 
 add_layer(kinescope_app app)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(kinescope_app PRIVATE $<$<BOOL:${KINESCOPE_SANITIZE}>:-O0>)
 target_link_libraries(kinescope_app
   PUBLIC kinescope_engine imgui::imgui implot::implot PkgConfig::epoxy
   PRIVATE glfw CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)

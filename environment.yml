@@ -8,14 +8,13 @@ dependencies:
   - ninja=1
   - ccache=4
   - pkg-config=0.29
-  # CUDA. Kernels are compiled at run time, so NVRTC takes the place of nvcc.
+  # CUDA. Kernels are compiled at run time, by NVRTC.
   - cuda-version=13.0
   - cuda-crt-dev_linux-64
   - cuda-cudart-dev
   - cuda-nvrtc-dev
   - cuda-nvtx-dev
   - cuda-profiler-api
-  - libcurand-dev
   # These are loaded on first use.
   - libcublas-dev
   - libcusolver-dev
@@ -56,6 +55,8 @@ dependencies:
   - font-ttf-ubuntu=0.83
   # Tests
   - catch2=3
+  - cuda-nvcc-impl  # Builds the example on a generated header.
+  - libcurand-dev  # The reference for random bits.
   # xacro, which is not on conda-forge
   - python=3.12
   - pyyaml=6

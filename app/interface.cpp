@@ -129,7 +129,7 @@ void Interface::show_tab(std::string_view name) {
   std::string known;
   for (const auto* tabs : {&side_tabs_, &lower_tabs_}) {
     for (const Tab& tab : *tabs) {
-      known += std::format("{}{}", known.empty() ? "" : ", ", tab.name);
+      known += formatted("{}{}", known.empty() ? "" : ", ", tab.name);
       if (strcasecmp(tab.name, std::string(name).c_str()) != 0) continue;
       wanted_tabs_.push_back(&tab);
       return;

@@ -137,7 +137,7 @@ void run_window(Workbench& bench, glm::ivec2 size) {
     interface.note_frame_time(pacer.frame_seconds());
     const Document& document = bench.document;
     const std::string wanted =
-        std::format("{}{} – Kinescope", document.is_unsaved() ? "*" : "", document.name());
+        formatted("{}{} – Kinescope", document.is_unsaved() ? "*" : "", document.name());
     if (std::exchange(title, wanted) != wanted) glfwSetWindowTitle(window, title.c_str());
   }
   glfwHideWindow(window);  // An export may still have to finish.

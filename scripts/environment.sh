@@ -1,5 +1,6 @@
 # Sourced. Installs conda environments under .conda/, with no root and no activation.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=$root/build${KINESCOPE_SANITIZE:+/${KINESCOPE_SANITIZE//,/-}}
 
 micromamba_version=2.9.0-0
 micromamba_sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3

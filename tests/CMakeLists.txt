@@ -14,6 +14,7 @@ catch_discover_tests(kinescope-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 
 
 add_library(mock-gpu MODULE EXCLUDE_FROM_ALL support/mock_gpu.cpp)
 target_link_libraries(mock-gpu PRIVATE cuda::runtime)
+set_target_properties(mock-gpu PROPERTIES CXX_VISIBILITY_PRESET default)
 add_dependencies(kinescope-tests mock-gpu)
 add_test(NAME "A GPU that fails" COMMAND kinescope-tests "[mock-gpu]")
 set_tests_properties("A GPU that fails" PROPERTIES

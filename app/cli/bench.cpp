@@ -35,13 +35,13 @@ void print_results(const Json& results, const Console& console) {
                                               "GB/s", "ops/item", "first ms", "error", "tuning"}};
   for (const Json& result : results) {
     const auto cell = [&](const char* key, int decimals, double scale = 1) {
-      return std::format("{:.{}f}", scale * result[key].get<double>(), decimals);
+      return formatted("{:.{}f}", scale * result[key].get<double>(), decimals);
     };
     rows.push_back({result["kernel"], cell("batch", 0), cell("median_us", 2), cell("stddev_us", 2),
                     cell("median_us", 3, 1e3 / result["batch"].get<double>()),
                     cell("gigabytes_per_second", 1), cell("operations", 0),
-                    cell("first_result_ms", 1),
-                    std::format("{:.1e}", result["error"].get<double>()), result["tuning"]});
+                    cell("first_result_ms", 1), formatted("{:.1e}", result["error"].get<double>()),
+                    result["tuning"]});
   }
   print_table(console, rows);
 }

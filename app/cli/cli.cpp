@@ -1,7 +1,6 @@
 #include "app/cli/cli.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "app/cli/command.hpp"
 #include "app/cli/option_groups.hpp"
@@ -49,8 +48,8 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       if (app_.get_subcommands().empty() && !options_.robot.empty() &&
           error.get_name() == "ExtrasError") {
-        console.err << std::format("If '{}' is meant as a command, there is none of that name.\n",
-                                   options_.robot);
+        console.err << formatted("If '{}' is meant as a command, there is none of that name.\n",
+                                 options_.robot);
       }
       return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
     }

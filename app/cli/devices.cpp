@@ -42,7 +42,7 @@ Json ceilings_json(const Ceilings& ceilings) {
 }
 
 void print_facts(const Console& console, const std::vector<Fact>& facts) {
-  for (const auto& [name, value] : facts) console.out << std::format("{:<20}{}\n", name, value);
+  for (const auto& [name, value] : facts) console.out << formatted("{:<20}{}\n", name, value);
   console.out << '\n';
 }
 
@@ -62,9 +62,9 @@ void devices(const Options& options, const Console& console) {
   for (const GpuInfo& gpu : cuda.gpus) print_facts(console, facts_of(gpu));
   if (device == Device::cuda) print_facts(console, facts_of(read_telemetry()));
   if (options.measure) print_facts(console, facts_of(measure()));
-  console.out << std::format("Kernels run on the {}.{}\n",
-                             device == Device::cuda ? "first GPU" : "CPU",
-                             cuda.usable() ? "" : " " + cuda.problem);
+  console.out << formatted("Kernels run on the {}.{}\n",
+                           device == Device::cuda ? "first GPU" : "CPU",
+                           cuda.usable() ? "" : " " + cuda.problem);
 }
 
 }  // namespace kinescope::cli

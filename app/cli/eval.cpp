@@ -75,9 +75,9 @@ void eval(const Options& options, const Console& console) {
                                 {"precision", precision},
                                 {"frame", frame}});
   }
-  console.out << std::format("Wrote {}: {} items in {} on {}{}.\n", options.output.string(),
-                             result.count, precision, device,
-                             is_robot ? ", tool frame " + frame : "");
+  console.out << formatted("Wrote {}: {} items in {} on {}{}.\n", options.output.string(),
+                           result.count, precision, device,
+                           is_robot ? ", tool frame " + frame : "");
 }
 
 }  // namespace kinescope::cli

@@ -24,8 +24,8 @@ void film_and_report(const WorkspaceFile& file, const Options& options, const Co
                                 {"violations", violations},
                                 {"notes", timed.notes}});
   }
-  console.out << std::format("Wrote {}: {} pictures over {:.4g} s.\n", output, times.size(),
-                             duration);
+  console.out << formatted("Wrote {}: {} pictures over {:.4g} s.\n", output, times.size(),
+                           duration);
 }
 
 }  // namespace kinescope::cli

@@ -14,21 +14,21 @@ namespace kinescope::cli {
 namespace {
 
 void print_findings(const Console& console, const Identification& found) {
-  const auto number = [](double value) { return std::format("{:.4g}", value); };
+  const auto number = [](double value) { return formatted("{:.4g}", value); };
   std::vector<std::vector<std::string>> rows{
       {"base parameter", "model", "estimate", "deviation", "unit"}};
   for (const Estimate& base : found.base_parameters) {
     const bool is_open = base.standing == Standing::undetermined;
     rows.push_back({base.name + (base.terms.size() > 1 ? " + ..." : ""), number(base.model),
                     is_open ? "undetermined" : number(base.value),
-                    std::format("{:.2g}", base.deviation), base.unit});
+                    formatted("{:.2g}", base.deviation), base.unit});
   }
   if (!found.payload) {
     print_table(console, rows);
     const auto count = [&](Standing standing) {
       return std::ranges::count(found.parameters, standing, &Estimate::standing);
     };
-    console.out << std::format(
+    console.out << formatted(
         "\nOf the {} parameters, {} are determined alone, {} only in combination and {} not at "
         "all. --json lists them.\n\n",
         found.parameters.size(), count(Standing::determined), count(Standing::combined),
@@ -82,7 +82,7 @@ void identify(const Options& options, const Console& console) {
   print_remarks(console, "warning", found.warnings);
   if (options.json) return print_json(console, report_json(found, workspace));
   print_findings(console, found);
-  console.out << std::format("Wrote {}.\n", output.string());
+  console.out << formatted("Wrote {}.\n", output.string());
 }
 
 }  // namespace kinescope::cli

@@ -34,9 +34,9 @@ void ik(const Options& options, const Console& console) {
   if (result.solved < count) {
     print_remarks(
         console, "warning",
-        {std::format("{} of {} poses were not reached. There `success` is false, and `q` is "
-                     "the closest that was found.",
-                     count - result.solved, count)});
+        {formatted("{} of {} poses were not reached. There `success` is false, and `q` is "
+                   "the closest that was found.",
+                   count - result.solved, count)});
   }
   const std::string_view device = to_string(result.config.device);
   const std::string_view precision = to_string(result.config.precision);
@@ -49,9 +49,8 @@ void ik(const Options& options, const Console& console) {
                                 {"precision", precision},
                                 {"frame", frame}});
   }
-  console.out << std::format("Wrote {}: {} of {} poses of {} reached, searching in {} on {}.\n",
-                             options.output.string(), result.solved, count, frame, precision,
-                             device);
+  console.out << formatted("Wrote {}: {} of {} poses of {} reached, searching in {} on {}.\n",
+                           options.output.string(), result.solved, count, frame, precision, device);
 }
 
 }  // namespace kinescope::cli

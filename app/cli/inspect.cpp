@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include <format>
 #include <ostream>
 
 #include "app/cli/command.hpp"
@@ -93,7 +92,7 @@ Json robot_json(const Robot& robot, const Workspace& workspace) {
 
 void print_joints(const Robot& robot, const Console& console) {
   const auto cell = [](double limit) {
-    return std::isinf(limit) ? "-" : std::format("{:.5g}", limit);
+    return std::isinf(limit) ? "-" : formatted("{:.5g}", limit);
   };
   std::vector<std::vector<std::string>> rows{
       {"joint", "type", "lower", "upper", "velocity", "acceleration", "jerk", "effort"}};
@@ -118,9 +117,9 @@ void inspect(const Options& options, const Console& console) {
   robot.problems = problems_of(*workspace.robot);
   if (options.json) return print_json(console, robot_json(robot, workspace));
 
-  console.out << std::format("{}: {} degrees of freedom, {} links, {:.6g} kg\n{}\n\n", robot.name,
-                             robot.tree.velocity_count, robot.tree.links.size(),
-                             total_mass(robot.tree), robot.path.string());
+  console.out << formatted("{}: {} degrees of freedom, {} links, {:.6g} kg\n{}\n\n", robot.name,
+                           robot.tree.velocity_count, robot.tree.links.size(),
+                           total_mass(robot.tree), robot.path.string());
   print_joints(robot, console);
   console.out << "\nTool: " << robot.tree.links[workspace.setup.tool].name << '\n';
   if (!robot.poses.empty()) console.out << "Poses: " << join(robot.poses, &NamedPose::name) << '\n';

@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* torque_option = "--torque-limit";
 
-std::string option_of(const WeightKind& kind) { return std::format("--{}-weight", kind.name); }
+std::string option_of(const WeightKind& kind) { return formatted("--{}-weight", kind.name); }
 
 void apply_torque_limit(std::string_view pair, Workspace& workspace) {
   const Tree& tree = workspace.robot->tree;
@@ -91,7 +91,7 @@ void add_optimise_options(CLI::App& app, Options& options) {
       ->check(between(least_control_duration, most_control_duration));
   const auto add_number = [&](const std::string& name, auto& value, double least, double most,
                               const char* help) {
-    app.add_option(name, value, std::format("{}; {} unless given", help, value))
+    app.add_option(name, value, formatted("{}; {} unless given", help, value))
         ->check(between(least, most));
   };
   add_number("--steps", setup.steps, 3, most_control_steps, "Each has its own torques");
@@ -137,7 +137,7 @@ void optimise(const Options& options, const Console& console) {
   print_remarks(console, "warning", result.violations);
   if (options.json)
     return print_json(console, json_of(result, workspace.control, options.output.string()));
-  console.out << std::format(
+  console.out << formatted(
       "Wrote {}: {} samples over {:.4g} s, at a cost of {:.6g} after {} iterations.\n",
       options.output.string(), result.log->time.size(), result.duration, result.cost,
       result.costs.size());

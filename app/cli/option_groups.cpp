@@ -1,7 +1,5 @@
 #include "app/cli/option_groups.hpp"
 
-#include <format>
-
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/io/text.hpp"
 #include "engine/planning/race.hpp"
@@ -12,7 +10,7 @@ CLI::Validator between(double low, double high) {
   const auto check = [=](const std::string& word) {
     const std::optional<double> value = parse_number(word);
     if (value && *value >= low && *value <= high) return std::string();
-    return std::format("'{}' is not a number from {:.15g} to {:.15g}", word, low, high);
+    return formatted("'{}' is not a number from {:.15g} to {:.15g}", word, low, high);
   };
   return {check, ""};
 }
@@ -59,7 +57,7 @@ void add_robot_options(CLI::App& app, Options& options) {
       std::string name = pair.substr(0, equals);
       if (name.ends_with(':')) name.pop_back();  // As ROS writes it.
       if (name.empty() || equals == std::string::npos)
-        throw CLI::ValidationError("--arg", std::format("'{}' is not NAME=VALUE", pair));
+        throw CLI::ValidationError("--arg", formatted("'{}' is not NAME=VALUE", pair));
       options.load.arguments[name] = pair.substr(equals + 1);
     }
   };
@@ -92,7 +90,7 @@ void add_field_options(CLI::App& app, Options& options) {
   add_triple(app, "--goal", options.field_goal, "What the potential field draws to");
   Field& field = options.field;
   const auto add = [&](const char* name, double& value, double least, const char* help) {
-    app.add_option(name, value, std::format("{}; {} unless given", help, value))
+    app.add_option(name, value, formatted("{}; {} unless given", help, value))
         ->check(between(least, 1e6));
   };
   add("--attraction", field.attraction, 0, "The goal's gain");

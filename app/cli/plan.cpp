@@ -24,12 +24,12 @@ struct Result {
 
 std::string sentence_of(const Attempt& attempt) {
   const Quality& quality = *attempt.quality;
-  return std::format("Planned by {}, with seed {}, in {}: a length of {:.3g}{}.\n",
-                     to_string(attempt.planner), attempt.seed,
-                     ui::time_text(attempt.seconds.planning()), quality.length,
-                     quality.clearance < open_space
-                         ? std::format(", and {} clear", ui::millimetres_text(quality.clearance))
-                         : "");
+  return formatted("Planned by {}, with seed {}, in {}: a length of {:.3g}{}.\n",
+                   to_string(attempt.planner), attempt.seed,
+                   ui::time_text(attempt.seconds.planning()), quality.length,
+                   quality.clearance < open_space
+                       ? formatted(", and {} clear", ui::millimetres_text(quality.clearance))
+                       : "");
 }
 
 /// Returns what there is to say of the file, as text or as JSON.

@@ -178,9 +178,9 @@ class FolderRun {
     std::vector<std::string> lines;
     lines.reserve(owners.size());
     for (const auto& [note, own] : owners) {
-      lines.push_back(std::format("{}{}: {}", problems_[own[0]].name(),
-                                  own.size() > 1 ? std::format(" and {} more", own.size() - 1) : "",
-                                  note));
+      lines.push_back(formatted("{}{}: {}", problems_[own[0]].name(),
+                                own.size() > 1 ? formatted(" and {} more", own.size() - 1) : "",
+                                note));
     }
     print_remarks(console_, "note", lines);
   }
@@ -216,17 +216,17 @@ class FolderRun {
     print_standings(console_, standings());
     for (size_t i = 0, listed = 0; i < problems_.size() && listed < most_listed; ++i) {
       if (bests_[i].is_solved()) continue;
-      console_.out << std::format("{}{}: {}\n", listed++ == 0 ? "\n" : "", problems_[i].name(),
-                                  attempts_[i].why);
+      console_.out << formatted("{}{}: {}\n", listed++ == 0 ? "\n" : "", problems_[i].name(),
+                                attempts_[i].why);
     }
-    console_.out << std::format("\nRead {} problem{} in {}, and planned in {}.\n",
-                                ui::count_text(problems_.size()), problems_.size() == 1 ? "" : "s",
-                                ui::time_text(seconds_["reading"]),
-                                ui::time_text(seconds_["planning"]));
+    console_.out << formatted("\nRead {} problem{} in {}, and planned in {}.\n",
+                              ui::count_text(problems_.size()), problems_.size() == 1 ? "" : "s",
+                              ui::time_text(seconds_["reading"]),
+                              ui::time_text(seconds_["planning"]));
     const size_t solved = std::ranges::count_if(bests_, &Plan::is_solved);
     if (!options_.output.empty() && solved > 0)
-      console_.out << std::format("Wrote {} of them to {}.\n", ui::count_text(solved),
-                                  options_.output.string());
+      console_.out << formatted("Wrote {} of them to {}.\n", ui::count_text(solved),
+                                options_.output.string());
   }
 
   void refuse_unsolved() const {

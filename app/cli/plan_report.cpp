@@ -19,18 +19,17 @@ Json json_of(const Quality& quality) {
 }
 
 std::vector<std::string> cells_of(const Standing& standing) {
-  std::vector<std::string> cells{std::format("{}/{}", standing.solved, standing.valid()),
+  std::vector<std::string> cells{formatted("{}/{}", standing.solved, standing.valid()),
                                  std::to_string(standing.invalid)};
   if (standing.solved == 0) return cells;
   cells.insert(
       cells.end(),
       {ui::time_text(standing.searching.median), ui::time_text(standing.planning.median),
        ui::time_text(standing.planning.mean), ui::time_text(standing.planning.most),
-       std::format("{:.2f}", standing.length.median),
-       std::format("{:.2f}", standing.roughness.median),
+       formatted("{:.2f}", standing.length.median), formatted("{:.2f}", standing.roughness.median),
        standing.clearance.median < open_space ? ui::millimetres_text(standing.clearance.median)
                                               : "open",
-       std::format("{:.2f} s", standing.duration.median)});
+       formatted("{:.2f} s", standing.duration.median)});
   return cells;
 }
 

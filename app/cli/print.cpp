@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <format>
 #include <ostream>
 
 #include "app/cli/command.hpp"
@@ -24,7 +23,7 @@ void print_table(const Console& console, const std::vector<std::vector<std::stri
   }
   for (const auto& row : rows) {
     std::string line;
-    for (size_t k = 0; k < row.size(); ++k) line += std::format("{:{}}  ", row[k], widths[k]);
+    for (size_t k = 0; k < row.size(); ++k) line += formatted("{:{}}  ", row[k], widths[k]);
     console.out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
   }
 }

@@ -35,7 +35,7 @@ bool suits(Problem& problem, const Workspace& workspace, const Console& console)
     return true;
   } catch (const Error& error) {
     print_remarks(console, "note",
-                  {std::format("{} is left out. {}", problem.entry->name, error.what())});
+                  {formatted("{} is left out. {}", problem.entry->name, error.what())});
     return false;
   }
 }
@@ -87,17 +87,17 @@ Json problem_json(const Problem& problem) {
 }
 
 std::string problem_heading(const Problem& problem) {
-  return std::format("{}{}, {}, {} memory\n",
-                     problem.entry->family == Family::robot ? problem.robot_name + " on " : "",
-                     describe(problem.config.device), to_string(problem.config.precision),
-                     to_string(problem.memory()));
+  return formatted("{}{}, {}, {} memory\n",
+                   problem.entry->family == Family::robot ? problem.robot_name + " on " : "",
+                   describe(problem.config.device), to_string(problem.config.precision),
+                   to_string(problem.memory()));
 }
 
 void warn_of_throttling(const Console& console, const Problem& problem, const std::string& cause) {
   if (cause.empty()) return;
   print_remarks(
       console, "warning",
-      {std::format("The GPU was throttled by {} while {} was timed.", cause, problem.entry->name)});
+      {formatted("The GPU was throttled by {} while {} was timed.", cause, problem.entry->name)});
 }
 
 }  // namespace kinescope::cli

@@ -22,7 +22,7 @@ void scene(const Options& options, const Console& console) {
   const size_t count = workspace.scene.objects.size();
   if (options.json)
     return print_json(console, {{"output", path}, {"objects", count}, {"notes", notes}});
-  console.out << std::format("Wrote {} {} to {}\n", count, count == 1 ? "object" : "objects", path);
+  console.out << formatted("Wrote {} {} to {}\n", count, count == 1 ? "object" : "objects", path);
 }
 
 }  // namespace kinescope::cli

@@ -130,7 +130,7 @@ void screenshot(const Options& options, const Console& console) {
     report.update(studied);
     return print_json(console, report);
   }
-  console.out << std::format("Wrote {}.\n", options.output.string());
+  console.out << formatted("Wrote {}.\n", options.output.string());
 }
 
 }  // namespace kinescope::cli

@@ -65,7 +65,7 @@ void write_and_report(const Capture& capture, Device device, const Json& about,
   print_remarks(console, "note", notes);
   const sensor::Raster& raster = picture_of(capture, product).raster;
   if (!options.json) {
-    console.out << std::format(
+    console.out << formatted(
         "Wrote {} from {} by {} {} of {}, on {}.\n", options.output.string(), raster.width,
         raster.height, capture.sensor.is_lidar() ? "rays" : "pixels",
         options.input.empty() ? capture.sensor.name : options.input.string(), to_string(device));

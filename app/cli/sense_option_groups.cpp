@@ -10,7 +10,7 @@ namespace {
 std::string in_radians(const std::string& word) {
   if (!word.ends_with("deg")) return word;
   const std::optional<double> degrees = parse_number(word.substr(0, word.size() - 3));
-  return degrees ? std::format("{}", glm::radians(*degrees)) : word;
+  return degrees ? formatted("{}", glm::radians(*degrees)) : word;
 }
 
 /// The sensor's own check has the ranges, and its message names the setting.

@@ -39,15 +39,15 @@ void note_move(const Workspace& workspace, const TimedMove& timed, double durati
   for (const Violation& violation : timed.violations)
     notes.push_back("The move breaks a limit. " + violation.text);
   if (timed.duration() > duration) {
-    notes.push_back(std::format("The move takes {:.4g} s, so the simulation ends before it does.",
-                                timed.duration()));
+    notes.push_back(formatted("The move takes {:.4g} s, so the simulation ends before it does.",
+                              timed.duration()));
   }
   for (const Link& link : workspace.robot->tree.links) {
     const auto start = timed.start.begin() + link.joint.q_index;
     if (link.joint.type == JointType::floating &&
         !std::equal(start, start + 7, timed.goal.begin() + link.joint.q_index)) {
       notes.push_back(
-          std::format("{} has no motor, so it does not follow the move.", link.joint.name));
+          formatted("{} has no motor, so it does not follow the move.", link.joint.name));
     }
   }
 }
@@ -64,7 +64,7 @@ void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
     scenario = {workspace, scenario.motion, find_footing(*workspace.robot)};
   }
   if (shortest < scenario.controls.step) {
-    notes.push_back(std::format(
+    notes.push_back(formatted(
         "Some rows of torques last only {:.3g} s, and a step may pass over them. Lower --dt.",
         shortest));
   }
@@ -95,7 +95,7 @@ void simulate(const Options& options, const Console& console) {
     note_move(workspace, timed, request.duration, notes);
   if (torques) fit_step_to(*torques, scenario, notes);
   if (torques && !torques->left_out.empty())
-    notes.push_back(std::format("These get no torque: {}.", join(torques->left_out)));
+    notes.push_back(formatted("These get no torque: {}.", join(torques->left_out)));
   print_remarks(console, "note", notes);
 
   const RolloutReport report = export_rollouts(options.output, scenario, request, options.compute);
@@ -119,17 +119,17 @@ void simulate(const Options& options, const Console& console) {
                        {"violations", report.violations},
                        {"notes", notes}});
   }
-  console.out << std::format("Wrote {}: {} samples{} over {:.4g} s, in steps of {:.4g} s.\n",
-                             options.output.string(), report.rows,
-                             robots > 1 ? std::format(" of {} robots", robots) : "",
-                             request.duration, report.step);
+  console.out << formatted("Wrote {}: {} samples{} over {:.4g} s, in steps of {:.4g} s.\n",
+                           options.output.string(), report.rows,
+                           robots > 1 ? formatted(" of {} robots", robots) : "", request.duration,
+                           report.step);
 }
 
 void warn_of_divergence(const Console& console, size_t diverged, size_t robots) {
   if (diverged == 0) return;
   print_remarks(console, "warning",
-                {std::format("{} of {} robots diverged and were stopped. 'diverged' flags them.",
-                             diverged, robots)});
+                {formatted("{} of {} robots diverged and were stopped. 'diverged' flags them.",
+                           diverged, robots)});
 }
 
 }  // namespace kinescope::cli

@@ -24,7 +24,7 @@ std::vector<std::pair<std::string, Value>> by_name(const std::array<Value, Count
   return choices;
 }
 
-std::string option_of(const FactorKind& kind) { return std::format("--{}-weight", kind.name); }
+std::string option_of(const FactorKind& kind) { return formatted("--{}-weight", kind.name); }
 
 void apply_settings(const Options& options, SmoothingSetup& setup) {
   const SmoothingSetup& given = options.smoothing;
@@ -91,7 +91,7 @@ void add_smooth_options(CLI::App& app, Options& options) {
       ->check(between(1, 1e6));
   for (const FactorKind& kind : factor_kinds) {
     app.add_option(option_of(kind), setup.weights.*kind.weight,
-                   std::format("{}; 1 unless given", kind.meaning))
+                   formatted("{}; 1 unless given", kind.meaning))
         ->type_name("W")
         ->check(between(0, largest_weight));
   }
@@ -136,12 +136,12 @@ void smooth(const Options& options, const Console& console) {
     report.update(json_of(result));
     return print_json(console, report);
   }
-  console.out << std::format("Smoothed {} knots by {} in {}, with {} iteration{}.",
-                             ui::count_text(result.knots()), to_string(result.descent.solver),
-                             ui::time_text(result.seconds), result.iterations(),
-                             result.iterations() == 1 ? "" : "s");
+  console.out << formatted("Smoothed {} knots by {} in {}, with {} iteration{}.",
+                           ui::count_text(result.knots()), to_string(result.descent.solver),
+                           ui::time_text(result.seconds), result.iterations(),
+                           result.iterations() == 1 ? "" : "s");
   if (const std::optional<double> stray = result.descent.furthest_stray)
-    console.out << std::format(" The tool strays by up to {}.", ui::millimetres_text(*stray));
+    console.out << formatted(" The tool strays by up to {}.", ui::millimetres_text(*stray));
   console.out << '\n' << exported.str();
 }
 

@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include <format>
 #include <ostream>
 
 #include "app/cli/command.hpp"
@@ -48,10 +47,9 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
   }
   const bool is_limited =
       std::abs(duration - timed.shortest_duration) < 1e-9 && !timed.bottleneck.empty();
-  console.out << std::format("Wrote {}: {} samples{} over {:.4g} s{}.\n", options.output.string(),
-                             samples,
-                             frames > 0 ? std::format(" and {} sensor frames", frames) : "",
-                             duration, is_limited ? ", set by the " + timed.bottleneck : "");
+  console.out << formatted("Wrote {}: {} samples{} over {:.4g} s{}.\n", options.output.string(),
+                           samples, frames > 0 ? formatted(" and {} sensor frames", frames) : "",
+                           duration, is_limited ? ", set by the " + timed.bottleneck : "");
 }
 
 void trajectory(const Options& options, const Console& console) {

@@ -11,7 +11,7 @@
 namespace kinescope::cli {
 namespace {
 
-std::string microseconds(double seconds) { return std::format("{:.2f}", 1e6 * seconds); }
+std::string microseconds(double seconds) { return formatted("{:.2f}", 1e6 * seconds); }
 
 void list_winners(const Options& options, const Console& console) {
   for (const std::string& name : options.kernels) find_kernel(name);
@@ -43,8 +43,8 @@ TuneResult tune_showing_progress(const Problem& problem, const Options& options,
   if (&console.err != &std::cerr || isatty(STDERR_FILENO) == 0)
     return tune(problem, options.search);
   TuneResult result = tune(problem, options.search, {}, [&](const TuneProgress& progress) {
-    console.err << std::format("\r{}: {} of {} tunings", problem.entry->name,
-                               progress.trials.size(), progress.space_size);
+    console.err << formatted("\r{}: {} of {} tunings", problem.entry->name, progress.trials.size(),
+                             progress.space_size);
   });
   console.err << "\r\033[K";
   return result;
@@ -101,7 +101,7 @@ void tune(const Options& options, const Console& console) {
     json.push_back(result_json(problem, result, is_stored));
     rows.push_back(
         {problem.entry->name, std::to_string(problem.config.batch),
-         std::format("{} of {}", result.trials.size(), result.space_size),
+         formatted("{} of {}", result.trials.size(), result.space_size),
          microseconds(result.by_default.seconds), microseconds(result.winner.seconds),
          tuning_text(result.winner.tuning, problem.knobs()) +
              (result.winner.tuning == result.by_default.tuning ? " (the default)" : "")});

@@ -33,7 +33,7 @@ void write_video(const fs::path& path, const VideoFormat& format, const Footage&
                  const std::stop_token& stop) {
   replace_file(path, [&](const fs::path& temporary) {
     const Image first = footage.picture(0);
-    const std::string settings = std::format(
+    const std::string settings = formatted(
         "-v error -y -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {}",
         first.width, first.height, footage.rate, format.arguments);
     const std::vector<std::string_view> words = split(settings);
@@ -46,7 +46,7 @@ void write_video(const fs::path& path, const VideoFormat& format, const Footage&
   });
 }
 
-std::string frame_name(size_t index) { return std::format("frame_{:06}.png", index); }
+std::string frame_name(size_t index) { return formatted("frame_{:06}.png", index); }
 
 /// The folder is replaced whole, so nothing but frames may be in it.
 void check_holds_only_frames(const fs::path& folder) {
@@ -64,7 +64,7 @@ void check_holds_only_frames(const fs::path& folder) {
 
 void write_frames(const fs::path& wanted, const Footage& footage) {
   const fs::path folder = fs::weakly_canonical(fs::absolute(wanted));
-  const fs::path fresh = folder.parent_path() / std::format(".kinescope-{}-frames.part", getpid());
+  const fs::path fresh = folder.parent_path() / formatted(".kinescope-{}-frames.part", getpid());
   const fs::path earlier = fs::path(fresh).replace_extension(".old");
   std::error_code ignored;
   try {

@@ -31,10 +31,10 @@ std::optional<std::string> Filming::advance() {
   if (count_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     const std::string output = output_of(film_.path);
     try {
-      return std::format("Wrote {}, with {} pictures.", output, count_.get());
+      return formatted("Wrote {}, with {} pictures.", output, count_.get());
     } catch (const Error&) {
       if (!stop_.stop_requested()) throw;
-      return std::format("The export was stopped, so {} was not written.", output);
+      return formatted("The export was stopped, so {} was not written.", output);
     }
   }
   const std::scoped_lock lock(mutex_);

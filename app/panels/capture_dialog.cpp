@@ -38,7 +38,7 @@ bool CaptureDialog::draw_settings() {
   if (options_.product == Product::result && result.content == sensor::Content::cloud)
     ui::checkbox("In the world's frame, not the lidar's", options_.in_world);
   if (!is_held)
-    ui::problem(std::format("{} cannot hold it. Choose from: {}.", extension, join(extensions)));
+    ui::problem(formatted("{} cannot hold it. Choose from: {}.", extension, join(extensions)));
   return is_held;
 }
 

@@ -56,9 +56,9 @@ void draw_stages(std::vector<Stage>& chain, Sensing& sensing, std::span<const La
                       ImGui::GetCursorScreenPos().y);
   const size_t selected = sensing.focus().stage;
   for (size_t i = 0; i < chain.size(); ++i) {
-    ui::checkbox(std::format("##Stage {}", i + 1).c_str(), chain[i].is_on);
+    ui::checkbox(formatted("##Stage {}", i + 1).c_str(), chain[i].is_on);
     ImGui::SameLine();
-    if (ui::selectable(std::format("{}. {}", i + 1, chain[i].info().name), i == selected))
+    if (ui::selectable(formatted("{}. {}", i + 1, chain[i].info().name), i == selected))
       select(sensing, i);
   }
   for (const Launch& launch : launches) {
@@ -73,10 +73,10 @@ void draw_fusing(Sensor& sensor, const Capture* capture) {
       "result is the same.");
   if (capture == nullptr) return;
   const size_t count = capture->launches.size();
-  const std::string launches = std::format("{} launch{}", count, count == 1 ? "" : "es");
+  const std::string launches = formatted("{} launch{}", count, count == 1 ? "" : "es");
   ImGui::SameLine(0, ui::em(1));
-  ui::dim_text(std::format("{}: {}. Rays: {}", launches, ui::time_text(chain_seconds(*capture)),
-                           ui::time_text(capture->seconds)));
+  ui::dim_text(formatted("{}: {}. Rays: {}", launches, ui::time_text(chain_seconds(*capture)),
+                         ui::time_text(capture->seconds)));
   ui::mark(launches);
 }
 
@@ -101,7 +101,7 @@ void draw_parameter(const Workbench& bench, const sensor::Parameter& parameter, 
         ui::number(name, shown, {-unlimited, unlimited}, 0.02 * scale * size, format.c_str()))
       value = std::clamp(shown / scale, parameter.least, parameter.most);
   }
-  ui::tooltip(std::format("{}.", parameter.summary));
+  ui::tooltip(formatted("{}.", parameter.summary));
 }
 
 void draw_parameters(const Workbench& bench, Stage& stage) {
@@ -109,7 +109,7 @@ void draw_parameters(const Workbench& bench, Stage& stage) {
   ui::heading(std::string(info.name).c_str());
   for (size_t k = 0; k < info.parameters.size(); ++k)
     draw_parameter(bench, info.parameters[k], stage.values[k]);
-  ui::note(std::format("{}.", info.summary));
+  ui::note(formatted("{}.", info.summary));
 }
 
 }  // namespace

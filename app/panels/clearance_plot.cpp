@@ -26,10 +26,10 @@ void draw_clearance_plot(Workbench& bench, Inspector& inspector) {
   const std::optional<Impact>& impact = bench.timed().impact;
   if (impact) {
     ui::coloured_text(ui::colour(palette::alarm),
-                      std::format("First collides at {:.2f} s", impact->time));
+                      formatted("First collides at {:.2f} s", impact->time));
   } else {
-    ui::dim_text(std::format("Least: {} at {:.2f} s",
-                             ui::millimetres_text(curve->clearances[least]), curve->times[least]));
+    ui::dim_text(formatted("Least: {} at {:.2f} s", ui::millimetres_text(curve->clearances[least]),
+                           curve->times[least]));
   }
 
   const float width = ImGui::GetContentRegionAvail().x;

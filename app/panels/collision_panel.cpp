@@ -28,7 +28,7 @@ void draw_verdict(const Inspector& inspector) {
   } else {
     ui::coloured_text(
         ui::colour(palette::alarm),
-        contacts.size() == 1 ? "Colliding" : std::format("{} pairs collide", contacts.size()));
+        contacts.size() == 1 ? "Colliding" : formatted("{} pairs collide", contacts.size()));
   }
   ui::mark(contacts.empty() ? "Free" : "Colliding");
   ui::fact(contacts.empty() ? "Nearest" : "Deepest",

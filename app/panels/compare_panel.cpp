@@ -2,8 +2,6 @@
 
 #include <implot.h>
 
-#include <format>
-
 #include "app/panels/curve.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
@@ -36,7 +34,7 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
   for (const MethodTrial& trial : trials_) {
     const auto amount = [&](Quantity quantity, double value) {
       const Unit unit = shown_unit(bench, quantity, trial.is_length);
-      return std::format("{:.4g} {}", unit.scale * value, unit.name);
+      return formatted("{:.4g} {}", unit.scale * value, unit.name);
     };
     ImGui::TableNextColumn();
     ui::swatch(colour_of(trial.method));
@@ -45,7 +43,7 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
                        ImGuiSelectableFlags_SpanAllColumns))
       move.method = trial.method;
     for (const std::string& cell :
-         {std::format("{:.3f} s", trial.timed.duration()),
+         {formatted("{:.3f} s", trial.timed.duration()),
           bench.robot().has_inertia ? amount(Quantity::torque, trial.peak_torque) : "unknown",
           trial.peak_jerk < unlimited ? amount(Quantity::jerk, trial.peak_jerk) : "unbounded"}) {
       ImGui::TableNextColumn();
@@ -55,9 +53,9 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
   ImGui::EndTable();
   ImGui::PushTextWrapPos();
   ui::dim_text(
-      std::format("Each is as fast as the limits allow. Click one to use it. The curves are "
-                  "of {}; select a joint to see its own.",
-                  dial.coordinate.name));
+      formatted("Each is as fast as the limits allow. Click one to use it. The curves are "
+                "of {}; select a joint to see its own.",
+                dial.coordinate.name));
   ImGui::PopTextWrapPos();
 }
 
@@ -89,7 +87,7 @@ void ComparePanel::draw_plot(const Workbench& bench, const Dial& dial, Quantity 
     draw_limit_line(side, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   for (size_t i = 0; i < curves.size(); ++i) curves[i].plot(colour_of(trials_[i].method));
   ImPlot::EndPlot();
-  ui::mark(std::format("{} comparison", to_string(quantity)));
+  ui::mark(formatted("{} comparison", to_string(quantity)));
 }
 
 void ComparePanel::draw(Workbench& bench) {

@@ -58,9 +58,9 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
   for (const WeightKind& kind : weight_kinds()) {
     cell(kind.title);
     double& weight = setup.weights.*kind.member;
-    ui::number(std::format("{} weight", kind.title), weight, {0, most_control_weight},
+    ui::number(formatted("{} weight", kind.title), weight, {0, most_control_weight},
                std::max(0.02 * weight, 1e-4), "%.4g");
-    ui::tooltip(std::format("A weight. {}.", kind.help));
+    ui::tooltip(formatted("A weight. {}.", kind.help));
   }
   ImGui::EndTable();
   ui::checkbox("Second order (DDP)", setup.second_order);
@@ -72,14 +72,14 @@ void draw_verdict(const Optimiser& optimiser) {
   if (!optimiser.is_finished()) {
     return ui::note(optimiser.is_stopped() && !optimiser.is_running() ? "Stopped."
                     : seen && !seen->result.costs.empty()
-                        ? std::format("Iteration {}…", seen->result.costs.size())
+                        ? formatted("Iteration {}…", seen->result.costs.size())
                         : "Preparing…");
   }
   const ControlResult& result = seen->result;
   if (!result.failure.empty()) return ui::problem(result.failure);
-  ui::note(std::format("Converged in {} iterations of {} ({}).", result.costs.size(),
-                       ui::time_text(result.iterating_seconds / result.costs.size()),
-                       result.device == Device::cpu ? "CPU" : "GPU"),
+  ui::note(formatted("Converged in {} iterations of {} ({}).", result.costs.size(),
+                     ui::time_text(result.iterating_seconds / result.costs.size()),
+                     result.device == Device::cpu ? "CPU" : "GPU"),
            ui::colour(palette::start));
   ui::mark("Converged");
   for (const std::string& violation : result.violations) ui::problem(violation);
@@ -135,7 +135,7 @@ void draw_cost_plot(const ControlResult& result) {
   for (double& cost : costs) cost = std::max(cost, 1e-12);
   ui::text("Cost");
   ImGui::SameLine();
-  ui::dim_text(std::format("{:.5g}, by iteration", result.costs.back()));
+  ui::dim_text(formatted("{:.5g}, by iteration", result.costs.back()));
   ui::tooltip("It jumps where the limits, which start soft, are made harder.");
   if (!ImPlot::BeginPlot("##cost", {-1, -1}, plain_plot)) return;
 
@@ -200,7 +200,7 @@ void draw_motion_plot(Workbench& bench, const Log& log, Quantity quantity, bool 
       has_playhead && ImPlot::DragLineX(0, &now, {1, 1, 1, 0.55F}))
     bench.playback.seek(now / time.high);
   ImPlot::EndPlot();
-  ui::mark(std::format("Optimised {} plot", to_string(quantity)));
+  ui::mark(formatted("Optimised {} plot", to_string(quantity)));
 }
 
 }  // namespace

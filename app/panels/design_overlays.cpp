@@ -1,17 +1,15 @@
 #include "app/panels/design_overlays.hpp"
 
-#include <format>
-
 #include "app/view/palette.hpp"
 
 namespace kinescope {
 
 void draw_legend(const char* name, const Series::Extremes& range, std::string_view unit) {
   ImGui::AlignTextToFramePadding();
-  ui::dim_text(std::format("{}  {:.3g}", name, range.low));
+  ui::dim_text(formatted("{}  {:.3g}", name, range.low));
   ImGui::SameLine();
   ImGui::Dummy({ui::em(6), ImGui::GetFrameHeight()});
-  ui::mark(std::format("{} legend", name));
+  ui::mark(formatted("{} legend", name));
   const ImVec2 low = ImGui::GetItemRectMin();
   const float step = ui::em(6) / (palette::ramp.size() - 1);
   for (size_t i = 0; i + 1 < palette::ramp.size(); ++i) {
@@ -22,7 +20,7 @@ void draw_legend(const char* name, const Series::Extremes& range, std::string_vi
         left, right, right, left);
   }
   ImGui::SameLine();
-  ui::dim_text(std::format("{:.3g} {}", range.high, unit));
+  ui::dim_text(formatted("{:.3g} {}", range.high, unit));
 }
 
 std::optional<size_t> pose_under_mouse(Designer& designer, const Projection& projection) {
@@ -40,7 +38,7 @@ void draw_pose_marks(const Workbench& bench, Designer& designer, const Projectio
     const glm::dvec3& place = tools[pose].translation;
     const ImVec4 ink = ui::colour(palette::of_pose(pose, designer.goal()));
     pen.dot(place, 0.24F, ink);
-    pen.mark(std::format("Mark {}", pose), place);
+    pen.mark(formatted("Mark {}", pose), place);
     // A gripper move is where the pose before it is.
     const bool repeats = pose > 1 && glm::distance(place, tools[pose - 1].translation) < 1e-6;
     if (pose > 0 && pose < designer.goal() && !repeats) pen.label(place, std::to_string(pose), ink);
@@ -96,9 +94,9 @@ void draw_design_bar(const Workbench& bench, Designer& designer, const ui::Area&
     ImGui::SameLine();
     ui::checkbox("Fan", designer.wants_fan);
     ui::tooltip(
-        std::format("{} other ways between the same ends in the same time, coloured by cost. "
-                    "They are not checked against the limits.",
-                    Fan::trails));
+        formatted("{} other ways between the same ends in the same time, coloured by cost. "
+                  "They are not checked against the limits.",
+                  Fan::trails));
     if (const auto& fan = designer.fan()) {
       ImGui::SameLine();
       ImGui::SetNextItemWidth(ui::em(7.5F));

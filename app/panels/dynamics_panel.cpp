@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/panels/panels.hpp"
 #include "app/panels/units.hpp"
@@ -129,11 +128,11 @@ void draw_rate(const Simulator& simulator, size_t drawn) {
   if (now == nullptr || now->moment->time == 0) return ui::text("");
   const double rate = simulator.steps_a_second();
   const size_t count = now->crowd->count();
-  ui::dim_text(std::format("{} steps/s on the {}{}", ui::large_number_text(rate),
-                           now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
-                           drawn < count ? std::format(", {} drawn", ui::count_text(drawn)) : ""));
-  ui::tooltip(std::format("That allows at most {:.3g} times real speed.",
-                          rate / count * now->moment->scenario->controls.step));
+  ui::dim_text(formatted("{} steps/s on the {}{}", ui::large_number_text(rate),
+                         now->crowd->stream().device() == Device::cuda ? "GPU" : "CPU",
+                         drawn < count ? formatted(", {} drawn", ui::count_text(drawn)) : ""));
+  ui::tooltip(formatted("That allows at most {:.3g} times real speed.",
+                        rate / count * now->moment->scenario->controls.step));
 }
 
 void draw_export(Workbench& bench, ExportDialog& exporter) {

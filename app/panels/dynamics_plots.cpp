@@ -84,7 +84,7 @@ class Chart {
     if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) simulator_.seek(time);
     if (ImPlot::IsPlotHovered()) probe(lines, unit);
     ImPlot::EndPlot();
-    ui::mark(std::format("{} plot", name));
+    ui::mark(formatted("{} plot", name));
   }
 
  private:
@@ -103,9 +103,9 @@ class Chart {
     const double time = ImPlot::GetPlotMousePos().x;
     const Moment& nearest = *std::ranges::min(
         moments_, {}, [&](const Moment* one) { return std::abs(one->time - time); });
-    std::string text = std::format("At {:.3f} s", nearest.time);
+    std::string text = formatted("At {:.3f} s", nearest.time);
     for (const Series& series : lines)
-      text += std::format("\n{}: {:.5g} {}", series.name, series.value(nearest), unit);
+      text += formatted("\n{}: {:.5g} {}", series.name, series.value(nearest), unit);
     ImGui::SetTooltip("%s", text.c_str());
   }
 
@@ -124,7 +124,7 @@ void choose(const char* title, int& index, const std::vector<std::string>& names
   if (names.empty()) return;
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  ui::choice(std::format("{} of", title).c_str(), index, names);
+  ui::choice(formatted("{} of", title).c_str(), index, names);
 }
 
 std::vector<std::string> names_of(const std::vector<Coordinate>& coordinates) {

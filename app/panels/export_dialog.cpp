@@ -1,7 +1,5 @@
 #include "app/panels/export_dialog.hpp"
 
-#include <format>
-
 #include "app/panels/notices.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
@@ -96,7 +94,7 @@ void ExportDialog::draw_format() {
   std::vector<std::string> names;
   for (const std::string& extension : extensions) {
     const auto name = format_names.find(extension);
-    names.push_back(name != format_names.end() ? std::format("{} ({})", name->second, extension)
+    names.push_back(name != format_names.end() ? formatted("{} ({})", name->second, extension)
                                                : extension);
   }
   int index = std::ranges::find(extensions, dialog_.known_extension()) - extensions.begin();
@@ -155,10 +153,10 @@ bool ExportDialog::draw_count(const TimedMove& timed) {
                                             ? film().times(timed.duration())
                                             : export_times(timed.duration(), timed.samples, asked);
       const bool is_estimate = timed.log && !asked.rate && (asked.begin || asked.end);
-      count_text_ = std::format(
-          "{}{} {} over {:.4g} s, {}.", is_estimate ? "About " : "", ui::count_text(times.size()),
-          is_for_film() ? "pictures" : "samples", times.back() - times.front(),
-          is_for_film() ? "from the view's camera" : "in SI units");
+      count_text_ = formatted("{}{} {} over {:.4g} s, {}.", is_estimate ? "About " : "",
+                              ui::count_text(times.size()), is_for_film() ? "pictures" : "samples",
+                              times.back() - times.front(),
+                              is_for_film() ? "from the view's camera" : "in SI units");
       can_sample_ = true;
     } catch (const Error& error) {
       count_text_ = error.what();
@@ -201,7 +199,7 @@ bool ExportDialog::draw_settings(const Workbench& bench) {
     ui::checkbox("With each sensor's images or clouds", options_.with_sensors);
 
   if (dialog_.extension() != dialog_.known_extension())
-    return refuse(std::format("There is no format {}. Choose one.", dialog_.extension()));
+    return refuse(formatted("There is no format {}. Choose one.", dialog_.extension()));
   if (!draw_count(timed)) return false;
   if (dialog_.known_extension() == ".mcap" && bench.recording_progress())
     return refuse("Another bag is still being written.");
@@ -228,7 +226,7 @@ void ExportDialog::follow_filming(Workbench& bench) {
 void ExportDialog::draw(Workbench& bench, const Layers& layers, std::string_view objection) {
   const auto draw_choices = [&] {
     return objection.empty() ? draw_settings(bench)
-                             : refuse(std::format("{}, so there is nothing to export.", objection));
+                             : refuse(formatted("{}, so there is nothing to export.", objection));
   };
   if (const auto path = dialog_.draw(draw_choices)) {
     if (is_for_film()) {

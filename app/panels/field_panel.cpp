@@ -60,7 +60,7 @@ void draw_look(const Workbench& bench, FieldExplorer& explorer) {
   ui::tooltip("Which way the field pushes on the slice.");
   draw_slice_controls(bench, explorer);
   ui::checkbox(
-      std::format("{} particles###Particles", ui::count_text(picture.particle_count())).c_str(),
+      formatted("{} particles###Particles", ui::count_text(picture.particle_count())).c_str(),
       look.has_particles);
   ui::mark("Particles");
   ImGui::SameLine(0, ui::em(1));
@@ -73,7 +73,7 @@ void draw_look(const Workbench& bench, FieldExplorer& explorer) {
   ui::fact("Minima",
            !minima           ? "Looking…"
            : minima->empty() ? "None found but the goal"
-                             : std::format("{} found away from the goal", minima->size()),
+                             : formatted("{} found away from the goal", minima->size()),
            ui::em(label_ems));
   ui::tooltip("Where a point that follows the field is trapped. They are the red squares.");
 }
@@ -89,8 +89,8 @@ void draw_bar(double pull, double largest, const Dial& dial) {
   list.AddRectFilled({std::min(middle, end), low.y + 2},
                      {std::max(middle, end) + 1, low.y + height},
                      ImGui::GetColorU32(ui::series_colour(dial.coordinate.index)));
-  const std::string amount = std::format("{:.3g} {}", std::abs(pull) < 1e-9 * largest ? 0 : pull,
-                                         unit_of(Quantity::torque, dial.coordinate.is_length));
+  const std::string amount = formatted("{:.3g} {}", std::abs(pull) < 1e-9 * largest ? 0 : pull,
+                                       unit_of(Quantity::torque, dial.coordinate.is_length));
   const float width = ImGui::CalcTextSize(amount.c_str()).x;
   list.AddText(
       {std::round(pull < 0 ? middle + ui::em(0.4F) : middle - ui::em(0.4F) - width), low.y},

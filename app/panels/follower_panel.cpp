@@ -38,12 +38,12 @@ void draw_pace(const Workbench& bench, const Follower& follower) {
   if (seen == nullptr || !pace) return ui::dim_text("Preparing…");
   ui::coloured_text(
       ui::colour(palette::start),
-      std::format("{:.0f} Hz on the {}, {:.1f} ms a frame", pace->frames_a_second,
-                  bench.device() == Device::cpu ? "CPU" : "GPU", 1e3 * pace->frame_seconds));
+      formatted("{:.0f} Hz on the {}, {:.1f} ms a frame", pace->frames_a_second,
+                bench.device() == Device::cpu ? "CPU" : "GPU", 1e3 * pace->frame_seconds));
   ui::mark("Live rate");
-  ui::dim_text(std::format("{} rollouts of {} steps, {:.1f} s ahead",
-                           ui::count_text(seen->sizes.rollouts), seen->sizes.horizon,
-                           seen->seconds_ahead));
+  ui::dim_text(formatted("{} rollouts of {} steps, {:.1f} s ahead",
+                         ui::count_text(seen->sizes.rollouts), seen->sizes.horizon,
+                         seen->seconds_ahead));
 }
 
 /// `scale` gives the units shown.
@@ -58,7 +58,7 @@ void draw_plot(const Follower& follower, const char* name, const char* unit, dou
   ImGui::SameLine();
   if (quantity == &Follower::Reading::clearance && values.back() >= scale * open_space)
     return ui::dim_text("No pair is checked.");
-  ui::dim_text(std::format("{:.{}f} {}", values.back(), scale > 1 ? 1 : 3, unit));
+  ui::dim_text(formatted("{:.{}f} {}", values.back(), scale > 1 ? 1 : 3, unit));
 
   const float width = ImGui::GetContentRegionAvail().x;
   if (!ImPlot::BeginPlot("##live", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
@@ -70,7 +70,7 @@ void draw_plot(const Follower& follower, const char* name, const char* unit, dou
   ImPlot::SetNextLineStyle(ui::colour(palette::accent));
   ImPlot::PlotLine("##curve", times.data(), values.data(), times.size());
   ImPlot::EndPlot();
-  ui::mark(std::format("Live {} plot", name));
+  ui::mark(formatted("Live {} plot", name));
 }
 
 void draw_trail(const Pen& pen, const Pursuit::Trail& trail, ImVec4 ink, float width) {

@@ -23,7 +23,7 @@ void draw_device(Workbench& bench) {
   int chosen = current;
   ImGui::BeginDisabled(bench.jobs.busy());
   ui::pick("Run on", chosen, choices, [](int index) {
-    return index < 0 ? "CPU" : std::format("GPU {}: {}", index, cuda_info().gpus[index].name);
+    return index < 0 ? "CPU" : formatted("GPU {}: {}", index, cuda_info().gpus[index].name);
   });
   ImGui::EndDisabled();
 

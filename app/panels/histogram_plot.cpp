@@ -49,9 +49,9 @@ void draw_histogram(const Exhibit& exhibit, const ui::Area& area) {
                  words.c_str());
   };
   const std::string_view unit = unit_of(exhibit.amount);
-  write(std::format("{:.4g}", exhibit.limits.low), 0);
-  write(std::format("{}{}{}", to_string(exhibit.amount), unit.empty() ? "" : ", ", unit), 0.5F);
-  write(std::format("{:.4g}", exhibit.limits.high), 1);
+  write(formatted("{:.4g}", exhibit.limits.low), 0);
+  write(formatted("{}{}{}", to_string(exhibit.amount), unit.empty() ? "" : ", ", unit), 0.5F);
+  write(formatted("{:.4g}", exhibit.limits.high), 1);
 }
 
 }  // namespace kinescope

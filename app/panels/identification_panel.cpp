@@ -17,8 +17,8 @@ void draw_log(Workbench& bench, Identifier& identifier) {
   if (const Log* log = bench.workspace.log.get()) {
     ui::fact(
         "Log",
-        std::format("{}, {} rows", log->path.empty() ? "Simulated" : log->path.filename().string(),
-                    ui::count_text(log->time.size())),
+        formatted("{}, {} rows", log->path.empty() ? "Simulated" : log->path.filename().string(),
+                  ui::count_text(log->time.size())),
         ui::em(label_ems));
   }
   ui::ButtonRow row(2);
@@ -61,7 +61,7 @@ void draw_estimate(Workbench& bench, const Estimate& estimate) {
   ImGui::TableNextColumn();
   estimate.standing == Standing::determined ? ui::text(value) : ui::dim_text(value);
   ui::tooltip(
-      std::format("Was {:.4g} {}.\nIs {}.", estimate.model, estimate.unit, amount_text(estimate)));
+      formatted("Was {:.4g} {}.\nIs {}.", estimate.model, estimate.unit, amount_text(estimate)));
   ImGui::EndTable();
 }
 
@@ -132,7 +132,7 @@ void draw_joints(Identifier& identifier, const Identification& found) {
       identifier.plotted = i;
     for (const double error : {joint.before, joint.after}) {
       ImGui::TableNextColumn();
-      ui::text(std::format("{:.3g}", error));
+      ui::text(formatted("{:.3g}", error));
     }
     ++i;
   }
@@ -155,7 +155,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
   ui::text(coordinate.name);
   ImGui::SameLine();
   ui::dim_text(unit_of(Quantity::torque, coordinate.is_length) +
-               (found.cutoff > 0 ? std::format(", to {:.2g} Hz", found.cutoff) : ""));
+               (found.cutoff > 0 ? formatted(", to {:.2g} Hz", found.cutoff) : ""));
   std::vector<double> extremes;
   for (const Line& line : lines) {
     ImGui::SameLine(0, ui::em(1.2F));
@@ -167,7 +167,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
 
   const float width = ImGui::GetContentRegionAvail().x;
   const double duration = bench.timed().duration();
-  if (!ImPlot::BeginPlot(std::format("##{}", duration).c_str(), {-1, -1},
+  if (!ImPlot::BeginPlot(formatted("##{}", duration).c_str(), {-1, -1},
                          ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
     return;
   const ui::Range range = plot_range(extremes);
@@ -199,8 +199,8 @@ void draw_identified_values(Workbench& bench) {
     setup.joint_losses.clear();
     set_link_inertials(bench.workspace, {});
   }
-  ui::tooltip(std::format("Identified values are in use for {} links and {} joints.",
-                          setup.link_inertials.size(), setup.joint_losses.size()));
+  ui::tooltip(formatted("Identified values are in use for {} links and {} joints.",
+                        setup.link_inertials.size(), setup.joint_losses.size()));
 }
 
 void draw_identification_panel(Workbench& bench, Tools& tools) {

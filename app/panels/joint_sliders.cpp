@@ -1,7 +1,5 @@
 #include <glm/gtc/quaternion.hpp>
 
-#include <format>
-
 #include "app/panels/trajectory_panel.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
@@ -67,7 +65,7 @@ void draw_slider(Workbench& bench, Designer& designer, const Dial& dial, size_t 
   ImGui::PushStyleColor(ImGuiCol_SliderGrab, ui::colour(colour, 0.4F));
   ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, ui::colour(colour, 0.7F));
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ui::slider(std::format("{} {}", pose_title(designer, pose), dial.coordinate.name), value,
+  if (ui::slider(formatted("{} {}", pose_title(designer, pose), dial.coordinate.name), value,
                  {scale * dial.low, scale * dial.high},
                  position_format(bench, dial.coordinate.is_length))) {
     dial.write(tree, q, value / scale);

@@ -16,16 +16,16 @@ std::vector<Fact> facts_of(const Reading& reading, const Ceilings& ceilings) {
   const Measurement& measured = *reading.measured;
   std::vector<Fact> facts{
       {"Time", ui::time_text(measured.time.median)},
-      {"Spread", std::format("± {:.1f}%", 100 * measured.time.deviation / measured.time.median)},
+      {"Spread", formatted("± {:.1f}%", 100 * measured.time.deviation / measured.time.median)},
       {"Each item", ui::time_text(measured.time.median / measured.batch)},
-      {"Traffic", std::format("{:.4g} GB/s", measured.bytes_a_second() / 1e9)},
+      {"Traffic", formatted("{:.4g} GB/s", measured.bytes_a_second() / 1e9)},
       {"Ceiling", ceiling_text(reading, ceilings)},
-      {"Error", std::format("{:.1e}", measured.error)}};
+      {"Error", formatted("{:.1e}", measured.error)}};
   if (const auto& occupancy = measured.occupancy) {
     facts.insert(facts.end(), {{"Registers", std::to_string(occupancy->registers)},
-                               {"Spills", std::format("{} B", occupancy->spill_bytes)},
-                               {"Shared", std::format("{} B", occupancy->shared_bytes)},
-                               {"Occupancy", std::format("{:.0f}%", 100 * occupancy->share)},
+                               {"Spills", formatted("{} B", occupancy->spill_bytes)},
+                               {"Shared", formatted("{} B", occupancy->shared_bytes)},
+                               {"Occupancy", formatted("{:.0f}%", 100 * occupancy->share)},
                                {"Limited by", occupancy->limiter}});
   }
   return facts;
@@ -33,10 +33,10 @@ std::vector<Fact> facts_of(const Reading& reading, const Ceilings& ceilings) {
 
 std::string summary_of(const Reading& reading) {
   const Problem& problem = reading.problem;
-  return std::format("{} of {} in {} on {}\n{}", problem.entry->name,
-                     ui::count_text(problem.config.batch), to_string(problem.config.precision),
-                     describe(problem.config.device),
-                     tuning_text(*problem.config.tuning, problem.knobs()));
+  return formatted("{} of {} in {} on {}\n{}", problem.entry->name,
+                   ui::count_text(problem.config.batch), to_string(problem.config.precision),
+                   describe(problem.config.device),
+                   tuning_text(*problem.config.tuning, problem.knobs()));
 }
 
 void draw_table(const Reading& reading, const std::optional<Reading>& pinned,
@@ -100,8 +100,8 @@ void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
     const auto pace = [](const Measurement& measured) {
       return measured.time.median / measured.batch;
     };
-    ui::text(std::format("{:.2f}× the pinned speed",
-                         pace(*lab.pinned->measured) / pace(*reading.measured)));
+    ui::text(formatted("{:.2f}× the pinned speed",
+                       pace(*lab.pinned->measured) / pace(*reading.measured)));
   }
   ImGui::PopTextWrapPos();
   ImGui::EndDisabled();

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/panels/panels.hpp"
 #include "app/panels/units.hpp"
@@ -36,7 +35,7 @@ void draw_limit(Workbench& bench, const Dial& dial, const Limits& given, int kin
                                                                           : ImGuiCol_Text));
   ImGui::SetNextItemWidth(-FLT_MIN);
   value *= unit.scale;
-  const std::string label = std::format("{} {}", joint_name, name);
+  const std::string label = formatted("{} {}", joint_name, name);
   if (ui::number(label, value, {unit.scale * range.low, unit.scale * range.high}, unit.scale * step,
                  std::isinf(limit)
                      ? "none"

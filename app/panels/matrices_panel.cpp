@@ -1,7 +1,6 @@
 #include "app/panels/matrices_panel.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
@@ -46,7 +45,7 @@ void draw_names(const Grid& grid, float width) {
   for (size_t k = 0; k < grid.coordinates.size(); k += grid.label_stride) {
     grid.write(corner + glm::vec2(width, (k + 0.5F) * grid.cell), 1,
                ImGui::GetColorU32(ImGuiCol_TextDisabled),
-               std::format("{}  {}", grid.coordinates[k].name, k + 1), grid.font);
+               formatted("{}  {}", grid.coordinates[k].name, k + 1), grid.font);
   }
   ImGui::Dummy({width, 1});
   ImGui::EndGroup();
@@ -62,7 +61,7 @@ void draw_map(const Grid& grid, const char* title, const char* help,
   ui::text(title);
   ui::tooltip(help);
   ImGui::SameLine();
-  ui::dim_text(std::format("±{:.3g}", largest));
+  ui::dim_text(formatted("±{:.3g}", largest));
   const glm::vec2 corner = cursor();
   const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
   for (size_t k = 0; k < values.size(); ++k) {
@@ -78,14 +77,14 @@ void draw_map(const Grid& grid, const char* title, const char* help,
     const int decimals = std::abs(values[k]) < 0.995 ? 2 : std::abs(values[k]) < 9.95 ? 1 : 0;
     grid.write((low + high) / 2.F, 0.5F,
                strength > 0.6F ? IM_COL32_BLACK : ImGui::GetColorU32(ImGuiCol_Text),
-               std::format("{:.{}f}", values[k], decimals), std::min(0.36F * grid.cell, grid.font));
+               formatted("{:.{}f}", values[k], decimals), std::min(0.36F * grid.cell, grid.font));
   }
   for (size_t k = 0; k < n; k += static_cast<size_t>(std::ceil(1.5F * grid.font / grid.cell))) {
     grid.write(corner + glm::vec2((k + 0.5F) * grid.cell, n * grid.cell + 0.6F * grid.font), 0.5F,
                dim, std::to_string(k + 1), grid.font);
   }
   ImGui::InvisibleButton("map", {n * grid.cell, n * grid.cell});
-  ui::mark(std::format("{} matrix", title));
+  ui::mark(formatted("{} matrix", title));
   if (ImGui::IsItemHovered()) {
     const ImVec2 mouse = ImGui::GetMousePos();
     const glm::uvec2 at =
@@ -104,7 +103,7 @@ void MatricesPanel::draw(const Workbench& bench) {
   if (!bench.robot().has_inertia) return ui::dim_text("The model has no inertias that move.");
   if (n > most_freedoms)
     return ui::dim_text(
-        std::format("Matrices are shown for up to {} degrees of freedom.", most_freedoms));
+        formatted("Matrices are shown for up to {} degrees of freedom.", most_freedoms));
   const RobotState state = state_of(bench);
   const bool is_edited =
       std::exchange(revision_, bench.preview().revision()) != bench.preview().revision();

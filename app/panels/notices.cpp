@@ -1,7 +1,5 @@
 #include "app/panels/notices.hpp"
 
-#include <format>
-
 #include "app/panels/plan_panel.hpp"
 #include "app/ui/formats.hpp"
 #include "app/view/palette.hpp"
@@ -18,12 +16,12 @@ void draw_simulation_remarks(const Simulator& simulator) {
   const Moment& moment = *simulator.now()->moment;
   const size_t count = simulator.now()->crowd->count();
   if (moment.has_first_diverged) {
-    ui::coloured_text(alarm, std::format("{} diverged and stopped. Choose a shorter time step or "
-                                         "milder settings, then rewind or reset.",
-                                         count == 1 ? "It" : "The first robot"));
+    ui::coloured_text(alarm, formatted("{} diverged and stopped. Choose a shorter time step or "
+                                       "milder settings, then rewind or reset.",
+                                       count == 1 ? "It" : "The first robot"));
   } else if (moment.diverged > 0) {
-    ui::coloured_text(alarm, std::format("{} of {} diverged, and stay where they stopped.",
-                                         ui::count_text(moment.diverged), ui::count_text(count)));
+    ui::coloured_text(alarm, formatted("{} of {} diverged, and stay where they stopped.",
+                                       ui::count_text(moment.diverged), ui::count_text(count)));
   } else if (moment.time == 0) {
     ui::dim_text("Press Space to play, or drag a link to pull it.");
   }
@@ -97,7 +95,7 @@ void draw_remarks(const TimedMove& timed) {
     ui::coloured_text(ui::colour(palette::alarm), timed.violations[i].text);
   }
   if (count > most) {
-    ui::coloured_text(ui::colour(palette::alarm), std::format("And {} more.", count - most));
+    ui::coloured_text(ui::colour(palette::alarm), formatted("And {} more.", count - most));
   }
   for (size_t i = 0; i < std::min(timed.notes.size(), most); ++i) ui::dim_text(timed.notes[i]);
 }

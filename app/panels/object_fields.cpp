@@ -55,8 +55,8 @@ void draw_size(Solid& solid) {
     return ui::fact("Points", ui::count_text(solid.mesh->vertices().size()), ui::em(label_ems));
   }
   ui::fact("Triangles",
-           std::format("{}, {}", ui::count_text(solid.mesh->triangles().size()),
-                       solid.mesh->is_closed() ? "solid inside" : "an open surface"),
+           formatted("{}, {}", ui::count_text(solid.mesh->triangles().size()),
+                     solid.mesh->is_closed() ? "solid inside" : "an open surface"),
            ui::em(label_ems));
 }
 

@@ -73,7 +73,7 @@ void draw_fields(const Workbench& bench, rays::Lidar& lidar) {
   draw_angle(bench, "Divergence", lidar.divergence, {0, pi}, 1e-4F);
   ui::tooltip("A beam's full angle, which its samples spread over.");
   row("Beam radius");
-  const std::string format = std::format("%.0f, for {0}×{0} samples", lidar.beam_side());
+  const std::string format = formatted("%.0f, for {0}×{0} samples", lidar.beam_side());
   draw_count("Beam radius", lidar.beam_radius, 0.03F, format.c_str());
   ui::tooltip("beam-mean or beam-strongest makes one return of them.");
   draw_reach("Range", lidar.near, lidar.far);

@@ -34,7 +34,7 @@ class Matrix {
     const glm::ivec2 end = glm::min(cell_at(list_.GetClipRectMax()) + 1, counts());
     for (int row = first.y; row < end.y; ++row) {
       write(low_of({0, row}) + glm::vec2(-ui::em(0.3F), cell_ / 2), 1,
-            std::format("{}  {}", world_.parts[row].name, row + 1));
+            formatted("{}  {}", world_.parts[row].name, row + 1));
       for (int column = first.x; column < end.x; ++column) draw_cell({column, row});
     }
     const int stride = std::ceil((world_.parts.size() < 100 ? 1.4F : 2) * font_ / cell_);

@@ -162,8 +162,7 @@ void draw_replay_bar(Navigator& navigator, const ui::Area& view) {
     const size_t scene = replay.place_in(*search).first;
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ui::em(14));
-    const std::string step =
-        std::format("Step {} of {}", search->steps[scene], search->steps.back());
+    const std::string step = formatted("Step {} of {}", search->steps[scene], search->steps.back());
     if (double progress = replay.progress;
         ui::slider("Search step", progress, {0, 1}, step.c_str(), ImGuiSliderFlags_NoInput))
       replay.seek(progress);

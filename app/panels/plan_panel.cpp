@@ -49,12 +49,12 @@ void draw_figures(const Navigator::Attempt& attempt) {
   const planning::Plan::Seconds& seconds = attempt.plan.seconds;
   if (quality.length == 0)
     return ui::note("The goal is at the start. Drag its handles or sliders, or open a demo.");
-  ui::note(std::format("Takes {:.3g} s. The tool goes {:.3g} m{}.", quality.duration,
-                       quality.tool_length,
-                       quality.clearance < open_space
-                           ? ", and the clearance is " + ui::millimetres_text(quality.clearance)
-                           : ""));
-  ui::tooltip(std::format(
+  ui::note(formatted("Takes {:.3g} s. The tool goes {:.3g} m{}.", quality.duration,
+                     quality.tool_length,
+                     quality.clearance < open_space
+                         ? ", and the clearance is " + ui::millimetres_text(quality.clearance)
+                         : ""));
+  ui::tooltip(formatted(
       "{:.3g} rad long, and turns through {:.3g} rad.\nSearching took {}, improving {}, and timing "
       "and checking {}. Preparing took {} more.",
       quality.length, quality.roughness, ui::time_text(seconds.searching),
@@ -85,7 +85,7 @@ const char* title_of(PlannerKind planner) {
 void draw_plan_verdict(const Workbench& bench, const Navigator& navigator) {
   const Navigator::Attempt* attempt = navigator.attempt();
   const std::optional<double> seconds = navigator.seconds_planning();
-  const std::string under_way = is_slow(navigator) ? std::format("Planning for {:.1f} s…", *seconds)
+  const std::string under_way = is_slow(navigator) ? formatted("Planning for {:.1f} s…", *seconds)
                                 : seconds          ? "Planning…"
                                                    : "Press Plan now.";
   if (navigator.is_live()) return ui::dim_text("Live. Drag the goal or an obstacle.");
@@ -97,8 +97,8 @@ void draw_plan_verdict(const Workbench& bench, const Navigator& navigator) {
   const bool keeps_failing = !plan.is_solved() && navigator.replans && !is_slow(navigator);
   if (navigator.is_stale() && !keeps_failing) {
     ui::coloured_text(ui::colour(palette::goal),
-                      std::format("Stale, as {} has changed. {}",
-                                  what_changed(attempt->problem, bench.workspace), under_way));
+                      formatted("Stale, as {} has changed. {}",
+                                what_changed(attempt->problem, bench.workspace), under_way));
     return ui::mark("Stale");
   }
   if (!plan.is_solved()) {
@@ -107,8 +107,8 @@ void draw_plan_verdict(const Workbench& bench, const Navigator& navigator) {
     return ui::mark("Failed");
   }
   ui::coloured_text(ui::colour(palette::start),
-                    std::format("Solved in {}, on the {}.", ui::time_text(plan.seconds.planning()),
-                                plan.device == Device::cpu ? "CPU" : "GPU"));
+                    formatted("Solved in {}, on the {}.", ui::time_text(plan.seconds.planning()),
+                              plan.device == Device::cpu ? "CPU" : "GPU"));
   ui::mark("Solved");
 }
 

@@ -26,7 +26,7 @@ void draw_size(const char* name, std::optional<size_t>& size, double most, const
   if (double value = size.value_or(0);
       ui::number(name, value, {0, most}, std::max(0.01 * value, 0.25), size ? "%.0f" : "Auto"))
     size = value >= 1 ? std::optional<size_t>(value) : std::nullopt;
-  ui::tooltip(std::format("{} With 0, it suits the device.", help));
+  ui::tooltip(formatted("{} With 0, it suits the device.", help));
 }
 
 }  // namespace

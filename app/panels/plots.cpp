@@ -3,7 +3,6 @@
 #include <implot.h>
 
 #include <algorithm>
-#include <format>
 #include <set>
 #include <utility>
 
@@ -77,8 +76,8 @@ void draw_title(Quantity quantity, const std::vector<JointCurve>& curves,
   const std::string& joint = feature.dial->coordinate.name;
   ui::fitted_text(
       std::isfinite(feature.limits.high - feature.limits.low)
-          ? std::format("{}: {:.0f}%{}", joint, 100 * feature.share,
-                        ImGui::GetContentRegionAvail().x > ui::em(13) ? " of its limit" : "")
+          ? formatted("{}: {:.0f}%{}", joint, 100 * feature.share,
+                      ImGui::GetContentRegionAvail().x > ui::em(13) ? " of its limit" : "")
           : joint + " has no limit");
   ImGui::PopStyleColor();
 }
@@ -138,7 +137,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
   if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration_);
   if (ImPlot::IsPlotHovered()) probe(bench, curves);
   ImPlot::EndPlot();
-  ui::mark(std::format("{} plot", to_string(quantity)));
+  ui::mark(formatted("{} plot", to_string(quantity)));
 }
 
 void Plots::draw(Workbench& bench) {

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/panels/trajectory_panel.hpp"
 #include "app/ui/widgets.hpp"
@@ -14,7 +13,7 @@ void draw_route(Workbench& bench, Designer& designer, size_t pose) {
   Route& route = pose == designer.goal() ? move.route : move.waypoints[pose - 1].route;
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (int index = static_cast<int>(route);
-      ui::choice(std::format("Route {}", pose).c_str(), index, routes)) {
+      ui::choice(formatted("Route {}", pose).c_str(), index, routes)) {
     route = static_cast<Route>(index);
     designer.select(pose);
   }
@@ -28,7 +27,7 @@ void draw_pause(Workbench& bench, const std::vector<Waypoint>& poses, size_t pos
   bool stops = stops_at(poses, pose);
   const std::optional<Handover>& handover = poses[pose].handover;
   ImGui::BeginDisabled(is_by_a_line || handover);
-  if (ui::checkbox(std::format("##Stop {}", pose).c_str(), stops))
+  if (ui::checkbox(formatted("##Stop {}", pose).c_str(), stops))
     pause = stops ? std::optional(0.0) : std::nullopt;
   ImGui::EndDisabled();
   ui::tooltip(handover       ? handover_title(*handover) + ", at rest."
@@ -38,7 +37,7 @@ void draw_pause(Workbench& bench, const std::vector<Waypoint>& poses, size_t pos
   if (!stops) return ui::dim_text("Stop");
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (double seconds = pause.value_or(0);
-      ui::number(std::format("Pause {}", pose), seconds, {0, longest_pause}, 0.01F, "%.2f s"))
+      ui::number(formatted("Pause {}", pose), seconds, {0, longest_pause}, 0.01F, "%.2f s"))
     pause = seconds;
   ui::tooltip("How long it waits.");
 }
@@ -58,7 +57,7 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
   ImGui::AlignTextToFramePadding();
   ui::swatch(ui::colour(palette::of_pose(pose, designer.goal())));
   const std::optional<Handover>& handover = poses[pose].handover;
-  ui::text(handover ? std::format("{} {}", handover->holder ? "Grasp" : "Release", pose)
+  ui::text(handover ? formatted("{} {}", handover->holder ? "Grasp" : "Release", pose)
                     : pose_title(designer, pose));
 
   ImGui::TableNextColumn();
@@ -67,7 +66,7 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
   if (pose > 0 && pose < designer.goal()) draw_pause(bench, poses, pose);
   ImGui::TableNextColumn();
   if (const std::vector<double>& arrivals = bench.timed().arrivals; pose < arrivals.size()) {
-    ui::dim_text(std::format("{:.2f} s", arrivals[pose]));
+    ui::dim_text(formatted("{:.2f} s", arrivals[pose]));
   } else {
     ui::coloured_text(ui::colour(palette::alarm), "never");
   }

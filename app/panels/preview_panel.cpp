@@ -95,10 +95,10 @@ std::string title_of(const Sighting& seen, size_t side) {
   if (focus.pairing == Pairing::chain || !seen.problem.empty())
     return side == 1 ? "Result" : focus.photo ? focus.photo->name : sensor.name;
   const std::string_view stage = sensor.chain[focus.stage].info().name;
-  if (side == 0) return std::format("Before {}", stage);
+  if (side == 0) return formatted("Before {}", stage);
   return seen.stage_seconds
-             ? std::format("After {}, in {}", stage, ui::time_text(*seen.stage_seconds))
-             : std::format("{} is off", stage);
+             ? formatted("After {}, in {}", stage, ui::time_text(*seen.stage_seconds))
+             : formatted("{} is off", stage);
 }
 
 /// Among its pixels. A lidar's rows rise, and its columns go leftward.
@@ -113,14 +113,14 @@ std::string value_text(const Sighting& seen, const Raster& raster, glm::vec4 val
   if (raster.content == Content::image || raster.content == Content::tensor) {
     return join(
         std::span(&value.x, raster.channels),
-        [](float channel) { return std::format("{:.4g}", channel); }, "  ");
+        [](float channel) { return formatted("{:.4g}", channel); }, "  ");
   }
   if (value == glm::vec4(0)) return "nothing";
-  if (raster.content == Content::depth) return std::format("{:.4f} m", value.x);
+  if (raster.content == Content::depth) return formatted("{:.4f} m", value.x);
   if (raster.content == Content::returns)
-    return std::format("{:.4f} m, intensity {:.3f}", value.x, value.y);
-  return std::format("x {:.3f}  y {:.3f}  z {:.3f} m, intensity {:.3f}", value.x, value.y, value.z,
-                     value.w);
+    return formatted("{:.4f} m, intensity {:.3f}", value.x, value.y);
+  return formatted("x {:.3f}  y {:.3f}  z {:.3f} m, intensity {:.3f}", value.x, value.y, value.z,
+                   value.w);
 }
 
 /// While the cursor is on a picture, it has the value there.
@@ -129,17 +129,17 @@ void draw_caption(const ExhibitBuffer& exhibits, size_t side, const ui::Area& ar
   const Sighting& seen = *exhibits.sighting();
   const Raster& raster = seen.exhibits[*seen.pair[side]].picture.raster;
   std::string title = title_of(seen, side);
-  std::string detail = std::format("{}, {}×{}", raster.noun(), raster.width, raster.height);
+  std::string detail = formatted("{}, {}×{}", raster.noun(), raster.width, raster.height);
   if (cursor) {
     const glm::ivec2 pixel = glm::clamp(glm::ivec2(pixel_place(seen, side, *cursor)), glm::ivec2(0),
                                         glm::ivec2(raster.width, raster.height) - 1);
     title = value_text(seen, raster, exhibits.read(*seen.pair[side], pixel));
-    detail = std::format("at ({}, {}). The wheel zooms", pixel.x, pixel.y);
+    detail = formatted("at ({}, {}). The wheel zooms", pixel.x, pixel.y);
   }
   ImGui::SetCursorScreenPos(point_of(area.low));
   ImGui::PushClipRect(point_of(area.low), point_of(area.high), true);
   ui::text(title);
-  ui::mark(std::format("{}: {}", side_names[side], title));
+  ui::mark(formatted("{}: {}", side_names[side], title));
   ImGui::SameLine();
   ui::dim_text(detail);
   ImGui::PopClipRect();

@@ -76,7 +76,7 @@ void ProblemsPanel::draw(Workbench& bench, const Reloader& reloader) {
   if (!problems_.answers(robot)) return;
   const std::vector<ModelProblem>& problems = *problems_.answer();
   if (problems.empty() && reloader.failure().empty())
-    return ui::note(std::format("Nothing is wrong with the files of {}.", robot->name));
+    return ui::note(formatted("Nothing is wrong with the files of {}.", robot->name));
   draw_missing_files(bench, problems);
   ImGui::BeginChild("list");
   draw_table(bench, problems);
@@ -85,9 +85,8 @@ void ProblemsPanel::draw(Workbench& bench, const Reloader& reloader) {
 
 void ProblemsPanel::ask_for_argument(Workbench& bench) {
   const ArgumentRequest request = *bench.argument_request;
-  ui::note(
-      std::format("{} needs a value for '{}'.", request.file.filename().string(), request.name),
-      ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  ui::note(formatted("{} needs a value for '{}'.", request.file.filename().string(), request.name),
+           ImGui::GetStyleColorVec4(ImGuiCol_Text));
   if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
     ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);

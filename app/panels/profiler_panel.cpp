@@ -47,7 +47,7 @@ void ProfilerPanel::draw_toolbar(Workbench& bench) {
   ui::tooltip(
       "For `nsys profile --capture-range=cudaProfilerApi`, or `ncu --profile-from-start off`.");
   ImGui::SameLine();
-  ui::dim_text(std::format("The last {} s. Zooming or dragging pauses.", kept_seconds));
+  ui::dim_text(formatted("The last {} s. Zooming or dragging pauses.", kept_seconds));
 }
 
 void ProfilerPanel::draw_table() {
@@ -97,7 +97,7 @@ void ProfilerPanel::draw_histogram() const {
   ImPlot::SetNextFillStyle(colour_of(range->domain));
   ImPlot::PlotHistogram("##times", times.data(), times.size(), 40, 1, span);
   const ImVec2 corner = ImPlot::GetPlotPos();
-  const std::string title = std::format("{} on {}", range->name, range->lane);
+  const std::string title = formatted("{} on {}", range->name, range->lane);
   ImPlot::GetPlotDrawList()->AddText(
       {corner.x + ImPlot::GetPlotSize().x - ImGui::CalcTextSize(title.c_str()).x - 4, corner.y + 2},
       ImGui::GetColorU32(ImGuiCol_Text), title.c_str());

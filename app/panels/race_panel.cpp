@@ -22,7 +22,7 @@ struct Measure {
   bool is_logarithmic = false;
 };
 
-std::string radians_text(double angle) { return std::format("{:.2f} rad", angle); }
+std::string radians_text(double angle) { return formatted("{:.2f} rad", angle); }
 
 std::string clearance_text(double metres) {
   return metres < open_space ? ui::millimetres_text(metres) : "open";
@@ -65,7 +65,7 @@ ui::Range range_of(const Racer& racer, const Measure& measure) {
 std::string range_text(const Measure& measure, ui::Range range) {
   const std::string low = measure.text_of(range.low), high = measure.text_of(range.high);
   const size_t gap = std::min(low.find(' '), low.size());
-  return std::format("{}–{}", high.ends_with(low.substr(gap)) ? low.substr(0, gap) : low, high);
+  return formatted("{}–{}", high.ends_with(low.substr(gap)) ? low.substr(0, gap) : low, high);
 }
 
 /// Takes the rest of the cell, after its number, and gives it a plot's background.
@@ -85,8 +85,8 @@ ui::Area begin_strip(const std::string& number, const std::string& name, float h
 
 void draw_success(PlannerKind planner, const Racer::Entrant& entrant, float height) {
   const Standing& standing = entrant.standing;
-  const auto [low, high] = begin_strip(std::format("{} of {}", standing.solved, standing.attempts),
-                                       std::format("{} Success", title_of(planner)), height);
+  const auto [low, high] = begin_strip(formatted("{} of {}", standing.solved, standing.attempts),
+                                       formatted("{} Success", title_of(planner)), height);
   if (standing.solved == 0) return;
   const float end = std::lerp(low.x, high.x, 1.F * standing.solved / standing.attempts);
   ImGui::GetWindowDrawList()->AddRectFilled(
@@ -98,7 +98,7 @@ void draw_seeds(Workbench& bench, PlannerKind planner, const Racer::Entrant& ent
                 const Measure& measure, ui::Range range, float height) {
   const double median = (entrant.standing.*measure.spread).median;
   const ui::Area strip = begin_strip(measure.text_of(median),
-                                     std::format("{} {}", title_of(planner), measure.name), height);
+                                     formatted("{} {}", title_of(planner), measure.name), height);
   const float rim = ui::em(0.3F);
   const auto x_of = [&](double value) -> float {
     const auto scaled = [&](double one) { return measure.is_logarithmic ? std::log(one) : one; };
@@ -126,8 +126,8 @@ void draw_seeds(Workbench& bench, PlannerKind planner, const Racer::Entrant& ent
     nearest = &attempt;
   }
   if (nearest == nullptr) return;
-  ui::tooltip(std::format("Seed {}: {}. Click to see that plan.", nearest->seed,
-                          measure.text_of(measure.of(*nearest))));
+  ui::tooltip(formatted("Seed {}: {}. Click to see that plan.", nearest->seed,
+                        measure.text_of(measure.of(*nearest))));
   if (!ImGui::IsItemClicked()) return;
   bench.workspace.planning.planner = planner;
   bench.workspace.planning.seed = nearest->seed;
@@ -138,7 +138,7 @@ void draw_entry(Racer& racer, PlannerKind planner) {
   std::vector<PlannerKind>& entered = racer.setup.planners;
   ImGui::PushStyleColor(ImGuiCol_CheckMark, colour_of(planner));
   if (bool is_entered = std::ranges::count(entered, planner) > 0;
-      ui::checkbox(std::format("{}##race", title_of(planner)).c_str(), is_entered)) {
+      ui::checkbox(formatted("{}##race", title_of(planner)).c_str(), is_entered)) {
     std::erase(entered, planner);
     if (is_entered) entered.insert(std::ranges::upper_bound(entered, planner), planner);
   }
@@ -177,7 +177,7 @@ void draw_table(Workbench& bench, Racer& racer) {
     const auto failed =
         std::ranges::find_if(entrant.attempts, [](const Attempt& one) { return !one.quality; });
     if (failed != entrant.attempts.end())
-      ui::tooltip(std::format("Seed {}: {}", failed->seed, failed->why));
+      ui::tooltip(formatted("Seed {}: {}", failed->seed, failed->why));
     if (entrant.standing.solved == 0) {
       ImGui::TableNextColumn();
       ImGui::AlignTextToFramePadding();

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/panels/panels.hpp"
 #include "app/ui/widgets.hpp"
@@ -47,15 +46,14 @@ void draw_link(Workbench& bench, const Tree& tree, int index) {
   const Link& link = tree.links[index];
   const Joint& joint = link.joint;
   ui::fact("Link", link.name);
-  ui::fact("Mass", std::format("{:.4g} kg", link.inertial.mass));
+  ui::fact("Mass", formatted("{:.4g} kg", link.inertial.mass));
   ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
     const Limits limits = bench.workspace.limits()[joint.v_index];
     const auto unit = [&](Quantity quantity) { return unit_of(quantity, !joint.is_hinge()); };
-    ui::fact("Limits",
-             std::format("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower, limits.upper,
-                         unit(Quantity::position), limits.velocity, unit(Quantity::velocity),
-                         limits.effort, unit(Quantity::torque)));
+    ui::fact("Limits", formatted("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower,
+                                 limits.upper, unit(Quantity::position), limits.velocity,
+                                 unit(Quantity::velocity), limits.effort, unit(Quantity::torque)));
   }
   if (ui::button("Use as the tool", bench.workspace.setup.tool != index)) {
     bench.workspace.setup.tool = index;
@@ -69,7 +67,7 @@ void draw_robot_panel(Workbench& bench) {
   ui::fact("File", robot.path.filename().string());
   ui::fact("Freedoms", std::to_string(robot.tree.velocity_count));
   const Tree tree = bare_tree(bench.workspace);
-  ui::fact("Mass", std::format("{:.4g} kg", total_mass(tree)));
+  ui::fact("Mass", formatted("{:.4g} kg", total_mass(tree)));
 
   ui::heading("Links");
   const float details = bench.selected ? 6.7F * ImGui::GetTextLineHeightWithSpacing() : 0;

@@ -2,8 +2,6 @@
 
 #include <implot.h>
 
-#include <format>
-
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 
@@ -38,8 +36,8 @@ std::string ceiling_text(const Reading& reading, const Ceilings& ceilings) {
   const double arithmetic = reading.measured->operations_a_second() /
                             ceilings.arithmetic(reading.problem.config.precision);
   if (memory > 1.15) return "in cache";
-  return std::format("{:.0f}% of {}", 100 * std::max(memory, arithmetic),
-                     memory > arithmetic ? "memory" : "maths");
+  return formatted("{:.0f}% of {}", 100 * std::max(memory, arithmetic),
+                   memory > arithmetic ? "memory" : "maths");
 }
 
 void draw_roofline(const Reading& reading, const std::optional<Reading>& pinned,

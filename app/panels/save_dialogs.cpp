@@ -56,7 +56,7 @@ void SaveDialogs::save_as(const Workbench& bench) {
 
 void SaveDialogs::ask_about_changes(Workbench& bench) {
   ImGui::PushTextWrapPos();
-  ui::text(std::format("Save the changes to {}?", bench.document.name()));
+  ui::text(formatted("Save the changes to {}?", bench.document.name()));
   ImGui::PopTextWrapPos();
   ImGui::Spacing();
   if (ui::primary_button("Save", true, ui::em(6))) save(bench);
@@ -71,8 +71,8 @@ void SaveDialogs::draw(Workbench& bench) {
   const bool was_shown = dialog_.is_shown();
   const auto explain = [&] {
     if (!document.path().empty() && !document.can_save_unasked()) {
-      ui::dim_text(std::format("{}, its robot or its log was changed outside this window.",
-                               document.name()));
+      ui::dim_text(
+          formatted("{}, its robot or its log was changed outside this window.", document.name()));
     }
     return true;
   };

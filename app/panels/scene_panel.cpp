@@ -35,7 +35,7 @@ void draw_adders(Workbench& bench, SceneDialogs& dialogs) {
 
 std::string summary_of(const SceneObject& object, const Tree& tree) {
   if (object.holder) return "on " + tree.links[*object.holder].name;
-  if (object.solids.size() > 1) return std::format("{} shapes", object.solids.size());
+  if (object.solids.size() > 1) return formatted("{} shapes", object.solids.size());
   const std::string form(to_string(object.solids[0].form));
   return object.name.starts_with(form) ? "" : form;
 }

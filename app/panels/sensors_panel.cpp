@@ -17,15 +17,15 @@ constexpr std::array parts{"Mounting and optics", "Chain"};
 
 std::string size_text(const Optics& optics) {
   if (const auto* camera = std::get_if<rays::Camera>(&optics))
-    return std::format("{}×{}", camera->width, camera->height);
+    return formatted("{}×{}", camera->width, camera->height);
   const auto& lidar = std::get<rays::Lidar>(optics);
-  return std::format("{}×{}", lidar.channels, lidar.columns);
+  return formatted("{}×{}", lidar.channels, lidar.columns);
 }
 
 void draw_adders(const SensorEditor& editor) {
   ui::ButtonRow row(2);
   for (const Sensor& preset : sensor_presets()) {
-    const std::string name = std::format("{}##preset", preset.name);
+    const std::string name = formatted("{}##preset", preset.name);
     if (row.button(name.c_str(), true, size_text(preset.optics) + ", with a view of the robot."))
       editor.add(preset);
   }
@@ -64,7 +64,7 @@ std::string pace_text(const Sensing& sensing) {
   if (!sensing.sighting()) return sensing.has_failed() ? "None" : "Preparing…";
   const std::string each = ui::time_text(sensing.sighting()->seconds) + " each";
   if (const std::optional<double> rate = sensing.captures_a_second())
-    return std::format("{:.{}f} a second, {}", *rate, *rate < 10 ? 1 : 0, each);
+    return formatted("{:.{}f} a second, {}", *rate, *rate < 10 ? 1 : 0, each);
   return sensing.is_delayed() ? "Working on the next…" : each;
 }
 
@@ -74,7 +74,7 @@ void draw_pace(const Sensing& sensing) {
   ImGui::EndGroup();
   ui::mark("Captures");
   if (!sensing.sighting()) return;
-  ui::tooltip(std::format(
+  ui::tooltip(formatted(
       "The device's time for {} rays and their chains: the selected sensor's, and every lidar's. "
       "Play, to see how many new captures reach the screen a second.",
       ui::count_text(sensing.sighting()->rays)));

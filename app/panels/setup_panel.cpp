@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/panels/identification_panel.hpp"
 #include "app/panels/panels.hpp"
@@ -53,7 +52,7 @@ void draw_setup_panel(Workbench& bench) {
   if (!setup.link_masses.empty()) {
     ui::heading("Changed masses");
     for (const auto& [link, mass] : setup.link_masses)
-      ui::fact(std::format("{:.3f} kg", mass), links[link]);
+      ui::fact(formatted("{:.3f} kg", mass), links[link]);
     if (ui::button("Restore the URDF's")) setup.link_masses.clear();
   }
 

@@ -124,8 +124,8 @@ void draw_key(const ConfigurationSlice* slice) {
       "The other joints are as at the playhead, so the slice changes as the move plays. Click or "
       "drag to put the selected pose there.");
   ui::dim_text(slice == nullptr ? "Preparing the slice…"
-                                : std::format("{0}×{0} checks, {1} a second", slice->coarse().side,
-                                              ui::large_number_text(slice->checks_a_second())));
+                                : formatted("{0}×{0} checks, {1} a second", slice->coarse().side,
+                                            ui::large_number_text(slice->checks_a_second())));
 }
 
 }  // namespace

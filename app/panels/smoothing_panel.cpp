@@ -58,7 +58,7 @@ void draw_settings(SmoothingSetup& setup) {
     if (ui::slider(capitalised(name) + " weight", value, {1e-3, 1e3}, "× %.3f",
                    ImGuiSliderFlags_Logarithmic))
       value = std::clamp(value, 0.0, largest_weight);
-    ui::tooltip(std::format("{}. Ctrl-click to type 0.", meaning));
+    ui::tooltip(formatted("{}. Ctrl-click to type 0.", meaning));
   }
 }
 
@@ -69,7 +69,7 @@ void draw_buttons(Smoother& smoother) {
   ui::tooltip("Makes it the move, to play, edit and export. Undo brings the old one back.");
   ImGui::SameLine();
   if (const std::optional<size_t> done = smoother.progress()) {
-    if (ui::button(std::format("Stop at {}###Stop", *done).c_str(), true, half)) smoother.stop();
+    if (ui::button(formatted("Stop at {}###Stop", *done).c_str(), true, half)) smoother.stop();
     ui::mark("Stop");
   } else if (ui::button("Smooth again", true, half)) {
     smoother.start_again();
@@ -88,7 +88,7 @@ void draw_result(const Smoothing& result) {
     ui::tooltip(help);
   };
   fact("Duration",
-       std::format("{:.3g} s, from {:.3g} s", result.after.duration(), result.before.duration()),
+       formatted("{:.3g} s, from {:.3g} s", result.after.duration(), result.before.duration()),
        "As the Trajectory tab's method and speed time it.");
   fact("Waypoints", ui::count_text(result.workspace.move.waypoints.size()),
        "The few knots through which the move's spline follows all the others.");
@@ -183,18 +183,18 @@ void draw_sparsity(const Sparsity& sparsity) {
                                                   room.y - ImGui::GetTextLineHeightWithSpacing()),
                                          1.F));
   draw_cells("Sparsity corner", sparsity.corner, sparsity.corner_side, size,
-             std::format("What is stored of the normal equations' first {} rows and columns.",
-                         sparsity.corner_side));
+             formatted("What is stored of the normal equations' first {} rows and columns.",
+                       sparsity.corner_side));
   ImGui::SameLine();
   draw_cells("Sparsity whole", sparsity.whole, sparsity.whole_side, size,
              "The whole matrix, with its unknowns in the order that the solver takes them.");
-  ui::fitted_text(std::format("{} rows, {} numbers", ui::count_text(sparsity.rows),
-                              ui::count_text(sparsity.stored)));
+  ui::fitted_text(formatted("{} rows, {} numbers", ui::count_text(sparsity.rows),
+                            ui::count_text(sparsity.stored)));
 }
 
 void draw_times(const Smoothing& result) {
   const DescentReport& descent = result.descent;
-  draw_title("Time", std::format("on the {}", result.device == Device::cuda ? "GPU" : "CPU"));
+  draw_title("Time", formatted("on the {}", result.device == Device::cuda ? "GPU" : "CPU"));
   const auto fact = [](const char* name, const std::string& value) {
     ui::fact(name, value, ui::em(4.8F));
   };
@@ -204,8 +204,8 @@ void draw_times(const Smoothing& result) {
   fact("Factors", ui::time_text(descent.seconds.factors));
   fact("Assembly", ui::time_text(descent.seconds.assembly));
   fact("Analysis", ui::time_text(descent.seconds.analysis));
-  fact("Solves", std::format("{} × {}", descent.solves,
-                             ui::time_text(descent.seconds.solves / descent.solves)));
+  fact("Solves", formatted("{} × {}", descent.solves,
+                           ui::time_text(descent.seconds.solves / descent.solves)));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ void draw_field_marks(const Workbench& bench, const FieldExplorer& field,
   for (size_t count = 0; const glm::dvec3& minimum : *field.minima()) {
     pen.square(minimum, 0.3F, ui::colour(palette::alarm));
     if (++count <= most_labels) pen.label(minimum, "Local minimum", {1, 1, 1, 1});
-    pen.mark(std::format("Minimum {}", count), minimum);
+    pen.mark(formatted("Minimum {}", count), minimum);
   }
 }
 

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <format>
 
 #include "app/panels/panels.hpp"
 #include "app/panels/trajectory_panel.hpp"
@@ -117,15 +116,15 @@ void draw_events(const Workbench& bench) {
     const std::optional<Handover>& handover = waypoints[i].handover;
     if (!handover) continue;
     const float x =
-        place(timed.arrivals[i + 1], std::format("Handover {}", i + 1), handover_title(*handover));
+        place(timed.arrivals[i + 1], formatted("Handover {}", i + 1), handover_title(*handover));
     const float way = handover->holder ? half : -half;
     const float base = handover->holder ? low.y : high.y;
     list.AddTriangleFilled({x - way, base}, {x + way, base}, {x, base + 1.6F * way},
                            ImGui::GetColorU32(ui::colour(palette::waypoint)));
   }
   if (const std::optional<Impact>& impact = timed.impact) {
-    const float x = place(impact->time, "Impact",
-                          std::format("{} meets {}", impact->parts[0], impact->parts[1]));
+    const float x =
+        place(impact->time, "Impact", formatted("{} meets {}", impact->parts[0], impact->parts[1]));
     list.AddRectFilled({x - half / 3, low.y}, {x + half / 3, high.y},
                        ImGui::GetColorU32(ui::colour(palette::alarm)));
   }
@@ -148,7 +147,7 @@ void draw_timeline(Workbench& bench, std::string_view objection) {
   const double duration = bench.timed().duration();
   double time = playback.progress() * duration;
   ImGui::SetNextItemWidth(-ui::em(4.8F));
-  if (ui::slider("Time", time, {0, duration}, std::format("%.2f of {:.2f} s", duration).c_str())) {
+  if (ui::slider("Time", time, {0, duration}, formatted("%.2f of {:.2f} s", duration).c_str())) {
     playback.seek(time / duration);
   }
   draw_events(bench);

@@ -1,7 +1,5 @@
 #include "app/panels/trajectory_panel.hpp"
 
-#include <format>
-
 #include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
@@ -20,7 +18,7 @@ void draw_automatic(const char* name, std::optional<Value>& chosen, double curre
   if (ui::number(name, current, range, step, format)) chosen = current;
   ImGui::SameLine();
   bool is_automatic = !chosen;
-  if (ui::checkbox(std::format("Auto##{}", name).c_str(), is_automatic)) {
+  if (ui::checkbox(formatted("Auto##{}", name).c_str(), is_automatic)) {
     chosen = is_automatic ? std::nullopt
                           : std::optional<Value>(std::clamp(current, range.low, range.high));
   }
@@ -48,9 +46,9 @@ void draw_log(Workbench& bench, ExportDialog& exporter) {
   ui::heading("Log");
   ui::fact("File", log.path.filename().string());
   ui::fact("Rows", ui::count_text(log.time.size()));
-  ui::fact("Duration", std::format("{:.6g} s", log.time.back() - log.time.front()));
-  ui::fact("Joints", std::format("{} of {}", log.joints.size(),
-                                 bench.robot().tree.independent_joints().size()));
+  ui::fact("Duration", formatted("{:.6g} s", log.time.back() - log.time.front()));
+  ui::fact("Joints", formatted("{} of {}", log.joints.size(),
+                               bench.robot().tree.independent_joints().size()));
   ImGui::PushTextWrapPos();
   ui::dim_text(log.effort.empty()
                    ? "The torques are the model's, for the present setup."
@@ -75,7 +73,7 @@ void draw_group(Workbench& bench) {
 }
 
 std::string pose_title(const Designer& designer, size_t pose) {
-  return pose == 0 ? "Start" : pose == designer.goal() ? "Goal" : std::format("Waypoint {}", pose);
+  return pose == 0 ? "Start" : pose == designer.goal() ? "Goal" : formatted("Waypoint {}", pose);
 }
 
 std::string handover_title(const Handover& handover) {

@@ -44,7 +44,7 @@ void draw_cell(const Trial& trial, double best, int x, int y) {
   ImDrawList& list = *ImPlot::GetPlotDrawList();
   list.AddRectFilled(low, {high.x - 1, high.y - 1}, ImGui::GetColorU32(fill));
 
-  const std::string text = is_timed ? std::format("{:.2f}", trial.seconds / best) : "×";
+  const std::string text = is_timed ? formatted("{:.2f}", trial.seconds / best) : "×";
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   if (size.x < high.x - low.x && size.y < high.y - low.y) {
     list.AddText({(low.x + high.x - size.x) / 2, (low.y + high.y - size.y) / 2},

@@ -14,11 +14,11 @@ void draw_verdict(const Problem& problem, const TuneResult& result) {
   if (result.is_cancelled) return ui::dim_text("Cancelled. Nothing was stored.");
   const Trial& winner = result.winner;
   if (winner.tuning == result.by_default.tuning) {
-    ui::text(std::format("The default stays, at {}: nothing beat it by {:.0f}%.",
-                         ui::time_text(winner.seconds), 100 * result.margin));
+    ui::text(formatted("The default stays, at {}: nothing beat it by {:.0f}%.",
+                       ui::time_text(winner.seconds), 100 * result.margin));
   } else {
-    ui::text(std::format("{}, against the default's {}.", ui::time_text(winner.seconds),
-                         ui::time_text(result.by_default.seconds)));
+    ui::text(formatted("{}, against the default's {}.", ui::time_text(winner.seconds),
+                       ui::time_text(result.by_default.seconds)));
   }
   for (const Knob& knob : problem.knobs())
     ui::fact(knob.name, knob.text_of(winner.tuning.*knob.member));
@@ -51,9 +51,9 @@ void draw_search(Lab& lab, const TuneProgress& progress) {
     return std::ranges::count(progress.trials, verdict, &Trial::verdict);
   };
   ImGui::PushTextWrapPos();
-  ui::dim_text(std::format("{}: {} of {} tried, {} impossible, {} wrong.",
-                           lab.tuned_problem()->entry->name, progress.trials.size(),
-                           progress.space_size, count(Verdict::impossible), count(Verdict::wrong)));
+  ui::dim_text(formatted("{}: {} of {} tried, {} impossible, {} wrong.",
+                         lab.tuned_problem()->entry->name, progress.trials.size(),
+                         progress.space_size, count(Verdict::impossible), count(Verdict::wrong)));
   if (lab.result()) draw_verdict(*lab.tuned_problem(), *lab.result());
   ImGui::PopTextWrapPos();
 }

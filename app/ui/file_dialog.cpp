@@ -4,7 +4,6 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "app/ui/modal.hpp"
@@ -13,6 +12,7 @@
 #include "engine/io/files.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/io/text.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope::ui {
 
@@ -117,7 +117,7 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
   const bool is_asking = path == replacing_;
   if (is_asking) {
     coloured_text(colour(palette::goal),
-                  std::format("{} exists. Replace it?", output_of(path).filename().string()));
+                  formatted("{} exists. Replace it?", output_of(path).filename().string()));
   }
   ImGui::PopTextWrapPos();
   const char* verb = is_asking ? "Replace" : saves ? "Save" : wants_folder ? "Choose" : "Open";

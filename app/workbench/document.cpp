@@ -67,7 +67,7 @@ void Document::save_as(const fs::path& path) {
     bench_.messages.report(error.what());
     return stay();
   }
-  bench_.messages.tell(std::format("Saved {}.", saved_.path.string()));
+  bench_.messages.tell(formatted("Saved {}.", saved_.path.string()));
   if (next_) std::exchange(next_, {})();
   follow();
 }

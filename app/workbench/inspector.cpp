@@ -83,7 +83,7 @@ void Inspector::toggle_pair(size_t a, size_t b) {
   if (const std::string reason = why_allowed(*robot_, unedited, world.parts[a], world.parts[b]);
       !reason.empty()) {
     return bench_.messages.tell(
-        std::format("{} and {} cannot be checked, as {}.", pair.first, pair.second, reason));
+        formatted("{} and {} cannot be checked, as {}.", pair.first, pair.second, reason));
   }
   unedited.allowed.erase(pair);
   const bool is_usually_allowed =

@@ -97,7 +97,7 @@ void Reloader::look_in(const fs::path& folder) {
                                 &ModelProblem::kind);
     };
     if (missing(after) < missing(before)) return std::nullopt;
-    return std::format("None of the missing files is in {}.", folder.string());
+    return formatted("None of the missing files is in {}.", folder.string());
   };
   Attempt{bench_, state_, options, objection, false}.start();
 }

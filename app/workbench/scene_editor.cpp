@@ -113,7 +113,7 @@ void SceneEditor::replace(Scene scene) const {
   bench_.selected_object.reset();
   if (const size_t lost = replace_scene(bench_.workspace, std::move(scene)); lost > 0) {
     bench_.messages.tell(
-        std::format("The move lost {} of its grasps and releases, with their objects.", lost));
+        formatted("The move lost {} of its grasps and releases, with their objects.", lost));
   }
   bench_.refresh();
 }
@@ -146,8 +146,8 @@ Jobs::Finish read_object_into(Workbench& bench, const fs::path& path) {
     // Such files seldom say their unit.
     const auto [low, high] = bounds_of(object, {});
     const glm::dvec3 size = high - low;
-    bench.messages.tell(std::format("{} is {:.3g} × {:.3g} × {:.3g} m. Scale changes that.",
-                                    object.name, size.x, size.y, size.z));
+    bench.messages.tell(formatted("{} is {:.3g} × {:.3g} × {:.3g} m. Scale changes that.",
+                                  object.name, size.x, size.y, size.z));
   };
 }
 

@@ -84,8 +84,8 @@ void Sensing::make_obstacles() const {
   bench_.jobs.start("Making obstacles", [&bench = bench_, capture = *capture()] {
     return [&bench, object = scan_obstacles(capture)] {
       bench.commit();
-      bench.messages.tell(std::format("The scan is now the obstacle '{}', in the Scene tab.",
-                                      add_object(bench.workspace, object)));
+      bench.messages.tell(formatted("The scan is now the obstacle '{}', in the Scene tab.",
+                                    add_object(bench.workspace, object)));
     };
   });
 }

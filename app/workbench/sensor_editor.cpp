@@ -93,8 +93,8 @@ void SensorEditor::rename(const std::string& name) const {
   if (name == own) return;
   if (name.empty() || is_taken(name)) {
     return bench_.messages.report(
-        std::format("'{}' keeps its name, as {}.", own,
-                    name.empty() ? "a sensor must have one" : "another sensor has that one"));
+        formatted("'{}' keeps its name, as {}.", own,
+                  name.empty() ? "a sensor must have one" : "another sensor has that one"));
   }
   own = name;
 }

@@ -123,7 +123,7 @@ void Workbench::tune_scene(const std::string& kernel, const std::optional<Tuning
 
 void Workbench::tell_of_warnings() {
   if (!robot().problems.empty())
-    messages.tell(std::format("The Problems tab lists what is wrong with {}.", robot().name));
+    messages.tell(formatted("The Problems tab lists what is wrong with {}.", robot().name));
 }
 
 void Workbench::advance(double seconds) {
@@ -201,7 +201,7 @@ void Workbench::export_rollouts_to(const fs::path& path, double duration) {
   ComputeOptions compute = options_.compute;
   if (compute.precision == Precision::f16) compute.precision = Precision::f32;
   const auto report_progress = watched_by(
-      rollouts_, std::format("The export was stopped, so {} was not written.", path.string()));
+      rollouts_, formatted("The export was stopped, so {} was not written.", path.string()));
   const RolloutRequest request{
       .duration = duration, .seed = options_.seed, .report_progress = report_progress};
   jobs.start(
@@ -209,11 +209,11 @@ void Workbench::export_rollouts_to(const fs::path& path, double duration) {
         return [this, path,
                 report =
                     export_rollouts(path, {of, timed, find_footing(*of.robot)}, request, compute)] {
-          messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.rows));
+          messages.tell(formatted("Wrote {}, with {} samples.", path.string(), report.rows));
           for (const std::string& warning : report.warnings) messages.report(warning);
           if (report.diverged > 0)
-            messages.report(std::format("{} robots diverged. 'diverged' flags them in the file.",
-                                        report.diverged));
+            messages.report(formatted("{} robots diverged. 'diverged' flags them in the file.",
+                                      report.diverged));
           if (!report.violations.empty())
             messages.tell(report.violations[0] +
                           (report.violations.size() > 1 ? " It breaks other limits too." : ""));
@@ -249,10 +249,10 @@ void Workbench::write(const fs::path& path, std::function<void(const fs::path&)>
 
 void Workbench::write_with_notes(const fs::path& path,
                                  std::function<std::vector<std::string>(const fs::path&)> writer) {
-  jobs.start(std::format("Writing {}", path.filename().string()),
+  jobs.start(formatted("Writing {}", path.filename().string()),
              [this, path, writer = std::move(writer)] {
                return [this, path, notes = writer(path)] {
-                 messages.tell(std::format("Wrote {}.", path.string()));
+                 messages.tell(formatted("Wrote {}.", path.string()));
                  for (const std::string& note : notes) messages.report(note);
                };
              });
@@ -267,11 +267,11 @@ void Workbench::export_to(const fs::path& path, const ExportOptions& options) {
     report_progress = watched_by(recording_, "the export was stopped");
   const auto work = [this, path, options, of = preview_->workspace(), compute, report_progress] {
     return [this, path, report = export_motion(path, of, options, compute, {}, report_progress)] {
-      messages.tell(std::format("Wrote {}, with {} samples.", path.string(), report.samples));
+      messages.tell(formatted("Wrote {}, with {} samples.", path.string(), report.samples));
       for (const std::string& warning : report.warnings) messages.report(warning);
     };
   };
-  jobs.start(std::format("Writing {}", path.filename().string()), work);
+  jobs.start(formatted("Writing {}", path.filename().string()), work);
 }
 
 }  // namespace kinescope

@@ -24,7 +24,7 @@ Jobs::Finish read_request_into(Workbench& bench, const fs::path& path, const Wor
     bench.workspace = after;
     bench.selected_object.reset();
     bench.wants_plan = true;
-    bench.messages.tell(std::format("The start and the goal now come from {}.", name));
+    bench.messages.tell(formatted("The start and the goal now come from {}.", name));
     for (const std::string& note : notes) bench.messages.tell(note);
   };
 }
@@ -65,7 +65,7 @@ void Workbench::open_with(const LoadOptions& load, const fs::path& path,
   const auto retry = [this, path, kind, then = std::move(then)](const LoadOptions& fuller) {
     open_with(fuller, path, kind, then);
   };
-  jobs.start(std::format("Opening {}", path.filename().string()),
+  jobs.start(formatted("Opening {}", path.filename().string()),
              asking_for_arguments(*this, path, load, work, retry));
 }
 
@@ -79,7 +79,7 @@ void Workbench::carry_on_with(const WorkspaceFile& file, std::shared_ptr<Preview
   adopt(std::move(preview));
   selected = link;
   selected_object = object;
-  messages.tell(std::format("Reloaded {}.", robot().path.filename().string()));
+  messages.tell(formatted("Reloaded {}.", robot().path.filename().string()));
   for (const std::string& change : file.changes) messages.report(change);
   tell_of_warnings();
 }
@@ -120,10 +120,10 @@ void Workbench::add_from(const fs::path& path, FileKind kind, const Workspace& b
   messages.shown.clear();
   const std::string name = path.filename();
   if (kind == FileKind::limits) {
-    messages.tell(std::format("Limits now come from {}.", name));
+    messages.tell(formatted("Limits now come from {}.", name));
     return tell_of_warnings();
   }
-  messages.tell(std::format("Replaying {}, with {} samples.", name, workspace.log->time.size()));
+  messages.tell(formatted("Replaying {}, with {} samples.", name, workspace.log->time.size()));
   wants_move = simulator.is_shown || topic == Topic::planning;
   playback.seek(0);
   playback.toggle();

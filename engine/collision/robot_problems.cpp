@@ -23,7 +23,7 @@ CollisionMeshes find_collision_meshes(const Robot& robot) {
     } catch (const NotFound& error) {
       meshes.missing.try_emplace(
           outline.link, ModelProblem::Kind::missing_file, outline.link,
-          std::format("{} cannot be read: {}.", outline.mesh_file, error.cause), error.places);
+          formatted("{} cannot be read: {}.", outline.mesh_file, error.cause), error.places);
     } catch (const Error&) {
       continue;  // Reading the link's shapes says why.
     }

@@ -1,9 +1,8 @@
 #include "engine/collision/robot_shapes.hpp"
 
-#include <format>
-
 #include "engine/collision/cached_fit.hpp"
 #include "engine/collision/usual_pairs.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -14,10 +13,10 @@ const std::vector<LinkSolids>& RobotShapes::solids(const Robot& robot) {
       const std::string& name = robot.tree.links[link].name;
       const LinkSolids& own = solids_[link];
       if (!own.problem.empty()) {
-        problems_.push_back(std::format("Link '{}' lacks a shape: {}", name, own.problem));
+        problems_.push_back(formatted("Link '{}' lacks a shape: {}", name, own.problem));
       } else if (!own.passed_over.empty()) {
         substitutions_.push_back(
-            std::format("Link '{}' is checked by its visuals: {}", name, own.passed_over));
+            formatted("Link '{}' is checked by its visuals: {}", name, own.passed_over));
       }
     }
   });

@@ -87,11 +87,11 @@ std::shared_ptr<const World> obstacles_of(const Scene& scene) {
 
 void require_shapes(const Robot& robot) {
   if (const auto& problems = robot.shapes->problems(robot); !problems.empty()) {
-    throw Error("{} cannot be checked for collisions. {} {}", robot.name, problems.front(),
-                problems.size() == 1
-                    ? "Mend the URDF, or give --package-path."
-                    : std::format("`inspect` and the Problems tab list all {} such links.",
-                                  problems.size()));
+    throw Error(
+        "{} cannot be checked for collisions. {} {}", robot.name, problems.front(),
+        problems.size() == 1
+            ? "Mend the URDF, or give --package-path."
+            : formatted("`inspect` and the Problems tab list all {} such links.", problems.size()));
   }
   if (robot.shapes->parts(robot).empty()) {
     throw Error(

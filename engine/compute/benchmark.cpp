@@ -7,8 +7,8 @@ namespace kinescope {
 
 std::string complaint_about(double error, double tolerance) {
   if (error <= tolerance) return {};
-  return std::format("Its results are off by {:.2g} against f64, and {:g} is allowed.", error,
-                     tolerance);
+  return formatted("Its results are off by {:.2g} against f64, and {:g} is allowed.", error,
+                   tolerance);
 }
 
 Measurement benchmark(const Problem& problem, const std::stop_token& stop) {

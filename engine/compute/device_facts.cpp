@@ -1,11 +1,11 @@
 #include "engine/compute/device_facts.hpp"
 
-#include <format>
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 namespace {
 
-std::string mebibytes(size_t bytes) { return std::format("{} MiB", bytes >> 20); }
+std::string mebibytes(size_t bytes) { return formatted("{} MiB", bytes >> 20); }
 
 }  // namespace
 
@@ -18,29 +18,27 @@ std::vector<Fact> facts_of(const CpuInfo& cpu) {
 std::vector<Fact> facts_of(const GpuInfo& gpu) {
   return {
       {"GPU", gpu.name},
-      {"Compute capability", std::format("{:.1f}", gpu.architecture / 10.0)},
-      {"CUDA", std::format("runtime {}, driver {}", cuda_version_text(cuda_info().runtime_version),
-                           cuda_version_text(cuda_info().driver_version))},
-      {"Memory", std::format("{}, rated at {:.0f} GB/s", mebibytes(gpu.memory_bytes),
-                             gpu.peak_bytes_per_second / 1e9)},
+      {"Compute capability", formatted("{:.1f}", gpu.architecture / 10.0)},
+      {"CUDA", formatted("runtime {}, driver {}", cuda_version_text(cuda_info().runtime_version),
+                         cuda_version_text(cuda_info().driver_version))},
+      {"Memory", formatted("{}, rated at {:.0f} GB/s", mebibytes(gpu.memory_bytes),
+                           gpu.peak_bytes_per_second / 1e9)},
       {"L2 cache", mebibytes(gpu.l2_bytes)},
       {"Multiprocessors", std::to_string(gpu.multiprocessors)},
-      {"Each holds",
-       std::format("{} threads, {} blocks", gpu.resident_threads, gpu.resident_blocks)},
-      {"Each has",
-       std::format("{} registers, {} KiB shared", gpu.registers, gpu.shared_bytes >> 10)},
+      {"Each holds", formatted("{} threads, {} blocks", gpu.resident_threads, gpu.resident_blocks)},
+      {"Each has", formatted("{} registers, {} KiB shared", gpu.registers, gpu.shared_bytes >> 10)},
       {"Largest block",
-       std::format("{} threads, {} KiB shared", gpu.block_threads, gpu.block_shared_bytes >> 10)},
-      {"Warp", std::format("{} threads", gpu.warp_threads)}};
+       formatted("{} threads, {} KiB shared", gpu.block_threads, gpu.block_shared_bytes >> 10)},
+      {"Warp", formatted("{} threads", gpu.warp_threads)}};
 }
 
 std::vector<Fact> facts_of(const Telemetry& now) {
   std::vector<Fact> facts{{"Free memory", mebibytes(now.free_bytes)},
-                          {"Pool", std::format("{} used of {}", mebibytes(now.pool_used_bytes),
-                                               mebibytes(now.pool_held_bytes))}};
+                          {"Pool", formatted("{} used of {}", mebibytes(now.pool_used_bytes),
+                                             mebibytes(now.pool_held_bytes))}};
   const auto add = [&](const char* name, std::optional<unsigned> value, const char* unit,
                        unsigned scale = 1) {
-    if (value) facts.push_back({name, std::format("{}{}", *value / scale, unit)});
+    if (value) facts.push_back({name, formatted("{}{}", *value / scale, unit)});
   };
   add("Utilisation", now.busy_percent, "%");
   add("Core clock", now.core_megahertz, " MHz");
@@ -55,7 +53,7 @@ std::vector<Fact> facts_of(const Telemetry& now) {
 std::vector<Fact> facts_of(const Ceilings& ceilings) {
   std::vector<Fact> facts;
   const auto add = [&](const char* name, double rate, const char* unit) {
-    if (rate > 0) facts.push_back({name, std::format("{:.1f} {}", rate / 1e9, unit)});
+    if (rate > 0) facts.push_back({name, formatted("{:.1f} {}", rate / 1e9, unit)});
   };
   add("Copy", ceilings.copy, "GB/s");
   add("Fill", ceilings.fill, "GB/s");

@@ -27,7 +27,7 @@ Raster raster_of(Raster raster, const Array& x, const NpzReader& file) {
     throw Error("{}: 'x' has shape {}, and needs {}, or a batch of those, with {} channels.",
                 file.path().string(), shape_text(x.shape()),
                 raster.is_planar ? "(C, H, W)" : "(H, W, C)",
-                least < most ? std::format("{} to {}", least, most) : std::to_string(most));
+                least < most ? formatted("{} to {}", least, most) : std::to_string(most));
   }
   raster.height = shape[0];
   raster.width = shape[1];

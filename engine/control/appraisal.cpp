@@ -35,9 +35,9 @@ struct Miss {
     size = std::max(size, std::abs(error));
     if (std::abs(error) / allowed <= share) return;
     share = std::abs(error) / allowed;
-    text = std::format("{} ends {:.3g} {} from {}", name, std::abs(error),
-                       unit_of(quantity, is_length),
-                       quantity == Quantity::position ? "the goal" : "rest");
+    text =
+        formatted("{} ends {:.3g} {} from {}", name, std::abs(error), unit_of(quantity, is_length),
+                  quantity == Quantity::position ? "the goal" : "rest");
   }
 };
 
@@ -125,9 +125,9 @@ void judge_torques(const ControlProblem& problem, Appraisal& appraisal) {
       appraisal.is_too_coarse = end == nullptr;
       appraisal.unpowered =
           end != nullptr
-              ? std::format("{0} has no motor, and is not in balance at the {1}. Move the {1}.",
-                            name, end)
-              : std::format(
+              ? formatted("{0} has no motor, and is not in balance at the {1}. Move the {1}.", name,
+                          end)
+              : formatted(
                     "{} has no motor, but the curve would need {:.3g} {} of it, and may need "
                     "{:.3g}. Take more steps.",
                     name, peak, unit_of(Quantity::torque, is_length), most);
@@ -162,15 +162,15 @@ std::vector<std::string> binding_limits(const ControlProblem& problem,
       };
       if (!is_at_an_end(0) &&
           std::ranges::any_of(std::views::iota(size_t{1}, problem.task.steps), is_at_an_end))
-        binding.push_back(std::format("{}'s range of {}", name, range_text(joint, limits[k])));
+        binding.push_back(formatted("{}'s range of {}", name, range_text(joint, limits[k])));
       for (const auto& [quantity, rows] : {std::pair(Quantity::velocity, &knots.v),
                                            {Quantity::acceleration, &knots.a},
                                            {Quantity::torque, &knots.tau}}) {
         const double limit = limits[k].*limit_on(quantity);
         if (limit > no_motor &&
             peak_of(std::span(*rows).first(rows->size() - n), n, k) > (1 - near) * limit) {
-          binding.push_back(std::format("{}'s {} of {:g} {}", name, to_string(quantity), limit,
-                                        unit_of(quantity, is_length)));
+          binding.push_back(formatted("{}'s {} of {:g} {}", name, to_string(quantity), limit,
+                                      unit_of(quantity, is_length)));
         }
       }
     }
@@ -203,8 +203,8 @@ std::string collision_of(const ControlProblem& problem, const Log& curve) {
   if (!impact) return "";
   const auto& [part, other] = impact->parts;
   return part.empty() ? "It is too long to check for collisions."
-                      : std::format("{} collides with {} at {:.3f} s.", part, other,
-                                    impact->progress * curve.time.back());
+                      : formatted("{} collides with {} at {:.3f} s.", part, other,
+                                  impact->progress * curve.time.back());
 }
 
 }  // namespace kinescope

@@ -29,7 +29,7 @@ void check_settings(const Workspace& workspace) {
   check_range("number of guesses", setup.guesses, 1, most_guesses);
   check_range("number of iterations", setup.most_iterations, 1, most_control_iterations);
   for (const WeightKind& kind : weight_kinds())
-    check_range(std::format("{} weight", kind.name), setup.weights.*kind.member, 0,
+    check_range(formatted("{} weight", kind.name), setup.weights.*kind.member, 0,
                 most_control_weight);
 }
 

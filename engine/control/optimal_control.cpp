@@ -35,10 +35,10 @@ std::string binding_text(const Appraisal& appraisal) {
   constexpr size_t most_named = 4;
   const std::vector<std::string>& all = appraisal.binding;
   if (all.empty()) return "";
-  return std::format(
+  return formatted(
       " It is held back by the limits on {}{}.",
       join(std::span(all).first(std::min(all.size(), most_named))),
-      all.size() > most_named ? std::format(" and {} more", all.size() - most_named) : "");
+      all.size() > most_named ? formatted(" and {} more", all.size() - most_named) : "");
 }
 
 /// Optimises, and goes on with a changed problem while that may mend what is wrong.
@@ -149,8 +149,8 @@ class Search {
       kept = std::move(*next);
     }
     if (finer.control.steps == given_.control.steps) return;
-    result_.notes.push_back(std::format(
-        "It takes {} steps, to follow a joint with no motor closely.", finer.control.steps));
+    result_.notes.push_back(formatted("It takes {} steps, to follow a joint with no motor closely.",
+                                      finer.control.steps));
   }
 
   void raise_final_weights(control::Task& task, double factor) const {
@@ -186,7 +186,7 @@ class Search {
         const std::optional<Try> next = settle();
         if (!next || !next->is_solved() || !collision_of(problem_, *next->appraisal.log).empty())
           continue;
-        result_.notes.push_back(std::format(
+        result_.notes.push_back(formatted(
             "On the cheapest motion, {} So it is pulled toward the straight move, by a velocity "
             "weight of {:g}.",
             collision, weight));
@@ -194,12 +194,12 @@ class Search {
       }
     }
     conclude(kept);
-    result_.violations.push_back(std::format("{} {}", collision, cure));
+    result_.violations.push_back(formatted("{} {}", collision, cure));
   }
 
   void note_weights(const Try& kept) {
     if (kept.end_factor == 1) return;
-    result_.notes.push_back(std::format(
+    result_.notes.push_back(formatted(
         "The final weights were raised {:g} times, to end at rest at the goal.", kept.end_factor));
   }
 
@@ -210,21 +210,21 @@ class Search {
         limits.empty() ? "Allow" : "Raise them (--limits, or the Limits tab), allow";
     if (kept.standing.status == Status::going) {
       const size_t iterations = setup().most_iterations;
-      return std::format(
+      return formatted(
           "It did not converge in {} iteration{}{}{}.{} {} more iterations or a longer duration, "
           "or try DDP or more guesses.",
           iterations, iterations > 1 ? "s" : "", appraisal.miss.empty() ? "" : ", and ",
           appraisal.miss, limits, first_cure);
     }
     if (kept.standing.status == Status::stuck) {
-      return std::format(
+      return formatted(
           "It did not converge, as no step lowers its cost.{} {} a longer duration, or try more "
           "steps or guesses.",
           limits, first_cure);
     }
     if (appraisal.miss.empty()) return appraisal.unpowered;
-    return std::format("It converged, but {}.{} {} a longer duration, or try more guesses.",
-                       appraisal.miss, limits, first_cure);
+    return formatted("It converged, but {}.{} {} a longer duration, or try more guesses.",
+                     appraisal.miss, limits, first_cure);
   }
 
   void conclude(const Try& kept) {

@@ -74,7 +74,7 @@ class Completer {
     if (in_.columns[position].empty() && !(in_.time.empty() && in_.unknown.empty())) {
       throw Error("{}: it gives the position of none of {}'s joints: {}.{}", in_.path.string(),
                   robot_.name, join(joint_names(tree, tree.independent_joints())),
-                  in_.unknown.empty() ? "" : std::format(" It has {:.200}.", join(in_.unknown)));
+                  in_.unknown.empty() ? "" : formatted(" It has {:.200}.", join(in_.unknown)));
     }
     if (in_.time.size() < 2) {
       throw Error("{}: it has {}, and a motion needs two or more.", in_.path.string(),
@@ -236,8 +236,8 @@ class Completer {
       if (names.empty()) return;
       const auto shown = std::span(names).first(std::min(names.size(), most));
       all.push_back(
-          std::format("{}: {}{}.", text, join(shown),
-                      names.size() > most ? std::format(" and {} more", names.size() - most) : ""));
+          formatted("{}: {}{}.", text, join(shown),
+                    names.size() > most ? formatted(" and {} more", names.size() - most) : ""));
     };
     note("These are not the robot's joints, and are ignored", in_.unknown);
     note("The file has no position for these, so they stay at home", absent_);

@@ -115,7 +115,7 @@ void write_as_csv(Outgoing& out) {
   for (const int& link : out.joints) {
     for (const Field field : fields) {
       for (const Coordinate& coordinate : coordinates_of(out.tree(), {&link, 1}, field)) {
-        columns.push_back({std::format("{}/{}", coordinate.name, field_names[field].column),
+        columns.push_back({formatted("{}/{}", coordinate.name, field_names[field].column),
                            out.row(field, 0) + coordinate.index, row_width(out.tree(), field)});
       }
     }

@@ -172,7 +172,7 @@ class Glb {
     }
     key_samples_.back() = out_.time.size() - 1;
     if (const size_t lost = out_.time.size() - key_times_.size()) {
-      out_.warnings.push_back(std::format(
+      out_.warnings.push_back(formatted(
           "glTF's times have 7 digits, so {} samples that they cannot tell apart are left out.",
           lost));
     }
@@ -198,7 +198,7 @@ class Glb {
     };
     for (size_t key = 1; key < key_samples_.size(); ++key) {
       if (std::abs(angle(key) - angle(key - 1)) < std::numbers::pi) continue;
-      return out_.warnings.push_back(std::format(
+      return out_.warnings.push_back(formatted(
           "{} makes half a turn between samples, and will play the wrong way. Raise the rate.",
           joint.name));
     }

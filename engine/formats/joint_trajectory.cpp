@@ -46,7 +46,7 @@ JointTrajectory::JointTrajectory(Outgoing& out) : out_(out) {
   for (const int link : out.joints) {
     const Joint& joint = out.tree().links[link].joint;
     if (joint.velocity_count() > 1) {
-      out.warnings.push_back(std::format(
+      out.warnings.push_back(formatted(
           "A JointTrajectory holds only hinges and sliders, so it leaves out {}.", joint.name));
       continue;
     }
@@ -58,7 +58,7 @@ JointTrajectory::JointTrajectory(Outgoing& out) : out_(out) {
   }
   // The controller's own threshold.
   if (last_speed > FLT_EPSILON) {
-    out.warnings.push_back(std::format(
+    out.warnings.push_back(formatted(
         "The motion ends at a joint speed of {:.3g}. The JointTrajectory's last velocity is set to "
         "zero, as its controller demands, so it stops abruptly.",
         last_speed));

@@ -19,8 +19,7 @@ void bring_stamps_to_seconds(Readings& readings) {
     const long double first = readings.time.front() / in_a_second;
     if (first < 9e8 || first > 4.2e9) continue;
     for (long double& time : readings.time) time /= in_a_second;
-    return readings.notes.push_back(
-        std::format("Its times are read as {}seconds from 1970.", unit));
+    return readings.notes.push_back(formatted("Its times are read as {}seconds from 1970.", unit));
   }
 }
 
@@ -35,8 +34,8 @@ void Incoming::check_samples(size_t count) const {
 }
 
 std::string Readings::place(size_t row) const {
-  return lines.empty() ? std::format("{}, sample {}", path.string(), row + 1)
-                       : std::format("{}, line {}", path.string(), lines[row]);
+  return lines.empty() ? formatted("{}, sample {}", path.string(), row + 1)
+                       : formatted("{}, line {}", path.string(), lines[row]);
 }
 
 void Readings::require_whole(const Column& column, const Coordinate& coordinate,
@@ -89,7 +88,7 @@ void Readings::tidy() {
   time.resize(kept);
   for (Column* column : all) column->resize(kept);
   if (repeats > 0 && !is_sparse)
-    notes.push_back(std::format("Samples that repeat the one before are left out: {}.", repeats));
+    notes.push_back(formatted("Samples that repeat the one before are left out: {}.", repeats));
   if (kept > 0) bring_stamps_to_seconds(*this);
 }
 

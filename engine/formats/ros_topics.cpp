@@ -1,9 +1,9 @@
 #include "engine/formats/ros_topics.hpp"
 
-#include <format>
 #include <set>
 
 #include "engine/io/text.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope::formats {
 namespace {
@@ -55,7 +55,7 @@ std::string definition_of(std::string_view type, std::set<std::string_view>& giv
   std::string text(fields);
   for (const std::string_view word : split(fields, " \n[]")) {
     if (message_fields().contains(word) && given.insert(word).second)
-      text += std::format("{:=<80}\nMSG: {}\n{}", "", word, definition_of(word, given));
+      text += formatted("{:=<80}\nMSG: {}\n{}", "", word, definition_of(word, given));
   }
   return text;
 }
@@ -64,7 +64,7 @@ std::string definition_of(std::string_view type, std::set<std::string_view>& giv
 /// also reaches those who subscribe after it was played.
 std::string qos_of(bool is_latched) {
   constexpr std::string_view unset = "{sec: 0, nsec: 0}";
-  return std::format(
+  return formatted(
       "- history: 1\n  depth: {0}\n  reliability: 1\n  durability: {1}\n  deadline: {2}\n"
       "  lifespan: {2}\n  liveliness: 1\n  liveliness_lease_duration: {2}\n"
       "  avoid_ros_namespace_conventions: false",

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "engine/formats/cdr.hpp"
 #include "engine/formats/ros_topics.hpp"
@@ -104,11 +103,11 @@ SensorMessages::SensorMessages(const Sensor& sensor, std::string name, size_t la
       has_wide_labels_(label_count > UINT16_MAX + 1) {
   const auto* camera = std::get_if<rays::Camera>(&sensor.optics);
   if (camera == nullptr) {
-    topics.push_back(ros_topic(std::format("/{}/points", frame_), "sensor_msgs/PointCloud2"));
+    topics.push_back(ros_topic(formatted("/{}/points", frame_), "sensor_msgs/PointCloud2"));
     return;
   }
   for (const char* product : {"color", "depth", "labels"}) {
-    const std::string prefix = std::format("/{}/{}/", frame_, product);
+    const std::string prefix = formatted("/{}/{}/", frame_, product);
     topics.push_back(ros_topic(prefix + "image_raw", "sensor_msgs/Image"));
     topics.push_back(ros_topic(prefix + "camera_info", "sensor_msgs/CameraInfo"));
   }
@@ -157,7 +156,7 @@ std::string ros_name(std::string_view name, std::set<std::string>& taken) {
   const std::string stem = join(words, {}, "_");
   std::string free = stem;
   for (int count = 2; taken.contains(free) || taken.contains(optical_frame_name(free)); ++count)
-    free = std::format("{}_{}", stem, count);
+    free = formatted("{}_{}", stem, count);
   taken.insert({free, optical_frame_name(free)});
   return free;
 }

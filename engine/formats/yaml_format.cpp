@@ -36,8 +36,8 @@ void append_point(std::string& text, const JointTrajectory& message, size_t poin
     text += '\n';
   }
   const std::int64_t time = message.time_from_start(point);
-  text += std::format("  time_from_start: {{sec: {}, nanosec: {}}}\n",
-                      time / nanoseconds_in_a_second, time % nanoseconds_in_a_second);
+  text += formatted("  time_from_start: {{sec: {}, nanosec: {}}}\n", time / nanoseconds_in_a_second,
+                    time % nanoseconds_in_a_second);
 }
 
 }  // namespace

@@ -81,8 +81,8 @@ class Maker {
     const double mass = total_mass(truth_.tree());
     truth_.setup.payload = mass > 10 ? 2 : std::pow(2, std::round(std::log2(mass / 8)));
     log_.notes.push_back(
-        std::format("This log is simulated, with noise, friction and a payload of {:g} kg.",
-                    truth_.setup.payload));
+        formatted("This log is simulated, with noise, friction and a payload of {:g} kg.",
+                  truth_.setup.payload));
   }
 
   void change_links() {

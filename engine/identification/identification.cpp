@@ -119,8 +119,8 @@ class Identifying {
   [[noreturn]] void refuse_as_too_still(std::string_view cause) const {
     refuse(*workspace_.log,
            is_misfit_
-               ? std::format("its torques fit too poorly{}. {}", cause, found_.warnings.front())
-               : std::format("it has too little motion{}. {}", cause, more_motion));
+               ? formatted("its torques fit too poorly{}. {}", cause, found_.warnings.front())
+               : formatted("it has too little motion{}. {}", cause, more_motion));
   }
 
   void check_evidence() {
@@ -140,9 +140,9 @@ class Identifying {
           "100 Hz or more.");
     if (!unused.empty()) {
       found_.notes.push_back(
-          std::format("These joints' torques are not used, as they are missing or all zero, or the "
-                      "joint is still: {}.",
-                      join(unused)));
+          formatted("These joints' torques are not used, as they are missing or all zero, or the "
+                    "joint is still: {}.",
+                    join(unused)));
     }
   }
 
@@ -160,7 +160,7 @@ class Identifying {
         borne += std::hypot(forces[i], forces[i + 1], forces[i + 2]) > 5 * mass ? 1 : 0;
       if (evidence_.is_silent[k + 2] && borne > evidence_.windows() / 10) {
         refuse(*workspace_.log,
-               std::format(
+               formatted(
                    "it gives {} no force, yet the robot does not fall, so it stands on something. "
                    "Contacts are not modelled: log it while it hangs by its base, and leave out "
                    "the base's efforts.",
@@ -287,9 +287,8 @@ class Identifying {
       redundancies_[k] = redundancy_of(errors);
     }
     if (wild > 0) {
-      found_.notes.push_back(
-          std::format("Torques that are far from the rest are left out: {} of {}.", wild,
-                      wild + std::ranges::count(evidence_.used, 1)));
+      found_.notes.push_back(formatted("Torques that are far from the rest are left out: {} of {}.",
+                                       wild, wild + std::ranges::count(evidence_.used, 1)));
     }
     return wild > 0;
   }
@@ -320,10 +319,10 @@ class Identifying {
     for (size_t k = 0; k < unknowns.size(); ++k) {
       if (unknowns[k].extra == acceleration && !fit_.leaves_open(k))
         rotors.push_back(
-            std::format("{}={:.3g}", tree_.links[unknowns[k].link].joint.name, values_[k]));
+            formatted("{}={:.3g}", tree_.links[unknowns[k].link].joint.name, values_[k]));
     }
     found_.notes.push_back(
-        std::format("The fit allows for these rotor inertias: {}.", join(rotors, {}, ",")));
+        formatted("The fit allows for these rotor inertias: {}.", join(rotors, {}, ",")));
   }
 
   /// The centre is the first moments over the mass.
@@ -352,17 +351,17 @@ class Identifying {
     const Estimate& mass = found_.parameters[0];
     if (mass.deviation > std::max(0.2 * mass.value, 0.02 * unknowns[0].scale))
       refuse_as_too_still(
-          std::format(" to weigh the payload, which it gives as {}", amount_text(mass)));
+          formatted(" to weigh the payload, which it gives as {}", amount_text(mass)));
     if (2 * mass.deviation > 0.01 * std::max(mass.value, 0.2 * unknowns[0].scale)) {
       found_.warnings.push_back(
-          std::format("The payload could be off by {:.2g} kg, which is two deviations.{}",
-                      2 * mass.deviation, is_misfit_ ? "" : std::format(" {}", more_motion)));
+          formatted("The payload could be off by {:.2g} kg, which is two deviations.{}",
+                    2 * mass.deviation, is_misfit_ ? "" : formatted(" {}", more_motion)));
     }
     found_.payload = inertial_of(pseudo_inertia(values_));
     found_.centre_deviation = centre_deviation(unknowns, *found_.payload);
     Setup& setup = found_.setup;
     if (setup.link_inertials != workspace_.setup.link_inertials) {
-      found_.notes.push_back(std::format(
+      found_.notes.push_back(formatted(
           "The payload has a size or is off the tool's origin, so it is made a part of {}.",
           tree_.links[setup.tool].name));
     }
@@ -383,14 +382,14 @@ class Identifying {
       inertial += 1 - fit_.covariance(k, k);
     if (inertial < 0.2 * found_.inertial_count)
       refuse_as_too_still(
-          std::format(": it determines {} of {} combinations of parameters", all - open, all));
+          formatted(": it determines {} of {} combinations of parameters", all - open, all));
     if (open > 0) {
       found_.warnings.push_back(
           is_misfit_
-              ? std::format("That leaves {} of the {} base parameters undetermined, and they keep "
-                            "the model's values.",
-                            open, all)
-              : std::format(
+              ? formatted("That leaves {} of the {} base parameters undetermined, and they keep "
+                          "the model's values.",
+                          open, all)
+              : formatted(
                     "The log has too little motion to determine {} of the {} base parameters, "
                     "which keep the model's values. {}",
                     open, all, more_motion));
@@ -401,9 +400,9 @@ class Identifying {
     }
     if (!impossible.empty())
       found_.notes.push_back(
-          std::format("The impossible inertias of these links are mended: {}.", join(impossible)));
+          formatted("The impossible inertias of these links are mended: {}.", join(impossible)));
     if (workspace_.setup.payload > 0) {
-      found_.notes.push_back(std::format(
+      found_.notes.push_back(formatted(
           "The payload of {:g} kg is taken as carried in the log, and as no part of the links.",
           workspace_.setup.payload));
     }
@@ -424,9 +423,9 @@ class Identifying {
     const double share = unexplained();
     if (!(share < 1.0 / 3)) {
       refuse(*workspace_.log,
-             std::format("no {} explains its torques: the best is {:.0f}% off. {}",
-                         found_.options.payload_only ? "payload" : "real robot of this shape",
-                         100 * share, likely_mistakes));
+             formatted("no {} explains its torques: the best is {:.0f}% off. {}",
+                       found_.options.payload_only ? "payload" : "real robot of this shape",
+                       100 * share, likely_mistakes));
     }
     // A strong joint must not hide a weak one, whose torque may also be mostly noise.
     const double negligible = 1e-3 * evidence_.strongest_torque();
@@ -438,12 +437,12 @@ class Identifying {
                         ->noise_variance(fit_.change));
       if (joint.after > std::max({0.1 * joint.torque, 3 * noise, negligible}))
         misfits.push_back(
-            std::format("{} by {:.0f}%", joint.coordinate.name, 100 * joint.after / joint.torque));
+            formatted("{} by {:.0f}%", joint.coordinate.name, 100 * joint.after / joint.torque));
     }
     is_misfit_ = !misfits.empty();
     if (is_misfit_)
-      found_.warnings.push_back(std::format("The fit is still off the torques of {}. {}",
-                                            join(misfits), likely_mistakes));
+      found_.warnings.push_back(
+          formatted("The fit is still off the torques of {}. {}", join(misfits), likely_mistakes));
   }
 
   const Workspace& workspace_;
@@ -499,7 +498,7 @@ Identification identify(const Workspace& workspace, const IdentifyOptions& optio
   const double suited =
       identify(workspace, {options.payload_only, options.rotors}, compute, report_progress).cutoff;
   refuse(*workspace.log,
-         std::format(
+         formatted(
              "a cutoff of {:g} Hz {}. Give none, and it is {:.2g} Hz, which suits this log.",
              *options.cutoff,
              *options.cutoff < suited ? "filters out its motion" : "lets in too much of its noise",

@@ -29,13 +29,13 @@ Json estimates_json(const std::vector<Estimate>& estimates) {
 std::string number_text(double value, double deviation) {
   const int decimals = std::clamp(1 - std::floor(std::log10(deviation)), 0.0, 6.0);
   const bool rounds_to_zero = std::abs(value) < 0.5 * std::pow(10, -decimals);
-  return std::format("{0:.{2}f} ± {1:.{2}f}", rounds_to_zero ? 0 : value, deviation, decimals);
+  return formatted("{0:.{2}f} ± {1:.{2}f}", rounds_to_zero ? 0 : value, deviation, decimals);
 }
 
 std::string centre_text(const glm::dvec3& centre, const glm::dvec3& deviation) {
   if (centre == glm::dvec3(0))
-    return std::format("the tool's origin ± {:.2g} m",
-                       std::max({deviation.x, deviation.y, deviation.z}));
+    return formatted("the tool's origin ± {:.2g} m",
+                     std::max({deviation.x, deviation.y, deviation.z}));
   return join(std::array{0, 1, 2}, [&](int k) { return number_text(centre[k], deviation[k]); }) +
          " m in the tool's frame";
 }
@@ -50,7 +50,7 @@ std::string formula_of(const Estimate& estimate) {
   std::string formula;
   for (const auto& [name, factor] : estimate.terms) {
     if (!formula.empty()) formula += factor < 0 ? " − " : " + ";
-    if (const std::string size = std::format("{:.4g} ", std::abs(factor)); size != "1 ")
+    if (const std::string size = formatted("{:.4g} ", std::abs(factor)); size != "1 ")
       formula += size;
     formula += name;
   }
@@ -60,20 +60,19 @@ std::string formula_of(const Estimate& estimate) {
 std::string summary_of(const Identification& found) {
   if (!found.payload) {
     const size_t all = found.base_parameters.size();
-    return std::format(
+    return formatted(
         "The torques depend on {} base parameters: {} from the links' inertias, and {} from the "
         "joints. The log determines {}.",
         all, found.inertial_count, all - found.inertial_count,
-        found.determined_count == all
-            ? "them all"
-            : std::format("{}, and leaves {} open", found.determined_count,
-                          all - found.determined_count));
+        found.determined_count == all ? "them all"
+                                      : formatted("{}, and leaves {} open", found.determined_count,
+                                                  all - found.determined_count));
   }
   const Estimate& mass = found.parameters[0];
   if (mass.value < 3 * mass.deviation)
-    return std::format("The payload is {}, which may be none.", amount_text(mass));
-  return std::format("The payload is {}, at {}.", amount_text(mass),
-                     centre_text(found.payload->centre, found.centre_deviation));
+    return formatted("The payload is {}, which may be none.", amount_text(mass));
+  return formatted("The payload is {}, at {}.", amount_text(mass),
+                   centre_text(found.payload->centre, found.centre_deviation));
 }
 
 Json report_json(const Identification& found, const Workspace& workspace) {

@@ -49,7 +49,7 @@ struct Marks {
         "{}, line {}: the comma in '{}' may be for decimals or for thousands{}. Use a point for "
         "decimals, and nothing between thousands.",
         path.string(), comma->line, comma->cell,
-        point ? std::format(", as line {} has '{}'", point->line, point->cell) : "");
+        point ? formatted(", as line {} has '{}'", point->line, point->cell) : "");
   }
 };
 

@@ -53,7 +53,7 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     if (fs::exists(earlier) && !fs::is_regular_file(earlier)) throw Error("it is not a plain file");
     if (!fs::is_directory(target.parent_path())) throw Error("its folder does not exist");
 
-    temporary = target.parent_path() / std::format(".kinescope-{}-{}.part", getpid(), serial++);
+    temporary = target.parent_path() / formatted(".kinescope-{}-{}.part", getpid(), serial++);
     write(temporary);
     if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions());
     fs::rename(temporary, target);

@@ -73,11 +73,11 @@ NpyHeader read_npy_header(const std::function<std::string(size_t)>& take) {
 
 std::string npy_preamble(std::string_view type, std::span<const size_t> shape) {
   constexpr size_t prefix_bytes = 10;
-  std::string text = std::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type,
-                                 shape_text(shape));
+  std::string text = formatted("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type,
+                               shape_text(shape));
   text.append(63 - (prefix_bytes + text.size()) % 64, ' ') += '\n';
-  return std::format("\x93NUMPY\x01{}{}{}{}", '\0', static_cast<char>(text.size() & 0xFF),
-                     static_cast<char>(text.size() >> 8), text);
+  return formatted("\x93NUMPY\x01{}{}{}{}", '\0', static_cast<char>(text.size() & 0xFF),
+                   static_cast<char>(text.size() >> 8), text);
 }
 
 Array decode_npy_numbers(const NpyHeader& header, Buffer data) {
@@ -129,7 +129,7 @@ std::vector<std::string> decode_npy_texts(const NpyHeader& header, const Buffer&
 std::string encode_npy_texts(std::span<const std::string> texts) {
   size_t longest = 1;
   for (const std::string& text : texts) longest = std::max(longest, pugi::as_wide(text).size());
-  std::string bytes = npy_preamble(std::format("<U{}", longest), std::array{texts.size()});
+  std::string bytes = npy_preamble(formatted("<U{}", longest), std::array{texts.size()});
   for (const std::string& text : texts) {
     std::wstring padded = pugi::as_wide(text);
     padded.resize(longest);

@@ -146,8 +146,8 @@ void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts
       const size_t parts = array.is_complex ? 2 : 1;
       const std::string type = array.precision() == Precision::u8
                                    ? "|u1"
-                                   : std::format("<{}{}", array.is_complex ? 'c' : 'f',
-                                                 parts * size_of(array.precision()));
+                                   : formatted("<{}{}", array.is_complex ? 'c' : 'f',
+                                               parts * size_of(array.precision()));
       const auto shape = std::span(array.shape()).first(array.shape().size() + 1 - parts);
       add_member(archive.get(), name, heads.emplace_back(npy_preamble(type, shape)), array);
     }

@@ -19,7 +19,7 @@ void Process::Kill::operator()() const { kill(process, SIGKILL); }
 
 Process::Process(std::vector<std::string> words, Output output, const std::stop_token& stop) {
   const auto failure = [&](int code) {
-    return std::format("{} could not be started: {}", words[0], std::strerror(code));
+    return formatted("{} could not be started: {}", words[0], std::strerror(code));
   };
   // Writing to a pipe whose reader has gone raises a signal, and to a socket it need not.
   std::array<int, 2> ends{};

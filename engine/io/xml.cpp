@@ -29,14 +29,14 @@ XmlFile::XmlFile(std::filesystem::path path, std::string text, std::string_view 
 std::string XmlFile::line_at(std::ptrdiff_t offset) const {
   if (offset < 0 || !has_lines_) return path_;
   const std::string_view before = std::string_view(text_).substr(0, offset);
-  return std::format("{}:{}", path_.string(), 1 + std::ranges::count(before, '\n'));
+  return formatted("{}:{}", path_.string(), 1 + std::ranges::count(before, '\n'));
 }
 
 std::string XmlFile::where(pugi::xml_node element) const {
   std::string place = line_at(element.offset_debug());
   while (element && element.parent() != root()) element = element.parent();
   if (const pugi::xml_attribute name = element.attribute("name")) {
-    place += std::format(": {} '{}'", element.name(), name.value());
+    place += formatted(": {} '{}'", element.name(), name.value());
   }
   return place;
 }

@@ -42,7 +42,7 @@ void refuse_unsafe(const fs::path& path, const TimedMove& timed, double asked, b
       path.string(), timed.impact ? "is unsafe" : "breaks these limits",
       join(timed.violations, &Violation::text, "\n  "),
       is_hurried
-          ? std::format("Allow {:.3f} s or more", std::ceil(timed.shortest_duration * 1e3) / 1e3)
+          ? formatted("Allow {:.3f} s or more", std::ceil(timed.shortest_duration * 1e3) / 1e3)
       : timed.impact ? "Add waypoints that go around, or allow that pair in the scene"
                      : "Change the poses or the load");
 }
@@ -62,7 +62,7 @@ void refuse_shortcuts(const fs::path& path, const Workspace& workspace, const Ti
       "Export more of them.",
       path.string(),
       part.empty() ? "the check for collisions gives up"
-                   : std::format("{} collides with {}", part, other),
+                   : formatted("{} collides with {}", part, other),
       impact->time);
 }
 
@@ -184,7 +184,7 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
   }
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
   if (is_curved && gap > 0.1001) {
-    report.warnings.push_back(std::format(
+    report.warnings.push_back(formatted(
         "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "
         "Export more of them.",
         gap));

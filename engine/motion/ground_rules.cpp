@@ -1,7 +1,6 @@
 #include "engine/motion/ground_rules.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "engine/io/text.hpp"
 #include "engine/motion/course.hpp"
@@ -25,8 +24,8 @@ void hold_other_joints(const Workspace& workspace, GroundRules& rules) {
     if (travel > position_tolerance) unmoved.push_back(name);
     if (std::abs(legal[i] - start[i]) > position_tolerance) {
       rules.notes.push_back(
-          std::format("{} is outside the group, and is held at its limit of {:g}, not at {:g}.",
-                      name, legal[i], start[i]));
+          formatted("{} is outside the group, and is held at its limit of {:g}, not at {:g}.", name,
+                    legal[i], start[i]));
     }
   }
   if (!unmoved.empty()) rules.notes.push_back(outside_group_note(unmoved));
@@ -38,7 +37,7 @@ void note_illegal_starts(const Workspace& workspace, GroundRules& rules) {
     const Limits& limits = rules.limits[joint.v_index];
     const double start = rules.poses[0].q[joint.q_index];
     if (std::abs(start - std::clamp(start, limits.lower, limits.upper)) > position_tolerance) {
-      rules.notes.push_back(std::format(
+      rules.notes.push_back(formatted(
           "{} starts at {:g}, outside its limits of {}, and may move if it gets no worse.",
           joint.name, start, range_text(joint, limits)));
     }
@@ -64,8 +63,8 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
     const double load = std::abs(at_start[k]);
     const bool moves = std::ranges::count(moving, k, &Coordinate::index) > 0;
     if (load < limit || (moves && std::abs(at_goal[k]) >= limit)) continue;
-    rules.notes.push_back(std::format("{} starts with a load of {:.4g} {}, over its limit of {:g}.",
-                                      name, load, unit_of(Quantity::torque, is_length), limit));
+    rules.notes.push_back(formatted("{} starts with a load of {:.4g} {}, over its limit of {:g}.",
+                                    name, load, unit_of(Quantity::torque, is_length), limit));
     limit = load * (1 + allowance);
   }
 }
@@ -73,8 +72,7 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
 }  // namespace
 
 std::string outside_group_note(const std::vector<std::string>& unmoved) {
-  return std::format("These are outside the group, and do not go to their goals: {}.",
-                     join(unmoved));
+  return formatted("These are outside the group, and do not go to their goals: {}.", join(unmoved));
 }
 
 Limits with_defaults(Limits limits, bool is_length) {
@@ -89,8 +87,8 @@ std::vector<std::string> torque_notes(const Workspace& workspace) {
   const Robot& robot = *workspace.robot;
   std::vector<std::string> notes;
   if (workspace.setup.payload > 0) {
-    notes.push_back(std::format("The payload of {:g} kg is at {}.", workspace.setup.payload,
-                                robot.tree.links[workspace.setup.tool].name));
+    notes.push_back(formatted("The payload of {:g} kg is at {}.", workspace.setup.payload,
+                              robot.tree.links[workspace.setup.tool].name));
   }
   if (!robot.has_inertia) {
     notes.emplace_back("Torques are unknown and unchecked: the model has no inertias.");

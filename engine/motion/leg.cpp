@@ -1,7 +1,6 @@
 #include "engine/motion/leg.hpp"
 
 #include <cmath>
-#include <format>
 
 #include "engine/motion/fastest_pace.hpp"
 
@@ -34,9 +33,8 @@ Leg::Leg(Path given, Pacing method, const std::vector<Limits>& limits, MotionKer
     const auto require = [&](double duration, Quantity quantity) {
       if (duration <= shortest_duration) return;
       shortest_duration = duration;
-      bottleneck = pace.is_stepped()
-                       ? "limits all along the path"
-                       : std::format("{} of {}", to_string(quantity), coordinate.name);
+      bottleneck = pace.is_stepped() ? "limits all along the path"
+                                     : formatted("{} of {}", to_string(quantity), coordinate.name);
     };
     for (const Quantity quantity : rate_quantities) {
       const int order = static_cast<int>(quantity);

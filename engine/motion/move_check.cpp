@@ -62,15 +62,15 @@ void note_distant_grasp(const Scene& scene, const Handover& handover, const Tree
     gap = std::min(gap, gauge.at(inverse(world_placement(object, link_poses)) * origin).distance);
   }
   if (gap < 0.15) return;
-  timed.notes.push_back(std::format("{} is {:.2f} m from {} when it is grasped.", object.name, gap,
-                                    tree.links[*handover.holder].name));
+  timed.notes.push_back(formatted("{} is {:.2f} m from {} when it is grasped.", object.name, gap,
+                                  tree.links[*handover.holder].name));
 }
 
 void report(const PathCheck& found, const TimedLeg& leg, const std::string& bound_for,
             TimedMove& timed) {
   for (const auto& [part, other] : found.touching) {
     std::string note =
-        std::format("{} starts out touching {}, and may move if that gets no worse.", part, other);
+        formatted("{} starts out touching {}, and may move if that gets no worse.", part, other);
     if (std::ranges::count(timed.notes, note) == 0) timed.notes.push_back(std::move(note));
   }
   if (!found.impact) return;
@@ -79,9 +79,9 @@ void report(const PathCheck& found, const TimedLeg& leg, const std::string& boun
   timed.impact = {time, parts};
   timed.violations.push_back(
       {.text = parts[0].empty()
-                   ? std::format("The way to {} is too long to check for collisions.", bound_for)
-                   : std::format("{} collides with {} at {:.3f} s, on the way to {}.", parts[0],
-                                 parts[1], time, bound_for)});
+                   ? formatted("The way to {} is too long to check for collisions.", bound_for)
+                   : formatted("{} collides with {} at {:.3f} s, on the way to {}.", parts[0],
+                               parts[1], time, bound_for)});
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ void MoveCheck::check(const Workspace& workspace, const std::vector<Waypoint>& p
       timed.stages.push_back(std::move(stage));
     } catch (const Error& error) {
       timed.violations.push_back(
-          {.text = std::format("At {}: {}", pose_name(workspace.move, pose), error.what())});
+          {.text = formatted("At {}: {}", pose_name(workspace.move, pose), error.what())});
     }
   }
 }

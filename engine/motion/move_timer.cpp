@@ -40,9 +40,9 @@ void schedule(const std::vector<double>& pauses, std::optional<double> duration,
   timed.shortest_duration = moving + resting;
   if (duration && resting > 0 && *duration - resting < 1e-3) {
     timed.violations.push_back({.quantity = Quantity::velocity,
-                                .text = std::format("The pauses take {:g} s, which leaves no time "
-                                                    "to move in a duration of {:g} s.",
-                                                    resting, *duration)});
+                                .text = formatted("The pauses take {:g} s, which leaves no time "
+                                                  "to move in a duration of {:g} s.",
+                                                  resting, *duration)});
     duration.reset();
   }
   const double stretch = duration ? (*duration - resting) / moving : 1;
@@ -111,8 +111,8 @@ const MoveTimer::Known& MoveTimer::leg_of(const Workspace& workspace, const Stre
     auto [knots, obstruction] = reach(workspace).track_line(stretch.poses[0], stretch.poses[1]);
     if (obstruction) {
       known.dead_end = {.place = obstruction->place,
-                        .text = std::format("{}, {:.0f}% of the way along", obstruction->cause,
-                                            100 * obstruction->share)};
+                        .text = formatted("{}, {:.0f}% of the way along", obstruction->cause,
+                                          100 * obstruction->share)};
     }
     knots.resize(std::max<size_t>(knots.size(), 2), knots.front());
     return Path::along(tree, std::move(knots));
@@ -157,7 +157,7 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
     pose += stretch.poses.size() - 1;
     if (!dead_end) continue;
     timed.dead_end = {pose, dead_end->place,
-                      std::format("The line to {} {}.", pose_name(move, pose), dead_end->text)};
+                      formatted("The line to {} {}.", pose_name(move, pose), dead_end->text)};
     timed.violations.push_back({.text = timed.dead_end->text});
     break;
   }

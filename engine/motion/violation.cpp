@@ -2,7 +2,7 @@
 
 #include <glm/trigonometric.hpp>
 
-#include <format>
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -23,22 +23,22 @@ double Limits::* limit_on(Quantity quantity) {
 
 Violation over_limit(const Coordinate& coordinate, Quantity quantity, double peak, double limit,
                      std::string_view remark) {
-  return {coordinate.index, quantity,
-          std::format("{}: {} reaches {:.5g} {}, over its limit of {:.5g}{}.", coordinate.name,
-                      to_string(quantity), peak, unit_of(quantity, coordinate.is_length), limit,
-                      remark)};
+  return {
+      coordinate.index, quantity,
+      formatted("{}: {} reaches {:.5g} {}, over its limit of {:.5g}{}.", coordinate.name,
+                to_string(quantity), peak, unit_of(quantity, coordinate.is_length), limit, remark)};
 }
 
 std::string range_text(const Joint& joint, const Limits& limits) {
-  return std::format("{:g} to {:g} {}", limits.lower, limits.upper,
-                     unit_of(Quantity::position, !joint.is_hinge()));
+  return formatted("{:g} to {:g} {}", limits.lower, limits.upper,
+                   unit_of(Quantity::position, !joint.is_hinge()));
 }
 
 Violation out_of_range(const Joint& joint, double position, const Limits& limits) {
   return {joint.v_index, Quantity::position,
-          std::format("{}: position {:g}{} is outside its limits, {}.", joint.name, position,
-                      joint.is_hinge() ? std::format(" ({:.1f}°)", glm::degrees(position)) : "",
-                      range_text(joint, limits))};
+          formatted("{}: position {:g}{} is outside its limits, {}.", joint.name, position,
+                    joint.is_hinge() ? formatted(" ({:.1f}°)", glm::degrees(position)) : "",
+                    range_text(joint, limits))};
 }
 
 }  // namespace kinescope

@@ -219,12 +219,12 @@ class FieldDescent final : public Planner {
     const Nearest nearest = checker_.nearest(q)[0];
     checker_.follow(quest.world);
     const auto name = [&](int side) { return quest.world->parts[(*nearest.parts)[side]].name; };
-    return std::format(
+    return formatted(
         "The field has a local minimum {:.2f} rad from the goal, with {} at {:.2f}, {:.2f}, "
         "{:.2f}{}. Try another planner.",
         joint_distance(q, quest.goals[0]), quest.tree.links[tool].name, place.x, place.y, place.z,
-        nearest.parts ? std::format(": {} is in the way of {}, {:.0f} mm off", name(1), name(0),
-                                    1000 * nearest.clearance)
+        nearest.parts ? formatted(": {} is in the way of {}, {:.0f} mm off", name(1), name(0),
+                                  1000 * nearest.clearance)
                       : "");
   }
 

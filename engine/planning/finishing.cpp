@@ -90,8 +90,8 @@ void Finisher::finish(const Posed& posed, const Watch& watch, Plan& plan) {
   if (watch.is_cancelled()) return give_up(Outcome::cancelled, {});
   if (plan.path.size() > most_waypoints) {
     return give_up(Outcome::breaks_limits,
-                   std::format("The path has {} corners, and a move has up to {}.",
-                               plan.path.size(), most_waypoints));
+                   formatted("The path has {} corners, and a move has up to {}.", plan.path.size(),
+                             most_waypoints));
   }
   // With a stop at each corner, the move keeps to the lines that were checked.
   if (judge(posed, move_through(posed.query, plan.path, 0), plan)) return;

@@ -60,7 +60,7 @@ class MppiPlanner final : public Planner {
     Plan plan{.path = {quest.start}, .device = config_.device};
     if (const Joint* joint = undriven_joint(quest)) {
       plan.outcome = Outcome::local_minimum;
-      plan.why = std::format(
+      plan.why = formatted(
           "MPPI drives only hinges and sliders, and the goal moves the {} joint {}. Choose another "
           "planner.",
           to_string(joint->type), joint->name);
@@ -74,7 +74,7 @@ class MppiPlanner final : public Planner {
     }
     plan.seconds.searching = watch.seconds();
     if (plan.outcome == Outcome::local_minimum) {
-      plan.why = std::format(
+      plan.why = formatted(
           "MPPI stalled {:.2f} rad from the goal, as no rollout found a way nearer. RRT-Connect "
           "searches further.",
           controller_->distance());

@@ -249,11 +249,11 @@ class Search {
     if (!is_valid) {
       if (timed.duration() < timed.shortest_duration)
         too_slow_ = std::min(too_slow_, timed.shortest_duration);
-      plan_.why = "Free curves were found, but none can be followed. " +
-                  (too_slow_ < unlimited
-                       ? std::format("The quickest takes {:.3f} s, so allow that or more.",
-                                     std::ceil(too_slow_ * 1e3) / 1e3)
-                       : timed.violations[0].text);
+      plan_.why =
+          "Free curves were found, but none can be followed. " +
+          (too_slow_ < unlimited ? formatted("The quickest takes {:.3f} s, so allow that or more.",
+                                             std::ceil(too_slow_ * 1e3) / 1e3)
+                                 : timed.violations[0].text);
       return;
     }
     plan_.why.clear();

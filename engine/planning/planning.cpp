@@ -31,8 +31,8 @@ struct Desk {
       plan.outcome = Outcome::cancelled;
       plan.why = "Planning was cancelled.";
     } else if (!plan.is_solved() && plan.why.empty()) {
-      plan.why = std::format("No path was found within the time limit of {:g} s.",
-                             posed.query.workspace.planning.time_limit);
+      plan.why = formatted("No path was found within the time limit of {:g} s.",
+                           posed.query.workspace.planning.time_limit);
     }
   }
 

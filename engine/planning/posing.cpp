@@ -34,8 +34,8 @@ std::string contact_text(const World& world, const Nearest& nearest) {
   if (!nearest.parts) return "its numbers are too large, or are not numbers";
   const std::string& part = world.parts[(*nearest.parts)[0]].name;
   const std::string& other = world.parts[(*nearest.parts)[1]].name;
-  if (nearest.clearance > -5e-5) return std::format("{} touches {}", part, other);
-  return std::format("{} is {:.1f} mm deep in {}", part, -1000 * nearest.clearance, other);
+  if (nearest.clearance > -5e-5) return formatted("{} touches {}", part, other);
+  return formatted("{} is {:.1f} mm deep in {}", part, -1000 * nearest.clearance, other);
 }
 
 void fail(Posed& posed, Outcome outcome, std::string why, std::vector<double> shown) {
@@ -163,8 +163,8 @@ void Poser::settle_start(Posed& posed) {
   }
   if (nearest.clearance >= least_clearance && first.clearance > -deepest) return;
   fail(posed, Outcome::start_collides,
-       std::format("The start is in collision: {}.",
-                   contact_text(*quest.world, first.clearance < least_clearance ? first : nearest)),
+       formatted("The start is in collision: {}.",
+                 contact_text(*quest.world, first.clearance < least_clearance ? first : nearest)),
        posed.start);
 }
 
@@ -192,13 +192,13 @@ void Poser::settle_joint_goal(Posed& posed) {
       continue;
     return fail(
         posed, Outcome::goal_out_of_reach,
-        std::format("The goal is out of reach: {} is at {:g}, outside its limits of {}.",
-                    joint.name, goal[joint.q_index], range_text(joint, limits[joint.v_index])),
+        formatted("The goal is out of reach: {} is at {:g}, outside its limits of {}.", joint.name,
+                  goal[joint.q_index], range_text(joint, limits[joint.v_index])),
         legal);
   }
   if (const Nearest nearest = checker_.nearest(goal)[0]; !(nearest.clearance >= least_clearance)) {
     return fail(posed, Outcome::goal_collides,
-                std::format("The goal is in collision: {}.", contact_text(*quest.world, nearest)),
+                formatted("The goal is in collision: {}.", contact_text(*quest.world, nearest)),
                 goal);
   }
   quest.goals = {goal};
@@ -218,7 +218,7 @@ void Poser::settle_pose_goal(Posed& posed) {
   subject.reaching.position_only = goal.position_only || freedoms < 6;
   if (subject.reaching.position_only && !goal.position_only)
     posed.notes.push_back(
-        std::format("{} has under six joints to move it, so only its position is reached.", name));
+        formatted("{} has under six joints to move it, so only its position is reached.", name));
   const std::tuple now(workspace.setup, workspace.move.group, goal.link, goal.offset,
                        subject.reaching.position_only);
   if (!refiner_ || refiner_is_for_ != now) refiner_.emplace(subject);
@@ -254,18 +254,17 @@ void Poser::settle_pose_goal(Posed& posed) {
   quest.goals.resize(std::min(quest.goals.size(), most_goals));
   if (!quest.goals.empty()) return;
   if (!least_deep.empty()) {
-    return fail(
-        posed, Outcome::goal_collides,
-        std::format("The goal is in collision in every posture that reaches it. At best, {}.",
-                    contact_text(*quest.world, shallowest)),
-        least_deep);
+    return fail(posed, Outcome::goal_collides,
+                formatted("The goal is in collision in every posture that reaches it. At best, {}.",
+                          contact_text(*quest.world, shallowest)),
+                least_deep);
   }
   fail(posed, Outcome::goal_out_of_reach,
-       std::format("The goal is out of reach: {} comes within {:.1f} mm{} of it.", name,
-                   1000 * least_miss.distance,
-                   subject.reaching.position_only
-                       ? ""
-                       : std::format(" and {:.1f}°", glm::degrees(least_miss.angle))),
+       formatted("The goal is out of reach: {} comes within {:.1f} mm{} of it.", name,
+                 1000 * least_miss.distance,
+                 subject.reaching.position_only
+                     ? ""
+                     : formatted(" and {:.1f}°", glm::degrees(least_miss.angle))),
        closest);
 }
 

@@ -33,7 +33,7 @@ double number_or_zero(const YamlValue& value, double low = -1e300) {
 }
 
 const YamlValue& as_constraints(const YamlValue& value) {
-  return value.with_keys(std::format("name {}", constraint_lists));
+  return value.with_keys(formatted("name {}", constraint_lists));
 }
 
 bool constrains(const YamlValue& constraints) {
@@ -95,7 +95,7 @@ class Reader {
  private:
   template <class... Args>
   void note(std::format_string<Args...> format, Args&&... args) {
-    notes_.push_back(std::format(format, std::forward<Args>(args)...));
+    notes_.push_back(formatted(format, std::forward<Args>(args)...));
   }
 
   std::optional<int> named_group() const {
@@ -104,19 +104,19 @@ class Reader {
     try {
       return find_group(robot_, name.text());
     } catch (const Error& error) {
-      name.refuse(std::format("{} Or choose another with --group", error.what()));
+      name.refuse(formatted("{} Or choose another with --group", error.what()));
     }
   }
 
   int link_named(const YamlValue& name) const {
     if (const std::optional<int> link = tree_.find_link(name.text())) return *link;
-    name.refuse(std::format("{} has no link '{:.80}'. Give 'link_name' as one of: {}", robot_.name,
-                            name.text(), join(tree_.links, &Link::name)));
+    name.refuse(formatted("{} has no link '{:.80}'. Give 'link_name' as one of: {}", robot_.name,
+                          name.text(), join(tree_.links, &Link::name)));
   }
 
   [[noreturn]] void refuse_joint(const YamlValue& name) const {
-    name.refuse(std::format("{} has no hinge or slider '{:.80}'. Use: {}", robot_.name, name.text(),
-                            join(joint_names(tree_, tree_.independent_joints()))));
+    name.refuse(formatted("{} has no hinge or slider '{:.80}'. Use: {}", robot_.name, name.text(),
+                          join(joint_names(tree_, tree_.independent_joints()))));
   }
 
   /// By the link of the independent joint that each sets. A follower sets a leader that is not
@@ -133,7 +133,7 @@ class Reader {
       } else if (joint.mimic) {
         followers.emplace_back(&joint, setting);
       } else if (!leaders.emplace(*link, setting).second) {
-        setting.name.refuse(std::format("joint '{}' is given twice. Keep one", joint.name));
+        setting.name.refuse(formatted("joint '{}' is given twice. Keep one", joint.name));
       }
     }
     for (const auto& [joint, setting] : followers) {
@@ -211,9 +211,9 @@ class Reader {
       const glm::dvec3 &at = place.translation,
                        rpy = glm::eulerAngles(glm::quat_cast(place.rotation));
       transform.refuse(
-          std::format("it moves a base that is fixed. Mount the robot there, with --base "
-                      "{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g}",
-                      at.x, at.y, at.z, rpy.x, rpy.y, rpy.z));
+          formatted("it moves a base that is fixed. Mount the robot there, with --base "
+                    "{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g}",
+                    at.x, at.y, at.z, rpy.x, rpy.y, rpy.z));
     }
     if (link == 0) place = inverse(mounting_) * place;
     double* q = workspace_.move.start.data() + joint.q_index;
@@ -227,8 +227,7 @@ class Reader {
       const double angle = std::atan2(place.rotation[0].y, place.rotation[0].x);
       std::ranges::copy(std::array{place.translation.x, place.translation.y, angle}, q);
     } else {
-      name.refuse(
-          std::format("a transform cannot place '{}'. Give it in 'joint_state'", joint.name));
+      name.refuse(formatted("a transform cannot place '{}'. Give it in 'joint_state'", joint.name));
     }
   }
 
@@ -282,8 +281,8 @@ class Reader {
         workspace_.move.goal[joint.q_index] = is_near(legal, position_tolerance) ? legal : wanted;
       } else if (!is_near(start, agreement)) {
         setting.name.refuse(
-            std::format("the goal moves '{}', which group '{}' lacks. Name a group that has it",
-                        joint.name, robot_.groups[*workspace_.move.group].name));
+            formatted("the goal moves '{}', which group '{}' lacks. Name a group that has it",
+                      joint.name, robot_.groups[*workspace_.move.group].name));
       }
     }
   }
@@ -316,7 +315,7 @@ class Reader {
       goal.target.rotation =
           frames.find(turn["header"]).rotation * rotation_of(turn["orientation"]);
       goal.position_only = std::ranges::all_of(std::string_view("xyz"), [&](char axis) {
-        const std::string key = std::format("absolute_{}_axis_tolerance", axis);
+        const std::string key = formatted("absolute_{}_axis_tolerance", axis);
         return number_or_zero(turn[key]) >= 3.14;
       });
     }
@@ -372,7 +371,7 @@ std::vector<std::string> apply_request(const fs::path& path, Workspace& workspac
 }
 
 bool is_request_file(const fs::path& path) {
-  return is_yaml_with_any_key(path, std::format("{} motion_plan_request request", request_keys));
+  return is_yaml_with_any_key(path, formatted("{} motion_plan_request request", request_keys));
 }
 
 }  // namespace kinescope::planning

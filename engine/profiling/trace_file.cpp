@@ -20,8 +20,8 @@ void write_trace(const std::filesystem::path& path, std::span<const profiler::Ev
   check_trace_path(path);
   const auto quoted = [](std::string_view text) { return nlohmann::json(text).dump(); };
   write_file(path, [&](std::ostream& stream) {
-    stream << std::format(R"({{"otherData": {{"dropped_events": {}}}, "traceEvents": [)",
-                          profiler::dropped())
+    stream << formatted(R"({{"otherData": {{"dropped_events": {}}}, "traceEvents": [)",
+                        profiler::dropped())
            << R"({"ph": "M", "pid": 1, "name": "process_name", "args": {"name": "Kinescope"}})";
     std::map<std::string_view, size_t> threads;
     for (const profiler::Event& event : events) {
@@ -29,13 +29,13 @@ void write_trace(const std::filesystem::path& path, std::span<const profiler::Ev
       if (is_new) {
         stream
             << ",\n"
-            << std::format(
+            << formatted(
                    R"({{"ph": "M", "pid": 1, "tid": {}, "name": "thread_name", "args": {{"name": {}}}}})",
                    thread->second, quoted(event.lane));
       }
       stream
           << ",\n"
-          << std::format(
+          << formatted(
                  R"({{"ph": "X", "pid": 1, "tid": {}, "cat": "{}", "name": {}, "ts": {:.3f}, "dur": {:.3f}}})",
                  thread->second, to_string(event.domain), quoted(event.name), 1e6 * event.start,
                  1e6 * event.seconds);

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numeric>
 #include <utility>
 
 #include "kernels/dynamics/constants.hpp"
 #include "kernels/dynamics/kinematics.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "kernels/trajectory/tangent.hpp"
 
 namespace kinescope {
@@ -237,7 +237,7 @@ Reach::Track LineTracker::track(const Configuration& from, Configuration to) {
   for (const int link : tree_.independent_joints()) {
     const Joint& joint = tree_.links[link].joint;
     if (pass.fault == Fault::past_stop && joint.v_index == pass.coordinate)
-      cause = std::format("takes {} past its limit", joint.name);
+      cause = formatted("takes {} past its limit", joint.name);
   }
   const double share = (pass.knots.size() - 1.0) / most_spans;
   return {std::move(pass.knots), {{share, line.at(share).translation, std::move(cause)}}};

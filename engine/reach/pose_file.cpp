@@ -79,7 +79,7 @@ std::vector<std::string> clamp_held_joints(const Subject& subject, const std::ve
       const double given = std::exchange(values[i], std::clamp(values[i], lower, upper));
       furthest = std::max(furthest, std::abs(given - values[i]));
     }
-    if (furthest > 1e-6) notes.push_back(std::format("{} was clamped to its limits.", joint.name));
+    if (furthest > 1e-6) notes.push_back(formatted("{} was clamped to its limits.", joint.name));
   }
   return notes;
 }

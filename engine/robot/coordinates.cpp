@@ -26,7 +26,7 @@ std::vector<Coordinate> coordinates(const Tree& tree, std::span<const int> joint
                                              : positions             ? " qx qy qz qw"
                                                                      : " rx ry rz");
     for (const std::string_view suffix : split(suffixes)) {
-      all.push_back({index++, std::format("{}.{}", joint.name, suffix), suffix.size() == 1});
+      all.push_back({index++, formatted("{}.{}", joint.name, suffix), suffix.size() == 1});
     }
   }
   return all;
@@ -39,7 +39,7 @@ double finite_number(const Robot& robot, std::string_view word) {
   throw Error("'{}' is neither a number nor a named pose. {}", trim(word),
               robot.poses.empty()
                   ? "The robot has no SRDF states."
-                  : std::format("The poses are: {}.", join(robot.poses, &NamedPose::name)));
+                  : formatted("The poses are: {}.", join(robot.poses, &NamedPose::name)));
 }
 
 NamedPose unambiguous(NamedPose pose) {
@@ -188,7 +188,7 @@ int find_group(const Robot& robot, std::string_view name) {
   throw Error("{} has no group '{}'. {}", robot.name, name,
               robot.groups.empty()
                   ? "Groups come from an SRDF: give one with --srdf."
-                  : std::format("Its groups are: {}.", join(robot.groups, &Group::name)));
+                  : formatted("Its groups are: {}.", join(robot.groups, &Group::name)));
 }
 
 }  // namespace kinescope

@@ -73,7 +73,7 @@ void check_keys(const YAML::Node& joint, const Warn& warn) {
   for (const auto& entry : joint) {
     const std::string key = entry.first.Scalar().substr(0, 64);
     if (!std::regex_match(key, known))
-      warn(entry.first, std::format("'{}' is not a known limit, and is ignored", key));
+      warn(entry.first, formatted("'{}' is not a known limit, and is ignored", key));
   }
 }
 
@@ -87,12 +87,12 @@ void apply(const YAML::Node& given, const Joint& joint, Limits& coordinate, cons
                                     {"effort", &Limits::effort}}) {
     const std::string key = std::string("max_") + kind;
     const double value = read_limit(given, kind, key).value_or(0);
-    const auto is_on = lookup(given, std::format("has_{}_limits", kind));
+    const auto is_on = lookup(given, formatted("has_{}_limits", kind));
     if (is_on && is_true(*is_on) && !lookup(given, key))
-      warn(*is_on, std::format("{} has no {}", joint.name, key));
+      warn(*is_on, formatted("{} has no {}", joint.name, key));
     if (value > limits.*limit * 1.001) {
-      warn(given, std::format("{} of {} is raised from the URDF's {:g} to {:g}", key, joint.name,
-                              limits.*limit, value));
+      warn(given, formatted("{} of {} is raised from the URDF's {:g} to {:g}", key, joint.name,
+                            limits.*limit, value));
     }
     if (value > 0) limits.*limit = rate_limit(value);
   }
@@ -129,7 +129,7 @@ void apply_limits_file(const std::filesystem::path& path, Robot& robot) {
   }
   const Warn warn = [&](const YAML::Node& node, const std::string& text) {
     robot.problems.push_back(
-        {.text = std::format("{}:{}: {}.", path.string(), node.Mark().line + 1, text)});
+        {.text = formatted("{}:{}: {}.", path.string(), node.Mark().line + 1, text)});
   };
   try {
     const std::optional<YAML::Node> joints =
@@ -146,7 +146,7 @@ void apply_limits_file(const std::filesystem::path& path, Robot& robot) {
           ++applied;
         } else if (joint.velocity_count() != 1 && followers) {
           warn(entry.first,
-               std::format("'{}' is not a hinge or slider of this robot", entry.first.Scalar()));
+               formatted("'{}' is not a hinge or slider of this robot", entry.first.Scalar()));
         }
       }
     }

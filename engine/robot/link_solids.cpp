@@ -47,7 +47,7 @@ std::vector<LinkSolids> solids_of(const Robot& robot,
       const Triangles triangles = read_triangles(finder.find(name));
       for (auto& [scale, mesh] : file.by_scale) mesh = scaled(triangles, scale);
     } catch (const Error& error) {
-      file.problem = std::format("{} cannot be read: {}.", name, error.what());
+      file.problem = formatted("{} cannot be read: {}.", name, error.what());
     }
   };
   // The caller may hold a lock, so this thread must take up no other work while it waits.

@@ -45,9 +45,8 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
     // An SRDF that serves several variants of a robot is expected to name what one of them lacks.
     if (!semantics.unknown_names.empty() && (path == given || path.stem() == robot.path.stem())) {
       robot.problems.push_back(
-          {.text =
-               std::format("{}: the robot lacks these, so groups and states leave them out: {}.",
-                           path.string(), join(semantics.unknown_names))});
+          {.text = formatted("{}: the robot lacks these, so groups and states leave them out: {}.",
+                             path.string(), join(semantics.unknown_names))});
     }
     return semantics;
   };
@@ -56,7 +55,7 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
     if (const fs::path found = usual.empty() ? find_srdf(robot.path) : usual; !found.empty())
       return read(found);
   } catch (const Error& error) {
-    robot.problems.push_back({.text = std::format("The SRDF is not used. {}", error.what())});
+    robot.problems.push_back({.text = formatted("The SRDF is not used. {}", error.what())});
   }
   return {};
 }
@@ -81,8 +80,8 @@ Robot read_description(const fs::path& path, const LoadOptions& options, std::st
   for (const auto& [name, value] : options.arguments) {
     if (expansion.arguments.contains(name)) continue;
     robot.problems.push_back(
-        {.text = std::format("{}: it has no argument '{}'. It has {}.", path.string(), name,
-                             expansion.arguments.empty() ? "none" : join(expansion.arguments))});
+        {.text = formatted("{}: it has no argument '{}'. It has {}.", path.string(), name,
+                           expansion.arguments.empty() ? "none" : join(expansion.arguments))});
   }
   return robot;
 }

@@ -202,8 +202,7 @@ class SceneReader {
         entry->second = std::make_shared<Image>(decode_image(read_file(path)));
       }
     } catch (const Error& error) {
-      file_.problems.push_back(
-          not_drawn(std::format("{}: texture {}", path_.string(), name), error));
+      file_.problems.push_back(not_drawn(formatted("{}: texture {}", path_.string(), name), error));
     }
     return entry->second;
   }
@@ -231,7 +230,7 @@ MeshFile read_mesh_file(const fs::path& path, std::vector<fs::path> package_path
 
 ModelProblem not_drawn(const std::string& subject, const Error& error) {
   const auto text = [&](std::string_view cause) {
-    return std::format("{} is not drawn: {}.", subject, cause);
+    return formatted("{} is not drawn: {}.", subject, cause);
   };
   if (const auto* missing = dynamic_cast<const NotFound*>(&error))
     return {ModelProblem::Kind::missing_file, -1, text(missing->cause), missing->places};

@@ -233,8 +233,8 @@ fs::path ResourceFinder::find(std::string name) const {
     places.resize(places.size() - ros_.size());
     throw NotFound("there is no such file", std::move(places));
   }
-  throw NotFound(std::format("there is no package '{}' with that file",
-                             fs::path(rest).relative_path().begin()->string()),
+  throw NotFound(formatted("there is no package '{}' with that file",
+                           fs::path(rest).relative_path().begin()->string()),
                  std::move(places));
 }
 

@@ -1,9 +1,9 @@
 #include "engine/robot/robot.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "engine/io/text.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -16,7 +16,7 @@ std::vector<std::string> Robot::warnings() const {
     if (problem.link < 0) continue;
     const Link& link = tree.links[problem.link];
     const auto names = [&](const char* kind, const std::string& own) {
-      return problem.text.find(std::format("{} '{}'", kind, own)) != std::string::npos;
+      return problem.text.find(formatted("{} '{}'", kind, own)) != std::string::npos;
     };
     if (!names("link", link.name) && !names("joint", link.joint.name))
       entry->second.push_back(link.name);
@@ -26,15 +26,14 @@ std::vector<std::string> Robot::warnings() const {
   for (const ModelProblem* problem : firsts) {
     std::string& text = texts.emplace_back(problem->text);
     if (const auto& links = unnamed_links[problem->text]; !links.empty())
-      text += std::format(" {}: {}.", links.size() == 1 ? "Link" : "Links", join(links));
+      text += formatted(" {}: {}.", links.size() == 1 ? "Link" : "Links", join(links));
     // Most of a robot's meshes go missing together, from the same places.
     const auto has_same_places = [&](const ModelProblem* other) {
       return other->places_tried == problem->places_tried;
     };
     if (!problem->places_tried.empty() && *std::ranges::find_if(firsts, has_same_places) == problem)
-      text += std::format(" Looked in: {}.", join(problem->places_tried, [](const auto& place) {
-                            return place.string();
-                          }));
+      text += formatted(" Looked in: {}.", join(problem->places_tried,
+                                                [](const auto& place) { return place.string(); }));
   }
   return texts;
 }

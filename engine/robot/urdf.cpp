@@ -108,7 +108,7 @@ class Reader {
 
   void warn(Kind kind, int link, const std::string& text) {
     robot_.problems.push_back(
-        {kind, link, std::format("{}: {}", file_.where(elements_[link].joint), text)});
+        {kind, link, formatted("{}: {}", file_.where(elements_[link].joint), text)});
   }
 
   Link read_link(const LinkElements& elements) const {
@@ -153,9 +153,9 @@ class Reader {
     if (mimic.leader != link) return mimic;
     if (source(link).mimic) {
       warn(Kind::joint, link,
-           std::format("it cannot mimic '{}', as both must be hinges or sliders of this "
-                       "robot. It moves on its own.",
-                       source(link).mimic->joint_name));
+           formatted("it cannot mimic '{}', as both must be hinges or sliders of this "
+                     "robot. It moves on its own.",
+                     source(link).mimic->joint_name));
     }
     return std::nullopt;
   }

@@ -34,17 +34,17 @@ std::string text_in_utf8(std::string text) {
 std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text)
-    safe += std::strchr("&<>\"'", letter) != nullptr ? std::format("&#{};", int{letter})
+    safe += std::strchr("&<>\"'", letter) != nullptr ? formatted("&#{};", int{letter})
                                                      : std::string(1, letter);
   return safe;
 }
 
 std::string attribute_text(const Attributes::value_type& attribute) {
-  return std::format(R"( {}="{}")", attribute.first, escaped(attribute.second));
+  return formatted(R"( {}="{}")", attribute.first, escaped(attribute.second));
 }
 
 std::string element_text(const char* name, const Attributes& attributes) {
-  return std::format("<{}{}/>", name, join(attributes, attribute_text, ""));
+  return formatted("<{}{}/>", name, join(attributes, attribute_text, ""));
 }
 
 /// Changes an XML file in its text, as printing it again would lose its layout.
@@ -84,9 +84,8 @@ class Splicer {
       if (text_[end - 1] != '/') {
         insert(end + 1, children);
       } else {
-        splices_.push_back(
-            {end - 1, end + 1,
-             std::format(">{}{}</{}>", children, line_break(parent), parent.name())});
+        splices_.push_back({end - 1, end + 1,
+                            formatted(">{}{}</{}>", children, line_break(parent), parent.name())});
       }
     }
     std::ranges::stable_sort(splices_, {}, &Splice::first);
@@ -136,7 +135,7 @@ class Splicer {
 
 /// Rounding far below the largest of its kind is written as zero.
 std::string number_text(double value, double largest = 0) {
-  return std::format("{:.9g}", std::abs(value) <= 1e-10 * largest ? 0 : value);
+  return formatted("{:.9g}", std::abs(value) <= 1e-10 * largest ? 0 : value);
 }
 
 void set_inertial(Splicer& file, xml_node link, const Inertial& inertial) {
@@ -223,11 +222,11 @@ std::vector<std::string> write_edited_urdf(const fs::path& path, const Robot& ro
   const fs::path whole = fs::absolute(path);
   if (const size_t count = redirect_files(file, robot, whole); count > 0)
     notes.push_back(
-        std::format("{} mesh or texture paths are changed, so that they are found from {}.", count,
-                    path.string()));
+        formatted("{} mesh or texture paths are changed, so that they are found from {}.", count,
+                  path.string()));
   if (robot.groups.size() + robot.poses.size() > 0 && find_srdf(whole).empty())
     notes.push_back(
-        std::format("The robot's SRDF is not beside {}, so give it with --srdf.", path.string()));
+        formatted("The robot's SRDF is not beside {}, so give it with --srdf.", path.string()));
   write_file(path, [&](std::ostream& out) { out << file.text(); });
   return notes;
 }

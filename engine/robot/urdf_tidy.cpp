@@ -47,7 +47,7 @@ void set_if_absent(xml_node element, const char* attribute, const char* value) {
 }
 
 void set_numbers(xml_node element, const char* attribute, const std::vector<double>& values) {
-  set(element, attribute, join(values, [](double value) { return std::format("{}", value); }, " "));
+  set(element, attribute, join(values, [](double value) { return formatted("{}", value); }, " "));
 }
 
 void remove_all(xml_node parent, const char* name) {
@@ -150,8 +150,8 @@ class Tidier {
     if (std::ranges::count(known, shape.name()) == 0 ||
         (shape.name() == known.back() && !shape.attribute("filename"))) {
       dropped_[visual.parent()].push_back(
-          std::format("{}: {} is not a shape that can be drawn.", urdf_.where(visual),
-                      shape ? std::format("<{}>", shape.name()) : "no geometry"));
+          formatted("{}: {} is not a shape that can be drawn.", urdf_.where(visual),
+                    shape ? formatted("<{}>", shape.name()) : "no geometry"));
       return false;
     }
     tidy_children(visual);

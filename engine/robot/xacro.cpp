@@ -21,7 +21,7 @@ constexpr const char* script =
 std::vector<std::string> command_for(const fs::path& path, const XacroArguments& arguments) {
   // -I keeps out the modules of the current folder, of the user and of a sourced ROS.
   std::vector<std::string> words{share_folder() / "python", "-I", "-Xutf8", "-c", script, path};
-  for (const auto& [name, value] : arguments) words.push_back(std::format("{}={}", name, value));
+  for (const auto& [name, value] : arguments) words.push_back(formatted("{}={}", name, value));
   return words;
 }
 
@@ -42,8 +42,8 @@ std::vector<ModelProblem> stray_macros(const XmlFile& urdf) {
   for (const pugi::xpath_node& call :
        urdf.root().select_nodes("//*[starts-with(name(), 'xacro:')]")) {
     if (!seen.insert(call.node().name()).second) continue;
-    problems.push_back({.text = std::format("{}: <{}> is left out, as no macro has that name.",
-                                            urdf.where(call.node()), call.node().name())});
+    problems.push_back({.text = formatted("{}: <{}> is left out, as no macro has that name.",
+                                          urdf.where(call.node()), call.node().name())});
   }
   return problems;
 }

@@ -44,7 +44,7 @@ std::string free_name(std::string name, const std::function<bool(const std::stri
   std::string stem = name;
   if (const size_t end = stem.find_last_not_of("0123456789"); end < stem.size() && stem[end] == '_')
     stem.resize(end);
-  for (int number = 2; is_taken(name); ++number) name = std::format("{}_{}", stem, number);
+  for (int number = 2; is_taken(name); ++number) name = formatted("{}_{}", stem, number);
   return name;
 }
 

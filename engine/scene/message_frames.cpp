@@ -66,8 +66,8 @@ Placement MessageFrames::read_state(const YamlValue& state, const Robot& robot,
     if (link > 0) {
       posed.links[link].origin = posed.links[link].origin * transform_of(transforms[i]);
     } else if (std::exchange(base, transform_of(transforms[i]))) {
-      joints[i].refuse(std::format("{} has no joint '{:.40}', and only one can place its base",
-                                   robot.name, joints[i].text()));
+      joints[i].refuse(formatted("{} has no joint '{:.40}', and only one can place its base",
+                                 robot.name, joints[i].text()));
     }
   }
   const bool floats = tree_.links[0].joint.type == JointType::floating;
@@ -117,8 +117,8 @@ Placement MessageFrames::of_link(int link, const YamlValue& place) const {
     const Joint& joint = tree_.links[above].joint;
     const int leader = joint.mimic ? joint.mimic->leader : above;
     if (joint.type == JointType::fixed || given_joints_.contains(leader)) continue;
-    place.refuse(std::format("where '{}' is depends on joint '{}'. Give that in 'joint_state'",
-                             tree_.links[link].name, tree_.links[leader].joint.name));
+    place.refuse(formatted("where '{}' is depends on joint '{}'. Give that in 'joint_state'",
+                           tree_.links[link].name, tree_.links[leader].joint.name));
   }
   return placement_in(link_poses_, link);
 }
@@ -131,7 +131,7 @@ Placement MessageFrames::find(const YamlValue& header, std::optional<int> link) 
     return inverse(placement_in(link_poses_, *link)) * placement_in(link_poses_, *named);
   const std::optional<Placement> found = look_up(name_of(frame), frame);
   if (!found) {
-    frame.refuse(std::format(
+    frame.refuse(formatted(
         "its frame '{:.80}' is not the world, a link or an earlier object. Use '{}', or tie it to "
         "that in 'fixed_frame_transforms'",
         frame.text(), tree_.links[0].name));

@@ -26,7 +26,7 @@ glm::vec<Count, double> numbers_of(const YamlValue& value, std::string_view keys
   } else if (value.is_given()) {
     const std::vector<YamlValue> items = value.items();
     if (items.size() != Count)
-      value.refuse(std::format("a list has {} numbers. Give {}: {}", items.size(), Count, keys));
+      value.refuse(formatted("a list has {} numbers. Give {}: {}", items.size(), Count, keys));
     for (int k = 0; k < Count; ++k) rest[k] = items[k].number(-largest, largest);
   }
   return rest;
@@ -40,11 +40,11 @@ std::vector<double> dimensions_of(const YamlValue& primitive, size_t count, std:
   while (sizes.size() > count && sizes.back() == 0) sizes.pop_back();
   if (sizes.size() != count) {
     primitive["dimensions"].refuse(
-        std::format("'dimensions' has {} numbers. Give {}", sizes.size(), what));
+        formatted("'dimensions' has {} numbers. Give {}", sizes.size(), what));
   }
   // A wall or a disc may have no thickness.
   if (std::ranges::count(sizes, 0) > (count > 1 ? 1 : 0) || (count == 2 && sizes[1] == 0))
-    primitive["dimensions"].refuse(std::format("it has no size. Give {}", what));
+    primitive["dimensions"].refuse(formatted("it has no size. Give {}", what));
   return sizes;
 }
 
@@ -64,11 +64,11 @@ Solid primitive_of(const YamlValue& primitive) {
             .length = sizes[0]};
   }
   const std::string name = word == "4" ? "cone" : word == "5" ? "prism" : word;
-  type.refuse(std::format("{}. Use box (1), sphere (2) or cylinder (3), or give a mesh",
-                          name.empty() ? "a primitive has no 'type'"
-                          : name == "cone" || name == "prism"
-                              ? std::format("a {} cannot be represented", name)
-                              : std::format("'{:.40}' is not a type of primitive", type.text())));
+  type.refuse(formatted("{}. Use box (1), sphere (2) or cylinder (3), or give a mesh",
+                        name.empty() ? "a primitive has no 'type'"
+                        : name == "cone" || name == "prism"
+                            ? formatted("a {} cannot be represented", name)
+                            : formatted("'{:.40}' is not a type of primitive", type.text())));
 }
 
 Solid plane_of(const YamlValue& plane) {
@@ -159,8 +159,8 @@ Solid ShapeReader::listed_mesh(const YamlValue& mesh) {
     mesh.refuse("a mesh is empty. Give its 'vertices' and 'triangles', or a 'resource'");
   listed_elements_ += points.size() + faces.size();
   if (listed_elements_ > most_listed_elements) {
-    mesh.refuse(std::format("the scene lists over {} vertices and triangles. Give a 'resource'",
-                            most_listed_elements));
+    mesh.refuse(formatted("the scene lists over {} vertices and triangles. Give a 'resource'",
+                          most_listed_elements));
   }
   std::vector<glm::vec3> vertices(points.size());
   std::ranges::transform(points, vertices.begin(), point_of);
@@ -169,7 +169,7 @@ Solid ShapeReader::listed_mesh(const YamlValue& mesh) {
     const std::vector<YamlValue> corners =
         (face.is_map() ? face.with_keys("vertex_indices")["vertex_indices"] : face).items();
     if (corners.size() != 3)
-      face.refuse(std::format("a triangle has {} corners. Give 3", corners.size()));
+      face.refuse(formatted("a triangle has {} corners. Give 3", corners.size()));
     glm::dvec3 indices;
     for (int k = 0; k < 3; ++k) indices[k] = corners[k].number(0, vertices.size() - 1);
     if (indices != glm::floor(indices)) face.refuse("a triangle's corners must be whole numbers");
@@ -199,7 +199,7 @@ Solid ShapeReader::mesh_of(const YamlValue& mesh, std::filesystem::path& source)
     source.clear();
     return solid;
   } catch (const Error& error) {
-    mesh["resource"].refuse(std::format("{} cannot be read: {}", name, error.what()));
+    mesh["resource"].refuse(formatted("{} cannot be read: {}", name, error.what()));
   }
 }
 
@@ -212,8 +212,8 @@ SceneObject ShapeReader::read(const YamlValue& object) {
     const bool needs_poses = !poses.empty() || (shapes_key == std::string_view("primitives") &&
                                                 !object["pose"].is_given());
     if (needs_poses && poses.size() != shapes.size()) {
-      object[poses_key].refuse(std::format("it has {} in '{}' and {} in '{}'. Give a pose for each",
-                                           shapes.size(), shapes_key, poses.size(), poses_key));
+      object[poses_key].refuse(formatted("it has {} in '{}' and {} in '{}'. Give a pose for each",
+                                         shapes.size(), shapes_key, poses.size(), poses_key));
     }
     for (size_t i = 0; i < shapes.size(); ++i) {
       Solid& solid = read.solids.emplace_back(solid_of(shapes[i]));

@@ -40,7 +40,7 @@ void read_axis(const char* first, size_t stride, bool is_big_endian, int axis, P
 }
 
 auto reader_for(const PointField& field) {
-  const std::string type = std::format("{}{}", field.kind, field.bytes);
+  const std::string type = formatted("{}{}", field.kind, field.bytes);
   if (type == "F4") return read_axis<float>;
   if (type == "F8") return read_axis<double>;
   if (type == "I1") return read_axis<std::int8_t>;

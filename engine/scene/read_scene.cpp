@@ -31,8 +31,8 @@ bool appends(const YamlValue& operation) {
 void require_neutral(const YamlValue& entries, const std::string& key, double neutral) {
   for (const YamlValue& entry : entries.items()) {
     if (entry.with_keys("link_name " + key)[key].number(-1e6, 1e6) == neutral) continue;
-    entry[key].refuse(std::format("the {} of link '{:.80}' cannot be represented. Set it to {}",
-                                  key, entry["link_name"].text(), neutral));
+    entry[key].refuse(formatted("the {} of link '{:.80}' cannot be represented. Set it to {}", key,
+                                entry["link_name"].text(), neutral));
   }
 }
 
@@ -98,7 +98,7 @@ class Reader {
       read();
     } catch (const YamlFault& fault) {
       if (id.empty()) throw;
-      throw YamlFault(fault.line, std::format("object '{:.80}': {}", id, fault.what()));
+      throw YamlFault(fault.line, formatted("object '{:.80}': {}", id, fault.what()));
     }
   }
 
@@ -123,7 +123,7 @@ class Reader {
       message.refuse("it has no shapes. Give 'primitives', 'meshes' or 'planes'");
     solid_count_ += object.solids.size();
     if (solid_count_ > most_scene_solids)
-      message.refuse(std::format("the scene has over {} shapes. Use a cloud", most_scene_solids));
+      message.refuse(formatted("the scene has over {} shapes. Use a cloud", most_scene_solids));
     SceneObject* earlier = find(object.name);
     if (earlier == nullptr) {
       places_[object.name] = scene_.objects.size();
@@ -155,7 +155,7 @@ class Reader {
     const std::vector<YamlValue> names = message["subframe_names"].items();
     const std::vector<YamlValue> poses = message["subframe_poses"].items();
     for (size_t i = 0; i < std::min(names.size(), poses.size()); ++i) {
-      frames_.add(std::format("{}/{}", object.name, names[i].text()),
+      frames_.add(formatted("{}/{}", object.name, names[i].text()),
                   object.placement * pose_of(poses[i]));
     }
     add(std::move(object), message);
@@ -167,7 +167,7 @@ class Reader {
     const std::optional<int> holder = robot_.tree.find_link(link_name.text());
     if (!holder)
       link_name.refuse(
-          std::format("{} has no link '{:.80}' to hold it", robot_.name, link_name.text()));
+          formatted("{} has no link '{:.80}' to hold it", robot_.name, link_name.text()));
     const YamlValue message = attached["object"];
     SceneObject given = object_of(message, holder);
     // With no shapes, it takes an obstacle that is there.
@@ -207,7 +207,7 @@ class Reader {
     std::vector<std::string> names;
     for (const YamlValue& name : matrix["entry_names"].items()) names.emplace_back(name.text());
     if (names.size() > most_matrix_names) {
-      matrix.refuse(std::format("'allowed_collision_matrix' has over {} names", most_matrix_names));
+      matrix.refuse(formatted("'allowed_collision_matrix' has over {} names", most_matrix_names));
     }
     std::vector<std::vector<YamlValue>> rows;
     for (const YamlValue& row : matrix["entry_values"].items()) {
@@ -223,7 +223,7 @@ class Reader {
         const bool is_allowed = rows[a][b].flag();
         if (is_allowed != rows[b][a].flag()) {
           rows[a][b].refuse(
-              std::format("the two entries for '{:.80}' and '{:.80}' differ", names[a], names[b]));
+              formatted("the two entries for '{:.80}' and '{:.80}' differ", names[a], names[b]));
         }
         // For an object, false only says the usual, and must not stand over a later grasp.
         const bool has_object = places_.contains(names[a]) || places_.contains(names[b]);

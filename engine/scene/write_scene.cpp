@@ -39,8 +39,8 @@ std::string map_text(std::string_view keys, const Vector& values) {
 
 std::string pose_text(const Placement& placement) {
   const glm::dquat turn = glm::normalize(glm::quat_cast(placement.rotation));
-  return std::format("{{position: {}, orientation: {}}}", map_text("xyz", placement.translation),
-                     map_text("xyzw", glm::dvec4(turn.x, turn.y, turn.z, turn.w)));
+  return formatted("{{position: {}, orientation: {}}}", map_text("xyz", placement.translation),
+                   map_text("xyzw", glm::dvec4(turn.x, turn.y, turn.z, turn.w)));
 }
 
 template <int Count>
@@ -53,7 +53,7 @@ glm::vec<Count, double> widened(const glm::vec<Count, float>& values) {
 /// A block list under a key, or nothing if it is empty.
 std::string list_text(std::string_view indent, std::string_view key,
                       const std::vector<std::string>& items) {
-  std::string text = items.empty() ? "" : std::format("{}{}:\n", indent, key);
+  std::string text = items.empty() ? "" : formatted("{}{}:\n", indent, key);
   for (const std::string& item : items) text.append(indent).append("- ").append(item) += '\n';
   return text;
 }
@@ -91,7 +91,7 @@ struct Shapes {
   std::vector<std::string> primitives, primitive_poses, meshes, mesh_poses, planes, plane_poses;
 
   void add_primitive(int type, const std::vector<double>& sizes, const Placement& placement) {
-    std::string text = std::format("{{type: {}, dimensions: ", type);
+    std::string text = formatted("{{type: {}, dimensions: ", type);
     append_reals(text, sizes.size(), [&](size_t k) { return sizes[k]; });
     primitives.push_back(text + '}');
     primitive_poses.push_back(pose_text(placement));
@@ -104,12 +104,12 @@ struct Shapes {
   void add_mesh(const Solid& solid, const std::string& indent) {
     std::string text = "triangles:";
     for (const glm::uvec3& corners : solid.mesh->triangles()) {
-      text += std::format("\n{}  - {{vertex_indices: [{}, {}, {}]}}", indent, corners.x, corners.y,
-                          corners.z);
+      text += formatted("\n{}  - {{vertex_indices: [{}, {}, {}]}}", indent, corners.x, corners.y,
+                        corners.z);
     }
-    text += std::format("\n{}  vertices:", indent);
+    text += formatted("\n{}  vertices:", indent);
     for (const glm::vec3& vertex : solid.mesh->vertices())
-      text += std::format("\n{}  - {}", indent, map_text("xyz", widened(vertex) * solid.scale));
+      text += formatted("\n{}  - {}", indent, map_text("xyz", widened(vertex) * solid.scale));
     meshes.push_back(std::move(text));
     mesh_poses.push_back(pose_text(solid.placement));
   }
@@ -128,11 +128,11 @@ class Writer {
     for (const SceneObject& object : scene_.objects) {
       object.holder ? attached.push_back(attached_text(object, *object.holder))
                     : obstacles.push_back(obstacle_text(object));
-      colours.push_back(std::format("{{id: {}, color: {}}}", in_quotes(object.name),
-                                    map_text("rgba", widened(object.colour))));
+      colours.push_back(formatted("{{id: {}, color: {}}}", in_quotes(object.name),
+                                  map_text("rgba", widened(object.colour))));
     }
-    return std::format("name: {}\nrobot_model_name: {}\nis_diff: true\n", in_quotes(name),
-                       in_quotes(robot_.name)) +
+    return formatted("name: {}\nrobot_model_name: {}\nis_diff: true\n", in_quotes(name),
+                     in_quotes(robot_.name)) +
            "robot_state:\n  is_diff: true\n" +
            list_text("  ", "attached_collision_objects", attached) + matrix_text() +
            list_text("", "object_colors", colours) + "world:\n" +
@@ -148,9 +148,9 @@ class Writer {
     for (const glm::dvec3& centre : centres) shapes.add_sphere(cloud.placement * centre, radius);
     if (radius == cloud.radius) return;
     notes_.push_back(
-        std::format("MoveIt has no clouds, so the {} points of '{}' are covered by {} spheres of "
-                    "radius {:.3g} m.",
-                    cloud.mesh->vertices().size(), name, centres.size(), radius));
+        formatted("MoveIt has no clouds, so the {} points of '{}' are covered by {} spheres of "
+                  "radius {:.3g} m.",
+                  cloud.mesh->vertices().size(), name, centres.size(), radius));
   }
 
   Shapes shapes_of(const SceneObject& object, const std::string& indent) {
@@ -184,13 +184,13 @@ class Writer {
   /// Its first line is not indented, and its last does not end.
   std::string object_text(const SceneObject& object, const std::string& frame,
                           const Placement& placement, const std::string& indent) {
-    std::string text = std::format("id: {1}\n{0}header: {{frame_id: {2}}}\n{0}pose: {3}\n", indent,
-                                   in_quotes(object.name), in_quotes(frame), pose_text(placement));
+    std::string text = formatted("id: {1}\n{0}header: {{frame_id: {2}}}\n{0}pose: {3}\n", indent,
+                                 in_quotes(object.name), in_quotes(frame), pose_text(placement));
     const Shapes shapes = shapes_of(object, indent);
     const bool is_cloud = object.solids.size() == 1 && object.solids[0].form == Form::cloud;
     if (is_cloud || !shapes.planes.empty()) {
-      text += std::format("{}type: {{key: {}, db: {}}}\n", indent,
-                          is_cloud ? cloud_type : half_space_type, own_type_db);
+      text += formatted("{}type: {{key: {}, db: {}}}\n", indent,
+                        is_cloud ? cloud_type : half_space_type, own_type_db);
     }
     text += list_text(indent, "primitives", shapes.primitives) +
             list_text(indent, "primitive_poses", shapes.primitive_poses) +
@@ -215,9 +215,9 @@ class Writer {
       if (setting_for(object.name, links_[link].name).value_or(true))
         touching.push_back(links_[link].name);
     }
-    return std::format("link_name: {}\n    touch_links: [{}]\n    object:\n      {}",
-                       in_quotes(links_[holder].name), join(touching, in_quotes),
-                       object_text(object, links_[holder].name, object.placement, "      "));
+    return formatted("link_name: {}\n    touch_links: [{}]\n    object:\n      {}",
+                     in_quotes(links_[holder].name), join(touching, in_quotes),
+                     object_text(object, links_[holder].name, object.placement, "      "));
   }
 
   std::optional<bool> setting_for(const std::string& a, const std::string& b) const {
@@ -245,10 +245,10 @@ class Writer {
     std::vector<std::string> rows;
     for (const std::string& a : names) {
       const auto entry = [&](const std::string& b) { return may_touch(a, b) ? "true" : "false"; };
-      rows.push_back(std::format("enabled: [{}]", join(names, entry)));
+      rows.push_back(formatted("enabled: [{}]", join(names, entry)));
     }
-    return std::format("allowed_collision_matrix:\n  entry_names: [{}]\n{}", join(names, in_quotes),
-                       list_text("  ", "entry_values", rows));
+    return formatted("allowed_collision_matrix:\n  entry_names: [{}]\n{}", join(names, in_quotes),
+                     list_text("  ", "entry_values", rows));
   }
 
   const Scene& scene_;

@@ -52,7 +52,7 @@ Error YamlFault::in_file(const std::filesystem::path& path) const {
 }
 
 YamlTree::YamlTree(const std::filesystem::path& path, std::string_view subject)
-    : title_(std::format("the {}", subject)) {
+    : title_(formatted("the {}", subject)) {
   if (std::error_code error; std::filesystem::file_size(path, error) > most_bytes && !error) {
     throw Error("{}: it is over {} MB. Keep large meshes in files of their own.", path.string(),
                 most_bytes / 1'000'000);
@@ -88,12 +88,12 @@ YamlValue YamlTree::root() const { return {*this, 0, title_}; }
 void YamlValue::refuse(std::string_view cause) const { throw YamlFault(node().line, cause); }
 
 void YamlValue::expected(std::string_view what) const {
-  if (!is_given()) refuse(std::format("'{}' is missing. Give {}", key_, what));
-  refuse(std::format("'{}' has {} where it needs {}", key_,
-                     is_map()              ? "a map"
-                     : is(YamlEvent::list) ? "a list"
-                                           : std::format("'{:.40}'", scalar()),
-                     what));
+  if (!is_given()) refuse(formatted("'{}' is missing. Give {}", key_, what));
+  refuse(formatted("'{}' has {} where it needs {}", key_,
+                   is_map()              ? "a map"
+                   : is(YamlEvent::list) ? "a list"
+                                         : formatted("'{:.40}'", scalar()),
+                   what));
 }
 
 std::string_view YamlValue::scalar() const {
@@ -114,7 +114,7 @@ std::string_view YamlValue::text() const {
 double YamlValue::number(double low, double high) const {
   const std::optional<double> value = parse_reading(scalar());
   if (value && *value >= low && *value <= high) return *value;
-  expected(std::format("a number from {:.15g} to {:.15g}", low, high));
+  expected(formatted("a number from {:.15g} to {:.15g}", low, high));
 }
 
 bool YamlValue::flag() const {
@@ -159,13 +159,13 @@ const YamlValue& YamlValue::with_keys(std::string_view known) const {
   for (const YamlValue& member : members()) {
     const YamlValue key(*tree_, member.index_ - 1, key_);
     if (std::ranges::count(seen, member.key_) > 0)
-      key.refuse(std::format("'{}' is given twice in one map. Is a dash missing?", member.key_));
+      key.refuse(formatted("'{}' is given twice in one map. Is a dash missing?", member.key_));
     seen.push_back(member.key_);
     if (member.key_ == "<<") {
       for (const YamlValue& map : member.merged()) map.with_keys(known);
     } else if (std::ranges::count(keys, member.key_) == 0) {
       key.refuse(
-          std::format("'{:.40}' is not a key of '{}'. Use: {}", member.key_, key_, join(keys)));
+          formatted("'{:.40}' is not a key of '{}'. Use: {}", member.key_, key_, join(keys)));
     }
   }
   return *this;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <ostream>
 
 #include "engine/io/files.hpp"
@@ -89,8 +88,8 @@ void write_png16(std::ostream& stream, const Capture& capture, const Picture& pi
   if (capture.sensor.is_lidar()) std::ranges::reverse(levels);
   if (lost > 0) {
     notes.push_back(
-        std::format("A 16-bit PNG holds {}, so {} pixels are written as 0. An .npy holds them all.",
-                    are_labels ? "labels up to 65,535" : "distances from 0.001 to 65.535 m", lost));
+        formatted("A 16-bit PNG holds {}, so {} pixels are written as 0. An .npy holds them all.",
+                  are_labels ? "labels up to 65,535" : "distances from 0.001 to 65.535 m", lost));
   }
   stream << encode_png({width, height, 1, 16, levels.data()}, PngEffort::quick);
 }

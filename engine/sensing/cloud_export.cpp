@@ -3,10 +3,10 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <bit>
-#include <format>
 #include <ostream>
 
 #include "engine/sensing/scan.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 namespace {
@@ -62,7 +62,7 @@ std::vector<glm::vec4> placed_points(const Capture& capture, bool in_world) {
 
 void write_ply(std::ostream& stream, const Capture& capture, bool in_world) {
   std::vector<Row> rows = rows_of(capture, in_world);
-  stream << std::format(
+  stream << formatted(
       "ply\nformat binary_little_endian 1.0\ncomment Metres, in the {}'s frame\nelement vertex {}\n"
       "property float x\nproperty float y\nproperty float z\n",
       in_world ? "world" : "sensor", rows.size());
@@ -81,7 +81,7 @@ void write_pcd(std::ostream& stream, const Capture& capture, bool in_world) {
   const std::vector<Row> rows = rows_of(capture, in_world);
   const auto [rotation, eye] = in_world ? capture.pose : Placement{};
   const glm::dquat turn = glm::quat_cast(rotation);
-  stream << std::format(
+  stream << formatted(
       "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\nFIELDS x y z {0}\nSIZE 4 4 4 4\n"
       "TYPE F F F {1}\nCOUNT 1 1 1 1\nWIDTH {2}\nHEIGHT 1\nVIEWPOINT {3} {4} {5} {6} {7} {8} {9}\n"
       "POINTS {2}\nDATA binary\n",

@@ -61,7 +61,7 @@ Recording::Recording(const Workspace& workspace, const TimedMove& timed, double 
 size_t Recording::add(Sensor sensor) {
   const auto ends_in_tensor = [&] { return result_of(sensor).content == sensor::Content::tensor; };
   if (ends_in_tensor()) {
-    warnings_.push_back(std::format(
+    warnings_.push_back(formatted(
         "The chain of '{}' ends in a tensor, so its topic has the image that enters network-input.",
         sensor.name));
     while (ends_in_tensor()) sensor.chain.pop_back();

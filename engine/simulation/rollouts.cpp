@@ -72,10 +72,10 @@ std::vector<std::string> find_violations(const Scenario& scenario, const Traject
         worst = std::ranges::max(worst, value_at(row), {}, excess);
       // A stop gives a little.
       if (excess(worst) <= (quantity == Quantity::position ? 0.01 : 1e-6 * high)) return;
-      violations.push_back(std::format("{}: {}{} reaches {:.5g} {}, past its limit of {:.5g}.",
-                                       joint.name, whose, to_string(quantity), worst,
-                                       unit_of(quantity, !joint.is_hinge()),
-                                       worst > high ? high : low));
+      violations.push_back(formatted("{}: {}{} reaches {:.5g} {}, past its limit of {:.5g}.",
+                                     joint.name, whose, to_string(quantity), worst,
+                                     unit_of(quantity, !joint.is_hinge()),
+                                     worst > high ? high : low));
     };
     const auto rate = [&](std::span<const double> rows) {
       return [&, rows](size_t row) { return rows[row * tree.velocity_count + joint.v_index]; };

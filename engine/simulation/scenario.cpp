@@ -88,7 +88,7 @@ Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
     throw Error("{} cannot be simulated with no masses. Give its links <inertial> elements.",
                 robot.name);
   if (const std::vector<int> empty = give_empty_joints_rotors(tree); !empty.empty()) {
-    notes.push_back(std::format(
+    notes.push_back(formatted(
         "These joints move no mass, so each is given a rotor inertia of {:g}, which moves no "
         "other: {}.",
         stand_in_rotor, join(empty, [&](int link) { return tree.links[link].joint.name; })));
@@ -111,13 +111,13 @@ Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
     form.contacts = footing.points;
     if (const double lift = lift_clear(tree, footing, start); lift > 0) {
       notes.push_back(
-          std::format("The robot starts {:.3g} m higher, to be clear of the ground.", lift));
+          formatted("The robot starts {:.3g} m higher, to be clear of the ground.", lift));
     }
   }
 
   if (const std::vector<std::string> weak = too_weak(*this); !weak.empty()) {
     notes.push_back(
-        std::format("These motors' limits cannot hold the start against gravity: {}.", join(weak)));
+        formatted("These motors' limits cannot hold the start against gravity: {}.", join(weak)));
   }
 
   const Build build(of);

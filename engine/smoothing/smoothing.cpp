@@ -91,9 +91,9 @@ void make_move(const Workspace& given, const Knots& knots, MoveTimer& timer, Smo
     result.after = timer.time(result.workspace);
   } else {
     result.notes.push_back(
-        std::format("The log took {:.4g} s, and within the limits this needs {:.4g} s.{}",
-                    result.before.duration(), result.after.duration(),
-                    move.method != Pacing::optimal ? " The optimal method is quicker." : ""));
+        formatted("The log took {:.4g} s, and within the limits this needs {:.4g} s.{}",
+                  result.before.duration(), result.after.duration(),
+                  move.method != Pacing::optimal ? " The optimal method is quicker." : ""));
   }
 }
 
@@ -103,7 +103,7 @@ void note_what_was_left(const Workspace& given, Smoothing& result) {
     const Joint& joint = tree.links[link].joint;
     if (joint.velocity_count() > 1) {
       result.notes.push_back(
-          std::format("{} is no hinge or slider, and keeps its own path.", joint.name));
+          formatted("{} is no hinge or slider, and keeps its own path.", joint.name));
     }
   }
   if (!given.log &&
@@ -116,9 +116,9 @@ void note_what_was_left(const Workspace& given, Smoothing& result) {
   }
   if (const size_t failed = result.descent.failed_solves; failed > 0) {
     result.notes.push_back(
-        std::format("{} of the linear systems {}, and were tried again with more damping.", failed,
-                    linalg::is_iterative(result.descent.solver) ? "did not converge"
-                                                                : "could not be factorised"));
+        formatted("{} of the linear systems {}, and were tried again with more damping.", failed,
+                  linalg::is_iterative(result.descent.solver) ? "did not converge"
+                                                              : "could not be factorised"));
   }
 }
 
@@ -126,8 +126,8 @@ void note_what_was_left(const Workspace& given, Smoothing& result) {
 
 std::string Smoothing::why_unconverged() const {
   if (descent.is_converged) return "";
-  return std::format("Smoothing did not converge in {} iteration{}.", descent.solves,
-                     descent.solves == 1 ? "" : "s");
+  return formatted("Smoothing did not converge in {} iteration{}.", descent.solves,
+                   descent.solves == 1 ? "" : "s");
 }
 
 Smoothing smooth(const Workspace& workspace, const ComputeOptions& compute,

@@ -18,20 +18,20 @@ std::string subject_of(const KernelEntry& entry, const Subject& subject) {
     if (entry.family == Family::vector && entry.item_axes == 0) return "";
     const Signature signature = entry.signature(subject);
     // Only their arithmetic tells one blur or chain from another.
-    return std::format(
+    return formatted(
         "{} to {}{}", shape_text(signature.inputs[0].shape), shape_text(signature.outputs[0].shape),
-        signature.is_picture ? std::format(", {} operations", signature.operations) : "");
+        signature.is_picture ? formatted(", {} operations", signature.operations) : "");
   }
   // A payload or a mounting hardly changes the code, so they do not make it another robot.
   return digest(join(subject.tree.links, [](const Link& link) {
-    return std::format("{} {} {}", link.name, link.parent, to_string(link.joint.type));
+    return formatted("{} {} {}", link.name, link.parent, to_string(link.joint.type));
   }));
 }
 
 }  // namespace
 
 std::string TuningKey::batches_text() const {
-  return std::format("{} to {}", least_batch, 4 * least_batch - 1);
+  return formatted("{} to {}", least_batch, 4 * least_batch - 1);
 }
 
 TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelConfig& config) {
@@ -40,9 +40,9 @@ TuningKey key_of(const KernelEntry& entry, const Subject& subject, const KernelC
   if (is_gpu && config.fast_math) mode += " fast-math";
   if (is_gpu && config.over_bus) mode += " host-memory";
   if (entry.family == Family::robot) {
-    mode += std::format(" {}{}", to_string(config.layout), config.live_parameters ? " live" : "");
+    mode += formatted(" {}{}", to_string(config.layout), config.live_parameters ? " live" : "");
   }
-  return {describe(config.device) + (is_gpu ? "" : std::format(" x{}", config.most_threads())),
+  return {describe(config.device) + (is_gpu ? "" : formatted(" x{}", config.most_threads())),
           entry.name, subject_of(entry, subject), mode, size_class_of(config.batch)};
 }
 

@@ -33,9 +33,9 @@ void write_rows(std::ostream& stream, std::span<const TuningRecord> records) {
           std::ranges::find(settings, knob, [](const auto& pair) { return pair.first; });
       stream << (setting != settings.end() ? csv_text(setting->second) : "") << ',';
     }
-    stream << std::format(
+    stream << formatted(
         "{},{},{:d}\n", to_string(trial.verdict),
-        trial.verdict == Verdict::correct ? std::format("{:.6g}", 1e6 * trial.seconds) : "",
+        trial.verdict == Verdict::correct ? formatted("{:.6g}", 1e6 * trial.seconds) : "",
         is_winner);
   }
 }

@@ -46,8 +46,8 @@ TuningStore::TuningStore() : TuningStore(state_folder() / "tunings") {}
 
 fs::path TuningStore::path_of(const TuningKey& key) const {
   const std::string rest =
-      std::format("{}|{}|{}|{}", key.device, key.subject, key.mode, key.least_batch);
-  return folder_ / std::format("{}-{}.json", key.kernel, digest(rest));
+      formatted("{}|{}|{}|{}", key.device, key.subject, key.mode, key.least_batch);
+  return folder_ / formatted("{}-{}.json", key.kernel, digest(rest));
 }
 
 std::optional<Tuning> TuningStore::find(const KernelEntry& entry, const Subject& subject,

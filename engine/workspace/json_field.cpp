@@ -37,11 +37,11 @@ void JsonField::refuse(std::string_view cause) const {
 }
 
 void JsonField::expected(std::string_view what) const {
-  refuse(std::format("it is {}, and must be {}.",
-                     value_->is_object()  ? "an object"
-                     : value_->is_array() ? std::format("a list of {}", value_->size())
-                                          : value_->dump(),
-                     what));
+  refuse(formatted("it is {}, and must be {}.",
+                   value_->is_object()  ? "an object"
+                   : value_->is_array() ? formatted("a list of {}", value_->size())
+                                        : value_->dump(),
+                   what));
 }
 
 bool JsonField::is_null() const { return value_->is_null(); }
@@ -55,14 +55,14 @@ double JsonField::number(double low, double high) const {
   if (value_->is_number() && value_->get<double>() >= low && value_->get<double>() <= high)
     return *value_;
   expected(std::isinf(low)    ? "a number"
-           : std::isinf(high) ? std::format("a number of {:g} or more", low)
-                              : std::format("a number from {:g} to {:g}", low, high));
+           : std::isinf(high) ? formatted("a number of {:g} or more", low)
+                              : formatted("a number from {:g} to {:g}", low, high));
 }
 
 size_t JsonField::count(size_t low, size_t high) const {
   const double value = value_->is_number() ? value_->get<double>() : -1;
   if (value < low || value > high || value != std::floor(value))
-    expected(std::format("a whole number from {} to {}", low, high));
+    expected(formatted("a whole number from {} to {}", low, high));
   return value;
 }
 
@@ -81,8 +81,7 @@ glm::dvec3 JsonField::vector(double largest) const {
 std::vector<JsonField> JsonField::items() const {
   if (!value_->is_array()) expected("a list");
   std::vector<JsonField> all;
-  for (const Json& item : *value_)
-    all.emplace_back(item, std::format("{}[{}]", place_, all.size()));
+  for (const Json& item : *value_) all.emplace_back(item, formatted("{}[{}]", place_, all.size()));
   return all;
 }
 
@@ -103,7 +102,7 @@ std::optional<JsonField> JsonField::find(std::string_view name) const {
 
 JsonField JsonField::at(std::string_view name) const {
   const std::optional<JsonField> member = find(name);
-  if (!member) refuse(std::format(R"(it has no "{}".)", name));
+  if (!member) refuse(formatted(R"(it has no "{}".)", name));
   return *member;
 }
 
@@ -115,7 +114,7 @@ void JsonField::read(const Readers& readers) const {
   constexpr auto name_of = &std::pair<std::string_view, Reader>::first;
   for (const auto& [name, member] : members()) {
     if (std::ranges::count(readers, name, name_of) == 0)
-      member.refuse(std::format("there is no such field. Use: {}.", join(readers, name_of)));
+      member.refuse(formatted("there is no such field. Use: {}.", join(readers, name_of)));
   }
   for (const auto& [name, reader] : readers) {
     if (const std::optional<JsonField> member = find(name)) reader(*member);

@@ -131,7 +131,7 @@ class Reader {
               .path = fs::absolute(path).lexically_normal()} {
     read_all(root);
     if (has_changed_) {
-      note(std::format(
+      note(formatted(
           "The files of {} have changed since the workspace was saved, so check the motion.{}",
           robot().name, names_changed()));
     }
@@ -142,7 +142,7 @@ class Reader {
       : has_changed_(true), file_{Workspace(std::move(other))} {
     read_all(root);
     if (const std::string names = names_changed(); !names.empty())
-      note(std::format("{} has changed.{}", robot().name, names));
+      note(formatted("{} has changed.{}", robot().name, names));
   }
 
   const WorkspaceFile& file() const { return file_; }
@@ -210,7 +210,7 @@ class Reader {
     for (const fs::path& needed : {urdf, options.srdf, options.limits}) {
       if (std::error_code ignored; !needed.empty() && !fs::exists(needed, ignored)) {
         field->refuse(
-            std::format("there is no file {}. Put it back, or correct the path.", needed.string()));
+            formatted("there is no file {}. Put it back, or correct the path.", needed.string()));
       }
     }
     Robot loaded = field->blame([&] {
@@ -279,8 +279,8 @@ class Reader {
   int holder_of(const JsonField& name, const std::string& object) {
     if (const std::optional<int> link = link_of(name)) return *link;
     const int tool = file_.workspace.setup.tool;
-    note(std::format("'{}' is held by {}, as {} is gone.", object, robot().tree.links[tool].name,
-                     name.text()));
+    note(formatted("'{}' is held by {}, as {} is gone.", object, robot().tree.links[tool].name,
+                   name.text()));
     return tool;
   }
 
@@ -310,7 +310,7 @@ class Reader {
     const std::vector<JsonField> items = field.items();
     if (items.size() > most_waypoints)
       field.refuse(
-          std::format("there are {}, and a move has {} at most.", items.size(), most_waypoints));
+          formatted("there are {}, and a move has {} at most.", items.size(), most_waypoints));
     for (const JsonField& item : items) {
       Waypoint& waypoint = move.waypoints.emplace_back(move.goal);
       item.read({{"route", choice(waypoint.route, routes)},
@@ -418,15 +418,15 @@ class Reader {
     try {
       file_.workspace.log = std::make_shared<Log>(read_log(path, robot()));
     } catch (const Error& error) {
-      note(std::format("The log is left out. {}", error.what()));
+      note(formatted("The log is left out. {}", error.what()));
     }
   }
 
   std::string names_changed() const {
     std::string text;
     if (!lost_.empty())
-      text += std::format(" It no longer has these, whose settings are left out: {}.", join(lost_));
-    if (!new_.empty()) text += std::format(" These are new, and stay at home: {}.", join(new_));
+      text += formatted(" It no longer has these, whose settings are left out: {}.", join(lost_));
+    if (!new_.empty()) text += formatted(" These are new, and stay at home: {}.", join(new_));
     return text;
   }
 
@@ -467,7 +467,7 @@ WorkspaceFile read_workspace(const fs::path& path, const LoadOptions& overrides)
 
     auto robot = std::make_shared<Robot>(*file.workspace.robot);
     for (std::string& change : file.changes) {
-      change = std::format("{}: {}", path.string(), change);
+      change = formatted("{}: {}", path.string(), change);
       robot->problems.push_back({.text = change});
     }
     file.workspace.robot = std::move(robot);

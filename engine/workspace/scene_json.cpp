@@ -105,12 +105,12 @@ class Reader {
     source = path_in(file, context_.folder);
     if (std::error_code ignored; !fs::exists(source, ignored)) {
       file.refuse(
-          std::format("there is no file {}. Put it back, or correct the path.", source.string()));
+          formatted("there is no file {}. Put it back, or correct the path.", source.string()));
     }
     if (!files_.contains(source))
       files_[source] = file.blame([&] { return read_scene_object(source).solids[0]; });
     if (const Form found = files_[source].form; found != form)
-      file.refuse(std::format("it holds a {}, not a {}.", to_string(found), to_string(form)));
+      file.refuse(formatted("it holds a {}, not a {}.", to_string(found), to_string(form)));
     return files_[source].mesh;
   }
 
@@ -134,7 +134,7 @@ class Reader {
 
   Solid solid_in(const JsonField& field, fs::path& source) {
     if (++solid_count_ > most_scene_solids)
-      field.refuse(std::format("a scene has {} shapes at most.", most_scene_solids));
+      field.refuse(formatted("a scene has {} shapes at most.", most_scene_solids));
     const Form form = field.at("form").choice(forms);
     Solid solid{form};
     JsonField::Readers readers = placement_readers(solid.placement);
@@ -175,7 +175,7 @@ class Reader {
     if (name.empty() || !names_.insert(name).second)
       field.refuse("it is empty, or an earlier object's. Give another.");
     if (context_.tree.find_link(name))
-      field.refuse(std::format("the robot has a link named '{}' too. Give another.", name));
+      field.refuse(formatted("the robot has a link named '{}' too. Give another.", name));
   }
 
   void read_object(const JsonField& field) {

@@ -51,7 +51,7 @@ std::vector<sensor::Stage> chain_in(const JsonField& field) {
   std::vector<sensor::Stage> chain;
   for (const JsonField& item : field.items()) chain.push_back(stage_in(item));
   if (chain.size() > sensor::most_stages)
-    field.refuse(std::format("a chain has {} stages at most.", sensor::most_stages));
+    field.refuse(formatted("a chain has {} stages at most.", sensor::most_stages));
   return chain;
 }
 

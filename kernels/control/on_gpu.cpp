@@ -33,7 +33,7 @@ Plan sweep_plan(const Sizes& sizes) {
   const size_t bytes = sizes.sweep_room * sizeof(double);
   const bool is_shared = bytes <= 48 << 10;
   return {"riccati-sweep", std::min(sizes.n, sizes.n > 12 ? 16 : 8), is_shared ? bytes : 0,
-          std::format("#define SWEEPS\nconstexpr bool is_shared = {};\n{}", is_shared, sweep_text)};
+          formatted("#define SWEEPS\nconstexpr bool is_shared = {};\n{}", is_shared, sweep_text)};
 }
 
 Plan search_plan(const Task& task, const Sizes& sizes) {
@@ -52,8 +52,8 @@ KernelConfig plain(const std::filesystem::path& cache_folder = {}) {
 }
 
 CompileRequest source_of(const Plan& plan, const Sizes& sizes) {
-  CompileRequest request =
-      gpu_source(plain(), std::format(R"(
+  CompileRequest request = gpu_source(
+      plain(), formatted(R"(
 constexpr int positions = {}, freedoms = {}, warps = {};
 {}
 struct Arguments {{
@@ -64,9 +64,8 @@ struct Arguments {{
 }};
 {}
 {})",
-                                      sizes.positions, sizes.n, plan.warps, records_text,
-                                      plan.uniforms[0].size(), plan.uniforms[1].size(), plan.text,
-                                      block_text));
+                         sizes.positions, sizes.n, plan.warps, records_text,
+                         plan.uniforms[0].size(), plan.uniforms[1].size(), plan.text, block_text));
   request.is_relaxed = true;
   return request;
 }

@@ -37,12 +37,12 @@ std::string kernel_text(const Plan& plan) {
     std::string text;
     for (size_t i = 0; i < ports.size(); row += ports[i++].width()) {
       if (ports[i].width() == 0) continue;
-      text += std::format("    {0}_row<{1}>(item, arguments.{2}[{3}], {2} + {4});\n", verb,
-                          ports[i].width(), side, i, row);
+      text += formatted("    {0}_row<{1}>(item, arguments.{2}[{3}], {2} + {4});\n", verb,
+                        ports[i].width(), side, i, row);
     }
     return text;
   };
-  return std::format(R"(
+  return formatted(R"(
 extern "C" __global__ void {}(const __grid_constant__ Arguments arguments) {{
   for_each_item(arguments.call, [&](const Item& item) __attribute__((always_inline)) {{
     Real inputs[{}], outputs[{}], placed[places_in_shared ? 1 : placed_count + 1];
@@ -54,10 +54,9 @@ extern "C" __global__ void {}(const __grid_constant__ Arguments arguments) {{
   arguments.call.announce();
 }}
 )",
-                     entry_name(signature.name), 1 + width_of(signature.inputs),
-                     width_of(signature.outputs), moves(signature.inputs, "read", "inputs", 1),
-                     function_of(plan.recipe.query),
-                     moves(signature.outputs, "write", "outputs", 0));
+                   entry_name(signature.name), 1 + width_of(signature.inputs),
+                   width_of(signature.outputs), moves(signature.inputs, "read", "inputs", 1),
+                   function_of(plan.recipe.query), moves(signature.outputs, "write", "outputs", 0));
 }
 
 class CudaKernel final : public GpuKernel {
@@ -121,7 +120,7 @@ trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
   const bool is_staged = uses_shared && config.layout == Layout::batch_first && widest <= 64;
   const size_t pitch = uses_shared ? std::max(placed_count(plan), is_staged ? widest | 1 : 0) : 0;
 
-  const std::string arguments = std::format(
+  const std::string arguments = formatted(
       "struct Arguments {{\n  Call call;\n  const Given* inputs[{}];\n  Stored* outputs[{}];\n"
       "  {}Record<Real> record;\n  Real uniforms[{}];\n}};\n"
       "constexpr int placed_count = {};\nconstexpr bool places_in_shared = {};\n",
@@ -129,10 +128,10 @@ trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
       plan.recipe.query == Query::potential ? "Field" : "World", uniform_count(plan),
       placed_count(plan), uses_shared);
   CompileRequest request = gpu_source(
-      config, std::format("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch),
-                          records_text, arguments,
-                          trace::function_source(plan.placing, "place_item", config.fast_math),
-                          thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
+      config, formatted("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch),
+                        records_text, arguments,
+                        trace::function_source(plan.placing, "place_item", config.fast_math),
+                        thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
   request.is_relaxed = true;
   return {std::move(request), pitch * size_of(plan.placing.precision)};
 }

@@ -1,11 +1,11 @@
 #include "kernels/linalg/cublas.hpp"
 
-#include <format>
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope::linalg {
 
 const NvidiaLibrary& cublas() {
-  static const NvidiaLibrary library("cuBLAS", std::format("libcublas.so.{}", CUBLAS_VER_MAJOR));
+  static const NvidiaLibrary library("cuBLAS", formatted("libcublas.so.{}", CUBLAS_VER_MAJOR));
   return library;
 }
 

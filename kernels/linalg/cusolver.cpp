@@ -11,7 +11,7 @@ namespace {
 
 const NvidiaLibrary& cusolver() {
   static const NvidiaLibrary library("cuSOLVER",
-                                     std::format("libcusolver.so.{}", CUSOLVER_VER_MAJOR));
+                                     formatted("libcusolver.so.{}", CUSOLVER_VER_MAJOR));
   return library;
 }
 

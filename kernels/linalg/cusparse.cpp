@@ -6,7 +6,7 @@ namespace kinescope::linalg {
 
 const NvidiaLibrary& cusparse() {
   static const NvidiaLibrary library("cuSPARSE",
-                                     std::format("libcusparse.so.{}", CUSPARSE_VER_MAJOR));
+                                     formatted("libcusparse.so.{}", CUSPARSE_VER_MAJOR));
   return library;
 }
 

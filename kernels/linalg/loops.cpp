@@ -35,7 +35,7 @@ TypedBuffer<double> zeros_on(const Stream& stream, size_t count) {
 }
 
 CompileRequest Loops::cuda_source(std::string_view text) {
-  return {.source = std::format("{}{}{}{}", loop_text, views_text, vector_text, text),
+  return {.source = formatted("{}{}{}{}", loop_text, views_text, vector_text, text),
           .is_relaxed = true};
 }
 

@@ -23,7 +23,7 @@ void* NvidiaLibrary::find(const char* function) const {
 
 void NvidiaLibrary::check(int status, const char* function) const {
   if (status != 0)
-    throw_gpu_fault({std::format("{} failed with {}'s status {}.", function, name_, status)});
+    throw_gpu_fault({formatted("{} failed with {}'s status {}.", function, name_, status)});
 }
 
 }  // namespace kinescope::linalg

@@ -9,8 +9,8 @@ namespace kinescope::linalg {
 std::string why_unavailable(SparseSolver solver, Device device) {
   if (!needs_gpu(solver)) return "";
   const auto because = [&](std::string_view cause) {
-    return std::format("The {} solver cannot run. {} The eigen solver runs anywhere.",
-                       to_string(solver), cause);
+    return formatted("The {} solver cannot run. {} The eigen solver runs anywhere.",
+                     to_string(solver), cause);
   };
   if (device == Device::cpu) {
     return because("It needs a GPU. " +

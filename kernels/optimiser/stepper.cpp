@@ -2,9 +2,9 @@
 
 #include <cmath>
 #include <cstring>
-#include <format>
 
 #include "kernels/runtime/cpu_workers.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/runtime/vector_loops.hpp"
 
@@ -130,7 +130,7 @@ class GpuStepper final : public Stepper, GpuKernel {
 
 CompileRequest stepper_source() {
   CompileRequest request =
-      gpu_source(plain(), std::format("constexpr int threads = {};\n{}", block_threads, step_text));
+      gpu_source(plain(), formatted("constexpr int threads = {};\n{}", block_threads, step_text));
   request.is_relaxed = true;
   return request;
 }

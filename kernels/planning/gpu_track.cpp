@@ -82,13 +82,13 @@ class GpuTrack final : public Track {
 
 CompileRequest gpu_track_source(const Placings& placings) {
   const auto& [still, moving] = placings;
-  const std::string sizes = std::format(
+  const std::string sizes = formatted(
       "using Real = float;\nconstexpr int position_count = {};\nconstexpr int placed_count = {};\n",
       still.inputs[0].width(), moving.body.results.size());
-  return {.source = std::format("{}{}{}{}{}{}{}{}{}", sizes, records_text,
-                                trace::function_source(still, "place_still", false),
-                                trace::function_source(moving, "place_moving", false), thread_text,
-                                warp_text, collision_text, search_text, entry_text),
+  return {.source = formatted("{}{}{}{}{}{}{}{}{}", sizes, records_text,
+                              trace::function_source(still, "place_still", false),
+                              trace::function_source(moving, "place_moving", false), thread_text,
+                              warp_text, collision_text, search_text, entry_text),
           .most_registers = 128,
           .is_relaxed = true};
 }

@@ -41,7 +41,7 @@ class RoadmapBuilder::State {
     if (config.device == Device::cpu) return;
     library_.emplace(cuda_source(), config.cache_folder);
     for (size_t step = 0; step < step_names.size(); ++step)
-      kernels_[step] = library_->kernel(std::format("{}_kernel", step_names[step]).c_str());
+      kernels_[step] = library_->kernel(formatted("{}_kernel", step_names[step]).c_str());
   }
 
   std::optional<Milestones> build(const Quest& quest, int wanted,
@@ -197,13 +197,13 @@ std::optional<Milestones> RoadmapBuilder::build(const Quest& quest, size_t count
 CompileRequest RoadmapBuilder::cuda_source() {
   std::string source(steps_text);
   for (const char* name : step_names) {
-    source += std::format(R"(
+    source += formatted(R"(
 extern "C" __global__ void {0}_kernel(const __grid_constant__ Survey survey) {{
   const int item = blockIdx.x * blockDim.x + threadIdx.x;
   if (item < survey.count) {0}(survey, item);
 }}
 )",
-                          name);
+                        name);
   }
   return {.source = source, .is_relaxed = true};
 }

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "kernels/rays/shot.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 
 namespace kinescope::rays {
@@ -50,9 +51,9 @@ class RaysOnGpu final : public GpuKernel {
 CompileRequest cuda_source(bool is_lidar, const KernelConfig& config) {
   const Signature signature = shot_signature(is_lidar);
   CompileRequest request = gpu_source(
-      config, std::format("{}\nusing Pixel = {};\nconstexpr int output_count = {};\n\n{}\n{}",
-                          shared_text, is_lidar ? "LidarSample" : "CameraPixel",
-                          signature.outputs.size(), cast_text, entry_calling_work(signature.name)));
+      config, formatted("{}\nusing Pixel = {};\nconstexpr int output_count = {};\n\n{}\n{}",
+                        shared_text, is_lidar ? "LidarSample" : "CameraPixel",
+                        signature.outputs.size(), cast_text, entry_calling_work(signature.name)));
   request.is_relaxed = true;
   return request;
 }

@@ -56,8 +56,8 @@ std::vector<double> Array::to_doubles() const {
 
 std::string shape_text(std::span<const size_t> shape) {
   std::string text;
-  for (const size_t extent : shape) text += std::format("{}{}", text.empty() ? "" : ", ", extent);
-  return std::format("({}{})", text, shape.size() == 1 ? "," : "");
+  for (const size_t extent : shape) text += formatted("{}{}", text.empty() ? "" : ", ", extent);
+  return formatted("({}{})", text, shape.size() == 1 ? "," : "");
 }
 
 double relative_error(std::span<const double> values, std::span<const double> reference) {

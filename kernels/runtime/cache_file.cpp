@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include <format>
 #include <fstream>
 #include <sstream>
 
 #include "kernels/runtime/digest.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -26,7 +26,7 @@ std::optional<std::string> read_cached(const fs::path& path) {
 void write_cached(const fs::path& path, const std::string& bytes) {
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
-  const fs::path temporary = std::format("{}.{}", path.string(), gettid());
+  const fs::path temporary = formatted("{}.{}", path.string(), gettid());
   if (std::ofstream(temporary, std::ios::binary) << digest(bytes) << bytes << std::flush)
     fs::rename(temporary, path, ignored);
   fs::remove(temporary, ignored);

@@ -23,7 +23,7 @@ void check_nvrtc(nvrtcResult status) {
 
 std::vector<std::string> options_for(const CompileRequest& request) {
   // Traced code has already chosen its fused multiply-adds.
-  std::vector<std::string> options{std::format("--gpu-architecture=sm_{}", request.architecture),
+  std::vector<std::string> options{formatted("--gpu-architecture=sm_{}", request.architecture),
                                    "--std=c++20", "--minimal",
                                    "--device-as-default-execution-space"};
   if (request.fast_math) {
@@ -34,21 +34,16 @@ std::vector<std::string> options_for(const CompileRequest& request) {
     options.emplace_back("--fmad=false");
   }
   if (request.most_registers > 0) {
-    options.push_back(std::format("--maxrregcount={}", request.most_registers));
+    options.push_back(formatted("--maxrregcount={}", request.most_registers));
   }
   return options;
 }
 
 std::string run_nvrtc(const CompileRequest& request, const std::vector<std::string>& options) {
   const profiler::Range range(profiler::Domain::work, "NVRTC");
-  std::vector<const char*> names, texts;
-  for (const auto& [name, text] : request.headers) {
-    names.push_back(name.c_str());
-    texts.push_back(text.c_str());
-  }
   nvrtcProgram program = nullptr;
-  check_nvrtc(nvrtcCreateProgram(&program, request.source.c_str(), "kernel.cu", std::ssize(names),
-                                 texts.data(), names.data()));
+  check_nvrtc(
+      nvrtcCreateProgram(&program, request.source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             nvrtcDestroyProgram);
   const auto fetch = [&](auto get_size, auto get_bytes) {
@@ -73,9 +68,8 @@ std::string cache_key(const CompileRequest& request, const std::vector<std::stri
   int major = 0;
   int minor = 0;
   check_nvrtc(nvrtcVersion(&major, &minor));
-  std::string recipe = std::format("{}.{}", major, minor);
+  std::string recipe = formatted("{}.{}", major, minor);
   for (const std::string& option : options) recipe += option;
-  for (const auto& [name, text] : request.headers) recipe += text;
   return digest(recipe + request.source);
 }
 

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 namespace kinescope {
 
 struct CompileRequest {
-  std::string source;  ///< It includes nothing but `headers`.
+  std::string source;  ///< It includes nothing.
   int architecture = 90;
   bool fast_math = false;
   int most_registers = 0;  ///< Zero leaves it to the compiler.
   /// Lets the compiler fuse multiply-adds, and miss the last bit of f32's roots and quotients.
   bool is_relaxed = false;
-  std::map<std::string, std::string> headers{};  ///< Each one's text, by name.
 };
 
 /// Compiles CUDA C++ with NVRTC, which needs no GPU. Throws Error with the compiler's log.

@@ -39,8 +39,8 @@ GpuInfo probe_gpu(int index) {
           .l2_bytes = static_cast<size_t>(properties.l2CacheSize),
           .peak_bytes_per_second = 2e3 * memory_kilohertz * properties.memoryBusWidth / 8,
           .index = index,
-          .bus_id = std::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
-                                properties.pciBusID, properties.pciDeviceID),
+          .bus_id = formatted("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID, properties.pciBusID,
+                              properties.pciDeviceID),
           .warp_threads = properties.warpSize,
           .block_threads = properties.maxThreadsPerBlock,
           .block_shared_bytes = properties.sharedMemPerBlockOptin,
@@ -103,20 +103,20 @@ void select_gpu(int index) {
 }
 
 std::string cuda_version_text(int version) {
-  return std::format("{}.{}", version / 1000, version % 1000 / 10);
+  return formatted("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 std::string explain_cuda_problem(const CudaInfo& info, std::string_view driver_error) {
   if (info.driver_version == 0) return "No NVIDIA driver is installed.";
   if (info.driver_version / 1000 < info.runtime_version / 1000) {
-    return std::format(
+    return formatted(
         "The NVIDIA driver supports CUDA {}, and {}.0 is needed. Install driver 580 or later.",
         cuda_version_text(info.driver_version), info.runtime_version / 1000);
   }
-  if (info.gpus.empty()) return std::format("No NVIDIA GPU was found. {}", driver_error);
+  if (info.gpus.empty()) return formatted("No NVIDIA GPU was found. {}", driver_error);
   if (const GpuInfo& gpu = info.gpus.front(); gpu.architecture < oldest_architecture) {
-    return std::format("The {} has compute capability {:.1f}, and {:.1f} or later is needed.",
-                       gpu.name, gpu.architecture / 10.0, oldest_architecture / 10.0);
+    return formatted("The {} has compute capability {:.1f}, and {:.1f} or later is needed.",
+                     gpu.name, gpu.architecture / 10.0, oldest_architecture / 10.0);
   }
   return {};
 }
@@ -130,7 +130,7 @@ Device choose_device(std::optional<Device> wanted) {
 
 std::string describe(Device device) {
   if (device == Device::cuda) return cuda_info().gpus.at(selected_index).name;
-  return std::format("{} ({})", cpu_info().name, to_string(cpu_info().instructions));
+  return formatted("{} ({})", cpu_info().name, to_string(cpu_info().instructions));
 }
 
 }  // namespace kinescope

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <format>
 #include <stdexcept>
 #include <utility>
+
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -11,7 +12,7 @@ class Error : public std::runtime_error {
  public:
   template <class... Args>
   explicit Error(std::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
+      : std::runtime_error(formatted(format, std::forward<Args>(args)...)) {}
 };
 
 }  // namespace kinescope

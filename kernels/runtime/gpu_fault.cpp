@@ -30,7 +30,7 @@ GpuTrial::~GpuTrial() { --trials; }
 
 void throw_cuda_error(cudaError_t status, const char* call) {
   cudaGetLastError();  // Or the next call would report it again.
-  const std::string text = std::format("{} failed: {}.", call, cudaGetErrorString(status));
+  const std::string text = formatted("{} failed: {}.", call, cudaGetErrorString(status));
   if (status != cudaErrorMemoryAllocation) throw_gpu_fault({text});
   throw_gpu_fault({text + " Ask less of the GPU at once, close other programs that use it, or use "
                           "the CPU.",

@@ -25,12 +25,12 @@ std::string_view type_name(Precision precision) {
 }  // namespace
 
 CompileRequest gpu_source(const KernelConfig& config, std::string_view text) {
-  return {.source =
-              std::format("{}using Given = {};\nusing Real = {};\nusing Stored = {};\n{}", prelude,
+  return {
+      .source = formatted("{}using Given = {};\nusing Real = {};\nusing Stored = {};\n{}", prelude,
                           type_name(config.precision), type_name(arithmetic_of(config.precision)),
                           type_name(config.output_precision()), text),
-          .fast_math = config.fast_math,
-          .most_registers = config.tuning->registers};
+      .fast_math = config.fast_math,
+      .most_registers = config.tuning->registers};
 }
 
 std::string entry_name(std::string kernel_name) {
@@ -39,7 +39,7 @@ std::string entry_name(std::string kernel_name) {
 }
 
 std::string entry_calling_work(const std::string& kernel_name) {
-  return std::format(
+  return formatted(
       "extern \"C\" __global__ void {}(const __grid_constant__ Arguments arguments) {{\n"
       "  work(arguments);\n  arguments.call.announce();\n}}\n",
       entry_name(kernel_name));

@@ -64,7 +64,7 @@ nvtxDomainHandle_t nvtx_domain(Domain domain) {
   static const auto handles = [] {
     std::array<nvtxDomainHandle_t, domain_names.size()> made{};
     std::ranges::transform(domain_names, made.begin(), [](const char* name) {
-      return nvtxDomainCreateA(std::format("Kinescope {}", name).c_str());
+      return nvtxDomainCreateA(formatted("Kinescope {}", name).c_str());
     });
     return made;
   }();
@@ -128,7 +128,7 @@ Lane::Lane(const std::string& kind) {
   const std::scoped_lock lock(record().mutex);
   name_ = record().keep(kind);
   for (int number = 2; !record().lanes_in_use.insert(name_).second; ++number) {
-    name_ = record().keep(std::format("{} {}", kind, number));
+    name_ = record().keep(formatted("{} {}", kind, number));
   }
 }
 

@@ -10,7 +10,7 @@ namespace kinescope {
 
 struct Stream::State {
   explicit State(const StreamOptions& options)
-      : lane(std::format("GPU {}", options.name)),
+      : lane(formatted("GPU {}", options.name)),
         pool(options.pool ? *options.pool : MemoryPool::shared()),
         waits_at_end(options.waits_at_end) {
     int lowest = 0;

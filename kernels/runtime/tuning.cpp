@@ -1,7 +1,8 @@
 #include "kernels/runtime/tuning.hpp"
 
-#include <format>
 #include <numeric>
+
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope {
 
@@ -37,8 +38,8 @@ Knob threads_knob(int most) {
 std::string tuning_text(const Tuning& tuning, std::span<const Knob> knobs) {
   std::string text;
   for (const Knob& knob : knobs) {
-    text += std::format("{}{}={}", text.empty() ? "" : ",", knob.name,
-                        knob.text_of(tuning.*knob.member));
+    text +=
+        formatted("{}{}={}", text.empty() ? "" : ",", knob.name, knob.text_of(tuning.*knob.member));
   }
   return text;
 }

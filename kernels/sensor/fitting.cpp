@@ -10,7 +10,7 @@ Raster output_of(const Stage& stage, Raster raster) {
     if (fits) return;
     throw Error(
         "It takes {}, and is given {}. {}", needed, raster.noun(),
-        maker.empty() ? "Move it or switch it off." : std::format("Put {} before it.", maker));
+        maker.empty() ? "Move it or switch it off." : formatted("Put {} before it.", maker));
   };
   const auto is = [&](Content content) { return raster.content == content; };
   const std::string_view image_maker = is(Content::tensor) ? "network-output" : "";

@@ -1,5 +1,4 @@
-// Normal random numbers that depend only on a key and an element's place. Both devices compile it,
-// after cuRAND's Philox.
+// Normal random numbers that depend only on a key and an element's place. Both devices compile it.
 
 #ifdef __CUDA_ARCH__
 inline float float_of_bits(unsigned bits) { return __uint_as_float(bits); }
@@ -28,8 +27,8 @@ struct Normals {
 /// Box and Muller's method, on one block of Philox. Each pair has 23 bits for its radius, which
 /// reaches 5.6, and 16 for its angle.
 inline Normals draw_normals(const Settings& settings, const Step& step, unsigned place) {
-  const uint4 bits = curand_Philox4x32_10({place, settings.frame, step.stream, 0},
-                                          {settings.seed, settings.sensor});
+  const RandomBlock bits =
+      philox({place, settings.frame, step.stream, 0}, settings.seed, settings.sensor);
   const unsigned words[3] = {bits.x, bits.y, bits.z};
   constexpr unsigned one = 0x3F800000, fraction = 0x007FFFFF;
   constexpr float twice_ln_2 = 1.38629436F;

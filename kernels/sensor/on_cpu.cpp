@@ -1,11 +1,6 @@
-#include <vector_types.h>
-
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/vector_loops.hpp"
 #include "kernels/sensor/back_ends.hpp"
-
-#define QUALIFIERS static inline
-#include <curand_philox4x32_x.h>
 
 // glibc's libmvec has vector forms of these, which its headers offer only under -ffast-math.
 // NOLINTBEGIN(readability-redundant-declaration)
@@ -27,6 +22,7 @@ using Byte = std::uint8_t;
 
 // Each uses those before it.
 // clang-format off
+#include "kernels/sensor/philox.cuh"
 #include "kernels/sensor/noise.cuh"
 #include "kernels/sensor/pixel.cuh"
 #include "kernels/sensor/beams.cuh"

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "kernels/runtime/formatted.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/sensor/back_ends.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 // Each uses those before it.
 // clang-format off
 constexpr std::string_view shared_text =
-    "#include <curand_philox4x32_x.h>\n"
+    #include "kernels/sensor/philox.cuh.inc"
 #include "kernels/rays/sweep.cuh.inc"
 #include "kernels/sensor/settings.cuh.inc"
 #include "kernels/sensor/noise.cuh.inc"
@@ -24,12 +25,6 @@ constexpr std::string_view pass_text =
 constexpr std::string_view blur_text =
 #include "kernels/sensor/blur.cuh.inc"
     ;
-constexpr const char* philox_text =
-#include "curand_philox4x32_x.h.inc"
-    ;
-/// All that Philox takes from <nv/target>.
-constexpr const char* target_text =
-    "#define NV_IF_ELSE_TARGET(is_host, on_host, ...) __VA_ARGS__\n";
 
 constexpr int blur_rows = 8;
 
@@ -53,9 +48,9 @@ std::string pass_source(const Recipe& recipe, const Tuning& tuning) {
   for (int step = 0; const StageKind kind : recipe.per_pixel) {
     std::string function(info_of(kind).name);
     std::ranges::replace(function, '-', '_');
-    calls += std::format("  apply<{}>(pixels, settings, {}, first);\n", function, step++);
+    calls += formatted("  apply<{}>(pixels, settings, {}, first);\n", function, step++);
   }
-  return std::format(
+  return formatted(
       "constexpr bool in_planar = {}, out_planar = {};\nconstexpr auto gather = Gather({});\n"
       "constexpr int side = {}, group = {}, items = {};\n\n{}\n"
       "void apply_stages(Group& pixels, const Settings& settings, unsigned first) {{\n{}}}\n",
@@ -130,15 +125,13 @@ CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
   const std::string own =
       recipe.gather != Gather::blur
           ? pass_source(recipe, tuning)
-          : std::format("constexpr int radius = {}, threads = {}, rows = {}, items = {};\n\n{}",
-                        recipe.radius, tuning.block_x, blur_rows, tuning.items, blur_text);
-  CompileRequest request = gpu_source(
-      config, std::format("using In = {};\nusing Out = {};\nconstexpr int in_channels = {}, "
-                          "out_channels = {};\n\n{}\n{}\n{}",
-                          type_of(recipe.from), type_of(recipe.to), recipe.from.channels,
-                          recipe.to.channels, shared_text, own, entry_calling_work(name)));
-  request.headers = {{"curand_philox4x32_x.h", philox_text}, {"nv/target", target_text}};
-  return request;
+          : formatted("constexpr int radius = {}, threads = {}, rows = {}, items = {};\n\n{}",
+                      recipe.radius, tuning.block_x, blur_rows, tuning.items, blur_text);
+  return gpu_source(config,
+                    formatted("using In = {};\nusing Out = {};\nconstexpr int in_channels = {}, "
+                              "out_channels = {};\n\n{}\n{}\n{}",
+                              type_of(recipe.from), type_of(recipe.to), recipe.from.channels,
+                              recipe.to.channels, shared_text, own, entry_calling_work(name)));
 }
 
 std::unique_ptr<Kernel> make_gpu_kernel(const std::string& name, SharedPass pass,

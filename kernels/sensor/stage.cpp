@@ -75,7 +75,7 @@ std::vector<StageInfo> all_stages() {
 template <class Named>
 std::string names_of(const Named& all) {
   std::string names;
-  for (const auto& each : all) names += std::format("{}{}", names.empty() ? "" : ", ", each.name);
+  for (const auto& each : all) names += formatted("{}{}", names.empty() ? "" : ", ", each.name);
   return names;
 }
 

@@ -64,22 +64,21 @@ void CudaText::operation(int position, const std::function<std::string(int)>& op
   std::ranges::transform(operands_of(node), names.begin(), operand);
   const Node& first = body_.nodes[node.operands[0]];
   const bool is_reciprocal = node.op == Op::div && first.op == Op::constant && first.value == 1;
-  const std::string result = std::format("k{}", position);
+  const std::string result = formatted("k{}", position);
   const char* rounding = is_rough_ ? "approx.ftz" : "rn";
   const int bits = is_single_ ? 32 : 64;
-  add_ptx(
-      std::vformat(is_reciprocal ? "rcp.{4}.$ {0}, {2};" : pattern_of(node.op),
-                   std::make_format_args(result, names[0], names[1], names[2], rounding, bits)));
+  add_ptx(vformatted(is_reciprocal ? "rcp.{4}.$ {0}, {2};" : pattern_of(node.op),
+                     std::make_format_args(result, names[0], names[1], names[2], rounding, bits)));
 }
 
 std::string CudaText::operand(int position) {
   const Node& node = body_.nodes[position];
   if (node.op == Op::uniform)
-    return leaf(position, [&] { return std::format("arguments.uniforms[{}]", node.slot); });
-  if (node.op != Op::constant) return std::format("k{}", position);
+    return leaf(position, [&] { return formatted("arguments.uniforms[{}]", node.slot); });
+  if (node.op != Op::constant) return formatted("k{}", position);
   return is_single_
-             ? std::format("0f{:08x}", std::bit_cast<std::uint32_t>(static_cast<float>(node.value)))
-             : std::format("0d{:016x}", std::bit_cast<std::uint64_t>(node.value));
+             ? formatted("0f{:08x}", std::bit_cast<std::uint32_t>(static_cast<float>(node.value)))
+             : formatted("0d{:016x}", std::bit_cast<std::uint64_t>(node.value));
 }
 
 std::string CudaText::leaf(int position, const std::function<std::string()>& expression) {
@@ -87,13 +86,13 @@ std::string CudaText::leaf(int position, const std::function<std::string()>& exp
     line(R"(  asm volatile("mov.f{} k{}, %0;" :: "{}"({}));)", is_single_ ? 32 : 64, position,
          is_single_ ? 'f' : 'd', expression());
   }
-  return std::format("k{}", position);
+  return formatted("k{}", position);
 }
 
 std::string CudaText::variable(const std::string& operand) {
   line(R"(  Real r{0}; asm volatile("mov.f{1} %0, {2};" : "={3}"(r{0}));)", ++variables_,
        is_single_ ? 32 : 64, operand, is_single_ ? 'f' : 'd');
-  return std::format("r{}", variables_);
+  return formatted("r{}", variables_);
 }
 
 std::string CudaText::finish() {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <format>
 #include <functional>
 #include <set>
 #include <string>
 
 #include "kernels/runtime/compile.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "kernels/runtime/kernel_config.hpp"
 #include "kernels/trace/program.hpp"
 
@@ -32,13 +32,13 @@ class CudaText {
   template <class... Args>
   void line(std::format_string<Args...> format, Args&&... args) {
     end_ptx();
-    text_ += std::format(format, std::forward<Args>(args)...) + '\n';
+    text_ += formatted(format, std::forward<Args>(args)...) + '\n';
   }
 
   /// `$` stands for the type of the arithmetic: f32 or f64.
   template <class... Args>
   void ptx(std::format_string<Args...> format, Args&&... args) {
-    add_ptx(std::format(format, std::forward<Args>(args)...));
+    add_ptx(formatted(format, std::forward<Args>(args)...));
   }
 
   /// `operand` gives what PTX calls a node.

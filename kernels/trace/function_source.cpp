@@ -16,7 +16,7 @@ std::string function_source(const Program& program, std::string_view name, bool 
   const auto operand = [&](int position) {
     const Node& node = body.nodes[position];
     if (node.op != Op::input) return code.operand(position);
-    return code.leaf(position, [&] { return std::format("inputs[{}]", node.slot); });
+    return code.leaf(position, [&] { return formatted("inputs[{}]", node.slot); });
   };
   std::multimap<int, size_t> results;
   for (size_t k = 0; k < body.results.size(); ++k) results.emplace(body.results[k], k);

@@ -30,10 +30,10 @@ class ItemEmitter {
         code_(program, config) {
     for (const Port& port : program.inputs) {
       for (size_t k = 0; k < port.width(); ++k)
-        inputs_.push_back(std::format("{}[{}]", port.name, k));
+        inputs_.push_back(formatted("{}[{}]", port.name, k));
     }
     for (size_t k = 0; program.iteration && k < program.iteration->state_size; ++k)
-      inputs_.push_back(std::format("state[{}]", k));
+      inputs_.push_back(formatted("state[{}]", k));
   }
 
   CudaSource emit() {
@@ -87,7 +87,7 @@ class ItemEmitter {
       for (const auto [first, count] : pieces_of(port)) {
         code_.line("  item.read<{}, {}, {}>(arguments.inputs[{}], {});", port.width(), first, count,
                    i, port.name);
-        if (staged_) trades += std::format("  item.trade<{}, {}>({});\n", first, count, port.name);
+        if (staged_) trades += formatted("  item.trade<{}, {}>({});\n", first, count, port.name);
       }
     }
     code_.line("{}", trades);
@@ -173,7 +173,7 @@ class ItemEmitter {
       code_.line("  if (results[{}] < 0 || item.is_spare()) break;", results - 1);
     code_.line("  }}");
     for (const auto& [ready, statement] : schedule_outputs()) {
-      statement([](size_t k) { return std::format("results[{}]", k); });
+      statement([](size_t k) { return formatted("results[{}]", k); });
     }
   }
 
@@ -190,7 +190,7 @@ class ItemEmitter {
 }  // namespace
 
 std::string item_mover_source(const KernelConfig& config, bool is_staged, int pitch) {
-  return std::format(
+  return formatted(
       "constexpr bool batch_first = {};\nconstexpr bool staged = {};\n"
       "constexpr int stage_pitch = {};\nconstexpr int items = {};\n"
       "constexpr bool strided = {};\n\n{}{}",

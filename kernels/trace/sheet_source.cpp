@@ -39,11 +39,11 @@ class SheetEmitter {
     add_table("int", "places", sheet_.places);
     add_table("int", "first_parts", sheet_.first_parts);
     for (size_t key = 0; key < sheet_.keys.size(); ++key)
-      add_table("unsigned char", std::format("keys{}", key), sheet_.keys[key]);
+      add_table("unsigned char", formatted("keys{}", key), sheet_.keys[key]);
     for (size_t word = 0; word < bits_.size(); ++word)
-      add_table("unsigned", std::format("bits{}", word), bits_[word]);
+      add_table("unsigned", formatted("bits{}", word), bits_[word]);
     add_table("Real", "constants", sheet_.constants);
-    return std::format(
+    return formatted(
         "constexpr unsigned lanes = {}, term_count = {}, sections = {}, most_items = {};\n"
         "constexpr bool is_staged = {};\n{}{}{}{}",
         sheet_.lanes(), sheet_.term_count(), sheet_.sections(), tuning_.items, is_staged(),
@@ -54,8 +54,8 @@ class SheetEmitter {
   bool is_staged() const { return tuning_.variant == terms_shared; }
 
   void add_table(std::string_view type, std::string_view name, const auto& values) {
-    tables_ += std::format("__device__ const __align__(16) {} {}[] = {{", type, name);
-    for (const auto value : values) tables_ += std::format("{:#},", value);
+    tables_ += formatted("__device__ const __align__(16) {} {}[] = {{", type, name);
+    for (const auto value : values) tables_ += formatted("{:#},", value);
     tables_ += "};\n";
   }
 
@@ -122,11 +122,11 @@ class SheetEmitter {
     if (index < term_count) return read("seat.terms", index, is_staged());
     const auto [source, key, first] = sheet_.picks[index - term_count];
     const auto record_in = [&](const char* table) {
-      return std::format("{} + {} * key{}", table, SheetProgram::word, key);
+      return formatted("{} + {} * key{}", table, SheetProgram::word, key);
     };
     if (source == Pick::of_terms) return read(record_in("seat.terms"), first, is_staged());
     if (source == Pick::key_itself)
-      return code_.leaf(position, [&] { return std::format("Real(key{})", key); });
+      return code_.leaf(position, [&] { return formatted("Real(key{})", key); });
     const int bit = bit_for(first);
     return bit < 0 ? read(record_in("constants"), first, false) : test_bit(key, bit);
   }
@@ -144,8 +144,8 @@ class SheetEmitter {
   /// Reads the 16 bytes that hold a number, as its neighbours are usually wanted next.
   std::string read(const std::string& start, int index, bool is_shared) {
     const int pointer = register_for(
-        std::format("{}({} + {} * zero)", is_shared ? "shared_address" : "global_address", start,
-                    SheetProgram::word * forgettings_),
+        formatted("{}({} + {} * zero)", is_shared ? "shared_address" : "global_address", start,
+                  SheetProgram::word * forgettings_),
         !is_shared);
     const int each = 16 / size_;
     const int first = index - index % each;
@@ -153,11 +153,11 @@ class SheetEmitter {
     if (is_new) {
       std::string names;
       for (int k = 0; k < each; ++k)
-        names += std::format("{}read{}", k > 0 ? ", " : "", numbers_read_++);
+        names += formatted("{}read{}", k > 0 ? ", " : "", numbers_read_++);
       code_.ptx("ld.{}.v{}.$ {{{}}}, [{}{} + {}];", is_shared ? "shared" : "global.nc", each, names,
                 is_shared ? "near" : "far", pointer, first * size_);
     }
-    return std::format("read{}", entry->second + index - first);
+    return formatted("read{}", entry->second + index - first);
   }
 
   /// A column of zeros and ones is kept as a bit for each record, which spares reads. Others give
@@ -179,14 +179,14 @@ class SheetEmitter {
 
   std::string test_bit(int key, int bit) {
     const int word = register_for(
-        std::format("__ldg(bits{} + key{}) + {} * zero", bit / 32, key, forgettings_), false);
+        formatted("__ldg(bits{} + key{}) + {} * zero", bit / 32, key, forgettings_), false);
     const auto [entry, is_new] = reads_.try_emplace({word, bit}, numbers_read_);
     if (is_new) {
       code_.ptx(
           "and.b32 bit, near{}, {:#x}; setp.ne.b32 test, bit, 0; selp.$ read{}, 1.0, 0.0, test;",
           word, 1U << bit % 32, numbers_read_++);
     }
-    return std::format("read{}", entry->second);
+    return formatted("read{}", entry->second);
   }
 
   /// An exit that is never taken. Without them the compiler puts stores off, and spills.

@@ -21,7 +21,7 @@ class LaneTables {
     const int step = values.size() > 1 ? values[1] - values[0] : 0;
     if (std::ranges::adjacent_find(values, [&](int a, int b) { return b - a != step; }) ==
         values.end()) {
-      return std::format("{} + {} * int(at.lane)", values[0], step);
+      return formatted("{} + {} * int(at.lane)", values[0], step);
     }
     return table(std::ranges::max(values) < 1 << 15 ? "short" : "int", values);
   }
@@ -31,12 +31,12 @@ class LaneTables {
     if (ones + std::ranges::count(values, 0) < values.size()) return table("Real", values);
     const auto first = std::ranges::find(values, 1);
     if (std::all_of(first, first + ones, [](double x) { return x == 1; })) {
-      return std::format("Real(at.lane - {}u < {}u ? 1 : 0)", first - values.begin(), ones);
+      return formatted("Real(at.lane - {}u < {}u ? 1 : 0)", first - values.begin(), ones);
     }
     if (values.size() > 64) return table("Real", values);
     std::uint64_t bits = 0;
     for (size_t k = 0; k < values.size(); ++k) bits |= static_cast<std::uint64_t>(values[k]) << k;
-    return std::format("((Size(1) << at.lane & {:#x}ull) != 0 ? Real(1) : Real(0))", bits);
+    return formatted("((Size(1) << at.lane & {:#x}ull) != 0 ? Real(1) : Real(0))", bits);
   }
 
   const std::string& declarations() const { return declarations_; }
@@ -44,14 +44,13 @@ class LaneTables {
  private:
   std::string table(std::string_view type, const auto& values) {
     std::string list;
-    for (const auto value : values)
-      list += std::format("{:#},", value);  // A double keeps its point.
+    for (const auto value : values) list += formatted("{:#},", value);  // A double keeps its point.
     const auto [entry, is_new] = numbers_.try_emplace(std::string(type) + list, numbers_.size());
     if (is_new) {
       declarations_ +=
-          std::format("__device__ const {} t{}[] = {{{}}};\n", type, entry->second, list);
+          formatted("__device__ const {} t{}[] = {{{}}};\n", type, entry->second, list);
     }
-    return std::format("__ldg(t{} + at.lane)", entry->second);
+    return formatted("__ldg(t{} + at.lane)", entry->second);
   }
 
   std::map<std::string, size_t> numbers_;
@@ -78,14 +77,14 @@ class TeamEmitter {
         continue;
       }
       code_.line("  team.each<{}, 4>([&](const Place& at) {{", nodes.size());
-      emit_store(store, std::format("at.cells[{}]", cell_index(nodes)));
+      emit_store(store, formatted("at.cells[{}]", cell_index(nodes)));
       code_.line("  }});");
     }
     return {gpu_source(
                 config,
-                std::format("constexpr bool batch_first = {};\nconstexpr int pitch = {};\n{}{}{}{}",
-                            config.layout == Layout::batch_first, plan_.pitch(), cuda_prelude,
-                            team_prelude, tables_.declarations(), code_.finish())),
+                formatted("constexpr bool batch_first = {};\nconstexpr int pitch = {};\n{}{}{}{}",
+                          config.layout == Layout::batch_first, plan_.pitch(), cuda_prelude,
+                          team_prelude, tables_.declarations(), code_.finish())),
             plan_.pitch() * size_of(program_.precision)};
   }
 
@@ -134,13 +133,13 @@ class TeamEmitter {
       for (size_t k = 0; k < program_.inputs[i].width(); ++k, ++slot) {
         if (node_of_slot.contains(slot)) nodes[k] = node_of_slot[slot];
       }
-      emit_keep(nodes, std::format("x{}", i));
+      emit_keep(nodes, formatted("x{}", i));
     }
     code_.line("  }});");
   }
 
   std::string term_value(const Spreads::Term& term) {
-    if (!plan_.is_constant(term)) return std::format("at.cells[{}]", cell_index(term.values));
+    if (!plan_.is_constant(term)) return formatted("at.cells[{}]", cell_index(term.values));
     std::vector<double> values;
     values.reserve(term.values.size());
     for (const int node : term.values) values.push_back(body_.nodes[node].value);
@@ -152,11 +151,11 @@ class TeamEmitter {
     const int size = size_of(program_.precision);
     const int first = cell - cell % (16 / size);
     if (words_read_.insert(first).second) {
-      std::string names = std::format("cell{}", first);
-      for (int k = 1; k < 16 / size; ++k) names += std::format(", cell{}", first + k);
+      std::string names = formatted("cell{}", first);
+      for (int k = 1; k < 16 / size; ++k) names += formatted(", cell{}", first + k);
       code_.ptx("ld.shared.v{}.$ {{{}}}, [cells + {}];", 16 / size, names, first * size);
     }
-    return std::format("cell{}", cell);
+    return formatted("cell{}", cell);
   }
 
   void write_cell(int cell, const std::string& value) {

@@ -1,7 +1,5 @@
 #include "kernels/trajectory/entries.hpp"
 
-#include <format>
-
 #include "kernels/dynamics/traced_entry.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/trajectory/joint_spline.hpp"
@@ -38,8 +36,8 @@ KernelEntry states_entry(KernelEntry entry,
 
 KernelEntry line_entry(TimeScaling scaling) {
   return states_entry(
-      {std::format("{}-trajectory", to_string(scaling)),
-       std::format("Samples of a line in joint space, with {} time scaling", to_string(scaling))},
+      {formatted("{}-trajectory", to_string(scaling)),
+       formatted("Samples of a line in joint space, with {} time scaling", to_string(scaling))},
       [scaling](trace::Function& function, const Subject& subject) {
         const Vector start = series_input(function, position_port(subject.tree, "start"));
         const Vector goal = series_input(function, position_port(subject.tree, "goal"));

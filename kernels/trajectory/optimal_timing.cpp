@@ -98,8 +98,8 @@ class CpuTiming final : public Kernel {
 CompileRequest cuda_source(const Subject& subject, const KernelConfig& config) {
   const auto [points, rows] = PathSize(subject);
   return gpu_source(
-      config, std::format("constexpr int points = {}, rows = {}, lanes = {};\n\n{}\n{}", points,
-                          rows, config.tuning->block_x, algorithm_text, lanes_text));
+      config, formatted("constexpr int points = {}, rows = {}, lanes = {};\n\n{}\n{}", points, rows,
+                        config.tuning->block_x, algorithm_text, lanes_text));
 }
 
 class GpuTiming final : public GpuKernel {

@@ -40,7 +40,7 @@ size_t lanes_of(const KernelConfig& config) {
 /// A known exponent spares pow an eighth of its instructions, which is what bounds it.
 std::string number_text(const Recipe& recipe) {
   if (recipe.operation != Operation::power) return "arguments.number";
-  return std::format("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(recipe.number));
+  return formatted("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(recipe.number));
 }
 
 Tuning default_swap_tuning(const Recipe& recipe, const KernelConfig& config) {
@@ -139,19 +139,19 @@ Tuning default_gpu_tuning(const Recipe& recipe, const KernelConfig& config) {
 CompileRequest cuda_source(const std::string& name, const Recipe& recipe,
                            const KernelConfig& config) {
   const Tuning& tuning = *config.tuning;
-  std::string text = std::format("constexpr int items = {};\n", tuning.items);
+  std::string text = formatted("constexpr int items = {};\n", tuning.items);
   if (recipe.pattern == Pattern::swap) {
     if (tuning.variant == tiled && element_bytes(recipe, config) > longest_tiled_element) {
       throw Error("Tiles hold elements of up to {} bytes. Use the direct variant.",
                   longest_tiled_element);
     }
-    text += std::format(
+    text += formatted(
         "constexpr Size columns = {}, element = {};\nconstexpr int block_x = {}, block_y = {};\n"
         "constexpr bool tiled = {};\n\n{}",
         recipe.from, recipe.element, tuning.block_x, tuning.block_y, tuning.variant == tiled,
         swap_text);
   } else {
-    text += std::format(
+    text += formatted(
         "constexpr int inputs = {};\nconstexpr Size from = {}, to = {}, kept = {};\n\n{}"
         "constexpr auto operation = Operation({});\n\n{}"
         "double number(const Arguments& arguments) {{ return {}; }}\n\n{}",

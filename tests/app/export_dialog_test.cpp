@@ -16,7 +16,7 @@ class MockFfmpeg {
  public:
   explicit MockFfmpeg(const std::string& script) {
     if (!script.empty()) {
-      const std::string start = std::format("#!/bin/sh\nPATH='{}'\nfor out; do :; done\n", path_);
+      const std::string start = formatted("#!/bin/sh\nPATH='{}'\nfor out; do :; done\n", path_);
       fs::permissions(folder_.write("ffmpeg", start + script), fs::perms::owner_all);
     }
     setenv("PATH", folder_.path().c_str(), 1);
@@ -51,7 +51,7 @@ TEST_CASE("Frames replace a longer export whole, and never a user's own files") 
   succeed(filming(folder / "swing.png"));
   CHECK(count_in(folder / "swing_frames") == 5);
   const auto frame = [&](int k) {
-    return decode_image(read_file(folder / std::format("swing_frames/frame_00000{}.png", k)));
+    return decode_image(read_file(folder / formatted("swing_frames/frame_00000{}.png", k)));
   };
   CHECK(frame(0).width == 200);
   CHECK((frame(0).rgba != frame(2).rgba));
@@ -74,7 +74,7 @@ TEST_CASE("Video goes through ffmpeg, whose failure or absence leaves the earlie
   }
   const std::string earlier = read_file(path);
   CHECK_THAT(earlier, says("-video_size 200x200 -framerate 4 ") && says("-f mp4") &&
-                          says(std::format("\n{}\n", 5 * 200 * 200 * 4)));
+                          says(formatted("\n{}\n", 5 * 200 * 200 * 4)));
   for (const auto& [script, message] :
        {std::pair{"", "ffmpeg, which is not on the PATH"},
         {"echo no such encoder >&2; exit 1", "ffmpeg failed: no such encoder"},
@@ -153,7 +153,7 @@ TEST_CASE("The dialog's format, rate, range and efforts are those of the command
   const ScratchFolder folder;
   User user("pendulum");
   user.set("Goal pivot", "90");
-  const std::string goal = std::format("{}", user.bench.workspace.move.goal[0]);
+  const std::string goal = formatted("{}", user.bench.workspace.move.goal[0]);
   user.press(ImGuiKey_E, ImGuiMod_Ctrl);
   user.enter(folder / "swing.xlsx");
   CHECK(is_empty(folder.path()));

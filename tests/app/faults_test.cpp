@@ -35,7 +35,7 @@ std::string told(const User& user) { return join(user.bench.messages.shown, &Mes
 std::string chain(int joints) {
   std::string text = R"(<robot name="chain"><link name="l0"/>)";
   for (int i = 1; i <= joints; ++i) {
-    text += std::format(
+    text += formatted(
         R"(<joint name="j{0}" type="prismatic"><parent link="l{1}"/><child link="l{0}"/>
 <origin xyz="0 0 0.3"/><axis xyz="1 0 0"/><limit lower="-1" upper="1" velocity="1" effort="1e5"/>
 </joint><link name="l{0}"><visual><geometry><box size="0.1 0.1 0.1"/></geometry></visual>
@@ -414,7 +414,7 @@ TEST_CASE("What is past a limit is refused without being held in memory") {
   std::string nodes = R"({"mesh": 0})", roots = "0";
   for (int i = 1; i <= 2000; ++i) {
     nodes += R"(, {"mesh": 0})";
-    roots += std::format(", {}", i);
+    roots += formatted(", {}", i);
   }
   hollow("corners.bin", 360'000);
   const std::string crowd = folder.write("crowd.gltf", R"({"asset": {"version": "2.0"},

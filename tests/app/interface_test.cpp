@@ -40,7 +40,7 @@ DEVICE_TEST("A user opens a robot, drags a goal and exports what the command lin
 
   user.click("Export…");
   user.enter(folder / "window");
-  succeed({"trajectory", "pendulum", "--to", std::format("{}", goal), "-o", folder / "shell.csv"});
+  succeed({"trajectory", "pendulum", "--to", formatted("{}", goal), "-o", folder / "shell.csv"});
   CHECK(read_file(folder / "window.csv") == read_file(folder / "shell.csv"));
 }
 

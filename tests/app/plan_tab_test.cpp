@@ -239,7 +239,7 @@ TEST_CASE("A race fills its table, opens a seed's plan, and can be cancelled") {
         Approx(user.navigator.attempt()->quality.length));
   CHECK(racer.entrant(PlannerKind::mppi).attempts.empty());
   for (const char* plot : {"Success", "Time", "Length", "Roughness", "Clearance"})
-    CHECK(user.sees(std::format("Roadmap {}", plot)));
+    CHECK(user.sees(formatted("Roadmap {}", plot)));
   const bool is_slower = racer.entrant(PlannerKind::roadmap).standing.planning.median >
                          racer.entrant(PlannerKind::rrt_connect).standing.planning.median;
   user.click("Roadmap Time", {is_slower ? 0.95 : 0.05, 0.5});

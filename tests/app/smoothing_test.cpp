@@ -88,8 +88,8 @@ TEST_CASE("A noisy log comes out smoother and nearer the truth, with its rest an
     const auto [first, second] = truth(row / 200.0);
     const double share = row % 1400 == 0 ? 0 : 1;
     text +=
-        std::format("{},{},{},{}\n", row / 200.0, first + share * noise(random),
-                    second + share * noise(random), 0.03 - 0.0002 * std::clamp(row - 650, 0, 100));
+        formatted("{},{},{},{}\n", row / 200.0, first + share * noise(random),
+                  second + share * noise(random), 0.03 - 0.0002 * std::clamp(row - 650, 0, 100));
   }
   const std::string log = folder.write("log.csv", text);
   const auto report = run_json({"smooth", "panda", "--in", log, "-o", folder / "out.csv"});

@@ -169,7 +169,7 @@ TEST_CASE("Changed workspaces are read or refused, and those that are read can b
   const Fixtures folder;
   for (const char* name :
        {"version1/everything", "version2/scene", "version3/sensors", "version4/planning"}) {
-    fuzz(folder / std::format("workspaces/{}.kinescope", name), [&](const fs::path& path) {
+    fuzz(folder / formatted("workspaces/{}.kinescope", name), [&](const fs::path& path) {
       WorkspaceFile file = read_workspace(path, {.visuals = false, .settles_home = false});
       file.path = folder / "copy.kinescope";
       try {
@@ -235,7 +235,7 @@ TEST_CASE("Changed clouds and pictures are read or refused", "[fuzz]") {
   std::string packed;
   append_bytes(packed, 25, 24, '\x17');
   const auto ply = [](const char* format) {
-    return std::format(
+    return formatted(
         "ply\nformat {} 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
         "property float z\nelement edge 0\nproperty list uchar int ends\nend_header\n",
         format);

@@ -17,7 +17,7 @@ using Catch::Approx;
 using Words = std::vector<std::string>;
 
 std::string box_object(const char* id, const char* size, const char* position) {
-  return std::format(
+  return formatted(
       "  - {{id: {}, pose: {{position: [{}]}}, primitives: [{{type: box, dimensions: [{}]}}]}}\n",
       id, position, size);
 }
@@ -187,7 +187,7 @@ TEST_CASE("A floor is under a floating robot, and a room's walls keep an arm in"
   const bool faces_inward = GENERATE(true, false);
   std::string room;
   for (int i = 0; i < 8; ++i)
-    room += std::format("v {} {} {}\n", i % 2 * 4 - 2, i / 2 % 2 * 4 - 2, i < 4 ? -0.5 : 0.8);
+    room += formatted("v {} {} {}\n", i % 2 * 4 - 2, i / 2 % 2 * 4 - 2, i < 4 ? -0.5 : 0.8);
   for (std::string face : {"1 3 4 2", "1 2 6 5", "1 5 7 3", "2 4 8 6", "3 7 8 4", "5 6 8 7"}) {
     if (faces_inward) std::ranges::reverse(face);
     room += "f " + face + '\n';

@@ -6,6 +6,7 @@
 #include "engine/io/files.hpp"
 #include "engine/io/npz.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
@@ -108,7 +109,7 @@ DEVICE_TEST("ik says truly what it reached, and a seed repeats it") {
   CHECK(std::count(&solving.success[0], &solving.success[400], 1) == 400);
   CHECK(reached < 590);
   CHECK(nlohmann::json::parse(outcome.out)["solved"] == reached);
-  CHECK_THAT(outcome.err, says(std::format("{} of 600 poses were not reached", 600 - reached)));
+  CHECK_THAT(outcome.err, says(formatted("{} of 600 poses were not reached", 600 - reached)));
 
   const Numbers first = solving.q;
   solving.solve(options);

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/io/files.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
@@ -16,7 +17,7 @@ using Words = std::vector<std::string>;
 class Rink {
  protected:
   static std::string request_to(double x) {
-    return std::format(
+    return formatted(
         "start_state: {{joint_state: {{name: [y, x], position: [0.01, -0.8]}}}}\n"
         "goal_constraints: [{{joint_constraints: [{{joint_name: x, position: {}}}]}}]\n",
         x);

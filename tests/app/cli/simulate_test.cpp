@@ -75,7 +75,7 @@ Words operator+(Words a, const Words& b) {
 DEVICE_TEST("A pendulum swings with the period of the elliptic integral") {
   const double period = 4 * std::sqrt(0.5 / 9.81) * std::comp_ellint_1(std::sin(1.0));
   const Run run("pendulum",
-                {"--from", "2", "--duration", std::format("{}", period), "--integrator", "rk4"},
+                {"--from", "2", "--duration", formatted("{}", period), "--integrator", "rk4"},
                 device);
   CHECK(run.all("time").back() == period);
   CHECK(run.row("q", -1)[0] == Approx(2).margin(1e-9));
@@ -191,7 +191,7 @@ TEST_CASE("Stops hold along a chain that whips, unless it is long enough to dive
   const int links = GENERATE(10, 30);
   std::string urdf = R"(<robot name="chain"><link name="0"/>)";
   for (int i = 1; i <= links; ++i) {
-    urdf += std::format(
+    urdf += formatted(
         R"(<link name="{0}"><inertial><origin xyz="0 0 -0.05"/><mass value="0.2"/><inertia ixx="2e-4" iyy="2e-4" izz="1e-4"/></inertial></link>
       <joint name="j{0}" type="revolute"><parent link="{1}"/><child link="{0}"/><origin xyz="0 0 -0.1"/><axis xyz="0 1 0"/><limit lower="-0.3" upper="0.3"/></joint>)",
         i, i - 1);

@@ -219,7 +219,7 @@ TEST_CASE("The result is one curve from rest to rest, however long its steps are
 DEVICE_TEST("On two sliders iLQR finds the Riccati solution") {
   const ScratchFolder folder;
   const auto slider = [](const char* parent, const char* child, const char* axis, int mass) {
-    return std::format(
+    return formatted(
         R"(<link name="{1}"><inertial><mass value="{3}"/>
            <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link>
            <joint name="{1}" type="prismatic"><parent link="{0}"/><child link="{1}"/><axis xyz="{2}"/>

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 #include <random>
 
@@ -87,7 +86,7 @@ TEST_CASE("Formats: a long JointTrajectory comes back exactly, and stops at its 
   // An error far into the file still has its line.
   const std::string text = read_file(folder / "log.yaml");
   CHECK_THROWS_WITH(read_text(robot, "log.yml", text + "- positions: [x]\n"),
-                    says(std::format("line {}:", 1 + std::ranges::count(text, '\n'))));
+                    says(formatted("line {}:", 1 + std::ranges::count(text, '\n'))));
 
   CHECK(write(folder / "log.yaml", robot, log).empty());
   CHECK(read_log(folder / "log.yaml", robot).effort.empty());
@@ -200,12 +199,12 @@ TEST_CASE("Logs: a long CSV file keeps its rows and lines, with line ends in its
   constexpr size_t rows = 30'000;
   std::string text = "time;note;pivot" + end;
   for (size_t row = 0; row < rows; ++row)
-    text += std::format("{0};\"{1:x<30}{2}{1:;<30}\";0,5{2}", row, "", end);
+    text += formatted("{0};\"{1:x<30}{2}{1:;<30}\";0,5{2}", row, "", end);
   const Log log = read_text(bare("pendulum"), "a.csv", text);
   CHECK((log.q == Numbers(rows, 0.5)));
   CHECK(log.time.back() == rows - 1);
   CHECK_THROWS_WITH(read_text(bare("pendulum"), "a.csv", text + "9e9;;x"),
-                    says(std::format("line {}: 'x'", 2 * rows + 2)));
+                    says(formatted("line {}: 'x'", 2 * rows + 2)));
 }
 
 TEST_CASE("Logs: one past the size limit is refused before it is read") {
@@ -244,7 +243,7 @@ TEST_CASE("Logs: derived rates are of second order on uneven times") {
     std::string text = "time,pivot\n";
     for (int k = 0; k * step < 2; ++k) {
       const double time = step * (k + 0.3 * (k % 3));
-      text += std::format("{},{}\n", time, std::sin(time));
+      text += formatted("{},{}\n", time, std::sin(time));
     }
     const Log log = read_text(bare("pendulum"), "a.csv", text);
     std::array<double, 2> worst{};
@@ -264,7 +263,7 @@ TEST_CASE("Logs: stamps from 1970 lose no digits to the rates") {
   const char* point = GENERATE(".", "");  // Seconds, or nanoseconds.
   std::string text = "timestamp,pivot\n";
   for (int k = 0; k < 20; ++k)
-    text += std::format("1700000000{}{:09},{}\n", point, k * 1'000'000, k * 1e-3);
+    text += formatted("1700000000{}{:09},{}\n", point, k * 1'000'000, k * 1e-3);
   const Log log = read_text(bare("pendulum"), "a.csv", text);
   CHECK(log.time[1] == 1700000000.001);
   for (const double acceleration : log.a) CHECK(std::abs(acceleration) < 2e-3);
@@ -278,9 +277,9 @@ TEST_CASE("Logs: wrapped angles and flipped quaternions give steady rates") {
   for (int k = 0; k <= 400; ++k) {
     const double t = k * 0.01;
     const double sign = k % 7 == 3 ? -1.001 : 1;
-    text += std::format("{},{},{},{},1,0,0,{},{}\n", t, std::remainder(5 * t, 2 * std::numbers::pi),
-                        2 * std::sin(t), -2 * std::cos(t), sign * std::sin(t / 2),
-                        sign * std::cos(t / 2));
+    text += formatted("{},{},{},{},1,0,0,{},{}\n", t, std::remainder(5 * t, 2 * std::numbers::pi),
+                      2 * std::sin(t), -2 * std::cos(t), sign * std::sin(t / 2),
+                      sign * std::cos(t / 2));
   }
   const Log log = read_text(bare("pendulum", true), "a.csv", text);
   const Numbers steady{2, 0, 0, 0, 0, 1, 5};

@@ -223,7 +223,7 @@ DEVICE_TEST("A 2 kg payload is weighed within 1% from a simulated log with noise
                          const double noise = column.first == "time"              ? 0
                                               : column.first.ends_with("/effort") ? 0.3
                                                                                   : 1e-3;
-                         return std::format("{}", column.second[row] + noise * normal(random));
+                         return formatted("{}", column.second[row] + noise * normal(random));
                        },
                        ",");
   }

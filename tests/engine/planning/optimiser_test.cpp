@@ -35,7 +35,7 @@ Workspace optimising(const std::string& robot, Numbers start, Numbers goal) {
 }
 
 void add_box(Workspace& workspace, const glm::dvec3& size, const glm::dvec3& centre) {
-  workspace.scene.objects.push_back({.name = std::format("box {}", workspace.scene.objects.size()),
+  workspace.scene.objects.push_back({.name = formatted("box {}", workspace.scene.objects.size()),
                                      .placement = {.translation = centre},
                                      .solids = {box(size)}});
 }

@@ -31,10 +31,9 @@ struct Wall {
 Workspace puck_among(const std::vector<Wall>& walls, PlannerKind planner) {
   Workspace workspace(load_robot(fixture("puck.urdf"), {.visuals = false}));
   for (const auto& [middle, size] : walls) {
-    workspace.scene.objects.push_back(
-        {.name = std::format("wall{}", workspace.scene.objects.size()),
-         .placement = {.translation = {middle, 0}},
-         .solids = {{.form = Form::box, .size = {size, 1}}}});
+    workspace.scene.objects.push_back({.name = formatted("wall{}", workspace.scene.objects.size()),
+                                       .placement = {.translation = {middle, 0}},
+                                       .solids = {{.form = Form::box, .size = {size, 1}}}});
   }
   workspace.move = {{-0.8, 0}, {0.8, 0}};
   workspace.planning.planner = planner;
@@ -250,9 +249,9 @@ class Requests {
   std::string write_robot() const {
     const auto joint = [](const char* name, const char* type, const char* parent,
                           const char* more = "") {
-      return std::format(R"(<link name="{0}_link"/><joint name="{0}" type="{1}"><parent link="{2}"/>
+      return formatted(R"(<link name="{0}_link"/><joint name="{0}" type="{1}"><parent link="{2}"/>
         <child link="{0}_link"/><origin xyz="0 0 0.2"/><limit lower="-1" upper="1" effort="1" velocity="1"/>{3}</joint>)",
-                         name, type, parent, more);
+                       name, type, parent, more);
     };
     folder.write(
         "arm.srdf",

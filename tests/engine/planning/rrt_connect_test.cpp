@@ -25,13 +25,13 @@ constexpr double radius = 0.02;
 Workspace pucks(int count = 1) {
   std::string urdf = R"(<robot name="pucks"><link name="base"/>)";
   for (int i = 0; i < count; ++i) {
-    urdf += std::format(R"(<link name="rail{0}"/>
+    urdf += formatted(R"(<link name="rail{0}"/>
       <link name="puck{0}"><collision><geometry><sphere radius="{1}"/></geometry></collision></link>
       <joint name="x{0}" type="prismatic"><parent link="base"/><child link="rail{0}"/>
         <axis xyz="1 0 0"/><limit lower="-1" upper="1"/></joint>
       <joint name="y{0}" type="prismatic"><parent link="rail{0}"/><child link="puck{0}"/>
         <axis xyz="0 1 0"/><limit lower="-1" upper="1"/></joint>)",
-                        i, radius);
+                      i, radius);
   }
   const test::ScratchFolder folder;
   Workspace workspace(load_robot(folder.write("pucks.urdf", urdf + "</robot>")));
@@ -43,7 +43,7 @@ Workspace pucks(int count = 1) {
 
 /// A foil across x, from one y to another.
 void add_wall(Workspace& workspace, double x, double from, double to) {
-  workspace.scene.objects.push_back({std::format("wall{}", workspace.scene.objects.size()),
+  workspace.scene.objects.push_back({formatted("wall{}", workspace.scene.objects.size()),
                                      {.translation = {x, (from + to) / 2, 0}},
                                      {test::box({1e-4, to - from, 1})}});
 }

@@ -4,8 +4,6 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <glm/geometric.hpp>
 
-#include <format>
-
 #include "engine/robot/gallery.hpp"
 #include "engine/robot/load_robot.hpp"
 #include "kernels/collision/mesh.hpp"
@@ -20,9 +18,9 @@ using Pairs = std::set<std::pair<int, int>>;
 
 /// A chain of links a, b, c and d. The first has `shapes`.
 Robot chain(const ScratchFolder& folder, const std::string& shapes, const std::string& more = "") {
-  std::string text = std::format("<robot name='chain'>\n<link name='a'>{}</link>{}", shapes, more);
+  std::string text = formatted("<robot name='chain'>\n<link name='a'>{}</link>{}", shapes, more);
   for (const char link : {'b', 'c', 'd'}) {
-    text += std::format(
+    text += formatted(
         "<link name='{0}'/><joint name='{0}' type='continuous'><parent link='{1:c}'/>"
         "<child link='{0}'/></joint>",
         link, link - 1);
@@ -31,7 +29,7 @@ Robot chain(const ScratchFolder& folder, const std::string& shapes, const std::s
 }
 
 std::string element(const char* kind, const std::string& shape) {
-  return std::format("<{0}><geometry>{1}</geometry></{0}>", kind, shape);
+  return formatted("<{0}><geometry>{1}</geometry></{0}>", kind, shape);
 }
 
 double volume_of(const Mesh& mesh) {

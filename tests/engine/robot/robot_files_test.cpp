@@ -33,7 +33,7 @@ std::string faces_text(std::string_view face, std::uint32_t first = 0) {
   std::string text;
   for (size_t i = 0; i < faces.size(); i += 3) {
     const auto a = faces[i] + first, b = faces[i + 1] + first, c = faces[i + 2] + first;
-    text += std::vformat(face, std::make_format_args(a, b, c));
+    text += vformatted(face, std::make_format_args(a, b, c));
   }
   return text;
 }
@@ -43,7 +43,7 @@ std::string obj(std::string_view before = "", std::string_view face = "f {} {} {
 }
 
 std::string binary_stl() {
-  std::string bytes = std::format("{:80}", "solid part") + bytes_of(std::uint32_t{4});
+  std::string bytes = formatted("{:80}", "solid part") + bytes_of(std::uint32_t{4});
   for (size_t i = 0; i < faces.size(); ++i) {
     if (i % 3 == 0) bytes.append(12, '\0');
     bytes += bytes_of(corners).substr(12 * size_t{faces[i]}, 12);
@@ -53,7 +53,7 @@ std::string binary_stl() {
 }
 
 std::string ply(std::string_view comment = "") {
-  return std::format(
+  return formatted(
       "ply\nformat ascii 1.0\n{}element vertex 4\nproperty float x\nproperty float y\n"
       "property float z\nproperty float s\nproperty float t\nelement face 4\n"
       "property list uchar int vertex_indices\nend_header\n"
@@ -63,7 +63,7 @@ std::string ply(std::string_view comment = "") {
 
 /// In centimetres, and mirrored twice over: in its numbers and by its node.
 std::string collada(std::string_view up) {
-  return std::format(R"(<COLLADA version="1.4.1">
+  return formatted(R"(<COLLADA version="1.4.1">
     <asset><unit meter="0.01"/><up_axis>{}</up_axis></asset>
     <library_geometries><geometry id="g"><mesh>
       <source id="s"><float_array id="a" count="12">0 0 0 -50 0 0 0 200 0 0 0 300</float_array>
@@ -76,7 +76,7 @@ std::string collada(std::string_view up) {
       <node id="n"><scale>-2 1 1</scale><instance_geometry url="#g"/></node>
     </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#w"/></scene>
     </COLLADA>)",
-                     up, faces_text("{2} {1} {0} "));
+                   up, faces_text("{2} {1} {0} "));
 }
 
 /// Its node turns it to have Y up.
@@ -89,15 +89,15 @@ constexpr std::string_view gltf = R"({"asset": {"version": "2.0"}, "scene": 0,
   "buffers": [{"uri": "part.bin", "byteLength": 96}]})";
 
 std::string red_visual(std::string_view geometry) {
-  return std::format(
+  return formatted(
       "<visual><geometry>{}</geometry><material><color rgba='1 0 0 1'/></material></visual>",
       geometry);
 }
 
 Robot with_mesh(const ScratchFolder& folder, std::string_view name, std::string_view scale = "1") {
-  const std::string mesh = std::format("<mesh filename='{}' scale='{}'/>", name, scale);
+  const std::string mesh = formatted("<mesh filename='{}' scale='{}'/>", name, scale);
   return load_robot(folder.write(
-      "r.urdf", std::format("<robot><link name='a'>{}</link></robot>", red_visual(mesh))));
+      "r.urdf", formatted("<robot><link name='a'>{}</link></robot>", red_visual(mesh))));
 }
 
 double volume_of(const Robot& robot) {
@@ -112,7 +112,7 @@ double volume_of(const Robot& robot) {
 
 std::string joint(std::string_view name, std::string_view parent, std::string_view inside = "",
                   std::string_view link = "") {
-  return std::format(
+  return formatted(
       "<joint name='{0}' type='revolute'><parent link='{1}'/><child link='{0}_link'/>{2}</joint>"
       "<link name='{0}_link'>{3}</link>",
       name, parent, inside, link);

@@ -12,7 +12,7 @@ namespace kinescope::test {
 namespace {
 
 std::string xacro(std::string_view inside) {
-  return std::format(
+  return formatted(
       "<robot xmlns:xacro='http://wiki.ros.org/xacro' name='$(arg name)'>"
       "<xacro:arg name='name' default='r'/>\n{}</robot>",
       inside);

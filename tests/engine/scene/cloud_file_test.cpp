@@ -1,11 +1,10 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include <format>
-
 #include "engine/io/bytes.hpp"
 #include "engine/io/npy.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "kernels/collision/mesh.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
@@ -31,14 +30,14 @@ std::string big_endian(std::initializer_list<double> values) {
 }
 
 std::string ply(const char* format, const char* type, const std::string& rest) {
-  return std::format(
+  return formatted(
       "ply\nformat {0} 1.0\ncomment by hand\nelement vertex 3\nproperty {1} x\nproperty {1} y\n"
       "property {1} z\n{2}",
       format, type, rest);
 }
 
 std::string pcd(const char* data, const std::string& body) {
-  return std::format(
+  return formatted(
       "# .PCD v0.7\nVERSION 0.7\nFIELDS label x y z\nSIZE 1 4 4 4\nTYPE U F F F\nCOUNT 2 1 1 1\n"
       "WIDTH 1\nHEIGHT 3\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS 3\nDATA {}\n{}",
       data, body);

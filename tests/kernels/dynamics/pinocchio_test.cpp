@@ -210,7 +210,7 @@ TEST_CASE("Forward dynamics undoes inverse with rotors, by either method") {
   const auto [name, method] = GENERATE(
       std::pair{"random_mimic", dynamics::factors}, std::pair{"random_fixed", dynamics::aba},
       std::pair{"random_floating", dynamics::aba}, std::pair{"random_floating", dynamics::factors});
-  const NpzReader file(fixture(std::format("pinocchio/{}.npz", name)));
+  const NpzReader file(fixture(formatted("pinocchio/{}.npz", name)));
   Tree tree = random_robot(name).tree;
   for (size_t i = 0; i < tree.links.size(); ++i) tree.links[i].joint.rotor_inertia = 0.1 * i;
 

@@ -8,6 +8,7 @@
 #include "engine/io/npz.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "engine/reach/refiner.hpp"
+#include "kernels/runtime/formatted.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/frame.hpp"
@@ -31,7 +32,7 @@ DEVICE_TEST("manipulability is that of Pinocchio's Jacobian") {
   // Of the Go2's columns the base's are left out, and of its rows the angular ones.
   const auto [name, first_column, directions] =
       GENERATE(std::tuple{"panda", 0, 6}, std::tuple{"ur5", 0, 6}, std::tuple{"go2", 6, 3});
-  const NpzReader file(fixture(std::format("pinocchio/{}.npz", name)));
+  const NpzReader file(fixture(formatted("pinocchio/{}.npz", name)));
   const Frame frame(name, file.texts("frame")[0]);
   const Numbers q = file.numbers("q").to_doubles();
   const Numbers jacobians = file.numbers("J").to_doubles();

@@ -1,4 +1,5 @@
 #include <catch2/generators/catch_generators.hpp>
+#include <vector_types.h>
 
 #include <numeric>
 
@@ -6,9 +7,25 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"
 
+#define QUALIFIERS static inline
+#include <curand_philox4x32_x.h>
+
 // Each bound is five standard errors.
 namespace kinescope::test {
 namespace {
+
+#include "kernels/sensor/philox.cuh"
+
+TEST_CASE("Random bits are cuRAND's") {
+  RandomBlock counter{};
+  for (unsigned key = 0; key < 1000; ++key) {
+    const uint4 expected =
+        curand_Philox4x32_10({counter.x, counter.y, counter.z, counter.w}, {key, ~key});
+    counter = philox(counter, key, ~key);
+    REQUIRE(std::tie(counter.x, counter.y, counter.z, counter.w) ==
+            std::tie(expected.x, expected.y, expected.z, expected.w));
+  }
+}
 
 using sensor::Content;
 using Series = std::vector<double>;

@@ -1,0 +1,5 @@
+set(KINESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+if(KINESCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${KINESCOPE_SANITIZE} -fno-sanitize-recover=all -Og -g1 -w)
+  add_link_options(-fsanitize=${KINESCOPE_SANITIZE})
+endif()
