@@ -19,6 +19,10 @@ include(cmake/embed_text.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/share_folder.cmake)
 
+# What is installed goes on using the libraries that it was built with.
+cmake_path(GET zip_LIBRARY PARENT_PATH dependency_folder)
+set(CMAKE_INSTALL_RPATH ${dependency_folder})
+
 # Nearly every file parses these, which would otherwise be much of the build's time.
 set(common_headers <algorithm> <array> <cmath> <filesystem> <format> <functional> <map> <memory>
   <numeric> <optional> <set> <span> <string> <vector> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
@@ -79,5 +83,10 @@ target_link_libraries(kinescope_app
 add_executable(kinescope app/main.cpp)
 target_link_libraries(kinescope PRIVATE kinescope_app)
 
-enable_testing()
-add_subdirectory(tests)
+add_subdirectory(packaging)
+
+option(BUILD_TESTING "Offer the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

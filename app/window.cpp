@@ -45,6 +45,9 @@ GLFWwindow* create_window(glm::ivec2 size) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // By these a desktop finds the window's entry, and so its icon.
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "kinescope");
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "kinescope");
   GLFWwindow* window = glfwCreateWindow(size.x, size.y, "Kinescope", nullptr, nullptr);
   if (window == nullptr) fail("A window with OpenGL 3.3 could not be made");
   glfwMakeContextCurrent(window);

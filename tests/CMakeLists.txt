@@ -1,3 +1,5 @@
+find_package(Catch2 CONFIG REQUIRED)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/mock_gpu\\.cpp$")
 add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
