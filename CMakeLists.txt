@@ -75,7 +75,9 @@ target_link_libraries(kinescope_engine
 
 add_layer(kinescope_app app)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")
-target_compile_options(kinescope_app PRIVATE $<$<BOOL:${KINESCOPE_SANITIZE}>:-O0>)
+if(KINESCOPE_SANITIZE)
+  target_compile_options(kinescope_app PRIVATE -O0)  # For a quicker build.
+endif()
 target_link_libraries(kinescope_app
   PUBLIC kinescope_engine imgui::imgui implot::implot PkgConfig::epoxy
   PRIVATE glfw CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
