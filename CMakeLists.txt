@@ -85,6 +85,7 @@ target_link_libraries(kinescope_app
 add_executable(kinescope app/main.cpp)
 target_link_libraries(kinescope PRIVATE kinescope_app)
 
+add_subdirectory(library)
 add_subdirectory(packaging)
 
 option(BUILD_TESTING "Offer the tests" ON)

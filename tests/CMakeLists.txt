@@ -5,6 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/mock_gpu\\.cpp$")
 add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(kinescope-tests
   PRIVATE kinescope_app Catch2::Catch2WithMain embree nlohmann_json::nlohmann_json PNG::PNG)
+target_link_libraries(kinescope-tests PRIVATE $<LINK_ONLY:kinescope_library>)
 # Test code builds twice as fast unoptimised, and spends its time in the libraries.
 target_compile_options(kinescope-tests PRIVATE -O0)
 target_precompile_headers(kinescope-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>
@@ -23,3 +24,5 @@ set_tests_properties("A GPU that fails" PROPERTIES
   ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:mock-gpu> TIMEOUT 600)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)
+
+include(outside/library.cmake)

@@ -7,6 +7,7 @@
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/collision/surround.hpp"
 #include "engine/compute/evaluate.hpp"
+#include "engine/compute/suitability.hpp"
 #include "engine/io/files.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "engine/robot/coordinates.hpp"
@@ -29,13 +30,7 @@ void eval(const Options& options, const Console& console) {
   check_archive_output(options, "eval");
   const Workspace workspace = workspace_from(options, false);
   print_remarks(console, "warning", workspace.robot->warnings());
-  if (entry.needs_inertia && workspace.robot->tree.velocity_count == 0) {
-    throw Error("{} has no joints that move. --floating frees its base.", workspace.robot->name);
-  }
-  if (entry.needs_inertia && !workspace.robot->has_inertia) {
-    throw Error("{}: {} needs masses. Give its links <inertial> elements.",
-                workspace.robot->path.string(), entry.name);
-  }
+  check_suitability(entry, *workspace.robot);
 
   const Tree tree = workspace.tree();
   const bool is_robot = entry.family == Family::robot;

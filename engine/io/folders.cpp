@@ -3,7 +3,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <cstdlib>
+#include <fstream>
 
 namespace kinescope {
 namespace {
@@ -20,6 +22,18 @@ fs::path xdg_folder(const char* variable, const char* under_home) {
   return (chosen.is_absolute() ? chosen : home_folder() / under_home) / "kinescope";
 }
 
+/// The program in bin/ or the library in lib/, whichever holds this code. The loader's own name for
+/// it may be a link, or relative to a folder that the process has left.
+fs::path own_file() {
+  const auto code = reinterpret_cast<std::uintptr_t>(&own_file);
+  std::ifstream mappings("/proc/self/maps");
+  for (std::string line; std::getline(mappings, line);) {
+    const std::uintptr_t end = std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
+    if (code < end) return line.substr(line.find('/'));
+  }
+  return {};
+}
+
 }  // namespace
 
 fs::path home_folder() {
@@ -30,7 +44,8 @@ fs::path home_folder() {
 
 fs::path share_folder() {
   if (fs::path chosen = from_environment("KINESCOPE_SHARE_DIR"); !chosen.empty()) return chosen;
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kinescope";
+  static const fs::path prefix = own_file().parent_path().parent_path();
+  return prefix / "share/kinescope";
 }
 
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }

@@ -8,6 +8,7 @@
 
 #include "kernels/runtime/cuda_check.hpp"
 #include "kernels/runtime/gpu_fault.hpp"
+#include "kernels/runtime/guest.hpp"
 
 namespace kinescope {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 constexpr int oldest_architecture = 75;  // CUDA 13 compiles for Turing and later.
 
 std::atomic<int> selected_index = 0;
+
+int gpu_index() { return GpuVisit::visited().value_or(selected_index.load()); }
 
 std::string cpu_brand() {
   std::array<std::uint32_t, 13> words{};
@@ -92,7 +95,7 @@ const CudaInfo& cuda_info() {
 
 const GpuInfo& selected_gpu() {
   choose_device(Device::cuda);
-  const GpuInfo& gpu = cuda_info().gpus[selected_index];
+  const GpuInfo& gpu = cuda_info().gpus[gpu_index()];
   CUDA_CHECK(cudaSetDevice, gpu.index);
   return gpu;
 }
@@ -129,7 +132,7 @@ Device choose_device(std::optional<Device> wanted) {
 }
 
 std::string describe(Device device) {
-  if (device == Device::cuda) return cuda_info().gpus.at(selected_index).name;
+  if (device == Device::cuda) return cuda_info().gpus.at(gpu_index()).name;
   return formatted("{} ({})", cpu_info().name, to_string(cpu_info().instructions));
 }
 

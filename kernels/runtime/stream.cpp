@@ -4,6 +4,7 @@
 
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/cuda_check.hpp"
+#include "kernels/runtime/guest.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -37,7 +38,7 @@ Stream::Stream(Device device, const StreamOptions& options) {
   state_ = std::make_shared<State>(options);
 }
 
-CUstream_st* Stream::handle() const { return state_->handle; }
+CUstream_st* Stream::handle() const { return StreamDiversion::destination_of(state_->handle); }
 const MemoryPool& Stream::pool() const { return state_->pool; }
 const char* Stream::lane() const { return state_->lane.name(); }
 

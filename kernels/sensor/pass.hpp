@@ -46,6 +46,7 @@ class Pass {
   Signature signature(std::string name) const;
   /// For an output of that many pixels, in rows of `samples`.
   Settings settings(const Arguments& arguments) const;
+  void next_frame() { ++settings_.frame; }
 
  private:
   Raster input_;

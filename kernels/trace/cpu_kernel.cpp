@@ -98,7 +98,8 @@ class CpuKernel final : public Kernel {
     const size_t state_size = program_.iteration->state_size;
     Real* state = inputs + (input_rows_ - state_size) * tile_;
     const Real* going_on = results + (result_rows() - 1) * tile_;
-    std::vector<size_t> items(std::min(tile_, end - next));
+    thread_local std::vector<size_t> items;
+    items.resize(std::min(tile_, end - next));
     const auto begin_item = [&](size_t lane) {
       items[lane] = next++;
       tiles_.gather(arguments, items[lane], 1, inputs + lane);

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "kernels/runtime/fixed_scratch.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/trace/cuda_kernel.hpp"
@@ -53,7 +54,7 @@ KernelConfig config_for_head(const Program& head, KernelConfig config) {
 }
 
 /// Two launches, with the terms in global memory between them.
-class CudaSheet final : public Kernel {
+class CudaSheet final : public Kernel, public FixedScratch {
  public:
   CudaSheet(const SheetProgram& sheet, const KernelConfig& config)
       : Kernel(signature_of(sheet), config),
@@ -73,6 +74,16 @@ class CudaSheet final : public Kernel {
   void run(const Arguments& arguments) override {
     if (!transfer_) transfer_.emplace();
     transfer_->run(*this, arguments);
+  }
+
+  size_t fix_scratch(const Stream& stream) override {
+    const size_t row = head_->output_row_bytes(0);
+    const size_t bytes = std::clamp<size_t>(config().batch * row, 4 << 20, 256 << 20);
+    const size_t items =
+        enough(bytes, 16 * row) * 16;  // So that each part is aligned as the first.
+    terms_for(stream).reserve(items * row);
+    stream.synchronize();
+    return items;
   }
 
  private:

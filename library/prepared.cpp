@@ -1,0 +1,210 @@
+#include "library/prepared.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/collision/robot_shapes.hpp"
+#include "engine/collision/surround.hpp"
+#include "engine/compute/specimen.hpp"
+#include "engine/compute/suitability.hpp"
+#include "engine/reach/reaching_of.hpp"
+#include "engine/robot/coordinates.hpp"
+#include "kernels/collision/world.hpp"
+#include "library/parameters.hpp"
+#include "library/refusal.hpp"
+
+namespace kinescope::v1 {
+namespace {
+
+// The public enumerations list the same things in the same order, but the engine's u8 is -1.
+kinescope::Precision own(Precision precision) {
+  return static_cast<kinescope::Precision>(static_cast<int>(precision) - 1);
+}
+
+Precision published(kinescope::Precision precision) {
+  return static_cast<Precision>(static_cast<int>(precision) + 1);
+}
+
+KernelConfig with_options(KernelConfig config, const OperationOptions& options) {
+  config.precision = own(options.precision);
+  if (options.output_precision) config.output = own(*options.output_precision);
+  config.fast_math = options.fast_math;
+  config.layout = static_cast<kinescope::Layout>(options.layout);
+  config.batch = std::clamp<size_t>(options.batch, 1, size_t{1} << 32);
+  config.over_bus = config.device == kinescope::Device::cuda && options.memory == Memory::host;
+  return config;
+}
+
+std::vector<glm::dvec3> points_of(const std::vector<double>& numbers, std::string_view name) {
+  if (numbers.size() % 3 != 0 ||
+      !std::ranges::all_of(numbers, [](double x) { return std::isfinite(x); }))
+    refuse("'{}' needs three finite numbers for each point.", name);
+  std::vector<glm::dvec3> points(numbers.size() / 3);
+  for (size_t i = 0; i < points.size(); ++i)
+    points[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+  return points;
+}
+
+void read_field(Parameters& parameters, Field& field) {
+  if (const auto goal = parameters.numbers("goal")) {
+    if (goal->size() != 3) refuse("'goal' has {} numbers, and needs 3.", goal->size());
+    field.goal = points_of(*goal, "goal")[0];
+  }
+  if (const auto obstacles = parameters.numbers("obstacles"))
+    field.points = std::make_shared<std::vector<glm::dvec3>>(points_of(*obstacles, "obstacles"));
+  const auto read = [&](const char* name, double& value, double least) {
+    value = parameters.number(name).value_or(value);
+    if (!(value >= least && value <= 1e9))
+      refuse("'{}' is {}, and must be from {:g} to 1e9.", name, value, least);
+  };
+  read("attraction", field.attraction, 0);
+  read("repulsion", field.repulsion, 0);
+  read("influence", field.influence, 1e-6);
+}
+
+std::optional<double> number_for(const KernelEntry& entry, Parameters& parameters) {
+  if (entry.number_name.empty()) return std::nullopt;
+  return entry.family == Family::vector || entry.number_name == "dt"
+             ? parameters.required(entry.number_name)
+             : parameters.number(entry.number_name);
+}
+
+size_t samples_for(const Signature& signature, size_t given) {
+  if (!signature.has_series() && !signature.repeats) return 1;
+  const size_t least = signature.repeats ? 1 : 2;
+  if (given < least || given > most_samples)
+    refuse("{} needs the option `samples`, from {} to {}.", signature.name, least, most_samples);
+  return given;
+}
+
+Port published(const kinescope::Port& port, kinescope::Precision precision, const Kernel& kernel,
+               size_t samples) {
+  const bool is_first = kernel.config().layout == kinescope::Layout::batch_first;
+  Port result{port.name, published(precision), port.shape, is_first ? 0 : port.shape.size()};
+  if (port.rows == Rows::one) result.batch_axis.reset();
+  if (port.rows == Rows::swapped) result.batch_axis = 1;
+  if (port.rows == Rows::each_item && kernel.signature().has_series())
+    result.item_shape.insert(result.item_shape.begin() + *result.batch_axis, samples);
+  return result;
+}
+
+void list_ports(Prepared& prepared) {
+  const Kernel& kernel = *prepared.kernel;
+  auto &inputs = prepared.inputs, &outputs = prepared.outputs;
+  for (const auto& port : kernel.signature().inputs)
+    inputs.push_back(
+        published(port, kernel.input_precision(inputs.size()), kernel, prepared.samples));
+  for (const auto& port : kernel.signature().outputs)
+    outputs.push_back(
+        published(port, kernel.output_precision(outputs.size()), kernel, prepared.samples));
+}
+
+Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
+                          const OperationOptions& options, KernelConfig config) {
+  const kinescope::Robot& robot = *workspace.robot;
+  check_suitability(entry, robot);
+  if (options.precision == Precision::u8 || options.output_precision == Precision::u8)
+    refuse("{} works in f16, f32 or f64.", entry.name);
+  // A field's item shape is only for benchmarks.
+  const bool takes_shape = entry.item_axes > 0 && !entry.needs_world;
+  if (takes_shape && options.shape.empty())
+    refuse("{} needs the option `shape`: its first input's, without the batch.", entry.name);
+
+  const Tree tree = workspace.tree();
+  Parameters parameters(entry.name, options.parameters);
+  auto [world, field] = surround_for(entry, workspace);
+  if (field) read_field(parameters, *field);
+  const Subject subject{
+      .tree = tree,
+      .frame = options.frame.empty() ? workspace.setup.tool : find_link(robot, options.frame),
+      .wrenches = static_cast<Wrenches>(options.wrench),
+      .convention = static_cast<kinescope::Convention>(options.convention),
+      .item_shape = takes_shape ? options.shape : std::vector<size_t>(),
+      .number = number_for(entry, parameters),
+      .reaching = reaching_of(workspace, options.seed),
+      .world = world,
+      .field = field};
+  parameters.check_names();
+
+  // A trajectory's batch is its samples, to the kernel.
+  if (options.samples > 0 && entry.signature(subject).has_series())
+    config.batch *= std::min(options.samples, most_samples);
+  Prepared prepared{entry.prepare(subject, config)};
+  const Signature& signature = prepared.kernel->signature();
+  prepared.samples = samples_for(signature, options.samples);
+  if (signature.has_series()) prepared.items_a_row = prepared.samples;
+  list_ports(prepared);
+  if (std::ranges::count(prepared.outputs, "pair", &Port::name) > 0) {
+    for (const Part& part : world->parts) prepared.part_names.push_back(part.name);
+    prepared.warnings = robot.shapes->substitutions(robot);
+  }
+  return prepared;
+}
+
+Prepared prepare_for_pictures(const KernelEntry& entry, const OperationOptions& options,
+                              KernelConfig config) {
+  if (options.shape.size() < 2 || options.shape.size() > 3)
+    refuse("{} needs the option `shape`: that of one picture.", entry.name);
+  Parameters parameters(entry.name, options.parameters);
+  const sensor::Specimen specimen = specimen_for(
+      entry, options.shape, std::bind_front(&Parameters::number, &parameters), entry.name);
+  parameters.check_names();
+
+  const sensor::Raster& input = specimen.input;
+  const auto pass = std::make_shared<sensor::Pass>(input, specimen.stages, 0,
+                                                   sensor::NoiseKey{.seed = options.seed});
+  const sensor::Raster& output = pass->output();
+  config.batch = output.pixels();
+  Prepared prepared{.kernel = sensor::prepare(pass, config),
+                    .inputs = {{"x", published(input.precision()), options.shape}},
+                    .outputs = {{"out", published(output.precision()), output.shape()}},
+                    .items_a_row = output.pixels(),
+                    .samples = static_cast<size_t>(output.width),
+                    .next_frame = [pass] { pass->next_frame(); }};
+  // A transfer copies whole blocks of pixels.
+  if (config.over_bus && output.pixels() * prepared.kernel->input_row_bytes(0) != input.bytes()) {
+    refuse("On a GPU, {} takes a host picture only if its blocks are whole. Use device arrays.",
+           entry.name);
+  }
+  return prepared;
+}
+
+/// Kernels pass over what they do not take, and a caller must not be left to think otherwise.
+void check_options_were_met(const Prepared& prepared, const std::string& name,
+                            const OperationOptions& options) {
+  const Kernel& kernel = *prepared.kernel;
+  if (options.layout != Layout::batch_first) {
+    if (kernel.config().layout == kinescope::Layout::batch_first)
+      refuse("{} takes only batch-first arrays.", name);
+    if (kernel.config().over_bus) refuse("On a GPU, host arrays must be batch-first.");
+  }
+  if (options.wrench != Wrench::none &&
+      std::ranges::count(prepared.inputs, "wrench", &Port::name) == 0)
+    refuse("{} takes no wrench.", name);
+  if (options.samples > 0 && !kernel.signature().has_series() && !kernel.signature().repeats)
+    refuse("{} takes no `samples`.", name);
+  if (options.output_precision && prepared.outputs[0].precision != options.output_precision)
+    refuse("{} takes no `output_precision`.", name);
+  const std::vector<size_t>& shape = prepared.inputs[0].item_shape;
+  if (std::ranges::mismatch(options.shape, shape).in1 != options.shape.end()) {
+    refuse("{}: an item of '{}' has shape {}, and cannot have {}.", name, prepared.inputs[0].name,
+           shape_text(shape), shape_text(options.shape));
+  }
+}
+
+}  // namespace
+
+Prepared prepare(const Workspace& workspace, const std::string& operation,
+                 const OperationOptions& options, KernelConfig config) {
+  const KernelEntry& entry = find_kernel(operation);
+  if (entry.family == Family::rays)
+    refuse("{0} takes no arrays. Use `kinescope sense --sensor {0}`.", operation);
+  config = with_options(std::move(config), options);
+  Prepared prepared = entry.family == Family::stage
+                          ? prepare_for_pictures(entry, options, config)
+                          : prepare_for_rows(entry, workspace, options, config);
+  check_options_were_met(prepared, operation, options);
+  return prepared;
+}
+
+}  // namespace kinescope::v1

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/runtime/kernel.hpp"
+#include "library/api.hpp"
+
+namespace kinescope {
+struct Workspace;
+}
+
+namespace kinescope::v1 {
+
+/// A kernel, and how a caller's arrays become its arguments.
+struct Prepared {
+  std::unique_ptr<Kernel> kernel;
+  std::vector<Port> inputs{};
+  std::vector<Port> outputs{};
+  size_t items_a_row = 1;  ///< The kernel's, for each of the caller's: samples, or pixels.
+  size_t samples = 1;
+  std::function<void()> next_frame{};  ///< For a stage, whose noise differs from call to call.
+  std::vector<std::string> part_names{};
+  std::vector<std::string> warnings{};
+};
+
+/// `config` holds what the context has chosen.
+Prepared prepare(const Workspace& workspace, const std::string& operation,
+                 const OperationOptions& options, KernelConfig config);
+
+}  // namespace kinescope::v1
