@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "app/interface.hpp"
+#include "app/workbench/dropping.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -56,7 +57,7 @@ GLFWwindow* create_window(glm::ivec2 size) {
 }
 
 void open_dropped(GLFWwindow* window, int count, const char** paths) {
-  if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open(paths[0]);
+  open_together(*static_cast<Workbench*>(glfwGetWindowUserPointer(window)), {paths, paths + count});
 }
 
 void ask_to_close(GLFWwindow* window, Workbench& bench) {

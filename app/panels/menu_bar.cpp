@@ -60,8 +60,8 @@ void draw_help() {
       {"Home, End", "Go to the start or the end"},
       {"Ctrl-click a number", "Type it"},
       {"F5, Esc", "Hide the panels to present, and bring them back"},
-      {"Drop a file",
-       "Open a workspace, URDF, scene, request, mesh, cloud, image, log or limits file"},
+      {"Drop files",
+       "Open a workspace, URDF, SRDF, scene, request, mesh, cloud, image, log or limits file"},
       {"Wheel, drag on a preview", "Zoom and pan. Double-click shows all of it"},
   }};
   for (const auto& [input, effect] : controls) {

@@ -6,30 +6,47 @@
 
 #include <algorithm>
 
+#include "engine/robot/mesh_file.hpp"
 #include "engine/robot/primitives.hpp"
 
 namespace kinescope {
 namespace {
 
-std::vector<Shape> stick_figure(const Tree& tree) {
-  double radius = 0.005;
-  for (const Link& link : tree.links) {
-    radius = std::max(radius, glm::length(link.origin.translation) / 20);
-  }
-  std::vector<Shape> shapes;
-  for (int i = 0; i < std::ssize(tree.links); ++i) {
-    const Link& link = tree.links[i];
-    shapes.push_back(capsule_shape(1.5 * radius, 0));
-    shapes.back().link = i;
+Shape stick_to(const glm::dvec3& end, double radius) {
+  Shape stick = cylinder_shape(radius, glm::length(end));
+  transform_shape(stick, glm::translate(glm::dmat4(1), end / 2.0) *
+                             glm::mat4_cast(glm::dquat({0, 0, 1}, glm::normalize(end))));
+  return stick;
+}
 
-    const glm::dvec3 bone = link.origin.translation;
-    if (link.parent < 0 || glm::length(bone) < radius) continue;
-    Shape& stick = shapes.emplace_back(cylinder_shape(radius, glm::length(bone)));
-    stick.link = link.parent;
-    transform_shape(stick, glm::translate(glm::dmat4(1), bone / 2.0) *
-                               glm::mat4_cast(glm::dquat({0, 0, 1}, glm::normalize(bone))));
+/// A ball at the link's origin, and a stick to each child's. Where a ball would be all that there
+/// is of the robot, and would fill the view, it has its three axes.
+std::vector<Shape> sticks_of(const Tree& tree, int link) {
+  constexpr double thinnest = 0.005;
+  double longest = 0;
+  for (const Link& child : std::span(tree.links).subspan(1))
+    longest = std::max(longest, glm::length(child.origin.translation));
+  const double radius = std::max(thinnest, longest / 20);
+  std::vector<Shape> shapes{capsule_shape(1.5 * radius, 0)};
+  for (const Link& child : tree.links) {
+    if (child.parent == link && glm::length(child.origin.translation) >= radius)
+      shapes.push_back(stick_to(child.origin.translation, radius));
   }
+  for (int axis = 0; axis < 3 && longest < thinnest; ++axis)
+    shapes.push_back(stick_to(glm::dmat3(20 * radius)[axis], radius));
   return shapes;
+}
+
+bool has_lost_its_visuals(const Robot& robot, int link) {
+  using enum ModelProblem::Kind;
+  return std::ranges::any_of(robot.problems,
+                             [&](const ModelProblem& problem) {
+                               return problem.link == link && (problem.kind == missing_file ||
+                                                               problem.kind == unreadable_file);
+                             }) &&
+         std::ranges::all_of(robot.visuals, [&](const Shape& shape) {
+           return shape.link != link || shape.colour == stand_in_colour;
+         });
 }
 
 Bounds bounds_of(const Shape& shape) {
@@ -47,7 +64,16 @@ void upload_texture(GLuint texture, const Image& image) {
 }
 
 std::vector<Shape> shapes_of(const Robot& robot, float detail) {
-  std::vector<Shape> shapes = robot.visuals.empty() ? stick_figure(robot.tree) : robot.visuals;
+  std::vector<Shape> shapes = robot.visuals;
+  for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
+    const bool is_lost = has_lost_its_visuals(robot, link);
+    if (!is_lost && !robot.visuals.empty()) continue;
+    for (Shape& stick : sticks_of(robot.tree, link)) {
+      stick.link = link;
+      if (is_lost) stick.colour = stand_in_colour;
+      shapes.push_back(std::move(stick));
+    }
+  }
   if (detail > 0) {
     tbb::parallel_for_each(shapes, [detail](Shape& shape) {
       const Bounds bounds = bounds_of(shape);

@@ -6,6 +6,8 @@
 #include "engine/control/control_demos.hpp"
 #include "engine/planning/planning_demos.hpp"
 #include "engine/planning/request_file.hpp"
+#include "engine/robot/srdf.hpp"
+#include "engine/workspace/reloading.hpp"
 #include "kernels/runtime/error.hpp"
 
 // The Workbench's ways of bringing in another workspace, or more for the one that it has.
@@ -13,6 +15,25 @@
 namespace kinescope {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+Jobs::Finish read_srdf_into(Workbench& bench, const fs::path& path, const Workspace& before,
+                            XacroArguments arguments, const KernelConfig& config) {
+  LoadOptions options = options_of(*before.robot);
+  options.srdf = fs::absolute(path);
+  options.arguments.merge(arguments);
+  const WorkspaceFile file = carried_over(before, load_again(*before.robot, options));
+  return [&bench, name = path.filename().string(), before, file,
+          preview = std::make_shared<Preview>(file.workspace, config)] {
+    if (bench.workspace != before)
+      throw Error("{} was not used, as the workspace changed while it was read.", name);
+    bench.carry_on_with(file, preview);
+    bench.messages.tell(formatted("Groups and states now come from {}.", name));
+  };
+}
+
+}  // namespace
 
 Jobs::Finish read_request_into(Workbench& bench, const fs::path& path, const Workspace& before) {
   Workspace after = before;
@@ -41,16 +62,27 @@ void Workbench::open_with(const LoadOptions& load, const fs::path& path,
   argument_request.reset();
   const auto work = [this, path, kind, token, then, load, request = ++opens_, before = workspace,
                      config = scene_config(Device::cpu)]() -> Jobs::Finish {
-    if (!kind && planning::is_request_file(path)) return read_request_into(*this, path, before);
+    const auto and_then = [&](Jobs::Finish finish) {
+      return [then, finish = std::move(finish)] {
+        finish();
+        if (then) then();
+      };
+    };
+    if (is_srdf(path)) return and_then(read_srdf_into(*this, path, before, load.arguments, config));
+    if (!kind && planning::is_request_file(path))
+      return and_then(read_request_into(*this, path, before));
     const FileKind found = kind ? *kind : kind_of(path);
-    if (found == FileKind::scene) return read_scene_into(*this, path, before);
-    if (found == FileKind::object) return read_object_into(*this, path);
-    if (found == FileKind::photo) return read_photo_into(*this, path);
+    if (found == FileKind::scene) return and_then(read_scene_into(*this, path, before));
+    if (found == FileKind::object) return and_then(read_object_into(*this, path));
+    if (found == FileKind::photo) return and_then(read_photo_into(*this, path));
     const WorkspaceFile file = after_opening(path, found, before, load);
     return [=, this, held = token, preview = std::make_shared<Preview>(file.workspace, config)] {
       if (request != opens_) return;
-      if (found == FileKind::limits || found == FileKind::log)
-        return add_from(path, found, before, preview);
+      if (found == FileKind::limits || found == FileKind::log) {
+        add_from(path, found, before, preview);
+        if (then) then();
+        return;
+      }
       document.leave([=, this] {
         replace_with(file, preview);
         if (found == FileKind::robot) remember_robot();

@@ -1,5 +1,6 @@
 #include "engine/io/files.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -16,6 +17,46 @@
 namespace kinescope {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// A file that has no name in its folder until it is whole, so that a kill leaves nothing there.
+/// File systems such as NFS have no such files, and there it has a hidden name from the start.
+class Draft {
+ public:
+  explicit Draft(const fs::path& folder)
+      : name_(folder / formatted(".kinescope-{}-{}.part", getpid(), serial++)),
+        file_(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)) {
+    if (file_ < 0 && !std::ofstream(name_)) throw Error("{}", std::strerror(errno));
+  }
+  ~Draft() {
+    unlink(name_.c_str());
+    if (file_ >= 0) close(file_);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  /// Child processes can open it too.
+  fs::path path() const {
+    return file_ < 0 ? name_ : fs::canonical("/proc/self/fd") / std::to_string(file_);
+  }
+
+  void put_in_place_of(const fs::path& target) const {
+    if (file_ >= 0) {
+      fs::remove(name_);  // A link replaces nothing, and a killed process may have had our number.
+      if (linkat(AT_FDCWD, path().c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        throw Error("{}", std::strerror(errno));
+    }
+    fs::rename(name_, target);
+  }
+
+ private:
+  static inline std::atomic<int> serial;
+  fs::path name_;
+  int file_;
+};
+
+}  // namespace
 
 void check_file_size(const fs::path& path, double most_bytes, std::string_view kind) {
   std::error_code absent;
@@ -43,9 +84,6 @@ std::string read_file(const fs::path& path, double most_bytes, std::string_view 
 
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
   const profiler::Range range(profiler::Domain::work, "write a file");
-  static std::atomic<int> serial;
-  fs::path temporary;
-  std::error_code ignored;
   try {
     // Through a symbolic link, it is the link's target that is replaced.
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
@@ -53,19 +91,19 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     if (fs::exists(earlier) && !fs::is_regular_file(earlier)) throw Error("it is not a plain file");
     if (!fs::is_directory(target.parent_path())) throw Error("its folder does not exist");
 
-    temporary = target.parent_path() / formatted(".kinescope-{}-{}.part", getpid(), serial++);
-    write(temporary);
-    if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions());
-    fs::rename(temporary, target);
+    const Draft draft(target.parent_path());
+    write(draft.path());
+    if (fs::exists(earlier)) fs::permissions(draft.path(), earlier.permissions());
+    draft.put_in_place_of(target);
   } catch (const std::exception& error) {
-    fs::remove(temporary, ignored);
     throw Error("{}: cannot write it: {}.", path.string(), error.what());
   }
 }
 
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   replace_file(path, [&](const fs::path& temporary) {
-    std::ofstream stream(temporary, std::ios::binary);
+    // With `in` it is not truncated, after which ext4 would make closing it wait for the disk.
+    std::ofstream stream(temporary, std::ios::binary | std::ios::in);
     if (stream) write(stream);
     stream.close();
     if (!stream) throw Error("{}", std::strerror(errno));

@@ -7,17 +7,15 @@
 #include <ostream>
 
 #include "engine/io/files.hpp"
+#include "engine/io/pixels.hpp"
 #include "engine/io/png.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 namespace {
 
-Image blank_image(std::int64_t width, std::int64_t height) {
-  constexpr int longest_side = 16384;
-  if (width > longest_side || height > longest_side) {
-    throw Error("it is {} by {} pixels, and a side may be {} at most", width, height, longest_side);
-  }
+Image blank_image(size_t width, size_t height) {
+  check_image_size(width, height);
   return {static_cast<int>(width), static_cast<int>(height),
           std::vector<std::uint8_t>(4 * width * height)};
 }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <deque>
+#include <ostream>
 
 #include "engine/io/files.hpp"
 #include "engine/io/npy.hpp"
@@ -19,9 +21,40 @@ namespace fs = std::filesystem;
 
 using Archive = std::unique_ptr<zip, decltype(&zip_discard)>;
 
-Archive open_archive(const fs::path& path, int flags) {
+zip_int64_t serve_stream(void* state, void* data, zip_uint64_t size, zip_source_cmd_t command) {
+  std::ostream& stream = *static_cast<std::ostream*>(state);
+  switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+      return ZIP_SOURCE_SUPPORTS_WRITABLE;
+    case ZIP_SOURCE_WRITE:
+      return stream.write(static_cast<const char*>(data), size) ? static_cast<zip_int64_t>(size)
+                                                                : -1;
+    case ZIP_SOURCE_SEEK_WRITE: {
+      const auto [offset, whence] = *static_cast<const zip_source_args_seek*>(data);
+      return stream.seekp(offset, static_cast<std::ios::seekdir>(whence)) ? 0 : -1;
+    }
+    case ZIP_SOURCE_TELL_WRITE:
+      return stream.tellp();
+    case ZIP_SOURCE_ERROR: {
+      const zip_error_t error{.zip_err = ZIP_ER_WRITE, .sys_err = errno};
+      return zip_error_to_data(&error, data, size);
+    }
+    default:
+      return 0;  // There is nothing to read, and the stream's owner keeps or drops it.
+  }
+}
+
+/// Given a path, libzip would write a file of its own beside it, which a kill would leave there.
+Archive new_archive(std::ostream& stream) {
+  zip_source_t* source = zip_source_function_create(serve_stream, &stream, nullptr);
+  Archive archive(zip_open_from_source(source, ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
+  if (!archive) throw std::bad_alloc();
+  return archive;
+}
+
+Archive open_archive(const fs::path& path) {
   int code = 0;
-  Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
+  Archive archive(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
   if (archive) return archive;
   zip_error_t error;
   zip_error_init_with_code(&error, code);
@@ -86,7 +119,7 @@ void add_member(zip* archive, const std::string& name, std::string& head, const 
 
 NpzReader::NpzReader(fs::path path) : path_(std::move(path)) {
   try {
-    archive_ = open_archive(path_, ZIP_RDONLY);
+    archive_ = open_archive(path_);
   } catch (const Error& error) {
     throw Error("{}: cannot read it as an .npz, which numpy.savez writes: {}.", path_.string(),
                 error.what());
@@ -137,9 +170,9 @@ std::vector<std::string> NpzReader::texts(const std::string& name) const {
 
 void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts& texts,
                const NamedArrays& flags) {
-  replace_file(path, [&](const fs::path& temporary) {
+  write_file(path, [&](std::ostream& stream) {
     std::deque<std::string> heads;
-    Archive archive = open_archive(temporary, ZIP_CREATE | ZIP_TRUNCATE);
+    Archive archive = new_archive(stream);
     for (const auto& [name, array] : arrays) {
       if (array.is_complex && array.precision() == Precision::f16)
         throw Error("NumPy has no complex f16");

@@ -96,7 +96,7 @@ def explain(error: BaseException, defaults: dict[str, str], place: str) -> None:
         cause = cause.exc
     if isinstance(cause, MissingArgumentError):
         return say("missing", str(cause))
-    if isinstance(cause, FileNotFoundError):
+    if isinstance(cause, FileNotFoundError) and isinstance(cause.filename, str):
         # Universal Robots' way to demand a value is a default that names no folder.
         absent = cause.filename.removeprefix("./")
         for name, value in defaults.items():
@@ -106,6 +106,8 @@ def explain(error: BaseException, defaults: dict[str, str], place: str) -> None:
         say("absent", absent)
     if isinstance(cause, ExpatError):
         return say("error", f"{place}:{cause.lineno}: this is not well-formed XML: {cause}")
+    if isinstance(cause, MemoryError):
+        return say("error", f"{place}: expanding it takes over {MOST_BYTES >> 30} GB of memory")
     if isinstance(cause, RecursionError):
         return say("error", f"{place}: a macro or an include uses itself without end")
     return say("error", f"{place}: {' '.join(str(error).split())[:1000] or type(cause).__name__}")
@@ -128,12 +130,13 @@ def main(path: str, *pairs: str) -> None:
         document = xacro.parse(None, path)
         declare_early(document.documentElement, arguments)
         xacro.process_doc(document, mappings=arguments)
+        urdf = document.toprettyxml(indent="  ")
     except Exception as error:
         defaults = {name: value for name, value in arguments.items() if name not in given}
         return explain(error, defaults, (xacro.filestack or [path])[-1])
     for name in filter(os.path.exists, xacro.all_includes):
         say("file", name)
-    return say("urdf", document.toprettyxml(indent="  ").replace("file://" + PACKAGE, PACKAGE))
+    return say("urdf", urdf.replace("file://" + PACKAGE, PACKAGE))
 
 
 if __name__ == "__main__":

@@ -34,14 +34,55 @@ std::vector<double> home_of(const Robot& robot) {
                  posed(robot.tree, robot.tree.neutral_configuration(), chosen));
 }
 
-/// An SRDF that the user did not ask for must not keep the robot from opening. The file's bytes are
-/// added to `text`.
-Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usual,
+/// Reads a robot's XML files, through xacro where they need it.
+class Sources {
+ public:
+  explicit Sources(const LoadOptions& options) : options_(options) {}
+
+  /// `text` is the file's bytes, and becomes what xacro makes of them.
+  std::unique_ptr<XmlFile> parse(const fs::path& path, std::string& text, bool may_be_xacro) {
+    add_file(path);
+    auto file = std::make_unique<XmlFile>(path, text, "robot");
+    if (!may_be_xacro || !is_xacro(*file)) return file;
+    Expansion expansion = expand_xacro(path, options_);
+    has_xacro_ = true;
+    for (const fs::path& included : expansion.files) add_file(included);
+    arguments_.merge(expansion.arguments);
+    text = std::move(expansion.urdf);
+    return std::make_unique<XmlFile>(path, text, "robot", false);
+  }
+
+  bool has_xacro() const { return has_xacro_; }
+
+  /// Its files, and the arguments that none of them has.
+  void note_in(Robot& robot, const fs::path& path) {
+    robot.files.merge(files_);
+    for (const auto& [name, value] : options_.arguments) {
+      if (arguments_.contains(name)) continue;
+      robot.problems.push_back(
+          {.text = formatted("{}: it has no argument '{}'. It has {}.", path.string(), name,
+                             arguments_.empty() ? "none" : join(arguments_))});
+    }
+  }
+
+ private:
+  void add_file(const fs::path& path) { files_.insert(fs::absolute(path).lexically_normal()); }
+
+  const LoadOptions& options_;
+  bool has_xacro_ = false;
+  std::set<fs::path> files_;
+  std::set<std::string> arguments_;
+};
+
+/// An SRDF that the user did not ask for must not keep the robot from opening, nor run xacro for a
+/// robot that has none. Its text is added to `text`.
+Semantics semantics_of(Robot& robot, Sources& sources, const fs::path& given, const fs::path& usual,
                        std::string& text) {
   const auto read = [&](const fs::path& path) {
-    robot.files.insert(fs::absolute(path).lexically_normal());
-    Semantics semantics = read_srdf(path, robot.tree);
-    text += read_file(path);
+    std::string srdf = read_file(path, most_xml_bytes, "an SRDF");
+    Semantics semantics =
+        read_srdf(*sources.parse(path, srdf, path == given || sources.has_xacro()), robot.tree);
+    text += srdf;
     // An SRDF that serves several variants of a robot is expected to name what one of them lacks.
     if (!semantics.unknown_names.empty() && (path == given || path.stem() == robot.path.stem())) {
       robot.problems.push_back(
@@ -52,42 +93,25 @@ Semantics semantics_of(Robot& robot, const fs::path& given, const fs::path& usua
   };
   if (!given.empty()) return read(given);
   try {
-    if (const fs::path found = usual.empty() ? find_srdf(robot.path) : usual; !found.empty())
-      return read(found);
+    const fs::path found = usual.empty() ? find_srdf(robot.path, sources.has_xacro()) : usual;
+    if (!found.empty()) return read(found);
   } catch (const Error& error) {
     robot.problems.push_back({.text = formatted("The SRDF is not used. {}", error.what())});
   }
   return {};
 }
 
-/// `urdf` is the file's bytes, and becomes what xacro makes of them if they are xacro.
-Robot read_description(const fs::path& path, const LoadOptions& options, std::string& urdf) {
-  std::optional<XmlFile> file(std::in_place, path, urdf, "robot");
-  Expansion expansion;
-  if (is_xacro(*file)) {
-    expansion = expand_xacro(path, options);
-    urdf = std::move(expansion.urdf);
-    file.emplace(path, urdf, "robot", false);
-    if (!file->root().child("link"))
-      throw Error("{}: it makes no links. Open the file that includes it.", path.string());
-  }
-  const std::vector<ModelProblem> strays = stray_macros(*file);
-  Robot robot = read_urdf(*file, options);
+Robot read_description(XmlFile& file, const LoadOptions& options, bool is_expanded) {
+  if (is_expanded && !file.root().child("link"))
+    throw Error("{}: it makes no links. Open the file that includes it.", file.path().string());
+  const std::vector<ModelProblem> strays = stray_macros(file);
+  Robot robot = read_urdf(file, options);
   robot.problems.insert(robot.problems.end(), strays.begin(), strays.end());
-  expansion.files.push_back(path);
-  for (const fs::path& source : expansion.files)
-    robot.files.insert(fs::absolute(source).lexically_normal());
-  for (const auto& [name, value] : options.arguments) {
-    if (expansion.arguments.contains(name)) continue;
-    robot.problems.push_back(
-        {.text = formatted("{}: it has no argument '{}'. It has {}.", path.string(), name,
-                           expansion.arguments.empty() ? "none" : join(expansion.arguments))});
-  }
   return robot;
 }
 
 Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryEntry& entry = {}) {
-  if (extension_of(path) == ".srdf") {
+  if (is_srdf(path)) {
     throw Error("{}: an SRDF only adds to a robot. Open its URDF, with --srdf if need be.",
                 path.string());
   }
@@ -95,12 +119,15 @@ Robot load_file(const fs::path& path, const LoadOptions& options, const GalleryE
   LoadOptions merged = options;
   merged.floating |= entry.floating;
   std::string urdf = read_file(path, most_xml_bytes, "a robot's file");
-  Robot robot = read_description(path, merged, urdf);
+  Sources sources(options);
+  const std::unique_ptr<XmlFile> file = sources.parse(path, urdf, true);
+  Robot robot = read_description(*file, merged, sources.has_xacro());
   std::string text = urdf;
   check_inertias(robot);
   robot.urdf_limits = robot.limits;
   if (!options.limits.empty()) apply_limits_file(options.limits, robot);
-  Semantics semantics = semantics_of(robot, options.srdf, entry.srdf, text);
+  Semantics semantics = semantics_of(robot, sources, options.srdf, entry.srdf, text);
+  sources.note_in(robot, path);
   robot.source = std::make_shared<RobotSource>(entry.name, options.floating, options.srdf,
                                                options.package_paths, digest(text),
                                                options.arguments, std::move(urdf));

@@ -14,8 +14,11 @@
 
 #include "engine/io/files.hpp"
 #include "engine/io/size_limit.hpp"
+#include "engine/io/tga.hpp"
+#include "engine/io/tiff.hpp"
 #include "engine/robot/obj_tidy.hpp"
 #include "engine/robot/resource_finder.hpp"
+#include "engine/robot/triangle_count.hpp"
 #include "kernels/collision/mesh.hpp"
 
 namespace kinescope {
@@ -61,19 +64,30 @@ void check_indices(const aiScene& scene) {
   }
 }
 
+void check_triangle_count(double count) {
+  if (count > Mesh::most_elements)
+    throw Error("it has more than {} triangles. Simplify it", Mesh::most_elements);
+}
+
 /// A small file may place one mesh very many times.
-size_t faces_under(const aiNode& node, const aiScene& scene) {
-  size_t faces = 0;
-  for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes))
-    faces += scene.mMeshes[mesh]->mNumFaces;
+void count_triangles(const aiNode& node, const aiScene& scene, size_t& count) {
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+    const aiMesh& mesh = *scene.mMeshes[index];
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces))
+      count += std::max(face.mNumIndices, 3U) - 2;
+    check_triangle_count(count);
+  }
   for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
-    faces += faces_under(*child, scene);
-  return faces;
+    count_triangles(*child, scene, count);
 }
 
 const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
                         std::set<fs::path>& files) {
   check_file_size(path, most_mesh_bytes, "a mesh");
+  check_triangle_count(least_triangles(path));
+  // SolidWorks writes just the 80 bytes of a header for a link that has no shape.
+  if (std::error_code absent; extension_of(path) == ".stl" && fs::file_size(path, absent) <= 84)
+    throw Error("it has no triangles");
   importer.SetIOHandler(new MeshSource(files));  // The importer owns it.
   // Robot meshes are drawn as their coordinates stand, whichever axis they call up.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
@@ -81,12 +95,33 @@ const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
   const aiScene* scene = importer.ReadFile(path, 0);
   if (scene != nullptr) {
     check_indices(*scene);
-    if (faces_under(*scene->mRootNode, *scene) > Mesh::most_elements)
-      throw Error("it has more than {} triangles. Simplify it", Mesh::most_elements);
+    size_t triangles = 0;
+    count_triangles(*scene->mRootNode, *scene, triangles);
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
   }
-  if (scene == nullptr) throw Error("{}", importer.GetErrorString());
-  return *scene;
+  if (scene != nullptr) return *scene;
+  const std::string_view cause = importer.GetErrorString();
+  throw Error("{}", cause.substr(0, cause.find_last_not_of(".\n") + 1));
+}
+
+/// A shape has one colour, so triangles are sorted by the mean of their vertices', into 512 shades.
+std::vector<Shape> by_shade(const Shape& whole, std::span<const glm::vec3> tints) {
+  std::map<int, Shape> shades;
+  for (size_t i = 0; i < whole.indices.size(); i += 3) {
+    const auto corners = std::span(whole.indices).subspan(i, 3);
+    const glm::vec3 tint = (tints[corners[0]] + tints[corners[1]] + tints[corners[2]]) / 3.F;
+    const glm::ivec3 level = glm::round(7.F * tint);
+    Shape& shade = shades[64 * level.r + 8 * level.g + level.b];
+    for (const std::uint32_t corner : corners) {
+      shade.indices.push_back(shade.vertices.size());
+      shade.vertices.push_back(whole.vertices[corner]);
+    }
+    shade.colour = glm::mix(shade.colour, glm::vec4(tint, 1), 3.F / shade.indices.size());
+  }
+  std::vector<Shape> shapes;
+  shapes.reserve(shades.size());
+  for (auto& [level, shade] : shades) shapes.push_back(std::move(shade));
+  return shapes;
 }
 
 class SceneReader {
@@ -100,10 +135,19 @@ class SceneReader {
   MeshFile read(const ResourceFinder& textures) {
     gather();
     for (auto& [material, shape] : shapes_) {
-      compute_normals(shape);
       if (shape.indices.empty()) continue;
       const bool has_material = apply_material(*scene_.mMaterials[material], textures, shape);
-      file_.parts.push_back({std::move(shape), has_material});
+      if (shape.texture || !tints_.contains(material)) {
+        add_part(std::move(shape), has_material);
+        continue;
+      }
+      tints_[material].resize(shape.vertices.size(), glm::vec3(1));
+      // One shade all over is often only an exporter's default, which the URDF's stands over.
+      std::vector<Shape> shades = by_shade(shape, tints_[material]);
+      for (Shape& shade : shades) {
+        if (has_material) shade.colour *= shape.colour;
+        add_part(std::move(shade), has_material || shades.size() > 1);
+      }
     }
     if (file_.parts.empty()) throw Error("it has no triangles");
     return std::move(file_);
@@ -131,6 +175,17 @@ class SceneReader {
   }
 
  private:
+  void add_part(Shape shape, bool has_material) {
+    compute_normals(shape);
+    if (!shape.indices.empty()) file_.parts.push_back({std::move(shape), has_material});
+  }
+
+  glm::vec3 srgb_of(const aiColor4D& colour) const {
+    glm::vec3 rgb(colour.r, colour.g, colour.b);
+    for (int k = 0; k < 3; ++k) rgb[k] = rgb[k] > 0 ? std::min(rgb[k], 1.F) : 0;
+    return is_gltf_ ? glm::convertLinearToSRGB(rgb) : rgb;
+  }
+
   void gather() {
     // glTF is Y-up.
     const aiMatrix4x4 upright(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
@@ -155,6 +210,13 @@ class SceneReader {
       const aiVector3D uv = is_textured ? mesh.mTextureCoords[0][i] : aiVector3D();
       shape.vertices.push_back({.position = {point.x, point.y, point.z}, .uv = {uv.x, 1 - uv.y}});
     }
+    // COLLADA's are left from modelling, and its materials do not use them.
+    if (mesh.HasVertexColors(0) && (is_gltf_ || extension_ == ".ply")) {
+      std::vector<glm::vec3>& tints = tints_[mesh.mMaterialIndex];
+      tints.resize(first, glm::vec3(1));
+      for (const aiColor4D& colour : std::span(mesh.mColors[0], mesh.mNumVertices))
+        tints.push_back(srgb_of(colour));
+    }
     const bool is_mirrored = transform.Determinant() < 0;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
       if (face.mNumIndices != 3) continue;
@@ -178,8 +240,7 @@ class SceneReader {
     aiColor4D colour(0.7F, 0.7F, 0.7F, 1);
     material.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
     // Exporters disagree on whether 0 or 1 means opaque, so a mesh's own opacity is not used.
-    const glm::vec3 rgb = glm::clamp(glm::vec3(colour.r, colour.g, colour.b), 0.F, 1.F);
-    shape.colour = {is_gltf_ ? glm::convertLinearToSRGB(rgb) : rgb, 1};
+    shape.colour = {srgb_of(colour), 1};
     if (aiString file; material.GetTexture(aiTextureType_DIFFUSE, 0, &file) == AI_SUCCESS) {
       shape.texture = texture(file.C_Str(), textures);
       if (shape.texture && !is_gltf_) shape.colour = glm::vec4(1);
@@ -194,12 +255,12 @@ class SceneReader {
       // An embedded texture of no height is a whole image file.
       if (const aiTexture* inside = scene_.GetEmbeddedTexture(name.c_str());
           inside && inside->mHeight == 0) {
-        entry->second = std::make_shared<Image>(
-            decode_image({reinterpret_cast<const char*>(inside->pcData), inside->mWidth}));
+        entry->second =
+            decode_texture({reinterpret_cast<const char*>(inside->pcData), inside->mWidth});
       } else {
         const fs::path path = finder.find(name);
         file_.files.insert(path);
-        entry->second = std::make_shared<Image>(decode_image(read_file(path)));
+        entry->second = decode_texture(read_file(path));
       }
     } catch (const Error& error) {
       file_.problems.push_back(not_drawn(formatted("{}: texture {}", path_.string(), name), error));
@@ -213,7 +274,8 @@ class SceneReader {
   const fs::path& path_;
   std::string extension_;
   bool is_gltf_;
-  std::map<unsigned, Shape> shapes_;  ///< By material.
+  std::map<unsigned, Shape> shapes_;                  ///< By material.
+  std::map<unsigned, std::vector<glm::vec3>> tints_;  ///< Their vertices' own colours.
   std::map<std::string, std::shared_ptr<const Image>> textures_;
 };
 
@@ -226,6 +288,12 @@ MeshFile read_mesh_file(const fs::path& path, std::vector<fs::path> package_path
   for (const char* usual : {"textures", "../textures", "../materials/textures"})
     package_paths.push_back(folder / usual);
   return SceneReader(path).read(ResourceFinder(path, std::move(package_paths)));
+}
+
+std::shared_ptr<const Image> decode_texture(std::string_view file) {
+  return std::make_shared<Image>(is_tiff(file)  ? decode_tiff(file)
+                                 : is_tga(file) ? decode_tga(file)
+                                                : decode_image(file));
 }
 
 ModelProblem not_drawn(const std::string& subject, const Error& error) {

@@ -24,6 +24,12 @@ struct MeshFile {
 MeshFile read_mesh_file(const std::filesystem::path& path,
                         std::vector<std::filesystem::path> package_paths = {});
 
+/// A PNG, JPEG, TIFF or TGA file's bytes. Throws Error.
+std::shared_ptr<const Image> decode_texture(std::string_view file);
+
+/// Of what stands in for a link none of whose visuals can be drawn.
+inline constexpr glm::vec4 stand_in_colour{1, 0.62F, 0.12F, 1};
+
 /// That `subject` is not drawn, because of what finding or reading it threw.
 ModelProblem not_drawn(const std::string& subject, const Error& error);
 

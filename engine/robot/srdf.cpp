@@ -122,25 +122,33 @@ std::vector<std::string> unknown_names(xml_node robot, const Tree& tree) {
 
 }  // namespace
 
-fs::path find_srdf(const fs::path& urdf) {
+bool is_srdf(const fs::path& path) {
+  return extension_of(extension_of(path) == ".xacro" ? path.stem() : path) == ".srdf";
+}
+
+fs::path find_srdf(const fs::path& urdf, bool may_be_xacro) {
   const std::string stem = urdf.stem();
   const fs::path package = urdf.parent_path().parent_path();
   fs::path best;
+  std::pair<size_t, bool> best_rank;
   for (const fs::path& folder : {urdf.parent_path(), package / "srdf", package / "config"}) {
     std::error_code error;
     for (fs::directory_iterator file(folder, error); file != end(file); file.increment(error)) {
-      const std::string candidate = file->path().stem();
+      const bool is_plain = extension_of(*file) == ".srdf";
+      if (!is_srdf(*file) || !(is_plain || may_be_xacro)) continue;
+      const std::string candidate = is_plain ? file->path().stem() : file->path().stem().stem();
       const bool fits = stem == candidate || stem.starts_with(candidate + "_") ||
                         stem.starts_with(candidate + ".");
-      if (fits && extension_of(*file) == ".srdf" && candidate.size() > best.stem().string().size())
+      if (const std::pair rank(candidate.size(), is_plain); fits && rank > best_rank) {
         best = *file;
+        best_rank = rank;
+      }
     }
   }
   return best;
 }
 
-Semantics read_srdf(const fs::path& path, const Tree& tree) {
-  const XmlFile file(path, "robot");
+Semantics read_srdf(const XmlFile& file, const Tree& tree) {
   Semantics semantics;
   for (const xml_node element : file.root().children("group")) {
     Group group = read_group(element, tree);

@@ -4,9 +4,14 @@
 
 namespace kinescope {
 
+class XmlFile;
+
+/// Whether its name ends in .srdf or .srdf.xacro.
+bool is_srdf(const std::filesystem::path& path);
+
 /// The SRDF that belongs to a URDF: beside it, or in a sibling `srdf` or `config` folder, with the
 /// longest name that the URDF's starts with. Empty if there is none.
-std::filesystem::path find_srdf(const std::filesystem::path& urdf);
+std::filesystem::path find_srdf(const std::filesystem::path& urdf, bool may_be_xacro = false);
 
 struct Semantics {
   std::vector<Group> groups;
@@ -17,6 +22,6 @@ struct Semantics {
 };
 
 /// One SRDF often serves several variants of a robot, so names that the tree lacks are passed over.
-Semantics read_srdf(const std::filesystem::path& path, const Tree& tree);
+Semantics read_srdf(const XmlFile& file, const Tree& tree);
 
 }  // namespace kinescope

@@ -168,7 +168,12 @@ class Tidier {
     remove_all(link, "collision");
     for (xml_node visual = link.child("visual"); visual;) {
       const xml_node current = std::exchange(visual, visual.next_sibling("visual"));
-      if (!tidy_visual(current)) link.remove_child(current);
+      try {
+        if (tidy_visual(current)) continue;
+      } catch (const Error&) {
+        if (robot_has_visuals) throw;  // A collision shape's fault is its outline's problem.
+      }
+      link.remove_child(current);
     }
 
     const xml_node inertial = link.child("inertial");

@@ -3,6 +3,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <oneapi/tbb/parallel_for_each.h>
 
+#include <algorithm>
+
 #include "engine/io/files.hpp"
 #include "engine/robot/mesh_file.hpp"
 #include "engine/robot/primitives.hpp"
@@ -50,7 +52,7 @@ void read_resources(Resources& resources, const std::filesystem::path& urdf,
       const std::filesystem::path path = finder.find(name);
       resource.mesh.files = {path};
       if (resource.is_texture) {
-        resource.texture = std::make_shared<Image>(decode_image(read_file(path)));
+        resource.texture = decode_texture(read_file(path));
       } else {
         resource.mesh = read_mesh_file(path, package_paths);
       }
@@ -60,12 +62,16 @@ void read_resources(Resources& resources, const std::filesystem::path& urdf,
   });
 }
 
+glm::dmat4 transform_of(const Placement& placement, const glm::dvec3& scale) {
+  glm::dmat4 transform(placement.rotation);
+  transform[3] = {placement.translation, 1};
+  return glm::scale(transform, scale);
+}
+
 void add_visual(const urdf::Visual& visual, int link, Resources& resources, Robot& robot) {
   const urdf::Mesh* mesh = as_mesh(visual);
-  const auto [rotation, translation] = placement_of(visual.origin);
-  glm::dmat4 transform(rotation);
-  transform[3] = {translation, 1};
-  if (mesh != nullptr) transform = glm::scale(transform, vector_of(mesh->scale));
+  const glm::dmat4 transform = transform_of(
+      placement_of(visual.origin), mesh != nullptr ? vector_of(mesh->scale) : glm::dvec3(1));
 
   std::vector<MeshPart> parts =
       mesh != nullptr ? resources[mesh->filename].mesh.parts
@@ -78,6 +84,36 @@ void add_visual(const urdf::Visual& visual, int link, Resources& resources, Robo
       shape.texture = resources[material->texture_filename].texture;
     }
     if (!shape.indices.empty()) robot.visuals.push_back(std::move(shape));
+  }
+}
+
+Shape primitive_shape(const Solid& solid) {
+  if (solid.form == Form::box) return box_shape(solid.size);
+  return (solid.form == Form::cylinder ? cylinder_shape : capsule_shape)(solid.radius,
+                                                                         solid.length);
+}
+
+/// Those links' collision shapes. Their own problems are told where collisions need them.
+void add_stand_ins(const std::set<int>& links,
+                   const std::vector<std::filesystem::path>& package_paths, Robot& robot) {
+  std::vector<Outline> outlines = robot.outlines;
+  std::erase_if(outlines, [&](const Outline& outline) {
+    return !links.contains(outline.link) || outline.is_visual || !outline.problem.empty();
+  });
+  Resources meshes;
+  for (const Outline& outline : outlines) {
+    if (!outline.mesh_file.empty()) meshes.try_emplace(outline.mesh_file);
+  }
+  read_resources(meshes, robot.path, package_paths);
+  for (const Outline& outline : outlines) {
+    for (MeshPart part : outline.mesh_file.empty()
+                             ? std::vector<MeshPart>{{primitive_shape(outline.solid)}}
+                             : meshes[outline.mesh_file].mesh.parts) {
+      Shape shape{outline.link, std::move(part.shape.vertices), std::move(part.shape.indices),
+                  stand_in_colour};
+      transform_shape(shape, transform_of(outline.solid.placement, outline.mesh_scale));
+      if (!shape.indices.empty()) robot.visuals.push_back(std::move(shape));
+    }
   }
 }
 
@@ -102,18 +138,26 @@ void load_visuals(const urdf::ModelInterface& model,
     }
   }
   read_resources(resources, robot.path, package_paths);
-  for (const auto& [name, resource] : resources) {
-    for (const std::filesystem::path& file : resource.mesh.files)
-      robot.files.insert(std::filesystem::absolute(file).lexically_normal());
-    for (const ModelProblem& problem : resource.mesh.problems) {
-      for (const int link : resource.links) robot.problems.emplace_back(problem).link = link;
-    }
-  }
   for (int link = 0; link < std::ssize(robot.tree.links); ++link) {
     for (const auto& visual : model.getLink(robot.tree.links[link].name)->visual_array) {
       add_visual(*visual, link, resources, robot);
     }
   }
+  std::set<int> lost;
+  for (const auto& [name, resource] : resources) {
+    for (const std::filesystem::path& file : resource.mesh.files)
+      robot.files.insert(std::filesystem::absolute(file).lexically_normal());
+    for (const ModelProblem& problem : resource.mesh.problems) {
+      for (const int link : resource.links) {
+        robot.problems.emplace_back(problem).link = link;
+        if (resource.is_texture || std::ranges::count(robot.visuals, link, &Shape::link) > 0)
+          continue;
+        robot.problems.back().text += " An amber stand-in shows its link.";
+        lost.insert(link);
+      }
+    }
+  }
+  add_stand_ins(lost, package_paths, robot);
 }
 
 }  // namespace kinescope

@@ -5,6 +5,7 @@
 #include "engine/io/files.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/io/process.hpp"
+#include "engine/io/size_limit.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/resource_finder.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -73,6 +74,8 @@ Expansion expand_xacro(const fs::path& path, const LoadOptions& options) {
       python.send(found + '\n');
     }
     if (kind == "urdf") {
+      if (text->size() > most_xml_bytes)
+        throw Error("{}: it expands to over {:g} MB.", path.string(), most_xml_bytes / 1e6);
       expansion.urdf = *text;
       return expansion;
     }

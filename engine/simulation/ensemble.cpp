@@ -8,6 +8,7 @@
 
 #include "engine/robot/coordinates.hpp"
 #include "kernels/dynamics/model.hpp"
+#include "kernels/runtime/gpu_fault.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -65,6 +66,12 @@ std::vector<double> scattered_starts(const Scenario& scenario, unsigned seed) {
 
 std::unique_ptr<Kernel> compile(const Scenario& scenario, KernelConfig config) {
   config.batch = scenario.workspace.simulation.count;
+  if (config.device == Device::cuda) {
+    // Two states of its own, three snapshots for the window, and its other buffers.
+    const size_t rates = scenario.tree.velocity_count;
+    const size_t numbers = 5 * (scenario.tree.position_count + rates + 1) + 3 * rates + 2;
+    check_gpu_room(config.batch, numbers * size_of(config.precision), "robots");
+  }
   return rollout_entry(scenario.form)
       .prepare({scenario.tree, scenario.workspace.setup.tool}, config);
 }

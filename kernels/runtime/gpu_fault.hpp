@@ -14,6 +14,9 @@ struct GpuFault {
 
 [[noreturn]] void throw_gpu_fault(GpuFault fault);
 
+/// Throws a lack of memory, which says how many would fit, unless the GPU has room for them all.
+void check_gpu_room(size_t count, size_t bytes_each, std::string_view things);
+
 /// The first, on any thread, since the last call. Lack of memory gives way to a worse one.
 std::optional<GpuFault> take_gpu_fault();
 

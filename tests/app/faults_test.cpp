@@ -1,6 +1,7 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
@@ -9,6 +10,7 @@
 #include <thread>
 
 #include "app/cli/cli.hpp"
+#include "app/workbench/dropping.hpp"
 #include "app/workbench/navigator.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/npz.hpp"
@@ -80,7 +82,8 @@ TEST_CASE("A full disk loses nothing that was saved, and leaves no litter") {
   CHECK(cli::run({"inspect", fixture("gantry.urdf"), "--json"}, {full, err}) == 1);
 }
 
-TEST_CASE("A kill in the middle of a save leaves the earlier file") {
+TEST_CASE("A kill in the middle of a save leaves the earlier file, and no other") {
+  const bool is_archive = GENERATE(false, true);
   const ScratchFolder folder;
   WorkspaceFile file{Workspace(load_robot(fixture("gantry.urdf"))), {}, folder / "a.kinescope"};
   write_workspace(file);
@@ -90,13 +93,16 @@ TEST_CASE("A kill in the middle of a save leaves the earlier file") {
   if (child == 0) {
     std::ignore = std::signal(SIGXFSZ, [](int) { kill(getpid(), SIGKILL); });
     const ResourceLimit room(RLIMIT_FSIZE, 500);
-    write_workspace(file);
+    is_archive ? write_npz(file.path, {}, {{"names", Words(999, "name")}}) : write_workspace(file);
     _exit(0);
   }
   int status = 0;
   waitpid(child, &status, 0);
   CHECK(WTERMSIG(status) == SIGKILL);
   CHECK(read_workspace(file.path).workspace.setup.payload == 0);
+  const bool has_nameless_files =
+      close(open(folder.path().c_str(), O_TMPFILE | O_WRONLY, 0600)) == 0;
+  CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == (has_nameless_files ? 1 : 2));
   write_workspace(file);
   CHECK(read_workspace(file.path).workspace.setup.payload == 2);
 }
@@ -166,6 +172,46 @@ TEST_CASE("A command that the GPU fails gives the CPU's result", "[.mock-gpu]") 
     CHECK_FALSE(fs::exists(folder / "cuda.csv"));
   }
   CHECK_THAT(plan("cuda").err, says("out of memory. Ask less of the GPU"));
+}
+
+TEST_CASE("A folder of problems that the GPU fails gives the CPU's plans", "[.mock-gpu]") {
+  const char* planner = GENERATE("roadmap", "mppi");
+  const ScratchFolder folder;
+  for (const char* name : {"set/request1.yaml", "set/request2.yaml"}) {
+    folder.write(name, R"(start_state: {joint_state: {name: [x, y], position: [-0.5, 0.01]}}
+goal_constraints: [{joint_constraints: [{joint_name: x, position: 0.5}, {joint_name: y, position: 0.1}]}])");
+  }
+  const auto plan = [&](const char* device) {
+    return run({"plan", fixture("puck.urdf"), "--problems", folder / "set", "--scene",
+                folder.write("ball.xyz", "0 0.055 0\n"), "--planner", planner, "--device", device,
+                "-o", folder / device});
+  };
+  fail("");
+  REQUIRE(plan("cpu").status == 0);
+  for (const auto& [call, status] : faults) {
+    CAPTURE(planner, call);
+    fail(call, status);
+    const Outcome outcome = plan("auto");
+    CHECK_THAT(outcome.err, says("This runs on the CPU, as the GPU failed"));
+    REQUIRE(outcome.status == 0);
+    CHECK(read_file(folder / "auto/plan2.csv") == read_file(folder / "cpu/plan2.csv"));
+    fs::remove_all(folder / "auto");
+  }
+}
+
+TEST_CASE("An ensemble past the GPU's memory is refused with the largest count that fits",
+          "[.mock-gpu]") {
+  fail("");
+  const ScratchFolder folder;
+  const auto simulate = [&](size_t count, const char* device) {
+    return run({"simulate", "pendulum", "--count", std::to_string(count), "--duration", "0.001",
+                "--precision", "f64", "--device", device, "-o", folder / "a.npz"});
+  };
+  const std::string said = simulate(400'000, "cuda").err;
+  REQUIRE_THAT(said, says("400000 robots need") && says("room for "));
+  const size_t most = std::stoul(said.substr(said.find("room for ") + 9));
+  CHECK(simulate(most, "cuda").status == 0);
+  CHECK_THAT(simulate(most + 1, "cuda").err, says("room for "));
 }
 
 TEST_CASE("A window whose GPU fails from the start uses the CPU", "[.mock-gpu]") {
@@ -335,6 +381,29 @@ TEST_CASE("The window asks for each xacro argument by name") {
   user.press(ImGuiKey_R, ImGuiMod_Ctrl);
   CHECK_THAT(told(user), says("Reloaded"));
   CHECK(user.bench.robot().tree.links.at(0).name == "trunk");
+}
+
+TEST_CASE("Files that are dropped together are all taken, whatever their order") {
+  const ScratchFolder folder;
+  User user(fixture("puck.urdf"));
+  const std::string robot = folder.write("robot/chain.urdf", chain(2));
+  folder.edit("robot/chain.urdf", R"(<box size="0.1 0.1 0.1"/>)", R"(<mesh filename="hull.obj"/>)");
+  open_together(
+      user.bench,
+      {folder.write("ball.xyz", "5 5 5\n"), folder.write("notes.md", ""),
+       folder.write("robot/hull.obj", tetrahedron),
+       folder.write("scene.yaml", R"(world: {collision_objects: [{id: post,
+primitives: [{type: 2, dimensions: [0.1]}], primitive_poses: [{position: [4, 0, 0], orientation: [0, 0, 0, 1]}]}]})"),
+       folder.write("limits.yaml",
+                    "joint_limits: {j2: {has_velocity_limits: true, max_velocity: 0.25}}"),
+       folder.write("other.srdf", "<robot><group name='tip'><joint name='j2'/></group></robot>"),
+       robot, fixture("gantry.urdf")});
+  user.wait();
+  INFO(told(user));
+  CHECK(user.bench.robot().groups.at(0).name == "tip");
+  CHECK(user.bench.robot().limits.at(1).velocity == 0.25);
+  CHECK(join(user.bench.workspace.scene.objects, &SceneObject::name) == "post, ball");
+  CHECK_THAT(told(user), says("not opened: gantry.urdf, notes.md."));
 }
 
 // Reloading

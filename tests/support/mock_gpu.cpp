@@ -91,6 +91,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* code, const void*) {
   code->numRegs = 32;
   return outcome(__func__);
 }
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  *free = 50'000'000;
+  *total = size_t{1} << 30;
+  return outcome(__func__);
+}
 cudaError_t cudaMallocHost(void** data, size_t size) { return allocate(data, size, __func__); }
 cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t, cudaStream_t) {
   return allocate(data, size, __func__);
@@ -131,7 +136,6 @@ DOES_NOTHING(cudaEventDestroy, cudaEvent_t)
 DOES_NOTHING(cudaMemPoolSetAttribute, cudaMemPool_t, cudaMemPoolAttr, void*)
 DOES_NOTHING(cudaMemPoolGetAttribute, cudaMemPool_t, cudaMemPoolAttr, void*)
 DOES_NOTHING(cudaMemPoolDestroy, cudaMemPool_t)
-DOES_NOTHING(cudaMemGetInfo, size_t*, size_t*)
 DOES_NOTHING(cudaMemcpy2DAsync, void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind,
              cudaStream_t)
 DOES_NOTHING(cudaLibraryUnload, cudaLibrary_t)

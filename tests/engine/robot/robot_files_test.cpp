@@ -3,14 +3,19 @@
 
 #include <cstdlib>
 
+#include "engine/io/files.hpp"
 #include "engine/io/png.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/link_solids.hpp"
 #include "engine/robot/load_robot.hpp"
+#include "engine/robot/mesh_file.hpp"
 #include "engine/robot/resource_finder.hpp"
 #include "engine/robot/summary.hpp"
+#include "engine/robot/triangle_count.hpp"
+#include "kernels/collision/mesh.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/fuzz.hpp"
 
 namespace kinescope::test {
 namespace {
@@ -175,6 +180,133 @@ TEST_CASE("A mesh keeps its own materials, and finds textures that its exporter 
 
   folder.write("meshes/part.ply", ply("comment TextureFile skin.png\n"));
   CHECK(with_mesh(folder, "meshes/part.ply").visuals.at(0).texture);
+}
+
+TEST_CASE("TIFF and TGA textures have the pixels that Pillow wrote") {
+  const auto [name, width, height, channels] =
+      GENERATE(table<std::string, int, int, int>({{"lzw.tif", 64, 48, 4},
+                                                  {"plain.tif", 12, 5, 3},
+                                                  {"runs.tga", 12, 5, 4},
+                                                  {"plain.tga", 12, 5, 3}}));
+  CAPTURE(name);
+  std::vector<std::uint8_t> expected;
+  for (int i = 0; i < 4 * width * height; ++i) {
+    const int k = i % 4, x = i / 4 % width, y = i / 4 / width;
+    const int level = x < 8 ? 60 * k + y : (x * x + 7) * (y * y + k + 3) * 31 % 257;
+    expected.push_back(k < channels ? level % 256 : 255);
+  }
+  const std::string file = read_file(fixture("formats/" + name));
+  CHECK(decode_texture(file)->width == width);
+  CHECK(std::ranges::equal(decode_texture(file)->rgba, expected));
+  CHECK_THROWS_AS(decode_texture(file.substr(0, file.size() / 2)), Error);
+}
+
+/// Two triangles, each with a colour of its own.
+std::string painted_ply(std::string_view first, std::string_view second) {
+  return formatted(
+      "ply\nformat ascii 1.0\nelement vertex 6\nproperty float x\nproperty float y\n"
+      "property float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\n"
+      "element face 2\nproperty list uchar int vertex_indices\nend_header\n"
+      "0 0 0 {0}\n1 0 0 {0}\n0 1 0 {0}\n0 0 1 {1}\n1 0 1 {1}\n0 1 1 {1}\n3 0 1 2\n3 3 4 5\n",
+      first, second);
+}
+
+TEST_CASE("Vertices' colours are drawn, and stand over the URDF's unless they are all one") {
+  const ScratchFolder folder;
+  folder.write("part.ply", painted_ply("0 51 255", "255 102 0"));
+  const Robot robot = with_mesh(folder, "part.ply");
+  REQUIRE(robot.visuals.size() == 2);
+  for (const Shape& shape : robot.visuals) {
+    const bool is_first = shape.vertices.at(0).position.z == 0;
+    CHECK(glm::distance(shape.colour,
+                        is_first ? glm::vec4(0, 0.2, 1, 1) : glm::vec4(1, 0.4, 0, 1)) < 1e-6);
+  }
+  folder.write("part.ply", painted_ply("192 192 192", "192 192 192"));
+  CHECK(with_mesh(folder, "part.ply").visuals.at(0).colour == glm::vec4(1, 0, 0, 1));
+
+  // glTF's are linear, and 0.214 is sRGB's half.
+  folder.write("part.bin", bytes_of(corners) + bytes_of(faces) +
+                               bytes_of(std::array<float, 12>{0, 0.214, 1, 0, 0.214, 1, 0, 0.214, 1,
+                                                              0, 0.214, 1}));
+  folder.write("part.gltf", gltf);
+  folder.edit("part.gltf", R"("POSITION": 0)", R"("POSITION": 0, "COLOR_0": 2)");
+  folder.edit("part.gltf", R"("SCALAR"})", R"("SCALAR"},
+    {"bufferView": 0, "byteOffset": 96, "componentType": 5126, "count": 4, "type": "VEC3"})");
+  for (int i = 0; i < 2; ++i)
+    folder.edit("part.gltf", R"("byteLength": 96)", R"("byteLength": 144)");
+  CHECK(glm::distance(read_mesh_file(folder / "part.gltf").parts.at(0).shape.colour,
+                      glm::vec4(0, 0.5, 1, 1)) < 1e-3);
+}
+
+TEST_CASE("A text mesh's triangles are counted before it is parsed") {
+  const ScratchFolder folder;
+  std::string quads = obj();
+  for (int i = 0; i < 50'000; ++i) quads += "f 1/1  2/2 3/3 4/4 # a b\r\n";
+  CHECK(least_triangles(folder.write("a.obj", quads)) == 100'004);
+  CHECK(least_triangles(folder.write("a.dae", collada("Z_UP"))) == 4);
+  CHECK(least_triangles(folder.write("a.ply", ply())) == 4);
+
+  folder.edit("a.dae", "triangles count=\"4\"", "triangles count=\"20000001\"");
+  folder.edit("a.ply", "face 4", "face 20000001");
+  for (const char* name : {"a.dae", "a.ply"})
+    CHECK_THROWS_WITH(read_triangles(folder / name), says("more than 20000000 triangles"));
+}
+
+TEST_CASE("Changed meshes are read or refused, and those that are read can be drawn", "[fuzz]") {
+  const ScratchFolder folder;
+  folder.write("part.bin", bytes_of(corners) + bytes_of(faces));
+  folder.write("part.mtl", "newmtl blue\nKd 0 0 1\n");
+  const auto read = [](const fs::path& path) {
+    for (const auto& [shape, has_material] : read_mesh_file(path).parts) {
+      const auto is_sound = [&](std::uint32_t index) {
+        const Vertex& vertex = shape.vertices.at(index);
+        return std::isfinite(glm::length(glm::dvec3(vertex.position))) &&
+               std::abs(glm::length(vertex.normal) - 1) < 1e-3;
+      };
+      if (!std::ranges::all_of(shape.indices, is_sound)) FAIL_CHECK("A vertex is not sound.");
+    }
+    auto [vertices, triangles] = read_triangles(path);
+    const Mesh mesh(std::move(vertices), std::move(triangles));
+  };
+  const std::map<std::string, std::string> meshes{
+      {"part.obj",
+       "mtllib part.mtl\n" + obj("vt 0 0\nvn 0 0 1\nusemtl blue\n", "f {}/1/1 \\\n{}/2/1 {}//1\n")},
+      {"part.stl", binary_stl()},
+      {"part.ply", painted_ply("0 51 255", "255 102 0")},
+      {"part.dae", collada("Z_UP")},
+      {"part.gltf", std::string(gltf)}};
+  for (const auto& [name, bytes] : meshes) fuzz(folder.write(name, bytes), read);
+}
+
+TEST_CASE("Changed textures are read or refused", "[fuzz]") {
+  const ScratchFolder folder;
+  for (const std::string name : {"lzw.tif", "plain.tif", "runs.tga", "plain.tga"}) {
+    fuzz(folder.write(name, read_file(fixture("formats/" + name))), [](const fs::path& path) {
+      const auto image = decode_texture(read_file(path));
+      if (image->rgba.size() != size_t{4} * image->width * image->height)
+        FAIL_CHECK("Its pixels are not those of its size.");
+    });
+  }
+}
+
+TEST_CASE("A link that has lost all its visuals is drawn by its collision shapes, in amber") {
+  const ScratchFolder folder;
+  folder.write("hull.obj", obj());
+  const std::string shapes = red_visual("<mesh filename='lost.stl'/>") + R"(
+    <collision><origin xyz="0 0 -5"/><geometry><box size="1 2 4"/></geometry></collision>
+    <collision><geometry><mesh filename="hull.obj" scale="2 1 -1"/></geometry></collision>)";
+  const Robot robot = load_robot(folder.write(
+      "r.urdf", "<robot><link name='base'/>" + joint("j", "base", "", shapes) + "</robot>"));
+  CHECK(volume_of(robot) == Approx(8 + 2));
+  CHECK(visual_bounds(robot, link_poses_at(robot.tree, robot.home)).low.z == Approx(-7));
+  CHECK(std::ranges::count(robot.visuals, stand_in_colour, &Shape::colour) == 2);
+  CHECK_THAT(robot.warnings().at(0), says("lost.stl is not drawn") && says("amber"));
+}
+
+TEST_CASE("A faulty collision shape does not keep a robot with no visuals from opening") {
+  const Robot robot = with_joints(
+      joint("j", "base", "", "<collision><geometry><box size='1 2'/></geometry></collision>"));
+  CHECK_THAT(read_link_solids(robot).at(1).problem, says("needs 3 numbers"));
 }
 
 TEST_CASE("A visual that cannot be drawn is its link's problem, and the others are drawn") {

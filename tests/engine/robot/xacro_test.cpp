@@ -1,5 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <nlohmann/json.hpp>
+#include <sys/stat.h>
 
 #include "engine/io/text.hpp"
 #include "engine/robot/summary.hpp"
@@ -7,6 +8,7 @@
 #include "engine/workspace/workspace_file.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/fuzz.hpp"
 
 namespace kinescope::test {
 namespace {
@@ -73,12 +75,59 @@ TEST_CASE("A missing xacro argument is asked for by name") {
   CHECK_THAT(run({"inspect", kit.arm, "--arg", "link"}).err, says("NAME=VALUE"));
 }
 
+TEST_CASE("An SRDF may be xacro, and is run unasked only for a robot that is xacro too") {
+  const ScratchFolder folder;
+  const std::string links = R"(<link name="a"/><link name="b"/>
+    <joint name="j" type="continuous"><parent link="a"/><child link="b"/></joint>)";
+  const std::string srdf = folder.write("config/arm.srdf.xacro", xacro(R"x(
+    <xacro:arg name="group" default="all"/><group name="$(arg group)"><joint name="j"/></group>
+    <group_state name="home" group="$(arg group)"><joint name="j" value="${3 / 4}"/></group_state>)x"));
+  const Robot robot = load_robot(folder.write("urdf/arm.urdf.xacro", xacro(links)),
+                                 {.arguments = {{"group", "limb"}}});
+  CHECK(robot.groups.at(0).name == "limb");
+  CHECK(robot.home == std::vector{0.75});
+  CHECK(robot.files.contains(srdf));
+  CHECK_THAT(join(robot.warnings()), !says("argument"));
+
+  const std::string plain = folder.write("urdf/arm.urdf", "<robot>" + links + "</robot>");
+  CHECK(load_robot(plain).groups.empty());
+  CHECK(load_robot(plain, {.srdf = srdf}).groups.at(0).name == "all");
+  CHECK_THROWS_WITH(load_robot(srdf), says("only adds to a robot"));
+}
+
+TEST_CASE("Changed xacro is expanded or refused", "[fuzz]") {
+  const Kit kit;
+  const auto load = [&](const std::filesystem::path&) {
+    try {
+      load_robot(kit.arm,
+                 {.settles_home = false, .arguments = {{"model", "heavy"}, {"link", "a"}}});
+    } catch (const Error& error) {
+      CHECK_THAT(error.what(), !says("did not finish"));
+      throw;
+    }
+  };
+  for (const char* name : {"urdf/arm.urdf.xacro", "parts/body.xacro"})
+    fuzz(kit / formatted("kit main/{}", name), load, 20);
+}
+
+TEST_CASE("Xacro that never ends is stopped", "[.slow]") {
+  const ScratchFolder folder;
+  REQUIRE(mkfifo((folder / "silent.yaml").c_str(), 0600) == 0);
+  CHECK_THROWS_WITH(load_robot(folder.write(
+                        "r.xacro", xacro("<link name='${xacro.load_yaml(\"silent.yaml\")}'/>"))),
+                    says("30 s"));
+}
+
 TEST_CASE("Xacro that cannot be expanded is refused with the cause") {
   const auto [inside, cause] = GENERATE(table<std::string, std::string>({
       {"<xacro:include filename='$(find hand)/hand.xacro'/>", "no package 'hand'"},
       {"<xacro:include filename='cut.xacro'/>", "cut.xacro:2: this is not well-formed XML"},
       {"<xacro:if value='1'><link name='${lenght}'/></xacro:if>", "lenght"},
       {"<xacro:macro name='m'><xacro:m/></xacro:macro><xacro:m/>", "uses itself"},
+      {"<xacro:if value='${\"a\" * 3 * 2**30}'/>", "over 2 GB"},
+      {"<xacro:if value='1'><link name='${\"a\" * 21 * 10**6}'/></xacro:if>", "over 20 MB"},
+      {"<xacro:if value='${open(\"cut.xacro\")}'/>", "'open' is not defined"},
+      {"<xacro:if value='${pi.__class__}'/>", "invalid name"},
       {"<xacro:macro name='m'><link name='a'/></xacro:macro>", "makes no links"},
       {"<xacro:if value='1'><link name='a'/><link name='b'/></xacro:if>", "r.urdf: link 'b'"},
   }));

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace kinescope {
+
+/// How many triangles an OBJ, COLLADA or PLY file has at least, found at the speed of reading it.
+/// Zero for other files.
+double least_triangles(const std::filesystem::path& path);
+
+}  // namespace kinescope
