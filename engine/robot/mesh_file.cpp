@@ -16,6 +16,7 @@
 #include "engine/io/size_limit.hpp"
 #include "engine/io/tga.hpp"
 #include "engine/io/tiff.hpp"
+#include "engine/robot/mesh_guard.hpp"
 #include "engine/robot/obj_tidy.hpp"
 #include "engine/robot/resource_finder.hpp"
 #include "engine/robot/triangle_count.hpp"
@@ -85,6 +86,7 @@ const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
                         std::set<fs::path>& files) {
   check_file_size(path, most_mesh_bytes, "a mesh");
   check_triangle_count(least_triangles(path));
+  check_safe_to_import(path);
   // SolidWorks writes just the 80 bytes of a header for a link that has no shape.
   if (std::error_code absent; extension_of(path) == ".stl" && fs::file_size(path, absent) <= 84)
     throw Error("it has no triangles");

@@ -16,6 +16,7 @@
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/fuzz.hpp"
+#include "tests/support/resource_limit.hpp"
 
 namespace kinescope::test {
 namespace {
@@ -250,6 +251,17 @@ TEST_CASE("A text mesh's triangles are counted before it is parsed") {
   folder.edit("a.ply", "face 4", "face 20000001");
   for (const char* name : {"a.dae", "a.ply"})
     CHECK_THROWS_WITH(read_triangles(folder / name), says("more than 20000000 triangles"));
+}
+
+TEST_CASE("A mesh on which the importer would fill the memory is refused") {
+  const ScratchFolder folder;
+  const auto cap = ResourceLimit::on_memory(rlim_t{1} << 30);
+  folder.write("a.dae", collada("Z_UP"));
+  folder.edit("a.dae", "<p>1 ", "<p>1.0 ");
+  CHECK_THROWS_WITH(read_triangles(folder / "a.dae"), says("whole numbers"));
+  folder.write("a.ply", ply());
+  folder.edit("a.ply", "vertex 4", "vertex 2000000000");
+  CHECK_THROWS_WITH(read_triangles(folder / "a.ply"), says("its header says"));
 }
 
 TEST_CASE("Changed meshes are read or refused, and those that are read can be drawn", "[fuzz]") {

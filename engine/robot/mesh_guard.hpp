@@ -1,0 +1,10 @@
+#pragma once
+
+#include <filesystem>
+
+namespace kinescope {
+
+/// Throws Error at the faults in a mesh's file on which assimp would take all the memory there is.
+void check_safe_to_import(const std::filesystem::path& path);
+
+}  // namespace kinescope
