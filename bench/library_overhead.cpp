@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/robot/load_robot.hpp"
+#include "engine/motion/workspace.hpp"
 #include "kernels/runtime/cuda_check.hpp"
 #include "kernels/runtime/registry.hpp"
 #include "library/api.hpp"
@@ -61,8 +61,9 @@ void time_on_cpu(const api::Robot& robot, const char* name) {
   api::Operation operation = api::Context().prepare(robot, name, {.batch = 1});
   const Arrays arrays(operation, 1, api::Memory::host);
 
-  const kinescope::Robot own = kinescope::load_robot("panda", {.visuals = false});
-  const auto kernel = kinescope::find_kernel(name).prepare({own.tree, own.tool}, {.batch = 1});
+  const kinescope::Workspace own(kinescope::load_robot("panda", {.visuals = false}));
+  const auto kernel =
+      kinescope::find_kernel(name).prepare({own.tree(), own.setup.tool}, {.batch = 1});
   std::vector<const void*> inputs;
   std::vector<void*> outputs;
   std::ranges::transform(arrays.inputs, std::back_inserter(inputs), &api::Input::data);

@@ -91,7 +91,8 @@ enum class Memory { host, device };
 template <class Void>
 struct View {
   /// Of a std::vector, a std::array, a std::span, an Eigen matrix or the like.
-  template <class Numbers, class = decltype(std::data(std::declval<Numbers&>()))>
+  template <class Numbers, class = std::enable_if_t<
+                               std::is_pointer_v<decltype(std::data(std::declval<Numbers&>()))>>>
   View(Numbers&& numbers) : View(std::data(numbers), std::size(numbers)) {}
 
   template <class Number>
