@@ -113,7 +113,7 @@ Interface::Interface(Workbench& bench, std::function<void()> wake)
           {"Limits", [this] { draw_limits_panel(bench_); }},
           {"Problems", [this] { problems_.draw(bench_, reloader_); }},
           {"Matrices", [this] { matrices_.draw(bench_); }},
-          {"Kernels", [this] { draw_kernels_panel(bench_); }},
+          {"Kernels", [this] { draw_kernels_panel(bench_, header_); }},
           {"Tuner", [this] { tuner_.draw(bench_); }},
           {"Profiler", [this] { profiler_.draw(bench_); }},
           {"GPU", [this] { gpu_.draw(bench_); }}} {

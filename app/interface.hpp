@@ -4,6 +4,7 @@
 #include "app/panels/compare_panel.hpp"
 #include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
+#include "app/panels/header_dialog.hpp"
 #include "app/panels/matrices_panel.hpp"
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
@@ -73,6 +74,7 @@ class Interface {
   Viewport viewport_;
   MenuBar menu_bar_;
   ExportDialog exporter_;
+  HeaderDialog header_;
   CollisionPanel collision_;
   SensorsPanel sensors_;
   Plots plots_;

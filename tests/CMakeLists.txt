@@ -26,3 +26,4 @@ set_tests_properties("A GPU that fails" PROPERTIES
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)
 
 include(outside/library.cmake)
+include(outside/header.cmake)

@@ -33,6 +33,7 @@ class Parser {
     add_screenshot();
     add_bench();
     add_tune();
+    add_generate();
     add_window_options(app_);
   }
 
@@ -313,15 +314,50 @@ class Parser {
     add_problem_options(app);
   }
 
-  void add_problem_options(CLI::App& app) {
-    app.option_defaults()->group("Problem");
-    app.add_option("KERNEL", options_.kernels, "All, unless given");
-    app.add_option("--robot", options_.robot, "The Panda, unless given")->type_name("ROBOT");
-    app.add_option("--batch", options_.batches, "Items in a launch")
+  void add_generate() {
+    CLI::App& app =
+        add_command("generate", generate, "Write kernels as a self-contained CUDA header");
+    add_robot(app)->required();
+    app.add_option("OPERATION", options_.kernels,
+                   "Of `kinescope kernels`; the usual ten unless given");
+    add_output(app, "A .cuh");
+    app.add_option("--namespace", options_.name_space, "The robot's name unless given")
+        ->type_name("NAME");
+    add_batch_option(app,
+                     "The sizes that launchers suit; 1024, 65536 and those tuned unless given");
+    add_layout_option(app);
+    add_convention_option(app, options_);
+    app.add_flag("--wrench", "Dynamics also take a wrench at the --frame");
+    const auto add_number = [&](const std::string& name, const char* help) {
+      const auto set = [this, name](double value) { options_.numbers[name] = value; };
+      app.add_option_function<double>("--" + name, set, help)->check(between(0, 1e6));
+    };
+    add_number("dt", "The seconds of step, its derivatives and rollout");
+    add_number("margin", "For collision costs; 0.05 m unless given");
+    add_number("relaxation", "For barriers; 1e-6 unless given");
+    add_field_options(app, options_);
+    add_robot_options(app, options_);
+  }
+
+  void add_batch_option(CLI::App& app, const char* help) {
+    app.add_option("--batch", options_.batches, help)
         ->option_text("N,...")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(between(1, 1e12));
+  }
+
+  void add_layout_option(CLI::App& app) {
+    add_choice(app, "--layout", options_.layout,
+               {{"batch-first", Layout::batch_first}, {"batch-last", Layout::batch_last}},
+               "batch-last is a structure of arrays");
+  }
+
+  void add_problem_options(CLI::App& app) {
+    app.option_defaults()->group("Problem");
+    app.add_option("KERNEL", options_.kernels, "All, unless given");
+    app.add_option("--robot", options_.robot, "The Panda, unless given")->type_name("ROBOT");
+    add_batch_option(app, "Items in a launch");
     app.add_option("--shape", options_.item_shape,
                    "Of a vector kernel's row, or an image's channels")
         ->option_text("N[,N]")
@@ -339,9 +375,7 @@ class Parser {
         app, "--memory", options_.timing.memory,
         {{"device", Memory::device}, {"pinned", Memory::pinned}, {"pageable", Memory::pageable}},
         "Where the arrays are. From host memory, a GPU's times include the transfers");
-    add_choice(app, "--layout", options_.layout,
-               {{"batch-first", Layout::batch_first}, {"batch-last", Layout::batch_last}},
-               "batch-last is a structure of arrays");
+    add_layout_option(app);
 
     add_convention_option(app, options_);
     app.add_flag("--live-parameters", options_.live_parameters,

@@ -27,6 +27,7 @@ void devices(const Options& options, const Console& console);
 void kernels(const Options& options, const Console& console);
 void bench(const Options& options, const Console& console);
 void tune(const Options& options, const Console& console);
+void generate(const Options& options, const Console& console);
 
 /// What trajectory, convert and sense share.
 WorkspaceFile workspace_to_export(const Options& options);

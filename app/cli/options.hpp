@@ -103,6 +103,10 @@ struct Options {
   bool measure = false;
   unsigned seed = 0;
 
+  // Generated headers
+  std::optional<std::string> name_space;
+  std::map<std::string, double> numbers;  ///< By kernels' `number_name`.
+
   // Window
   std::vector<int> size{1600, 1000};
   float scale = 1;

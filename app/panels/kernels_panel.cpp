@@ -2,6 +2,7 @@
 #include <imgui_stdlib.h>
 
 #include "app/panels/experiment_controls.hpp"
+#include "app/panels/header_dialog.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/roofline.hpp"
 #include "app/ui/formats.hpp"
@@ -109,7 +110,7 @@ void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
 
 }  // namespace
 
-void draw_kernels_panel(Workbench& bench) {
+void draw_kernels_panel(Workbench& bench, HeaderDialog& header) {
   Lab& lab = bench.lab;
   const std::optional<Reading>& reading = lab.reading();
   const Ceilings ceilings = lab.ceilings().value_or(Ceilings{});
@@ -119,8 +120,13 @@ void draw_kernels_panel(Workbench& bench) {
       draw();
     };
   };
+  const auto draw_launch = [&] {
+    if (ui::button("Generate header…", true, -FLT_MIN)) header.show(bench);
+    ui::tooltip("Write kernels, as they are tuned, in one header for a program of your own.");
+    draw_launch_controls(bench, reading);
+  };
   ui::columns({{1.1F, under("Problem", [&] { draw_problem_controls(bench); })},
-               {0.85F, under("Launch", [&] { draw_launch_controls(bench, reading); })},
+               {0.85F, under("Launch", draw_launch)},
                {1.2F, under("Measured",
                             [&] {
                               if (reading) draw_reading(lab, *reading, ceilings);
@@ -128,6 +134,7 @@ void draw_kernels_panel(Workbench& bench) {
                {1.3F, under("Roofline", [&] {
                   if (reading) draw_roofline(*reading, lab.pinned, ceilings);
                 })}});
+  header.draw(bench);
 }
 
 }  // namespace kinescope

@@ -1,7 +1,7 @@
 #include "kernels/dynamics/sheet_entry.hpp"
 
+#include "kernels/portable/blueprint.hpp"
 #include "kernels/trace/sheet_kernel.hpp"
-#include "kernels/trace/sheet_source.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope {
@@ -34,9 +34,7 @@ KernelEntry sheet_entry(KernelEntry entry, trace::Sheet (*record)(dynamics::Reco
     config.tuning->method = method;
     return *config.tuning;
   };
-  entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
-    return emit_sheet_cuda(traced(subject, config), config);
-  };
+  entry.cuda_source = portable::source_step(traced);
   entry.build = [=](const Subject& subject, KernelConfig config) {
     config.layout = Layout::batch_first;
     if (config.device == Device::cuda) return make_cuda_kernel(traced(subject, config), config);

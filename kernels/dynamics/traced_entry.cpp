@@ -3,8 +3,8 @@
 #include <numbers>
 
 #include "kernels/dynamics/inverse_mass.hpp"
+#include "kernels/portable/blueprint.hpp"
 #include "kernels/runtime/error.hpp"
-#include "kernels/trace/cuda_kernel.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope {
@@ -66,9 +66,10 @@ KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
     tuning.method = dynamics::usual_method(subject.tree);
     return tuning;
   };
-  entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
-    return emit_cuda(lower(*traced(subject, config), config), config).request;
-  };
+  entry.cuda_source =
+      portable::source_step([=](const Subject& subject, const KernelConfig& config) {
+        return lower(*traced(subject, config), config);
+      });
   entry.build = [=](const Subject& subject, const KernelConfig& config) {
     return compile(*traced(subject, config), config);
   };

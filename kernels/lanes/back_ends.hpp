@@ -22,7 +22,12 @@ inline size_t width_of(const std::vector<Port>& ports) {
 enum Variant { in_shared, in_local };
 
 Tuning default_gpu_tuning(const Plan& plan);
-trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config);
+/// What the code over lanes calls a query.
+std::string_view function_of(Query query);
+/// If the source is to follow `records_text` and a record of its own, `world` names that. The
+/// kernel otherwise takes its record as an argument.
+trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config,
+                              std::string_view world = {});
 std::unique_ptr<Kernel> make_gpu_kernel(Plan plan, const Subject& subject,
                                         const KernelConfig& config);
 std::unique_ptr<Kernel> make_cpu_kernel(Plan plan, const Subject& subject,

@@ -16,21 +16,10 @@ constexpr std::string_view item_text =
 #include "kernels/lanes/thread_item.cuh.inc"
     ;
 
-constexpr std::string_view queries_text =
-#include "kernels/collision/clearance.cuh.inc"
-#include "kernels/field/potential.cuh.inc"
-    ;
-
-std::string_view function_of(Query query) {
-  return std::array{
-      "find_verdict",   "find_motion_verdict", "find_clearance",   "find_cost",
-      "find_potential", "find_joint_field",    "find_cost_hessian"}[static_cast<size_t>(query)];
-}
-
 size_t placed_count(const Plan& plan) { return plan.placing.body.results.size(); }
 size_t uniform_count(const Plan& plan) { return plan.placing.prologue.results.size() + 1; }
 
-std::string kernel_text(const Plan& plan) {
+std::string kernel_text(const Plan& plan, std::string_view record) {
   const Signature& signature = plan.signature;
   const auto moves = [](const std::vector<Port>& ports, std::string_view verb,
                         std::string_view side, size_t row) {
@@ -48,7 +37,7 @@ extern "C" __global__ void {}(const __grid_constant__ Arguments arguments) {{
     Real inputs[{}], outputs[{}], placed[places_in_shared ? 1 : placed_count + 1];
 {}
     Work work{{inputs, places_in_shared ? shared_rows() : placed, outputs, !item.is_spare(), {{arguments}}}};
-    {}(arguments.record, work);
+    {}({}, work);
     if (staged) __syncwarp();
 {}  }});
   arguments.call.announce();
@@ -56,7 +45,8 @@ extern "C" __global__ void {}(const __grid_constant__ Arguments arguments) {{
 )",
                    entry_name(signature.name), 1 + width_of(signature.inputs),
                    width_of(signature.outputs), moves(signature.inputs, "read", "inputs", 1),
-                   function_of(plan.recipe.query), moves(signature.outputs, "write", "outputs", 0));
+                   function_of(plan.recipe.query), record,
+                   moves(signature.outputs, "write", "outputs", 0));
 }
 
 class CudaKernel final : public GpuKernel {
@@ -111,7 +101,14 @@ Tuning default_gpu_tuning(const Plan& plan) {
           .variant = in_local};
 }
 
-trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
+std::string_view function_of(Query query) {
+  return std::array{
+      "find_verdict",   "find_motion_verdict", "find_clearance",   "find_cost",
+      "find_potential", "find_joint_field",    "find_cost_hessian"}[static_cast<size_t>(query)];
+}
+
+trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config,
+                              std::string_view world) {
   const Signature& signature = plan.signature;
   size_t widest = 0;
   for (const auto* ports : {&signature.inputs, &signature.outputs})
@@ -120,18 +117,21 @@ trace::CudaSource cuda_source(const Plan& plan, const KernelConfig& config) {
   const bool is_staged = uses_shared && config.layout == Layout::batch_first && widest <= 64;
   const size_t pitch = uses_shared ? std::max(placed_count(plan), is_staged ? widest | 1 : 0) : 0;
 
+  const bool takes_record = world.empty();
+  const std::string record = formatted("  {}Record<Real> record;\n",
+                                       plan.recipe.query == Query::potential ? "Field" : "World");
   const std::string arguments = formatted(
       "struct Arguments {{\n  Call call;\n  const Given* inputs[{}];\n  Stored* outputs[{}];\n"
-      "  {}Record<Real> record;\n  Real uniforms[{}];\n}};\n"
+      "{}  Real uniforms[{}];\n}};\n"
       "constexpr int placed_count = {};\nconstexpr bool places_in_shared = {};\n",
-      signature.inputs.size(), signature.outputs.size(),
-      plan.recipe.query == Query::potential ? "Field" : "World", uniform_count(plan),
-      placed_count(plan), uses_shared);
+      signature.inputs.size(), signature.outputs.size(), takes_record ? record : "",
+      uniform_count(plan), placed_count(plan), uses_shared);
   CompileRequest request = gpu_source(
       config, formatted("{}{}{}{}{}{}{}{}{}", trace::item_mover_source(config, is_staged, pitch),
-                        records_text, arguments,
+                        takes_record ? records_text : "", arguments,
                         trace::function_source(plan.placing, "place_item", config.fast_math),
-                        thread_text, item_text, collision_text, queries_text, kernel_text(plan)));
+                        thread_text, item_text, collision_text, queries_text,
+                        kernel_text(plan, takes_record ? "arguments.record" : world)));
   request.is_relaxed = true;
   return {std::move(request), pitch * size_of(plan.placing.precision)};
 }

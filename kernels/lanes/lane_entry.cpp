@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/model.hpp"
 #include "kernels/lanes/back_ends.hpp"
+#include "kernels/portable/blueprint.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
 namespace kinescope::lanes {
@@ -35,9 +36,7 @@ KernelEntry lane_entry(KernelEntry entry, const Recipe& recipe) {
     if (config.device == Device::cpu) return Tuning{.threads = config.most_threads()};
     return default_gpu_tuning(plan(subject, config));
   };
-  entry.cuda_source = [=](const Subject& subject, const KernelConfig& config) {
-    return cuda_source(plan(subject, config), config).request;
-  };
+  entry.cuda_source = portable::source_step(plan);
   entry.build = [=](const Subject& subject, const KernelConfig& config) {
     const auto make = config.device == Device::cuda ? make_gpu_kernel : make_cpu_kernel;
     return make(plan(subject, config), subject, config);

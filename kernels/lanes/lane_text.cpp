@@ -24,6 +24,11 @@ const std::string_view collision_text =
 #include "kernels/collision/shortlist.cuh.inc"
 #include "kernels/collision/verdicts.cuh.inc"
     ;
+
+const std::string_view queries_text =
+#include "kernels/collision/clearance.cuh.inc"
+#include "kernels/field/potential.cuh.inc"
+    ;
 // clang-format on
 
 }  // namespace kinescope::lanes

@@ -10,5 +10,7 @@ extern const std::string_view records_text;
 extern const std::string_view thread_text;
 /// Up to the verdicts. It needs `placed_stride` and `Placer`.
 extern const std::string_view collision_text;
+/// Clearances, costs and fields.
+extern const std::string_view queries_text;
 
 }  // namespace kinescope::lanes

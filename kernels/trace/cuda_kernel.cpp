@@ -3,6 +3,7 @@
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/trace/item_source.hpp"
+#include "kernels/trace/launch_shapes.hpp"
 #include "kernels/trace/team_source.hpp"
 #include "kernels/trace/traced_kernel.hpp"
 
@@ -29,17 +30,13 @@ class CudaKernel final : public GpuKernel {
   }
 
  private:
-  /// A multiprocessor's shared memory is split among as many blocks as its registers allow.
   void size_teams() {
     const GpuInfo& gpu = selected_gpu();
     const int threads = tuning().block_x;
     const int fitting = occupancy_of({1, threads, 1, shared_bytes_an_item_}).resident_blocks;
-    const size_t blocks =
-        std::max(tuning().grid > 0 ? std::min(tuning().grid, fitting) : fitting, 1);
-    const size_t room =
-        std::min(gpu.shared_bytes / blocks - gpu.reserved_shared_bytes, shared_room(tuning()));
-    most_items_a_team_ = std::clamp<size_t>(room / shared_bytes_an_item_, 1, threads);
-    teams_at_once_ = blocks * gpu.multiprocessors;
+    teams_ = teams_for(gpu.multiprocessors,
+                       {gpu.shared_bytes, gpu.reserved_shared_bytes, shared_room(tuning())},
+                       fitting, tuning().grid, threads, shared_bytes_an_item_);
   }
 
   LaunchShape shape_for(const Arguments& arguments) const override {
@@ -49,14 +46,7 @@ class CudaKernel final : public GpuKernel {
       return {blocks_for(count, threads * tuning().items), threads, 1,
               threads * shared_bytes_an_item_};
     }
-    // The smallest teams that need no more waves than the largest would.
-    const auto enough = [](size_t work, size_t each) {
-      return std::max<size_t>((work + each - 1) / each, 1);
-    };
-    size_t items =
-        enough(count, teams_at_once_ * enough(count, teams_at_once_ * most_items_a_team_));
-    // Past two to a multiprocessor, teams slow each other's serial work more than they gain.
-    items = std::max(items, std::min(enough(count, 2 * multiprocessors()), most_items_a_team_));
+    const size_t items = teams_.items_for(count);
     return {enough(count, items), threads, 1, items * shared_bytes_an_item_};
   }
 
@@ -70,8 +60,7 @@ class CudaKernel final : public GpuKernel {
 
   LiveProgram program_;
   size_t shared_bytes_an_item_;
-  size_t most_items_a_team_ = 1;
-  size_t teams_at_once_ = 1;
+  Teams teams_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "kernels/runtime/gpu_kernel.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/trace/cuda_kernel.hpp"
+#include "kernels/trace/launch_shapes.hpp"
 #include "kernels/trace/sheet_kernel.hpp"
 #include "kernels/trace/sheet_source.hpp"
 #include "kernels/trace/traced_kernel.hpp"
@@ -12,14 +13,6 @@ namespace kinescope::trace {
 namespace {
 
 const std::vector<int> item_counts{1, 2, 3, 5, 7, 10, 13, 16, 32, 64, 128};
-
-size_t enough(size_t work, size_t each) { return (work + each - 1) / each; }
-
-size_t shared_bytes(const SheetProgram& sheet, const Tuning& tuning) {
-  return tuning.variant == terms_shared
-             ? tuning.items * sheet.term_count() * size_of(sheet.tail.precision)
-             : 0;
-}
 
 class Tail final : public GpuKernel {
  public:
@@ -30,11 +23,10 @@ class Tail final : public GpuKernel {
         shared_bytes_(shared_bytes(sheet, tuning())) {}
 
  private:
-  /// While multiprocessors would idle, blocks share an item's lanes.
   LaunchShape shape_for(const Arguments& arguments) const override {
     const size_t jobs = blocks_for(arguments.count, tuning().items) * sections_;
-    const size_t wanted = enough(multiprocessors() * 1024 / tuning().block_x, jobs);
-    return {jobs * enough(turns_, enough(turns_, wanted)), tuning().block_x, 1, shared_bytes_};
+    const int threads = tuning().block_x;
+    return {sheet_blocks(multiprocessors(), jobs, turns_, threads), threads, 1, shared_bytes_};
   }
   void write_extras(const Arguments& /*arguments*/, std::byte* /*place*/) override {}
   bool scatters() const override { return true; }
@@ -43,15 +35,6 @@ class Tail final : public GpuKernel {
   size_t turns_;
   size_t shared_bytes_;
 };
-
-KernelConfig config_for_head(const Program& head, KernelConfig config) {
-  const int shared = config.tuning->shared;
-  config.output = head.precision;
-  config.over_bus = false;
-  config.tuning = team_tuning(signature_of(head), config);
-  config.tuning->shared = shared;
-  return config;
-}
 
 /// Two launches, with the terms in global memory between them.
 class CudaSheet final : public Kernel, public FixedScratch {
@@ -117,6 +100,21 @@ class CudaSheet final : public Kernel, public FixedScratch {
 };
 
 }  // namespace
+
+size_t shared_bytes(const SheetProgram& sheet, const Tuning& tuning) {
+  return tuning.variant == terms_shared
+             ? tuning.items * sheet.term_count() * size_of(sheet.tail.precision)
+             : 0;
+}
+
+KernelConfig config_for_head(const Program& head, KernelConfig config) {
+  const int shared = config.tuning->shared;
+  config.output = head.precision;
+  config.over_bus = false;
+  config.tuning = team_tuning(signature_of(head), config);
+  config.tuning->shared = shared;
+  return config;
+}
 
 std::unique_ptr<Kernel> make_cuda_kernel(const SheetProgram& sheet, const KernelConfig& config) {
   check_shared_bytes(sheet.head.name, shared_bytes(sheet, *config.tuning), *config.tuning);

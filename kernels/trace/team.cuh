@@ -11,7 +11,7 @@ struct Place {
   /// Points PTX's `cells` at them. The compiler cannot know that the last term is zero, so after
   /// each call it reads cells again, where it would keep their numbers in registers and spill
   /// those.
-  void find_cells(unsigned time) const {
+  __forceinline__ void find_cells(unsigned time) const {
     const unsigned address = __cvta_generic_to_shared(cells) + 16 * time * unsigned(count >> 62);
     asm volatile("mov.b32 cells, %0;" ::"r"(address) : "memory");
   }
