@@ -23,6 +23,7 @@ const std::map<std::string, std::pair<const char*, const char*>> knob_words{
      {"Registers", "The most that a thread may use. What does not fit spills to memory."}},
     {"variant", {"Variant", "Whether numbers are reordered in shared memory."}},
     {"shared", {"Shared", "The most KiB of shared memory that a block may use."}},
+    {"method", {"Method", "Factorise the mass matrix, or use the articulated body algorithm."}},
     {"threads", {"Threads", "CPU threads."}},
     {"tile", {"Tile", "Items that a thread works on together."}}};
 

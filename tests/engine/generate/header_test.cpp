@@ -270,10 +270,12 @@ TEST_CASE("The Kernels tab writes the command's header") {
   user.enter(folder / "window");
   Words operations;
   for (const KernelEntry& entry : registry()) {
-    if (entry.name == "position" || entry.name == "step" || std::ranges::count(usual_operations(), entry.name) > 0)
+    if (entry.name == "position" || entry.name == "step" ||
+        std::ranges::count(usual_operations(), entry.name) > 0)
       operations.push_back(entry.name);
   }
-  succeed(Words{"generate", "pendulum", "--dt", "0.02", "--device", "cpu", "-o", folder / "command.cuh"} +
+  succeed(Words{"generate", "pendulum", "--dt", "0.02", "--device", "cpu", "-o",
+                folder / "command.cuh"} +
           operations);
   CHECK((read_file(folder / "window.cuh") == read_file(folder / "command.cuh")));
 }
