@@ -106,8 +106,8 @@ void time_on_gpu(const api::Robot& robot, const char* name) {
   api::Operation operation =
       api::Context({.device = api::Device::cuda})
           .prepare(robot, name, {.memory = api::Memory::device, .batch = batch});
-  const std::array sets{Arrays(operation, batch, api::Memory::device),
-                        Arrays(operation, batch, api::Memory::device)};
+  std::vector<Arrays> sets;  // More than the library remembers.
+  while (sets.size() < 16) sets.emplace_back(operation, batch, api::Memory::device);
   cudaStream_t stream = nullptr;
   CUDA_CHECK(cudaStreamCreate, &stream);
   const auto launch = [&](size_t set) {
@@ -118,10 +118,10 @@ void time_on_gpu(const api::Robot& robot, const char* name) {
   const Work same = [&] { launch(0); };
   const Work bare = bare_launch(same, stream);
 
-  const auto queued = time_each({bare, same, [&] { launch(++turn % 2); }}, 50, wait);
+  const auto queued = time_each({bare, same, [&] { launch(++turn % sets.size()); }}, 50, wait);
   const auto whole = time_each({[&] { bare(), wait(); }, [&] { same(), wait(); }}, 5, wait);
   std::printf(
-      "%-28s to queue: bare %.2f us, library %.2f us, on other arrays each time %.2f us. "
+      "%-28s to queue: bare %.2f us, library %.2f us, on new addresses %.2f us. "
       "To finish: bare %.2f us, library %.2f us\n",
       name, queued[0], queued[1], queued[2], whole[0], whole[1]);
 }

@@ -94,7 +94,7 @@ size_t Arrays::find_batch() const {
 }
 
 void Arrays::check(Slot& slot, size_t batch) const {
-  const auto& [port, width, number_bytes, given, last_located] = slot;
+  const auto& [port, width, number_bytes, given, located] = slot;
   const bool is_on_host = memory_ == Memory::host;
   if (given.size != (port.batch_axis ? batch : 1) * width) {
     refuse("{}: '{}' has {} numbers, and needs shape {}, which is {}.", operation_, port.name,
@@ -110,9 +110,10 @@ void Arrays::check(Slot& slot, size_t batch) const {
   if (given.data == nullptr) refuse("{}: '{}' is a null pointer.", operation_, port.name);
   if ((slot.address() & (alignment - 1)) != 0)
     refuse("{}: '{}' must start at a multiple of {} bytes.", operation_, port.name, alignment);
-  if (!gpu_ || given.data == last_located) return;
+  if (!gpu_ || std::ranges::count(located, given.data) > 0) return;
   check_location(slot);
-  slot.last_located = given.data;
+  std::shift_right(slot.located.begin(), slot.located.end(), 1);
+  slot.located[0] = given.data;
 }
 
 /// A stray address would end the process, or every later CUDA call in it.

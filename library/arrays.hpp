@@ -23,7 +23,8 @@ class Arrays {
     size_t width;
     size_t number_bytes;
     Input given{nullptr, 0, Memory::host, Precision::f64};
-    const void* last_located = nullptr;  ///< The driver is asked only about new addresses.
+    /// The latest that the driver was asked about, as that takes a quarter of a microsecond.
+    std::array<const void*, 8> located{};
 
     size_t address() const { return reinterpret_cast<size_t>(given.data); }
     size_t end() const { return address() + given.size * number_bytes; }
