@@ -20,7 +20,6 @@
 #include "engine/robot/obj_tidy.hpp"
 #include "engine/robot/resource_finder.hpp"
 #include "engine/robot/triangle_count.hpp"
-#include "kernels/collision/mesh.hpp"
 
 namespace kinescope {
 namespace {
@@ -63,11 +62,6 @@ void check_indices(const aiScene& scene) {
       }
     }
   }
-}
-
-void check_triangle_count(double count) {
-  if (count > Mesh::most_elements)
-    throw Error("it has more than {} triangles. Simplify it", Mesh::most_elements);
 }
 
 /// A small file may place one mesh very many times.

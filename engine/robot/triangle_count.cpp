@@ -8,6 +8,8 @@
 
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
+#include "kernels/collision/mesh.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 namespace {
@@ -68,6 +70,11 @@ double least_triangles(const fs::path& path) {
   if (extension == ".obj") return sum_after('\n', path, size, in_obj_line);
   if (extension == ".dae") return sum_after('<', path, size, in_collada_element);
   return extension == ".ply" ? sum_after('\n', path, std::min(size, block_size), in_ply_line) : 0;
+}
+
+void check_triangle_count(double count) {
+  if (count > Mesh::most_elements)
+    throw Error("it has more than {} triangles. Simplify it", Mesh::most_elements);
 }
 
 }  // namespace kinescope

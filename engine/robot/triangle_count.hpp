@@ -8,4 +8,7 @@ namespace kinescope {
 /// Zero for other files.
 double least_triangles(const std::filesystem::path& path);
 
+/// Throws Error if a mesh may not have so many.
+void check_triangle_count(double count);
+
 }  // namespace kinescope

@@ -5,6 +5,7 @@
 #include "engine/io/size_limit.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/mesh_file.hpp"
+#include "engine/robot/triangle_count.hpp"
 #include "engine/scene/cloud_file.hpp"
 #include "engine/scene/yaml_tree.hpp"
 #include "kernels/collision/mesh.hpp"
@@ -31,6 +32,7 @@ Solid solid_in(const fs::path& path) {
     throw Error("that is not a mesh's or a cloud's extension. Use one of: {}",
                 join(scene_object_extensions()));
   }
+  if (extension == ".ply") check_triangle_count(least_triangles(path));  // Before it is read.
   if (auto points = read_cloud(path)) return cloud_solid(std::move(*points));
   if (extension == ".stl") require_whole_stl(path);
   auto [vertices, triangles] = read_triangles(path);

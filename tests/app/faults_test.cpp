@@ -501,6 +501,8 @@ TEST_CASE("What is past a limit is refused without being held in memory") {
       {{"inspect", hollow("a.kinescope", 3e9)}, "2 GB at most"},
       {{"inspect", robot, "--scene", hollow("a.stl", 2e9)}, "1 GB at most"},
       {{"inspect", robot, "--scene", crowd}, "more than 20000000 triangles"},
+      {{"inspect", robot, "--scene", folder.write("a.ply", "ply\nelement face 20000001\n")},
+       "more than 20000000 triangles"},
       {{"inspect", robot, "--scene", hollow("a.pcd", 5e9)}, "4 GB"},
       {{"convert", robot, hollow("a.csv", 9e9), "-o", out}, "8 GB"},
       {{"inspect", folder.write("long.urdf", chain(1000))}, "from 1 to 1000"},
