@@ -90,6 +90,7 @@ const aiScene& imported(Assimp::Importer& importer, const fs::path& path,
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFile(path, 0);
   if (scene != nullptr) {
+    if (scene->mRootNode == nullptr) throw Error("it has no scene");
     check_indices(*scene);
     size_t triangles = 0;
     count_triangles(*scene->mRootNode, *scene, triangles);

@@ -14,10 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// assimp does not move past anything else, and adds an index each time that it tries.
-void check_collada_indices(const fs::path& path) {
+void check_collada(const fs::path& path) {
   pugi::xml_document document;
   document.load_file(path.c_str());
+  // assimp checks an accessor's reach by its stride.
+  if (document.select_node("//mesh//accessor[@count != 0][@stride][not(@stride >= 1)]"))
+    throw Error("an <accessor> has no stride. Export it again");
+  // It does not move past anything but an index, and adds one each time that it tries.
   for (const pugi::xpath_node& list : document.select_nodes("//p")) {
     const char* text = list.node().text().get();
     if (text[std::strspn(text, "0123456789+- \t\r\n")] != '\0')
@@ -40,7 +43,7 @@ void check_ply_counts(const fs::path& path) {
 }  // namespace
 
 void check_safe_to_import(const fs::path& path) {
-  if (extension_of(path) == ".dae") check_collada_indices(path);
+  if (extension_of(path) == ".dae") check_collada(path);
   if (extension_of(path) == ".ply") check_ply_counts(path);
 }
 

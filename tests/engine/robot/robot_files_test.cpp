@@ -253,12 +253,16 @@ TEST_CASE("A text mesh's triangles are counted before it is parsed") {
     CHECK_THROWS_WITH(read_triangles(folder / name), says("more than 20000000 triangles"));
 }
 
-TEST_CASE("A mesh on which the importer would fill the memory is refused") {
+TEST_CASE("A mesh on which the importer would crash or fill the memory is refused") {
   const ScratchFolder folder;
   const auto cap = ResourceLimit::on_memory(rlim_t{1} << 30);
   folder.write("a.dae", collada("Z_UP"));
   folder.edit("a.dae", "<p>1 ", "<p>1.0 ");
   CHECK_THROWS_WITH(read_triangles(folder / "a.dae"), says("whole numbers"));
+  folder.edit("a.dae", "stride=\"3\"", "stride=\"0\"");
+  CHECK_THROWS_WITH(read_triangles(folder / "a.dae"), says("no stride"));
+  CHECK_THROWS_WITH(read_triangles(folder.write("a.gltf", R"({"asset": {"version": "1.0"}})")),
+                    says("no scene"));
   folder.write("a.ply", ply());
   folder.edit("a.ply", "vertex 4", "vertex 2000000000");
   CHECK_THROWS_WITH(read_triangles(folder / "a.ply"), says("its header says"));
