@@ -68,6 +68,8 @@ void add_robot_options(CLI::App& app, Options& options) {
       ->type_name("LINK");
   app.add_option("--payload", options.payload, "A point mass at that link")
       ->type_name("KG")
+      ->expected(1)
+      ->allow_extra_args(false)
       ->check(between(0, 1e6));
   add_triple(app, "--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given");
   add_triple(app, "--base", options.base, "Where the root link is mounted")

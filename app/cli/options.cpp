@@ -49,7 +49,7 @@ std::map<int, double> parse_link_masses(const Robot& robot, std::string_view tex
 
 void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
   if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
-  take_if_given(options, "--payload", options.payload, setup.payload);
+  if (!options.payload.empty()) setup.payload = options.payload[0];
   for (const auto& [link, inertia] : parse_rotor_inertias(robot.tree, options.rotor_inertia))
     setup.rotor_inertias[link] = inertia;
   for (const auto& [link, mass] : parse_link_masses(robot, options.link_mass))

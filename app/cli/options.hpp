@@ -48,7 +48,9 @@ struct Options {
 
   // Setup
   std::string frame;
-  double payload = 0;
+  std::vector<double> tool_offset;
+  std::vector<double> payload;  ///< Its mass, and its centre if that is given.
+  std::vector<double> wrench;
   std::vector<double> gravity;
   std::vector<double> base;
   std::string rotor_inertia;

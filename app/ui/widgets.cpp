@@ -311,7 +311,7 @@ bool number(std::string_view name, double& value, Range range, float step, const
   });
 }
 
-bool vector(const char* name, glm::dvec3& values, double scale, const char* format) {
+bool vector(const char* name, glm::dvec3& values, double scale, const char* format, double step) {
   constexpr double largest = 1e6;
   label(name, em(5));
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
@@ -322,7 +322,7 @@ bool vector(const char* name, glm::dvec3& values, double scale, const char* form
     ImGui::SetNextItemWidth(width);
     double value = scale * values[k];
     if (!number(
-            std::string(name) + ' ' + "xyz" [k], value, { -largest, largest }, 0.005 * scale,
+            std::string(name) + ' ' + "xyz" [k], value, { -largest, largest }, step * scale,
             format))
       continue;
     values[k] = value / scale;

@@ -115,8 +115,10 @@ bool slider(std::string_view name, double& value, Range range, const char* forma
 /// A number to drag or type, kept in the range.
 bool number(std::string_view name, double& value, Range range, float step, const char* format);
 
-/// A labelled row of three numbers, each shown multiplied by `scale`.
-bool vector(const char* name, glm::dvec3& values, double scale, const char* format);
+/// A labelled row of three numbers, each shown multiplied by `scale`. A drag goes by `step` a
+/// pixel.
+bool vector(const char* name, glm::dvec3& values, double scale, const char* format,
+            double step = 0.005);
 
 /// A bar between two panels. Returns how far it has been dragged since the last frame.
 float splitter(const char* name, bool is_upright);

@@ -35,10 +35,13 @@ class MotionKernels {
   /// For rows on the host, into the memory of `tau`. The kernels must be the CPU's.
   std::vector<double> torques(std::span<const double> q, std::span<const double> v,
                               std::span<const double> a, std::vector<double> tau = {});
+  /// Adds what the setup's wrench asks of each joint, for rows on the host. Those two include it.
+  void add_wrench(std::span<const double> q, std::span<double> tau) const;
   /// Queues each link's 4×4 pose, row by row, for configurations that are on the device.
   void link_poses(const double* q, size_t count, float* poses);
 
   const Tree& tree() const { return tree_; }
+  bool has_wrench() const { return wrench_kernel_ != nullptr; }
   const Stream& stream() const { return stream_; }
   /// None for a kernel that it does not run.
   std::optional<Tuning> tuning_of(const std::string& name) const;
@@ -49,6 +52,7 @@ class MotionKernels {
   std::unique_ptr<Kernel> compile(const std::string& name) const;
   Kernel& kernel(const std::string& name);
   void queue_torques(std::array<const void*, 3> state, double* tau, size_t count);
+  void apply_wrench(const Setup& setup);
 
   Tree tree_;
   KernelConfig config_;
@@ -56,6 +60,9 @@ class MotionKernels {
   Timer timer_;
   std::map<std::string, std::unique_ptr<Kernel>> kernels_;
   double kernel_seconds_ = 0;
+  /// Null with no wrench. It has the tool compiled in, so it is the CPU's, which compiles at once.
+  std::unique_ptr<Kernel> wrench_kernel_;
+  int wrench_link_ = 0;
 };
 
 }  // namespace kinescope

@@ -23,10 +23,12 @@ struct JointLosses {
   bool operator==(const JointLosses&) const = default;
 };
 
-/// How the robot is installed. None of it needs a recompile.
+/// How the robot is installed.
 struct Setup {
   int tool = 0;
-  double payload = 0;  ///< A point mass at the tool's origin.
+  double payload = 0;            ///< A point mass.
+  glm::dvec3 payload_centre{0};  ///< In the tool's frame.
+  ToolWrench wrench{};           ///< It acts throughout a move, a log or a simulation.
   glm::dvec3 gravity = Tree{}.gravity;
   glm::dvec3 base_position{0};
   glm::dvec3 base_rpy{0};

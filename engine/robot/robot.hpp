@@ -70,6 +70,15 @@ struct Outline {
   std::string problem{};  ///< In place of a shape, why it cannot be represented.
 };
 
+/// Where a tool that the URDF lacks is: on a link, and in that link's frame.
+struct ToolOffset {
+  int link = 0;
+  glm::dvec3 position{0};
+  glm::dvec3 rpy{0};
+
+  bool operator==(const ToolOffset&) const = default;
+};
+
 class RobotShapes;
 
 /// All that a robot's files say. It does not change once loaded.
@@ -93,6 +102,8 @@ struct Robot {
   std::vector<double> home;
   std::vector<int> end_effectors;  ///< The SRDF's, as links.
   int tool = 0;                    ///< See `likely_tool`.
+  /// If there is one, the tree's last link is there, and is not the URDF's. See `with_tool_point`.
+  std::optional<ToolOffset> tool_offset{};
   /// False if no moving link has mass. Torques are then unknown, not zero.
   bool has_inertia = false;
   std::vector<ModelProblem> problems;

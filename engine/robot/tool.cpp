@@ -24,7 +24,7 @@ int likely_tool(const Robot& robot, std::optional<int> group) {
   std::vector<bool> is_leg(links.size());
   std::vector<bool> is_jaw(links.size());
   std::tuple<bool, bool, bool, int, bool, int, int> best{};
-  for (int i = 1; i < std::ssize(links); ++i) {
+  for (int i = 1; i < own_link_count(robot); ++i) {
     const Link& link = links[i];
     const bool is_finger =
         has_word(link.name, "finger leftfinger rightfinger fingertip thumb knuckle");
@@ -43,7 +43,21 @@ int likely_tool(const Robot& robot, std::optional<int> group) {
       best = std::max(best, {true, is_arm, !is_jaw[i], effector, is_named, depth[i], i});
   }
   if (std::get<0>(best)) return std::get<6>(best);
-  return group ? likely_tool(robot) : std::ssize(links) - 1;
+  return group ? likely_tool(robot) : own_link_count(robot) - 1;
+}
+
+Robot with_tool_point(Robot robot, const ToolOffset& offset) {
+  Tree& tree = robot.tree;
+  tree.links.resize(own_link_count(robot));
+  std::string name = "tool_point";
+  while (tree.find_link(name) || tree.find_joint(name + "_joint")) name += '_';
+  tree.links.push_back({.name = name,
+                        .parent = offset.link,
+                        .origin = {rotation_from_rpy(offset.rpy), offset.position},
+                        .joint = {.name = name + "_joint"}});
+  tree.number_coordinates();
+  robot.tool_offset = offset;
+  return robot;
 }
 
 }  // namespace kinescope

@@ -58,10 +58,12 @@ Balance balance_of(const Tree& tree, const RobotState& state) {
   return balance;
 }
 
-JointMatrices joint_matrices(const Tree& tree, const RobotState& state) {
+JointMatrices joint_matrices(const Tree& tree, const RobotState& state, int tool,
+                             const ToolWrench& wrench) {
   const Model model = constant_model(tree);
   const size_t n = model.velocity_count;
-  const JointSpace space(model, numbers(state.q), numbers(state.v), numbers(state.a));
+  const JointSpace space(model, numbers(state.q), numbers(state.v), numbers(state.a),
+                         {{tool, {Vec3::from(wrench.force), Vec3::from(wrench.moment)}}});
   const Matrix all = by_columns(model, 3 * n, [&](const Lane& lane) {
     const auto [by_position, by_velocity] = space.torque_gradient(lane);
     return joined({space.coriolis(lane), by_position, by_velocity});

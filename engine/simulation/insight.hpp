@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "kernels/dynamics/tool_wrench.hpp"
 #include "kernels/dynamics/tree.hpp"
 
 // What explains one robot's motion at one instant. None of it needs a kernel to be compiled.
@@ -33,7 +34,8 @@ struct JointMatrices {
   std::vector<double> mass, coriolis, torque_by_position, torque_by_velocity;
 };
 
-JointMatrices joint_matrices(const Tree& tree, const RobotState& state);
+JointMatrices joint_matrices(const Tree& tree, const RobotState& state, int tool = 0,
+                             const ToolWrench& wrench = {});
 
 /// A ball, mapped by `axes`, whose columns are the principal half-axes.
 struct Ellipsoid {

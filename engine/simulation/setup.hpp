@@ -25,6 +25,7 @@ struct SimulationSetup {
   double stiffness = 1;          ///< These two scale the gains that are chosen in the same way.
   double damping = 1;
   bool has_limits = true;  ///< Stops, and motors that saturate.
+  bool saturates = true;   ///< Off leaves only the stops.
   bool has_losses = true;  ///< The URDF's damping and friction.
   bool has_ground = true;  ///< For a floating robot.
   size_t count = 1;

@@ -12,6 +12,7 @@
 #include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/inertia_check.hpp"
+#include "engine/robot/tool.hpp"
 #include "engine/workspace/json_readers.hpp"
 #include "engine/workspace/path_json.hpp"
 #include "engine/workspace/reloading.hpp"
@@ -60,6 +61,7 @@ void read_simulation(const JsonField& field, SimulationSetup& setup) {
        {"stiffness", number(setup.stiffness, 0, largest)},
        {"damping", number(setup.damping, 0, largest)},
        {"limits", flag(setup.has_limits)},
+       {"saturation", flag(setup.saturates)},
        {"losses", flag(setup.has_losses)},
        {"ground", flag(setup.has_ground)},
        {"count", into(setup.count, &JsonField::count, 1, largest_ensemble)},
@@ -108,6 +110,13 @@ JointLosses losses_in(const JsonField& field, const Joint& own) {
   return losses;
 }
 
+ToolWrench wrench_in(const JsonField& field) {
+  ToolWrench wrench;
+  field.read({{"force", into(wrench.force, &JsonField::vector, largest)},
+              {"moment", into(wrench.moment, &JsonField::vector, largest)}});
+  return wrench;
+}
+
 Viewpoint camera_of(const JsonField& field) {
   Viewpoint camera;
   field.read({{"target", into(camera.target, &JsonField::vector, 1e12)},
@@ -150,6 +159,11 @@ class Reader {
  private:
   void read_all(const JsonField& root) {
     const auto part = [this](auto reader) { return std::bind_front(reader, this); };
+    // It adds a link, which any other part may name.
+    if (const std::optional<JsonField> setup = root.find("setup")) {
+      if (const std::optional<JsonField> offset = setup->find("tool_offset"))
+        read_tool_offset(*offset);
+    }
     root.read(
         {{"format", skip},
          {"version", skip},
@@ -370,6 +384,20 @@ class Reader {
     note(field.place() + ": its edited stop is left out, as it is beyond the robot's other stop.");
   }
 
+  void read_tool_offset(const JsonField& field) {
+    if (field.is_null()) return;
+    field.require("link");
+    ToolOffset offset;
+    std::optional<int> link;
+    field.read({{"link", [&](const JsonField& name) { link = link_of(name); }},
+                {"position", into(offset.position, &JsonField::vector, largest)},
+                {"rpy", into(offset.rpy, &JsonField::vector, largest)}});
+    if (!link) return;
+    offset.link = *link;
+    file_.workspace.robot = std::make_shared<Robot>(with_tool_point(robot(), offset));
+    file_.workspace.setup.tool = own_link_count(robot());
+  }
+
   void read_setup(const JsonField& field) {
     Setup& setup = file_.workspace.setup;
     const Tree& tree = robot().tree;
@@ -388,7 +416,10 @@ class Reader {
     };
     field.read(
         {{"tool", [&](const JsonField& tool) { setup.tool = link_of(tool).value_or(setup.tool); }},
+         {"tool_offset", skip},
          {"payload", number(setup.payload, 0, largest)},
+         {"payload_centre", into(setup.payload_centre, &JsonField::vector, largest)},
+         {"wrench", into(setup.wrench, wrench_in)},
          {"gravity", into(setup.gravity, &JsonField::vector, largest)},
          {"base_position", into(setup.base_position, &JsonField::vector, largest)},
          {"base_rpy", into(setup.base_rpy, &JsonField::vector, largest)},

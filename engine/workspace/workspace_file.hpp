@@ -10,7 +10,7 @@ namespace kinescope {
 
 inline constexpr std::string_view workspace_extension = ".kinescope";
 inline constexpr std::string_view workspace_format = "kinescope-workspace";
-inline constexpr size_t workspace_version = 4;
+inline constexpr size_t workspace_version = 5;
 
 /// A workspace, and what is kept with it.
 struct WorkspaceFile {

@@ -42,13 +42,27 @@ Json robot_json(const Robot& robot, const fs::path& folder) {
   return json;
 }
 
-Json setup_json(const Tree& tree, const Setup& setup) {
-  const auto& [tool, payload, gravity, position, rpy, rotor_inertias, link_masses, link_inertials,
-               joint_losses, limits] = setup;
-  Json json{{"tool", tree.links[tool].name}, {"payload", payload},
-            {"gravity", list_of(gravity)},   {"base_position", list_of(position)},
-            {"base_rpy", list_of(rpy)},      {"rotor_inertias", Json::object()},
-            {"link_masses", Json::object()}, {"limits", Json::object()}};
+Json offset_json(const Tree& tree, const ToolOffset& offset) {
+  const auto& [link, position, rpy] = offset;
+  return {{"link", tree.links[link].name}, {"position", list_of(position)}, {"rpy", list_of(rpy)}};
+}
+
+Json setup_json(const Robot& robot, const Setup& setup) {
+  const Tree& tree = robot.tree;
+  const auto& [tool, payload, payload_centre, wrench, gravity, position, rpy, rotor_inertias,
+               link_masses, link_inertials, joint_losses, limits] = setup;
+  const auto& [force, moment] = wrench;
+  Json json{{"tool", tree.links[tool].name},
+            {"tool_offset", robot.tool_offset ? offset_json(tree, *robot.tool_offset) : Json()},
+            {"payload", payload},
+            {"payload_centre", list_of(payload_centre)},
+            {"wrench", {{"force", list_of(force)}, {"moment", list_of(moment)}}},
+            {"gravity", list_of(gravity)},
+            {"base_position", list_of(position)},
+            {"base_rpy", list_of(rpy)},
+            {"rotor_inertias", Json::object()},
+            {"link_masses", Json::object()},
+            {"limits", Json::object()}};
   for (const auto& [link, inertia] : rotor_inertias)
     json["rotor_inertias"][tree.links[link].joint.name] = inertia;
   for (const auto& [link, mass] : link_masses) json["link_masses"][tree.links[link].name] = mass;
@@ -99,8 +113,8 @@ Json move_json(const Robot& robot, const Move& move) {
 }
 
 Json simulation_json(const SimulationSetup& setup) {
-  const auto& [drive, integrator, step, stiffness, damping, has_limits, has_losses, has_ground,
-               count, spreads] = setup;
+  const auto& [drive, integrator, step, stiffness, damping, has_limits, saturates, has_losses,
+               has_ground, count, spreads] = setup;
   const auto& [start, payload, gain] = spreads;
   return {{"drive", to_string(drive)},
           {"integrator", to_string(integrator)},
@@ -108,6 +122,7 @@ Json simulation_json(const SimulationSetup& setup) {
           {"stiffness", stiffness},
           {"damping", damping},
           {"limits", has_limits},
+          {"saturation", saturates},
           {"losses", has_losses},
           {"ground", has_ground},
           {"count", count},
@@ -140,7 +155,7 @@ Json file_json(const WorkspaceFile& file, const fs::path& folder) {
   return {{"format", workspace_format},
           {"version", workspace_version},
           {"robot", robot_json(*robot, folder)},
-          {"setup", setup_json(robot->tree, setup)},
+          {"setup", setup_json(*robot, setup)},
           {"move", move_json(*robot, move)},
           {"simulation", simulation_json(simulation)},
           {"scene", scene_json(scene, robot->tree, folder)},

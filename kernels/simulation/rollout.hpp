@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kernels/dynamics/tool_wrench.hpp"
 #include "kernels/runtime/registry.hpp"
 #include "kernels/trajectory/time_scaling.hpp"
 
@@ -50,6 +51,7 @@ struct RolloutForm {
   std::vector<JointBounds> bounds{};  ///< Empty is none.
   std::vector<LinkPoint> contacts{};  ///< With the plane z = 0.
   bool can_be_pulled = false;
+  bool has_tool_wrench = false;  ///< The controls', at the subject's frame.
   /// Each robot then has more inputs: a `payload` at the subject's frame that its controller does
   /// not know of, a factor on its `gain`s, and whether it has `diverged`, after which it stays.
   bool is_ensemble = false;
@@ -80,6 +82,8 @@ struct RolloutControls {
   double ground_friction = 0.8;
   double pull_stiffness = 0;
   std::optional<Pull> pull{};
+  ToolWrench tool_wrench{};
+  glm::dvec3 payload_centre{0};  ///< Of an ensemble's, in the subject's frame.
 };
 
 /// Many steps of many robots in a launch. It takes `q` and `v`, and gives those, `diverged`, and

@@ -69,6 +69,7 @@ void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
                                       2,
                                       3,
                                       false,
+                                      true,
                                       false,
                                       false,
                                       16,
@@ -174,6 +175,48 @@ TEST_CASE("Identified values and the solvers' settings are saved, read and check
          {R"("pose": 5)", R"("pose": -5)", "smoothing.weights.pose: it is -5"},
          {"cg-blocks", "lu", "must be one of auto, eigen"}}));
     folder.edit("solved.kinescope", from, to);
+    CHECK_THROWS_WITH(read_workspace(path), says(message));
+  }
+}
+
+// If this fails, users' files no longer open. Change the reader, never the fixture.
+TEST_CASE("Every field of a version 5 workspace is read, saved exactly, and checked") {
+  const ScratchFolder folder;
+  fs::copy(fixture("workspaces/version5"), folder.path());
+  const std::string path = folder / "tool.kinescope";
+  const auto check = [](const Workspace& workspace) {
+    const Tree& tree = workspace.robot->tree;
+    const int point = tree.find_link("tool_point").value();
+    CHECK(workspace.robot->tool_offset == ToolOffset{tree.find_link("wrist_3_link").value(),
+                                                     {0.01, 0.2, -0.03},
+                                                     {0.25, -0.5, 0.75}});
+    CHECK(workspace.setup == Setup{.tool = point,
+                                   .payload = 2,
+                                   .payload_centre = {0.02, -0.04, 0.1 + 0.2},
+                                   .wrench = {{1, -2, 30}, {0.5, 0.25, -0.125}}});
+    CHECK(workspace.simulation == SimulationSetup{.saturates = false});
+    CHECK(workspace.planning.pose_goal.value().link == point);
+  };
+  const WorkspaceFile file = read_workspace(path);
+  check(file.workspace);
+
+  SECTION("It reads back") {
+    write_workspace(file);
+    check(read_workspace(path).workspace);
+  }
+  SECTION("An offset goes with its link, if the robot has changed") {
+    folder.edit("tool.kinescope", "wrist_3_link", "flange");
+    folder.edit("tool.kinescope", R"("gallery")", R"("digest": "0", "gallery")");
+    const WorkspaceFile changed = read_workspace(path);
+    CHECK_FALSE(changed.workspace.robot->tool_offset);
+    CHECK_THAT(changed.changes.at(0), says("left out: flange, tool_point"));
+  }
+  SECTION("Wrong ones are refused") {
+    const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
+        {{"wrist_3_link", "tool_point", "setup.tool_offset.link: "},
+         {R"("link": "wrist_3_link",)", "", R"(setup.tool_offset: it has no "link")"},
+         {"[1, -2, 30]", "[1, -2]", "setup.wrench.force"}}));
+    folder.edit("tool.kinescope", from, to);
     CHECK_THROWS_WITH(read_workspace(path), says(message));
   }
 }
