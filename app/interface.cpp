@@ -19,6 +19,7 @@
 #include "app/panels/scene_panel.hpp"
 #include "app/panels/smoothing_panel.hpp"
 #include "app/panels/trajectory_panel.hpp"
+#include "app/ui/tab_row.hpp"
 #include "app/workbench/navigator.hpp"
 #include "app/workbench/optimiser.hpp"
 #include "app/workbench/smoother.hpp"

@@ -25,6 +25,9 @@ class Interface {
 
   /// Pixels to a point, for text and controls.
   void set_scale(float scale);
+  /// What the user has enlarged them by.
+  float& zoom() { return menu_bar_.zoom; }
+  std::vector<std::string> tab_names() const;
   /// Brings a tab forward. Throws Error with the known names.
   void show_tab(std::string_view name);
 
@@ -49,6 +52,8 @@ class Interface {
     std::function<void()> draw;
     /// A side tab without one leaves the view as it is.
     std::optional<Topic> topic{};
+    /// The height that a lower tab asks for, until the user sets one.
+    float least_ems = 0;
   };
 
   void update();
@@ -90,9 +95,13 @@ class Interface {
   std::vector<Tab> side_tabs_;
   std::vector<Tab> lower_tabs_;
   const Tab* side_tab_ = &side_tabs_.front();
+  const Tab* lower_tab_ = &lower_tabs_.front();
   float lower_share_ = 0.39F;  ///< Of the height.
+  bool is_share_chosen_ = false;
   std::vector<const Tab*> wanted_tabs_;
   float side_ems_ = 24;
+  bool is_side_chosen_ = false;
+  float display_scale_ = 1;
   float scale_ = 0;
   double frame_seconds_ = 0;
 };

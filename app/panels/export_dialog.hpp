@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/film/filming.hpp"
+#include "app/panels/record_dialog.hpp"
 #include "app/ui/file_dialog.hpp"
 #include "app/workbench/workbench.hpp"
 
@@ -11,6 +12,8 @@ namespace kinescope {
 class ExportDialog {
  public:
   ExportDialog();
+
+  RecordDialog recorder;
 
   void show(const Workbench& bench);
   /// A film has those layers. An objection is why the preview may not be written at all.

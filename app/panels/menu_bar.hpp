@@ -15,6 +15,7 @@ class MenuBar {
  public:
   void draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter, Reloader& reloader);
 
+  float zoom = 1;  ///< Of text and controls, over the display's own scale.
   SceneDialogs scene_dialogs;
   ui::FileDialog request_dialog{
       "Open a MoveIt planning request", ui::FileDialog::Purpose::open, {".yaml", ".yml"}};

@@ -33,6 +33,8 @@ class Pen {
   /// Up and to the right of the point.
   void label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const;
 
+  /// Centred on the point.
+  void letter(const glm::dvec3& at, char letter, ImVec4 ink) const;
   /// Records it among the landmarks.
   void mark(std::string_view name, const glm::dvec3& at) const;
 

@@ -4,6 +4,7 @@
 
 #include "app/panels/placing_fields.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/tab_row.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/camera.hpp"
 #include "app/view/palette.hpp"

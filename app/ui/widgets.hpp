@@ -55,10 +55,6 @@ bool menu_item(const char* name, const char* shortcut = nullptr, bool enabled = 
 void menu_toggle(const char* name, bool& value);
 bool begin_tab(const char* name, bool bring_forward);
 
-/// Tabs that share the width of a row, for where one bar could not hold them all. Returns the one
-/// that is clicked.
-std::optional<size_t> tab_row(std::span<const char* const> names, const char* selected);
-
 /// Buttons of equal widths, so many to a row.
 class ButtonRow {
  public:

@@ -39,6 +39,12 @@ class Designer {
   /// At a waypoint: a release of each object that is held by then, and a grasp of each other one.
   std::vector<Handover> possible_handovers() const;
 
+  // A worker finds the poses for these two, which `follow` then puts after the selected one.
+  void pick(const std::string& object);
+  /// On that object, or with none straight down.
+  void place(const std::optional<std::string>& support);
+  bool is_finding_poses() const { return order_ != nullptr; }
+
   /// At each pose.
   const std::vector<Placement>& tool_poses();
   /// Degrees of freedom of the group that move the tool.
@@ -50,6 +56,9 @@ class Designer {
   const std::shared_ptr<ReachCloud>& cloud() const { return cloud_; }
 
  private:
+  struct Order;
+
+  void take_poses();
   template <class Kind>
   std::shared_ptr<Kind> follow(Study<Kind>& study, bool& is_wanted);
 
@@ -58,6 +67,7 @@ class Designer {
   const Robot* robot_ = nullptr;
   std::vector<Placement> tool_poses_;
   std::uint64_t tool_poses_revision_ = 0;
+  std::shared_ptr<Order> order_;  ///< Its job shares it.
   Study<Fan> fan_study_;
   Study<ReachCloud> cloud_study_;
   std::shared_ptr<Fan> fan_;

@@ -30,6 +30,8 @@ struct Reading {
   std::optional<Measurement> measured;
   std::string refusal;
   std::string source;
+  bool is_default = false;
+  bool is_stored = false;  ///< Whether its tuning is the stored winner.
 };
 
 /// Times and tunes kernels for the panels, on a worker and one job at a time.
@@ -62,6 +64,11 @@ class Lab {
   /// For the experiment, and for the scene if it runs that kernel.
   void set_tuning(const std::optional<Tuning>& tuning);
 
+  /// Has the next reading time the default tuning too, and pin that.
+  void pin_default();
+  /// Stores the reading's tuning, as if the tuner had found it.
+  void keep();
+
   void start_tuning();
   void cancel() { stop_.request_stop(); }
   bool is_tuning() const { return is_tuning_; }
@@ -88,6 +95,7 @@ class Lab {
   bool is_busy_ = false;
   bool is_tuning_ = false;
   bool is_current_ = false;
+  bool wants_default_ = false;
   /// The scene, the sphere count and the field, for a kernel that reads them.
   using Surroundings = std::tuple<Scene, std::optional<int>, Field>;
   std::optional<std::tuple<Experiment, std::shared_ptr<const Robot>, Setup, Surroundings>>

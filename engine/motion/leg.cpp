@@ -33,6 +33,7 @@ Leg::Leg(Path given, Pacing method, const std::vector<Limits>& limits, MotionKer
     const auto require = [&](double duration, Quantity quantity) {
       if (duration <= shortest_duration) return;
       shortest_duration = duration;
+      is_set_by_torque = quantity == Quantity::torque && !pace.is_stepped();
       bottleneck = pace.is_stepped() ? "limits all along the path"
                                      : formatted("{} of {}", to_string(quantity), coordinate.name);
     };

@@ -15,6 +15,7 @@ struct Leg {
   Survey survey;
   double shortest_duration = 0.01;
   std::string bottleneck;         ///< What sets that: "acceleration of elbow".
+  bool is_set_by_torque = false;  ///< By one joint's, on a pace that is not optimal.
   std::vector<Violation> strays;  ///< Positions outside their limits.
 
   /// The kernels must be the CPU's.

@@ -6,6 +6,13 @@
 
 namespace kinescope {
 
+/// Standard deviations of one coordinate's numbers in a log. Zero where no noise shows.
+struct LogNoise {
+  double position = 0;
+  double velocity = 0;
+  double acceleration = 0;
+};
+
 /// A motion read from a file. Each quantity has a row of the whole robot for each time.
 struct Log {
   std::filesystem::path path;  ///< Absolute.
@@ -14,6 +21,7 @@ struct Log {
   std::vector<double> q, v, a;
   std::vector<double> effort;  ///< As logged, and NaN where it was not. Empty if none was.
   std::vector<std::string> notes;
+  std::vector<LogNoise> noise{};  ///< By velocity coordinate. Empty is none.
 };
 
 }  // namespace kinescope

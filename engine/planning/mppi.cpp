@@ -59,7 +59,7 @@ class MppiPlanner final : public Planner {
               .device = config_.device};
     Plan plan{.path = {quest.start}, .device = config_.device};
     if (const Joint* joint = undriven_joint(quest)) {
-      plan.outcome = Outcome::local_minimum;
+      plan.outcome = Outcome::unsupported;
       plan.why = formatted(
           "MPPI drives only hinges and sliders, and the goal moves the {} joint {}. Choose another "
           "planner.",

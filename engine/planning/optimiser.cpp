@@ -260,7 +260,8 @@ class Search {
     plan_.outcome = Outcome::solved;
     plan_.move = std::move(workspace.move);
     duration_ = timed.shortest_duration;
-    is_strained_ = timed.bottleneck.starts_with(to_string(Quantity::torque));
+    is_strained_ = std::ranges::any_of(
+        timed.legs, [](const TimedLeg& one) { return one.leg->is_set_by_torque; });
   }
 
   /// Not if it is the limits that stand in the way, as they would of that path too.

@@ -14,6 +14,7 @@ enum class Outcome {
   local_minimum,
   out_of_time,
   breaks_limits,  ///< A free path was found, but no timing of it keeps them.
+  unsupported,    ///< This planner cannot move a joint that the goal does.
   cancelled,
 };
 

@@ -176,10 +176,9 @@ Workspace with_plan(Workspace workspace, const Plan& plan) {
 }
 
 std::string_view to_string(Outcome outcome) {
-  return std::array{
-      "solved",        "start in collision", "goal in collision", "goal out of reach",
-      "local minimum", "out of time",        "breaks a limit",    "cancelled"}[static_cast<size_t>(
-      outcome)];
+  return std::array{"solved",        "start in collision", "goal in collision", "goal out of reach",
+                    "local minimum", "out of time",        "breaks a limit",    "unsupported",
+                    "cancelled"}[static_cast<size_t>(outcome)];
 }
 
 }  // namespace kinescope::planning

@@ -30,11 +30,17 @@ void for_each_other(size_t count, unsigned seed, unsigned purpose, const Use& us
   });
 }
 
-std::vector<double> scattered_starts(const Scenario& scenario, unsigned seed) {
+std::vector<double> scattered_starts(const Scenario& scenario, std::span<const double> given,
+                                     unsigned seed) {
   const SimulationSetup& setup = scenario.workspace.simulation;
   const std::vector<double>& start = scenario.start;
   std::vector<double> all(setup.count * start.size());
   for (size_t i = 0; i < setup.count; ++i) std::ranges::copy(start, all.begin() + i * start.size());
+  for (size_t i = 0; !given.empty() && i < all.size(); ++i) {
+    const size_t k = i % start.size();
+    const double lift = start[k] - scenario.motion.start[k];
+    all[i] = given[i % given.size()] + lift;
+  }
   if (setup.spreads.start == 0) return all;
 
   const std::vector<int> joints = scenario.tree.independent_joints();
@@ -44,6 +50,7 @@ std::vector<double> scattered_starts(const Scenario& scenario, unsigned seed) {
     for (const int link : joints) {
       const Joint& joint = scenario.tree.links[link].joint;
       const std::span own = q.subspan(joint.q_index, joint.position_count());
+      const double nominal = own[0];
       for (int k = joint.q_index; k < joint.q_index + joint.position_count(); ++k) {
         const double scale = coordinates[k].is_length ? 0.1 : joint.has_quaternion() ? 0.5 : 1;
         q[k] += scale * setup.spreads.start * normal();
@@ -55,7 +62,6 @@ std::vector<double> scattered_starts(const Scenario& scenario, unsigned seed) {
         for (double& part : turn) part /= length;
       } else if (own.size() == 1 && setup.has_limits) {
         const JointBounds& bounds = scenario.form.bounds[joint.v_index];
-        const double nominal = start[joint.q_index];
         own[0] =
             std::clamp(own[0], std::min(bounds.lower, nominal), std::max(bounds.upper, nominal));
       }
@@ -64,7 +70,8 @@ std::vector<double> scattered_starts(const Scenario& scenario, unsigned seed) {
   return all;
 }
 
-std::unique_ptr<Kernel> compile(const Scenario& scenario, KernelConfig config) {
+std::unique_ptr<Kernel> compile(const Scenario& scenario, KernelConfig config,
+                                bool takes_wrenches) {
   config.batch = scenario.workspace.simulation.count;
   if (config.device == Device::cuda) {
     // Two states of its own, three snapshots for the window, and its other buffers.
@@ -72,25 +79,28 @@ std::unique_ptr<Kernel> compile(const Scenario& scenario, KernelConfig config) {
     const size_t numbers = 5 * (scenario.tree.position_count + rates + 1) + 3 * rates + 2;
     check_gpu_room(config.batch, numbers * size_of(config.precision), "robots");
   }
+  const Wrenches wrenches = takes_wrenches ? Wrenches::at_frame : Wrenches::none;
   return rollout_entry(scenario.form)
-      .prepare({scenario.tree, scenario.workspace.setup.tool}, config);
+      .prepare({scenario.tree, scenario.workspace.setup.tool, wrenches}, config);
 }
 
 }  // namespace
 
-Ensemble::Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed)
+Ensemble::Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed,
+                   bool takes_wrenches)
     : scenario_(scenario),
       seed_(seed),
-      kernel_(compile(scenario, std::move(config))),
+      kernel_(compile(scenario, std::move(config), takes_wrenches)),
       stream_(kernel_->config().device, {.name = "simulation", .waits_at_end = true}),
       state_(allocate_state()),
       scratch_(allocate_state()),
       torques_(allocate(scenario.form.drive == Drive::torques ? scenario.tree.velocity_count : 0)),
+      wrenches_(allocate(takes_wrenches ? 6 : 0)),
       extra_payloads_(allocate(1)),
       gain_factors_(allocate(1)),
       a_(allocate(scenario.tree.velocity_count)),
       effort_(allocate(scenario.tree.velocity_count)) {
-  stream_.fill(torques_.data(), 0, torques_.size());
+  for (const Buffer* zeros : {&torques_, &wrenches_}) stream_.fill(zeros->data(), 0, zeros->size());
   deal_differences();
   reset();
 }
@@ -119,17 +129,14 @@ void Ensemble::deal_differences() {
   upload(gains_, gain_factors_);
 }
 
-void Ensemble::set_torques(std::span<const double> tau) {
-  const Array row = Array({tau.size()}, tau).converted_to(config().precision);
-  stream_.copy(torques_.data(), row.data(), row.bytes());
-  for (size_t done = row.bytes(); done < torques_.size(); done *= 2) {
-    stream_.copy(torques_.data() + done, torques_.data(), std::min(done, torques_.size() - done));
-  }
+void Ensemble::set_starts(std::vector<double> q) {
+  starts_ = std::move(q);
+  reset();
 }
 
 void Ensemble::reset() {
   state_.time = 0;
-  upload(scattered_starts(scenario_, seed_), state_.q);
+  upload(scattered_starts(scenario_, starts_, seed_), state_.q);
   for (const Buffer* zeros : {&state_.v, &state_.diverged})
     stream_.fill(zeros->data(), 0, zeros->size());
 }
@@ -180,6 +187,7 @@ void Ensemble::launch(size_t robots, size_t steps, const Snapshot& to) {
   if (scenario_.form.drive == Drive::torques) inputs.push_back(torques_.data());
   inputs.insert(inputs.end(),
                 {extra_payloads_.data(), gain_factors_.data(), state_.diverged.data()});
+  if (wrenches_.size() > 0) inputs.push_back(wrenches_.data());
   const std::array<void*, 5> outputs{to.q.data(), to.v.data(), to.diverged.data(), a_.data(),
                                      effort_.data()};
   kernel_->launch({inputs, outputs, robots, steps}, stream_);
@@ -235,6 +243,8 @@ void Ensemble::copy(const Snapshot& from, Snapshot& to) const {
 void Ensemble::upload(std::span<const double> values, const Buffer& to) const {
   const Array converted = Array({values.size()}, values).converted_to(config().precision);
   stream_.copy(to.data(), converted.data(), converted.bytes());
+  for (size_t done = converted.bytes(); done < to.size(); done *= 2)
+    stream_.copy(to.data() + done, to.data(), std::min(done, to.size() - done));
 }
 
 }  // namespace kinescope

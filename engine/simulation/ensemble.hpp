@@ -21,13 +21,19 @@ class Ensemble {
  public:
   /// Compiles the kernel, and puts the robots at their starts. With the configuration's
   /// `live_parameters`, `adjust` can change masses and gravity too.
-  Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed);
+  Ensemble(const Scenario& scenario, KernelConfig config, unsigned seed,
+           bool takes_wrenches = false);
 
   /// The robot, its tool, the count and the kernel's form must be as they were.
   void adjust(const Scenario& scenario);
   void set_pull(const std::optional<Pull>& pull) { scenario_.controls.pull = pull; }
-  /// For Drive::torques. Every robot gets the same.
-  void set_torques(std::span<const double> tau);
+  // Each of these takes a row for each robot, or one for all.
+  /// For Drive::torques.
+  void set_torques(std::span<const double> tau) { upload(tau, torques_); }
+  /// On the tool, in world axes, if it takes them.
+  void set_wrenches(std::span<const double> wrenches) { upload(wrenches, wrenches_); }
+  /// In place of the motion's start. It resets.
+  void set_starts(std::vector<double> q);
 
   void reset();
   /// Queues that many steps: as one launch, unless the motion is followed in pieces.
@@ -54,6 +60,7 @@ class Ensemble {
   Buffer allocate(size_t width) const;
   Snapshot allocate_state() const;
   void copy(const Snapshot& from, Snapshot& to) const;
+  /// The values repeat until they fill the buffer.
   void upload(std::span<const double> values, const Buffer& to) const;
   void deal_differences();
   /// Sets the controls for the present time. Returns the steps that they hold for.
@@ -66,7 +73,8 @@ class Ensemble {
   Stream stream_;
   Snapshot state_;
   Snapshot scratch_;
-  Buffer torques_, extra_payloads_, gain_factors_, a_, effort_;
+  Buffer torques_, wrenches_, extra_payloads_, gain_factors_, a_, effort_;
+  std::vector<double> starts_;
   std::vector<double> payloads_;
   std::vector<double> gains_;
 };

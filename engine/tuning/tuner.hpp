@@ -18,6 +18,16 @@ struct TuneProgress {
   double share = 0;  ///< Of the work that may have to be done.
 };
 
+/// What one of the winner's settings is worth, from timing it with only that one changed.
+struct Reason {
+  std::string knob;
+  std::string value;
+  std::string rival;    ///< The default's value, or else the best of the others that were tried.
+  double slowdown = 1;  ///< The time with the rival, over the winner's.
+  bool is_decisive = false;  ///< Whether the rival is slower by more than the noise.
+  std::string cause;         ///< What the rival changes in the launch.
+};
+
 struct TuneResult {
   std::vector<Trial> trials;
   size_t space_size = 0;
@@ -26,7 +36,8 @@ struct TuneResult {
   Trial by_default;
   Trial fastest;
   Trial winner;
-  double margin = 0;  ///< The least gain that counts, as a share.
+  std::vector<Reason> reasons;  ///< The weightiest first.
+  double margin = 0;            ///< The least gain that counts, as a share.
   double seconds = 0;
   std::string throttling;
 

@@ -3,14 +3,17 @@
 #include <catch2/catch_test_macros.hpp>
 #include <imgui_internal.h>
 
+#include <cstdlib>
+
 #include "engine/io/folders.hpp"
+#include "kernels/runtime/formatted.hpp"
 
 namespace kinescope::test {
 
-User::User(const std::string& robot, Device device)
+User::User(const std::string& robot, Device device, glm::ivec2 size)
     : bench(robot.empty() ? demo_workspace() : Workspace(load_robot(robot)),
             {.compute = {.device = device}, .state_folder = state_folder()}),
-      screen(bench, {1100, 760}) {
+      screen(bench, size) {
   ImGui::GetCurrentContext()->ErrorCallback = [](ImGuiContext*, void*, const char* message) {
     FAIL_CHECK("ImGui: " << message);
   };
@@ -100,6 +103,16 @@ std::vector<glm::ivec3> User::view_pixels(float from) {
     }
   }
   return pixels;
+}
+
+void User::picture(std::string_view name) {
+  const char* folder = std::getenv("KINESCOPE_PICTURES");
+  if (folder == nullptr || *folder == '\0') return;
+  // The tooltip of the last control that was used would cover part of it.
+  const float delay = std::exchange(ImGui::GetStyle().HoverDelayShort, FLT_MAX);
+  std::filesystem::create_directories(folder);
+  write_png(formatted("{}/{}-{}.png", folder, name, to_string(bench.device())), screen.capture());
+  ImGui::GetStyle().HoverDelayShort = delay;
 }
 
 void User::wait() {

@@ -7,7 +7,11 @@ namespace kinescope::test {
 /// Works the real interface with mouse and key events, as a person would.
 class User {
  public:
-  explicit User(const std::string& robot, Device device = Device::cpu);
+  /// The smallest window that everything fits in, and the size of the guides' pictures.
+  static constexpr glm::ivec2 small_window{1280, 720};
+
+  explicit User(const std::string& robot, Device device = Device::cpu,
+                glm::ivec2 size = {1100, 760});
   ~User();
   User(const User&) = delete;
   User& operator=(const User&) = delete;
@@ -31,6 +35,8 @@ class User {
   void set(std::string_view name, const std::string& text);
   /// The colours of the 3D view, from a share of its width rightward.
   std::vector<glm::ivec3> view_pixels(float from = 0);
+  /// Saves the window as NAME-cpu.png or NAME-cuda.png, if KINESCOPE_PICTURES names a folder.
+  void picture(std::string_view name);
   /// Until workers have finished and the layout has settled.
   void wait();
 
