@@ -4,13 +4,12 @@ Usage: python bench/nsight.py "KERNEL --batch N [OPTION...]"..., with ncu on the
 """
 
 import csv
-import shutil
 import statistics
 import subprocess
 import sys
 from typing import Any
 
-from programs import PATH, kinescope, print_table
+from programs import find, kinescope, print_table
 
 METRICS = [
     "launch__registers_per_thread",
@@ -23,7 +22,7 @@ def compare(case: str) -> list[Any]:
     ours = kinescope("bench", *case.split())[0]
     profile = ["ncu", "--csv", "--clock-control", "none", "--cache-control", "none"]
     profile += ["--launch-skip", "1", "--launch-count", "5", "--metrics", ",".join(METRICS)]
-    program = [str(shutil.which("kinescope", path=PATH)), "bench", "--no-graph", "--seconds", "0"]
+    program = [find("kinescope"), "bench", "--no-graph", "--seconds", "0"]
     text = subprocess.check_output([*profile, *program, *case.split()], text=True)
     rows = list(csv.DictReader(line for line in text.splitlines() if line.startswith('"')))
 

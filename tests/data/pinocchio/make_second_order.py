@@ -1,6 +1,6 @@
 """Writes Pinocchio's second derivatives beside this file. Only its C++ interface has them.
 
-Usage: python make_second_order.py NAME URDF [--floating], after ORDER=2 bench/peers/build.
+Usage: python make_second_order.py NAME URDF [--floating], after bench/peers/build pinocchio-2.
 """
 
 import json

@@ -1,25 +1,26 @@
-"""Times the potential field beside the copy rate, and beside ManipulaPy if it is installed.
+"""The potential field, beside ManipulaPy and the memory's rate."""
 
-Usage: python bench/field.py. It needs a GPU.
-"""
-
-import importlib.util
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from programs import bench, kinescope, print_table
+from programs import kinescope
+
+from ..cells import Cell, Cells, Row
+from ..machine import GPU, limit_us, timings
 
 POINTS = 1 << 20
 INFLUENCE = 0.2
+FEW, MEMORY_SHARE = 16, 0.7
+MANY, LEAD = 1024, 5
 
 
 def own_answers(position: Any, goal: Any, obstacles: Any) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         given, answers = Path(folder, "in.npz"), Path(folder, "out.npz")
         np.savez(given, position=position, goal=goal, obstacles=obstacles)
-        options = ["--device", "cuda", "--repulsion", 1, "--influence", INFLUENCE]
+        options = [*GPU, "--repulsion", 1, "--influence", INFLUENCE]
         kinescope("eval", "pendulum", "potential-field", "--in", given, "-o", answers, *options)
         return np.load(answers)["potential"]
 
@@ -51,23 +52,31 @@ def time_peer(obstacle_count: int) -> tuple[float, float]:
     return min(times), float(np.median(np.abs(ratios - 1)))
 
 
-def measure(obstacles: int, copy_rate: float) -> dict[str, Any]:
-    options = ["--device", "cuda", "--shape", str(obstacles), "--influence", str(INFLUENCE)]
-    warm = bench("potential-field", POINTS, *options)["median_us"]
-    large = bench("potential-field", 16 * POINTS, *options)["median_us"] / 16
-    row = {
-        "Obstacles": str(obstacles),
-        "µs": warm,
-        "Share of the copy rate, %": 100 * 28 * POINTS / warm / copy_rate,
-        "The same at 16 times the points, %": 100 * 28 * POINTS / large / copy_rate,
-    }
-    if importlib.util.find_spec("ManipulaPy"):
-        row["ManipulaPy, µs"], row["Its difference"] = time_peer(obstacles)
-    return row
+def measure() -> Cells:
+    for count in [FEW, MANY]:
+        options = [*GPU, "--shape", count, "--influence", INFLUENCE]
+        # The first of these stays in a large GPU's cache.
+        ours, larger = timings(["potential-field"], [POINTS, 16 * POINTS], *options).values()
+        theirs, error = time_peer(count)
+        yield Cell(
+            f"{count:,} obstacles",
+            ours["median_us"],
+            "µs",
+            target=limit_us(ours) / MEMORY_SHARE if count == FEW else theirs / LEAD,
+            peers={"ManipulaPy": theirs},
+            limit=limit_us(ours),
+            fault="" if error < 1e-5 else f"ManipulaPy's potentials differ by {error:.2g}.",
+        )
+        case = f"{count:,} obstacles, 16 times the points"
+        yield Cell(case, larger["median_us"], "µs", limit=limit_us(larger))
 
 
-if __name__ == "__main__":
-    numbers = 1 << 28
-    bytes_a_microsecond = 8 * numbers / bench("abs", numbers, "--device", "cuda")["median_us"]
-    table = [measure(count, bytes_a_microsecond) for count in [16, 1024, 16384]]
-    print_table(list(table[0]), [list(row.values()) for row in table])
+ROWS = [
+    Row(
+        "field",
+        "The potential field at a million points",
+        f"{MEMORY_SHARE:.0%} of the copy rate with {FEW} obstacles, and {LEAD}× ManipulaPy with"
+        f" {MANY:,}",
+        measure,
+    )
+]

@@ -55,7 +55,7 @@ def call(library: str, function: str, *arguments: Any) -> Callable[[], None]:
     return run
 
 
-def npp_stages(image: Any) -> dict[str, Callable[[], None]]:
+def image_stages(image: Any) -> dict[str, Callable[[], None]]:
     height, width, _ = image.shape
     size, half, origin = Pair(width, height), Pair(width // 2, height // 2), Pair()
     same, grey, small = image.clone(), image[..., 0].clone(), image[::2, ::2].contiguous()

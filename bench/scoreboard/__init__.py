@@ -1,0 +1,1 @@
+"""Times Kinescope against its targets, and writes the figures of docs/performance.md."""
