@@ -105,9 +105,13 @@ Interface::Interface(Workbench& bench, std::function<void()> wake)
           {"Identify", [this] { draw_identification_panel(bench_, tools_); },
            Topic::identification},
           {"Robot", [this] { draw_robot_panel(bench_); }},
-          {"Setup", [this] { draw_setup_panel(bench_); }}},
+          {"Setup",
+           [this] {
+             if (setup_.draw(bench_)) show_tab("Loads");
+           }}},
       lower_tabs_{
           {"Plots", [this] { draw_plots(); }},
+          {"Loads", [this] { loads_.draw(bench_); }},
           {"Preview", [this] { preview_.draw(bench_, tools_.sensing, viewport_.exhibits()); }},
           {"Compare", [this] { compare_.draw(bench_); }},
           {"Race", [this] { draw_race_panel(bench_, tools_.navigator->racer); }},
@@ -195,9 +199,24 @@ void Interface::draw_plots() {
 }
 
 void Interface::draw_lower_tabs() {
-  if (!ImGui::BeginTabBar("lower tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
+  // In a narrow window the tabs give up padding, before any has to be scrolled to.
+  const ImGuiStyle& style = ImGui::GetStyle();
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (const Tab& tab : lower_tabs_)
+    spare -= ImGui::CalcTextSize(tab.name).x + style.ItemInnerSpacing.x + 1;
+  const float padding =
+      std::clamp(std::floor(spare / lower_tabs_.size() / 2), 1.F, style.FramePadding.x);
+  const auto tightly = [&](auto begin) {
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, padding);
+    const bool is_open = begin();
+    ImGui::PopStyleVar();
+    return is_open;
+  };
+  if (!tightly(
+          [] { return ImGui::BeginTabBar("lower tabs", ImGuiTabBarFlags_DrawSelectedOverline); }))
+    return;
   for (const Tab& tab : lower_tabs_) {
-    if (!ui::begin_tab(tab.name, is_wanted(tab))) continue;
+    if (!tightly([&] { return ui::begin_tab(tab.name, is_wanted(tab)); })) continue;
     draw_tab(tab);
     ImGui::EndTabItem();
   }

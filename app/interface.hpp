@@ -5,6 +5,7 @@
 #include "app/panels/dynamics_plots.hpp"
 #include "app/panels/gpu_panel.hpp"
 #include "app/panels/header_dialog.hpp"
+#include "app/panels/loads_panel.hpp"
 #include "app/panels/matrices_panel.hpp"
 #include "app/panels/menu_bar.hpp"
 #include "app/panels/plots.hpp"
@@ -12,6 +13,7 @@
 #include "app/panels/problems_panel.hpp"
 #include "app/panels/profiler_panel.hpp"
 #include "app/panels/sensors_panel.hpp"
+#include "app/panels/setup_panel.hpp"
 #include "app/panels/tuner_panel.hpp"
 #include "app/view/draw_clock.hpp"
 
@@ -38,6 +40,8 @@ class Interface {
 
   const ui::Landmarks& landmarks() const { return landmarks_; }
   const Viewport& viewport() const { return viewport_; }
+  const LoadsPanel& loads() const { return loads_; }
+  const MatricesPanel& matrices() const { return matrices_; }
   Tools& tools() { return tools_; }
 
  private:
@@ -82,7 +86,9 @@ class Interface {
   HeaderDialog header_;
   CollisionPanel collision_;
   SensorsPanel sensors_;
+  SetupPanel setup_;
   Plots plots_;
+  LoadsPanel loads_;
   PreviewPanel preview_;
   ComparePanel compare_;
   DynamicsPlots dynamics_plots_;

@@ -111,6 +111,10 @@ Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
     refuse("{} needs the option `shape`: its first input's, without the batch.", entry.name);
 
   const Tree tree = workspace.tree();
+  if (workspace.setup.wrench.acts() && options.wrench == Wrench::none && takes_wrench(entry, tree))
+    refuse(
+        "{} cannot use the workspace's wrench. Set the option `wrench`, and give it as an input.",
+        entry.name);
   Parameters parameters(entry.name, options.parameters);
   auto [world, field] = surround_for(entry, workspace);
   if (field) read_field(parameters, *field);

@@ -161,6 +161,10 @@ class Parser {
     add_robot_options(app, options_);
   }
 
+  static void add_loads_option(CLI::App& app) {
+    app.add_flag("--loads", "Tell which joint saturates first, and what its torque is made of");
+  }
+
   void add_trajectory() {
     CLI::App& app = add_command("trajectory", trajectory, "Time a move, check it and export it");
     add_robot(app)->required();
@@ -169,6 +173,7 @@ class Parser {
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
     add_export_options(app, options_);
+    add_loads_option(app);
     app.get_option("--rate")->excludes("--samples");
   }
 
@@ -185,6 +190,7 @@ class Parser {
         ->required();
     add_output(app, "Its extension chooses the format");
     add_export_options(app, options_);
+    add_loads_option(app);
     app.add_flag("--model-torques", options_.exporting.model_torques,
                  "Write the model's torques, even where efforts were logged");
     add_group_option(app, options_);
@@ -327,7 +333,6 @@ class Parser {
                      "The sizes that launchers suit; 1024, 65536 and those tuned unless given");
     add_layout_option(app);
     add_convention_option(app, options_);
-    app.add_flag("--wrench", "Dynamics also take a wrench at the --frame");
     const auto add_number = [&](const std::string& name, const char* help) {
       const auto set = [this, name](double value) { options_.numbers[name] = value; };
       app.add_option_function<double>("--" + name, set, help)->check(between(0, 1e6));
@@ -337,6 +342,8 @@ class Parser {
     add_number("relaxation", "For barriers; 1e-6 unless given");
     add_field_options(app, options_);
     add_robot_options(app, options_);
+    app.remove_option(app.get_option("--wrench"));
+    app.add_flag("--wrench", "Dynamics also take a wrench at the --frame")->group("Robot");
   }
 
   void add_batch_option(CLI::App& app, const char* help) {

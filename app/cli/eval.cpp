@@ -9,6 +9,7 @@
 #include "engine/compute/evaluate.hpp"
 #include "engine/compute/suitability.hpp"
 #include "engine/io/files.hpp"
+#include "engine/motion/tool_setup.hpp"
 #include "engine/reach/reaching_of.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
@@ -33,6 +34,8 @@ void eval(const Options& options, const Console& console) {
   check_suitability(entry, *workspace.robot);
 
   const Tree tree = workspace.tree();
+  if (workspace.setup.wrench.acts() && takes_wrench(entry, tree))
+    refuse_wrench(workspace, "eval reads a 'wrench' array from its file, and");
   const bool is_robot = entry.family == Family::robot;
   const auto [world, field] = surround_for(entry, workspace);
   const Subject subject{.tree = tree,

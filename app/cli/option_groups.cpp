@@ -66,11 +66,17 @@ void add_robot_options(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   app.add_option("--frame,--tool", options.frame, "The link for pose, wrench, payload and trail")
       ->type_name("LINK");
-  app.add_option("--payload", options.payload, "A point mass at that link")
-      ->type_name("KG")
-      ->expected(1)
-      ->allow_extra_args(false)
-      ->check(between(0, 1e6));
+  // Each is one word of any length, or it would take in a ROBOT that follows it.
+  const auto add_list = [&](const char* name, const char* form, std::vector<double>& value,
+                            const char* help) {
+    add_triple(app, name, value, help)->option_text(form)->expected(1)->take_all();
+  };
+  add_list("--tool-offset", "X,Y,Z[,R,P,Y]", options.tool_offset,
+           "Puts the tool there, in that link's frame");
+  add_list("--payload", "KG[,X,Y,Z]", options.payload,
+           "A point mass, and its place in the tool's frame");
+  add_list("--wrench", "FX,FY,FZ[,TX,TY,TZ]", options.wrench,
+           "What acts on the tool throughout, in world axes");
   add_triple(app, "--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given");
   add_triple(app, "--base", options.base, "Where the root link is mounted")
       ->option_text("X,Y,Z[,R,P,Y]")
@@ -131,6 +137,8 @@ void add_simulation_options(CLI::App& app, Options& options) {
       ->check(between(0, 1e6));
   app.add_option("--damping", setup.damping, "Scales the velocity gains")->check(between(0, 1e6));
   app.add_flag("--no-limits{false}", setup.has_limits, "Leave out stops and torque limits");
+  app.add_flag("--no-saturation{false}", setup.saturates,
+               "Keep the stops, and report a torque past its limit instead of clipping it");
   app.add_flag("--no-losses{false}", setup.has_losses, "Leave out the URDF's damping and friction");
   app.add_flag("--no-ground{false}", setup.has_ground, "Let a floating robot fall");
   app.add_option("--count", setup.count, "Robots in the ensemble")

@@ -1,6 +1,7 @@
 #include "app/cli/options.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/given.hpp"
 #include "engine/io/text.hpp"
+#include "engine/motion/tool_setup.hpp"
 #include "engine/planning/request_file.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/scene/scene_file.hpp"
@@ -47,9 +49,35 @@ std::map<int, double> parse_link_masses(const Robot& robot, std::string_view tex
   return masses;
 }
 
+/// Zeros, if the option ends before them.
+glm::dvec3 triple_at(const std::vector<double>& numbers, size_t first) {
+  return numbers.size() > first ? glm::make_vec3(&numbers[first]) : glm::dvec3(0);
+}
+
+void apply_tool(const Options& options, Workspace& workspace) {
+  if (!options.frame.empty()) workspace.setup.tool = find_link(*workspace.robot, options.frame);
+  const std::vector<double>& offset = options.tool_offset;
+  if (offset.size() % 3 != 0 || offset.size() > 6)
+    throw Error("--tool-offset takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
+  if (!offset.empty())
+    set_tool(workspace, {tool_of(workspace).link, triple_at(offset, 0), triple_at(offset, 3)});
+}
+
+void apply_loads(const Options& options, Setup& setup) {
+  if (const std::vector<double>& payload = options.payload; !payload.empty()) {
+    if ((payload.size() != 1 && payload.size() != 4) || payload[0] < 0)
+      throw Error("--payload takes KG or KG,X,Y,Z, with a mass of 0 or more.");
+    setup.payload = payload[0];
+    if (payload.size() > 1) setup.payload_centre = triple_at(payload, 1);
+  }
+  const std::vector<double>& wrench = options.wrench;
+  if (wrench.size() % 3 != 0 || wrench.size() > 6)
+    throw Error("--wrench takes FX,FY,FZ or FX,FY,FZ,TX,TY,TZ.");
+  if (!wrench.empty()) setup.wrench = {triple_at(wrench, 0), triple_at(wrench, 3)};
+}
+
 void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
-  if (!options.frame.empty()) setup.tool = find_link(robot, options.frame);
-  if (!options.payload.empty()) setup.payload = options.payload[0];
+  apply_loads(options, setup);
   for (const auto& [link, inertia] : parse_rotor_inertias(robot.tree, options.rotor_inertia))
     setup.rotor_inertias[link] = inertia;
   for (const auto& [link, mass] : parse_link_masses(robot, options.link_mass))
@@ -109,6 +137,7 @@ void apply_simulation(const Options& options, SimulationSetup& setup) {
   take_if_given(options, "--stiffness", given.stiffness, setup.stiffness);
   take_if_given(options, "--damping", given.damping, setup.damping);
   take_if_given(options, "--no-limits", given.has_limits, setup.has_limits);
+  take_if_given(options, "--no-saturation", given.saturates, setup.saturates);
   take_if_given(options, "--no-losses", given.has_losses, setup.has_losses);
   take_if_given(options, "--no-ground", given.has_ground, setup.has_ground);
   take_if_given(options, "--count", given.count, setup.count);
@@ -171,6 +200,7 @@ WorkspaceFile workspace_file_from(const Options& options, bool with_visuals) {
     check_output_spares(options, object.source);
   // The group chooses a tool, the scene needs the base, and a grasp needs the tool and the scene.
   if (!options.group.empty()) workspace.choose_group(find_group(*workspace.robot, options.group));
+  apply_tool(options, workspace);
   apply_setup(options, *workspace.robot, workspace.setup);
   apply_scene(options, workspace);
   apply_move(options, workspace);
@@ -211,7 +241,7 @@ std::vector<std::string> apply_planning(const Options& options,
   if (!request.empty()) {
     notes = planning::apply_request(request, workspace,
                                     options.group.empty() ? std::nullopt : workspace.move.group);
-    if (!options.frame.empty()) workspace.setup.tool = find_link(*workspace.robot, options.frame);
+    apply_tool(options, workspace);
     take_if_given(options, "--speed", options.move.speed, workspace.move.speed);
   }
   const PlanningSetup& given = options.planning.setup;

@@ -48,6 +48,8 @@ std::vector<Problem> problems_from(const Options& options, const Console& consol
   const WorkspaceFile file = workspace_file_from(options, needs_visuals);
   const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", file.changes);
+  if (workspace.setup.wrench.acts())
+    print_remarks(console, "note", {"Kernels are timed without the wrench on the tool."});
   Problem problem{
       .robot_name = workspace.robot->name,
       .tree = workspace.tree(),

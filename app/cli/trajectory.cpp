@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "app/cli/command.hpp"
+#include "app/cli/load_report.hpp"
 #include "app/film/film_file.hpp"
 #include "engine/motion/export.hpp"
 #include "engine/motion/trajectory_file.hpp"
@@ -27,23 +27,32 @@ void export_and_report(const WorkspaceFile& file, const Options& options, const 
   const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", workspace.robot->warnings());
   if (is_film(options.output)) return film_and_report(file, options, console);
+  // They are told before the export, as they explain why it may be refused.
+  std::vector<JointLoads> loads;
+  const auto tell = [&](const TimedMove& move) {
+    print_remarks(console, "note", move.notes);
+    if (!options.given.contains("--loads")) return;
+    loads = loads_of(workspace, move, options.compute.threads);
+    if (!options.json) print_loads(console, loads);
+  };
   auto [timed, samples, duration, warnings, frames, device] =
-      export_motion(options.output, workspace, options.exporting, options.compute,
-                    [&](const TimedMove& move) { print_remarks(console, "note", move.notes); });
+      export_motion(options.output, workspace, options.exporting, options.compute, tell);
 
   const std::vector<std::string> violations = warn_of_violations(console, timed);
   print_remarks(console, "warning", warnings);
   if (options.json) {
-    return print_json(console, {{"output", options.output.string()},
-                                {"duration", duration},
-                                {"samples", samples},
-                                {"sensor_frames", frames},
-                                {"shortest_duration", timed.shortest_duration},
-                                {"bottleneck", timed.bottleneck},
-                                {"arrivals", timed.arrivals},
-                                {"device", to_string(device)},
-                                {"violations", violations},
-                                {"notes", timed.notes}});
+    Json report{{"output", options.output.string()},
+                {"duration", duration},
+                {"samples", samples},
+                {"sensor_frames", frames},
+                {"shortest_duration", timed.shortest_duration},
+                {"bottleneck", timed.bottleneck},
+                {"arrivals", timed.arrivals},
+                {"device", to_string(device)},
+                {"violations", violations},
+                {"notes", timed.notes}};
+    if (!loads.empty()) report["loads"] = loads_json(loads);
+    return print_json(console, report);
   }
   const bool is_limited =
       std::abs(duration - timed.shortest_duration) < 1e-9 && !timed.bottleneck.empty();

@@ -52,7 +52,7 @@ void draw_drive(Workbench& bench) {
              return std::array{"Passive", "Gravity compensation", "PD",
                                "Computed torque"}[static_cast<size_t>(drive)];
            });
-  ui::tooltip("PD and computed torque follow the move of the Move tab, and then hold its goal.");
+  ui::tooltip("PD and computed torque follow the Trajectory tab's move, and then hold its goal.");
   ImGui::BeginDisabled(setup.drive != Drive::pd && setup.drive != Drive::computed_torque);
   slide("Stiffness", setup.stiffness, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
   slide("Damping", setup.damping, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
@@ -91,12 +91,16 @@ void draw_world(Workbench& bench) {
 
   SimulationSetup& simulation = bench.workspace.simulation;
   ui::checkbox("Limits##simulated", simulation.has_limits);
-  ui::tooltip("Stops, and motors that saturate.");
-  ImGui::SameLine(0, ui::em(1.5F));
+  ui::tooltip("The joints' stops, and the motors' torque limits.");
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!simulation.has_limits);
+  ui::checkbox("Saturate", simulation.saturates);
+  ImGui::EndDisabled();
+  ui::tooltip("Without it, a motor gives any torque that is asked of it. The stops stay.");
+  ImGui::SameLine();
   ui::checkbox("Losses", simulation.has_losses);
   ui::tooltip("The URDF's damping and friction.");
   if (!bench.robot().tree.floats()) return;
-  ImGui::SameLine(0, ui::em(1.5F));
   ui::checkbox("Ground", simulation.has_ground);
 }
 

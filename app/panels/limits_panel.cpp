@@ -64,6 +64,7 @@ void draw_limits_panel(Workbench& bench) {
   ImGui::TableNextColumn();
   auto& edits = bench.workspace.setup.limits;
   if (ui::button("Restore all", !edits.empty())) edits.clear();
+  ui::tooltip("Go back to the limits of the robot's files.");
   for (const LimitKind& kind : limit_kinds) {
     ImGui::TableNextColumn();
     ImGui::AlignTextToFramePadding();

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "app/ui/widgets.hpp"
-#include "app/view/palette.hpp"
-#include "engine/robot/coordinates.hpp"
+#include "app/panels/heat_map.hpp"
+#include "kernels/runtime/array.hpp"
 
 namespace kinescope {
 namespace {
@@ -21,112 +20,159 @@ RobotState state_of(const Workbench& bench) {
   return {row(q), row(v), row(a), row(tau)};
 }
 
-/// Square cells, and labels for as many as have room.
-struct Grid {
-  const std::vector<Coordinate>& coordinates;
-  float cell;
-  float font = std::clamp(0.8F * cell, ui::em(0.68F), ui::em(0.85F));
-  size_t label_stride = std::ceil(font / cell);
-
-  void write(glm::vec2 at, float across, ImU32 ink, std::string_view text, float size) const {
-    const ImVec2 room = ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, 0, text.begin(), text.end());
-    ImGui::GetWindowDrawList()->AddText(
-        nullptr, size, {std::round(at.x - across * room.x), std::round(at.y - room.y / 2)}, ink,
-        text.begin(), text.end());
+/// A vector stands upright, and three axes are shown a slice at a time.
+HeatMap map_of(const KernelProbe::Output& output, size_t slice,
+               std::span<const Coordinate> joints) {
+  const auto& [name, shape, values] = output;
+  HeatMap map{name, formatted("Of shape {}, in SI units.", shape_text(shape)), values};
+  if (!shape.empty()) map.rows = shape[shape.size() > 1 ? shape.size() - 2 : 0];
+  if (shape.size() > 1) map.columns = shape.back();
+  if (shape.size() > 2) {
+    const size_t size = map.rows * map.columns;
+    map.values = map.values.subspan(std::min(slice, shape[0] - 1) * size, size);
   }
-};
-
-glm::vec2 cursor() { return {ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y}; }
-
-void draw_names(const Grid& grid, float width) {
-  ImGui::BeginGroup();
-  ui::text("");
-  const glm::vec2 corner = cursor();
-  for (size_t k = 0; k < grid.coordinates.size(); k += grid.label_stride) {
-    grid.write(corner + glm::vec2(width, (k + 0.5F) * grid.cell), 1,
-               ImGui::GetColorU32(ImGuiCol_TextDisabled),
-               formatted("{}  {}", grid.coordinates[k].name, k + 1), grid.font);
+  // An axis of 3, 4 or 6 may as well be a point's, a pose's or a twist's.
+  if (joints.size() == 5 || joints.size() > 6) {
+    if (map.rows == joints.size()) map.names[0] = joints;
+    if (map.columns == joints.size()) map.names[1] = joints;
   }
-  ImGui::Dummy({width, 1});
-  ImGui::EndGroup();
+  return map;
 }
 
-void draw_map(const Grid& grid, const char* title, const char* help,
-              const std::vector<double>& values) {
-  const size_t n = grid.coordinates.size();
-  const double largest =
-      std::abs(std::ranges::max(values, {}, [](double x) { return std::abs(x); }));
-  ImGui::SameLine();
-  ImGui::BeginChild(title, {n * grid.cell, 0}, 0, ImGuiWindowFlags_NoScrollbar);
-  ui::text(title);
-  ui::tooltip(help);
-  ImGui::SameLine();
-  ui::dim_text(formatted("±{:.3g}", largest));
-  const glm::vec2 corner = cursor();
-  const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
-  for (size_t k = 0; k < values.size(); ++k) {
-    // The cube root keeps a wrist's small entries visible beside a shoulder's.
-    const float strength = std::cbrt(std::abs(values[k]) / std::max(largest, 1e-3));
-    const glm::vec4 ink = glm::mix(glm::vec4(0.15F, 0.165F, 0.2F, 1),
-                                   values[k] < 0 ? palette::accent : palette::goal, strength);
-    const glm::vec2 low = corner + grid.cell * glm::vec2(k % n, k / n);
-    const glm::vec2 high = low + (grid.cell > 6 ? grid.cell - 1 : grid.cell);
-    ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y},
-                                              ImGui::GetColorU32(ui::colour(ink)));
-    if (grid.cell < ui::em(1.7F) || std::abs(values[k]) < 0.005) continue;
-    const int decimals = std::abs(values[k]) < 0.995 ? 2 : std::abs(values[k]) < 9.95 ? 1 : 0;
-    grid.write((low + high) / 2.F, 0.5F,
-               strength > 0.6F ? IM_COL32_BLACK : ImGui::GetColorU32(ImGuiCol_Text),
-               formatted("{:.{}f}", values[k], decimals), std::min(0.36F * grid.cell, grid.font));
+/// Side by side, with cells as wide as the room allows.
+void draw_maps(std::span<const HeatMap> maps, ImVec2 room) {
+  const auto width_with = [&](float cell) {
+    float width = 0;
+    for (const HeatMap& map : maps) {
+      width += std::max(cell * map.columns, ImGui::CalcTextSize(map.title.c_str()).x) +
+               ImGui::GetStyle().ItemSpacing.x;
+    }
+    return width;
+  };
+  const auto whole = [](float cell) { return cell >= 6 ? std::floor(cell) : std::max(cell, 0.5F); };
+  float width = ui::em(4.5F);
+  while (width > 0.5F && width_with(width) > room.x) width *= 0.97F;
+  for (const HeatMap& map : maps) {
+    const float height = std::min((room.y - HeatMap::margins()) / map.rows, ui::em(2));
+    map.draw({whole(map.columns == 1 ? std::max(width, ImGui::CalcTextSize(map.title.c_str()).x)
+                                     : width),
+              whole(height)});
   }
-  for (size_t k = 0; k < n; k += static_cast<size_t>(std::ceil(1.5F * grid.font / grid.cell))) {
-    grid.write(corner + glm::vec2((k + 0.5F) * grid.cell, n * grid.cell + 0.6F * grid.font), 0.5F,
-               dim, std::to_string(k + 1), grid.font);
-  }
-  ImGui::InvisibleButton("map", {n * grid.cell, n * grid.cell});
-  ui::mark(formatted("{} matrix", title));
-  if (ImGui::IsItemHovered()) {
-    const ImVec2 mouse = ImGui::GetMousePos();
-    const glm::uvec2 at =
-        glm::clamp((glm::vec2(mouse.x, mouse.y) - corner) / grid.cell, 0.F, n - 1.F);
-    ImGui::SetTooltip("%.5g\nRow: %s\nColumn: %s", values[at.y * n + at.x],
-                      grid.coordinates[at.y].name.c_str(), grid.coordinates[at.x].name.c_str());
-  }
-  ImGui::EndChild();
 }
 
 }  // namespace
 
-void MatricesPanel::draw(const Workbench& bench) {
+void MatricesPanel::begin_side(float width) {
+  std::vector<const KernelEntry*> entries{nullptr};
+  std::vector<std::string> names{"M, C and gradients"};
+  for (const KernelEntry& entry : registry()) {
+    if (entry.family != Family::robot) continue;
+    entries.push_back(&entry);
+    names.push_back(entry.name);
+  }
+  ImGui::BeginChild("side", {width, 0});
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  int index = std::ranges::find(entries, entry_) - entries.begin();
+  if (ui::choice("Matrices of", index, names)) entry_ = entries[index];
+  ui::tooltip("The matrices of the dynamics, or the results of any robot kernel.");
+}
+
+void MatricesPanel::draw_dynamics(const Workbench& bench) {
   const Tree& tree = bench.robot().tree;
   const size_t n = tree.velocity_count;
-  if (!bench.robot().has_inertia) return ui::dim_text("The model has no inertias that move.");
-  if (n > most_freedoms)
-    return ui::dim_text(
-        formatted("Matrices are shown for up to {} degrees of freedom.", most_freedoms));
-  const RobotState state = state_of(bench);
-  const bool is_edited =
-      std::exchange(revision_, bench.preview().revision()) != bench.preview().revision();
-  if (std::exchange(state_, state) != state || is_edited) {
-    const Instant* now = bench.simulator.now();
-    matrices_ = joint_matrices(
-        now != nullptr ? now->moment->scenario->tree : bench.workspace.tree(), state);
-  }
-
-  const std::vector<Coordinate> coordinates = velocity_coordinates(tree, tree.independent_joints());
   const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float top = ImGui::GetCursorScreenPos().y;
   const float names = std::min(ui::em(10.5F), room.x / 5);
+  begin_side(names);
+  if (!bench.robot().has_inertia || n > most_freedoms) {
+    ui::note(n > most_freedoms
+                 ? formatted("These are shown for up to {} degrees of freedom.", most_freedoms)
+                 : "The model has no inertias that move.");
+    return ImGui::EndChild();
+  }
+  const std::vector<Coordinate> joints = velocity_coordinates(tree, tree.independent_joints());
   const float side =
-      std::min((room.x - names) / 4 - ImGui::GetStyle().ItemSpacing.x, room.y - ui::em(2.6F));
-  const Grid grid{coordinates, std::max(side / n >= 6 ? std::floor(side / n) : side / n, 0.5F)};
-  draw_names(grid, names);
-  draw_map(grid, "Mass", "M. Orange is positive and blue negative, in SI units.", matrices_.mass);
-  draw_map(grid, "Coriolis", "C, for which C v is the Coriolis and centrifugal torque.",
+      std::min((room.x - names) / 4 - ImGui::GetStyle().ItemSpacing.x, room.y - HeatMap::margins());
+  const float cell = std::max(side / n >= 6 ? std::floor(side / n) : side / n, 0.5F);
+  draw_row_names(joints, top, cell);
+  ImGui::EndChild();
+
+  if (std::pair now(bench.preview().revision(), state_of(bench)); now != matrices_for_) {
+    matrices_for_ = std::move(now);
+    const Instant* simulated = bench.simulator.now();
+    const Setup& setup = bench.workspace.setup;
+    matrices_ = joint_matrices(
+        simulated != nullptr ? simulated->moment->scenario->tree : bench.workspace.tree(),
+        matrices_for_.second, setup.tool, setup.wrench);
+  }
+  const auto draw_map = [&](const char* title, const char* help, std::span<const double> values) {
+    HeatMap{title, help, values, n, n, {joints, joints}}.draw({cell, cell});
+  };
+  draw_map("Mass", "M. Orange is positive and blue negative, in SI units.", matrices_.mass);
+  draw_map("Coriolis", "C, for which C v is the Coriolis and centrifugal torque.",
            matrices_.coriolis);
-  draw_map(grid, "dτ/dq",
-           "How the inverse dynamics' torque (row) changes with a position (column).",
+  draw_map("dτ/dq", "How the inverse dynamics' torque (row) changes with a position (column).",
            matrices_.torque_by_position);
-  draw_map(grid, "dτ/dv", "How it changes with a velocity.", matrices_.torque_by_velocity);
+  draw_map("dτ/dv", "How it changes with a velocity.", matrices_.torque_by_velocity);
+}
+
+const MatricesPanel::Prepared* MatricesPanel::follow_kernel(Workbench& bench) {
+  errand_.ask(bench.jobs, "Preparing a kernel", {entry_, bench.preview().revision()}, [&] {
+    return [entry = entry_, of = bench.preview().workspace(), timed = bench.timed()] {
+      Prepared prepared{entry, of.robot};
+      try {
+        prepared.probe = std::make_shared<KernelProbe>(*entry, of, timed);
+      } catch (const Error& error) {
+        prepared.problem = error.what();
+      }
+      return prepared;
+    };
+  });
+  const std::optional<Prepared>& last = errand_.answer();
+  const bool is_ready = last && last->entry == entry_ && last->robot == bench.workspace.robot;
+  if (!is_ready || !last->probe) {
+    outputs_for_ = {};
+    outputs_.clear();
+  } else if (std::pair now(last->probe, state_of(bench)); now != outputs_for_) {
+    outputs_for_ = std::move(now);
+    outputs_ = last->probe->run(outputs_for_.second);
+  }
+  return is_ready ? &*last : nullptr;
+}
+
+void MatricesPanel::draw_kernel(Workbench& bench) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float side = std::min(ui::em(15), room.x / 3);
+  const KernelEntry& entry = *entry_;
+  const Prepared* prepared = follow_kernel(bench);
+  size_t slices = 0;
+  for (const KernelProbe::Output& output : outputs_)
+    slices = std::max(slices, output.shape.size() > 2 ? output.shape[0] : 0);
+
+  begin_side(side);
+  if (slices > 0) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ui::slider("Slice", slice_, {1, 1.0 * slices}, formatted("Slice %.0f of {}", slices).c_str());
+    ui::tooltip("The place along the first of three axes.");
+    slice_ = std::clamp<double>(std::round(slice_), 1, slices);
+  }
+  ui::note(entry.summary + '.', ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  if (prepared != nullptr && !prepared->probe) ui::problem(prepared->problem);
+  if (prepared == nullptr) ui::note("Compiling…");
+  if (!outputs_.empty()) ui::note(prepared->probe->sources());
+  ImGui::EndChild();
+
+  const Tree& tree = bench.robot().tree;
+  const std::vector<Coordinate> joints = velocity_coordinates(tree, tree.independent_joints());
+  std::vector<HeatMap> maps;
+  for (const KernelProbe::Output& output : outputs_) {
+    if (!output.values.empty()) maps.push_back(map_of(output, slice_ - 1, joints));
+  }
+  draw_maps(maps, {room.x - side, room.y});
+}
+
+void MatricesPanel::draw(Workbench& bench) {
+  entry_ != nullptr ? draw_kernel(bench) : draw_dynamics(bench);
 }
 
 }  // namespace kinescope

@@ -14,8 +14,6 @@ void draw_limits_panel(Workbench& bench);
 void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn);
 /// The robot's facts, warnings and link tree.
 void draw_robot_panel(Workbench& bench);
-/// Tool, payload, mounting, gravity and rotors.
-void draw_setup_panel(Workbench& bench);
 /// One kernel's settings, its measurements, and its place on the roofline.
 void draw_kernels_panel(Workbench& bench, HeaderDialog& header);
 /// With an objection, it says that and cannot be played.

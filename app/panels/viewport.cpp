@@ -4,6 +4,7 @@
 #include "app/panels/design_overlays.hpp"
 #include "app/panels/follower_panel.hpp"
 #include "app/panels/gizmo_target.hpp"
+#include "app/panels/load_marks.hpp"
 #include "app/panels/notices.hpp"
 #include "app/panels/overlays.hpp"
 #include "app/panels/plan_overlays.hpp"
@@ -218,6 +219,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
                                        {1, 0});
   const Projection projection = projection_of(view);
   if (simulator.now() != nullptr) draw_overlays(simulator, projection, shot_.layers.trail);
+  if (bench.topic == Topic::move) draw_load_marks(bench, projection);
   if (designer.is_active()) draw_pose_marks(bench, designer, projection);
   if (bench.topic == Topic::collision) draw_nearest_points(tools.inspector, projection);
   if (bench.topic == Topic::field) draw_field_marks(bench, tools.field, projection);

@@ -14,4 +14,10 @@ void check_suitability(const KernelEntry& entry, const Robot& robot) {
   }
 }
 
+bool takes_wrench(const KernelEntry& entry, const Tree& tree) {
+  return entry.needs_inertia &&
+         std::ranges::count(entry.signature({tree, 0, Wrenches::at_frame}).inputs, "wrench",
+                            &Port::name) > 0;
+}
+
 }  // namespace kinescope

@@ -4,6 +4,7 @@
 
 #include "engine/motion/ground_rules.hpp"
 #include "engine/motion/move_timer.hpp"
+#include "engine/motion/tool_setup.hpp"
 #include "kernels/dynamics/displacement.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -172,6 +173,7 @@ std::span<const WeightKind> weight_kinds() {
 
 ControlProblem::ControlProblem(const Workspace& given, bool keeps_duration) : workspace(given) {
   check_settings(given);
+  refuse_wrench(given, "Optimal control");
   workspace.log.reset();
   const Move& move = given.move;
   workspace.move = {move.start, move.goal, {}, {}, {}, {}, {}, move.speed, move.group};

@@ -273,6 +273,9 @@ HeaderReport write_header(const std::filesystem::path& path, const Workspace& wo
     if (std::ranges::any_of(writer.operations().back().tiers, &Tier::is_tuned))
       report.tuned.push_back(name);
   }
+  if (workspace.setup.wrench.acts())
+    report.notes.emplace_back(
+        "The wrench on the tool is not compiled in. A header takes one only as an input.");
   if (writer.has_world())
     std::ranges::copy(robot.shapes->substitutions(robot), std::back_inserter(report.notes));
 

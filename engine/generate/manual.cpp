@@ -30,10 +30,11 @@ std::string settings_of(const Workspace& workspace, const HeaderOptions& options
   const auto triple = [](const glm::dvec3& v) { return formatted("{}, {}, {}", v.x, v.y, v.z); };
   const KernelConfig& config = options.config;
   return formatted(
-      "Compiled in\n  precision    {}{}\n  tool frame   {}\n  payload      {} kg\n"
+      "Compiled in\n  precision    {}{}\n  tool frame   {}\n  payload      {} kg{}\n"
       "  gravity      {}\n  base         at {}, with roll, pitch and yaw {}\n  free joints  {}\n",
       to_string(config.precision), config.fast_math ? ", with a GPU's fast maths" : "",
       string_literal(workspace.robot->tree.links[setup.tool].name), setup.payload,
+      setup.payload_centre == glm::dvec3(0) ? "" : ", at " + triple(setup.payload_centre),
       triple(setup.gravity), triple(setup.base_position), triple(setup.base_rpy),
       options.convention == Convention::mujoco
           ? "position, quaternion wxyz; linear velocity in the parent's axes, angular in the link's"

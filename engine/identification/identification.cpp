@@ -6,6 +6,7 @@
 #include "engine/identification/estimates.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/motion_kernels.hpp"
+#include "engine/motion/tool_setup.hpp"
 #include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/inertia_check.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -464,6 +465,7 @@ class Identifying {
 
 void check_request(const Workspace& workspace, const IdentifyOptions& options) {
   const Robot& robot = *workspace.robot;
+  refuse_wrench(workspace, "Identification");
   const size_t joints = std::max<size_t>(bodies_of(robot.tree).size(), robot.tree.velocity_count);
   if (joints > most_identified_joints)
     throw Error("{} has {} joints, and {} can be identified at most. Fix some in its URDF.",
@@ -489,6 +491,11 @@ Identification identify(const Workspace& workspace, const IdentifyOptions& optio
   if (!workspace.log)
     throw Error("There is no log to identify {} from. Open one.", workspace.robot->name);
   check_request(workspace, options);
+  if (options.payload_only && workspace.setup.payload_centre != glm::dvec3(0)) {
+    Workspace centred = workspace;  // The centre is among what is sought.
+    centred.setup.payload_centre = {0, 0, 0};
+    return identify(centred, options, compute, report_progress);
+  }
   try {
     return Identifying(workspace, options, compute, report_progress).run();
   } catch (const Refusal&) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/identification/bodies.hpp"
 #include "engine/identification/identification.hpp"
 #include "engine/io/text.hpp"
 #include "engine/robot/urdf_edit.hpp"
@@ -110,7 +111,18 @@ std::vector<std::string> write_identified_urdf(const std::filesystem::path& path
                                                const Identification& found, Workspace workspace) {
   workspace.setup = found.setup;
   if (!found.payload) workspace.setup.payload = 0;
-  std::vector<std::string> notes = write_edited_urdf(path, *workspace.robot, workspace.tree());
+  Tree tree = workspace.tree();
+  if (workspace.robot->tool_offset) {
+    // The URDF lacks that link, so its parent carries what it does.
+    const Link point = tree.links.back();
+    tree.links.pop_back();
+    Inertial& parent = tree.links[point.parent].inertial;
+    using namespace identification;
+    if (point.inertial.mass > 0)
+      parent = inertial_of(pseudo_inertia(parent) +
+                           placed(point.origin, pseudo_inertia(point.inertial)));
+  }
+  std::vector<std::string> notes = write_edited_urdf(path, *workspace.robot, tree);
   if (!workspace.setup.rotor_inertias.empty())
     notes.emplace_back(
         "A URDF has no rotor inertias, so give them again with --rotor-inertia, or in the Setup "

@@ -63,10 +63,14 @@ void Fan::upload_waypoints(const Preview& preview) {
   durations_.publish();
 }
 
-void Fan::find_costs(const Robot& robot) {
+void Fan::find_costs(const Preview& preview) {
+  const Robot& robot = *preview.workspace().robot;
   const Mirror& loads = robot.has_inertia ? tau_ : a_;
+  const bool is_pushed = robot.has_inertia && preview.kernels().has_wrench();
   loads.download();
+  if (is_pushed) q().download();
   stream().synchronize();
+  if (is_pushed) preview.kernels().add_wrench(q().host(), loads.host());
   const size_t width = robot.tree.velocity_count;
   costs_.assign(trails, 0);
   for (const int link : robot.tree.independent_joints()) {
@@ -95,7 +99,7 @@ void Fan::follow(const Preview& preview) {
       stream());
   dynamics_->set_parameters(dynamics::live_parameters(tree));
   dynamics_->launch({state, std::array<void*, 1>{tau_.device()}, rows}, stream());
-  find_costs(*preview.workspace().robot);
+  find_costs(preview);
   changed(tree, rows);
 }
 

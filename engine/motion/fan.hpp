@@ -21,7 +21,7 @@ class Fan final : public Scatter {
 
  private:
   void upload_waypoints(const Preview& preview);
-  void find_costs(const Robot& robot);
+  void find_costs(const Preview& preview);
 
   std::unique_ptr<Kernel> spline_;
   std::unique_ptr<Kernel> dynamics_;

@@ -51,6 +51,9 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const std::vector<double> rest(tree.velocity_count);
   const std::vector<double> at_start = kernels.torques(rules.poses.front().q, rest, rest);
   const std::vector<double> at_goal = kernels.torques(rules.poses.back().q, rest, rest);
+  // A wrench is what the user asks of the robot, so it is no excuse.
+  std::vector<double> pushed = rest;
+  kernels.add_wrench(rules.poses.front().q, pushed);
   std::vector<int> movers = workspace.moving_joints();
   std::erase_if(movers, [&](int link) {
     const int i = tree.links[link].joint.q_index;
@@ -60,13 +63,17 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const auto moving = velocity_coordinates(tree, movers);
   for (const auto& [k, name, is_length] : velocity_coordinates(tree, tree.independent_joints())) {
     double& limit = rules.limits[k].effort;
-    const double load = std::abs(at_start[k]);
+    const double load = std::min(std::abs(at_start[k]), std::abs(at_start[k] - pushed[k]));
     const bool moves = std::ranges::count(moving, k, &Coordinate::index) > 0;
     if (load < limit || (moves && std::abs(at_goal[k]) >= limit)) continue;
     rules.notes.push_back(formatted("{} starts with a load of {:.4g} {}, over its limit of {:g}.",
                                     name, load, unit_of(Quantity::torque, is_length), limit));
     limit = load * (1 + allowance);
   }
+}
+
+std::string triple_text(const glm::dvec3& values) {
+  return formatted("({:g}, {:g}, {:g})", values.x, values.y, values.z);
 }
 
 }  // namespace
@@ -86,10 +93,21 @@ Limits with_defaults(Limits limits, bool is_length) {
 std::vector<std::string> torque_notes(const Workspace& workspace) {
   const Robot& robot = *workspace.robot;
   std::vector<std::string> notes;
-  if (workspace.setup.payload > 0) {
-    notes.push_back(formatted("The payload of {:g} kg is at {}.", workspace.setup.payload,
-                              robot.tree.links[workspace.setup.tool].name));
+  const Setup& setup = workspace.setup;
+  const std::string& tool = robot.tree.links[setup.tool].name;
+  if (setup.payload > 0) {
+    const bool is_centred = setup.payload_centre == glm::dvec3(0);
+    notes.push_back(formatted("The payload of {:g} kg is at {}{}.", setup.payload,
+                              is_centred ? "" : triple_text(setup.payload_centre) + " m in ",
+                              tool));
   }
+  const auto note_wrench = [&](const char* kind, const glm::dvec3& part, const char* unit) {
+    if (part == glm::dvec3(0)) return;
+    notes.push_back(formatted("A {} of {} {}, in world axes, acts on {}.", kind, triple_text(part),
+                              unit, tool));
+  };
+  note_wrench("force", setup.wrench.force, "N");
+  note_wrench("moment", setup.wrench.moment, "N·m");
   if (!robot.has_inertia) {
     notes.emplace_back("Torques are unknown and unchecked: the model has no inertias.");
   } else if (robot.tree.floats()) {

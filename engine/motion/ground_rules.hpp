@@ -25,6 +25,12 @@ std::string outside_group_note(const std::vector<std::string>& unmoved);
 inline constexpr const char* suspension_note =
     "Torques are for a suspended robot: no contacts are given, so the base carries it.";
 
+/// For a torque that is over its limit even at rest.
+inline std::string_view resting_remark(const MotionKernels& kernels) {
+  return kernels.has_wrench() ? " (gravity and the wrench alone are too much)"
+                              : " (gravity alone is too much)";
+}
+
 /// What torques do and do not stand for.
 std::vector<std::string> torque_notes(const Workspace& workspace);
 

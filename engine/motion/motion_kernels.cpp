@@ -5,7 +5,7 @@
 #include <array>
 
 #include "kernels/dynamics/model.hpp"
-#include "kernels/runtime/registry.hpp"
+#include "kernels/dynamics/wrench_torques.hpp"
 
 namespace kinescope {
 
@@ -25,6 +25,7 @@ MotionKernels::MotionKernels(const Workspace& workspace, KernelConfig config)
   config_.precision = Precision::f64;
   config_.fast_math = false;
   config_.live_parameters = true;
+  apply_wrench(workspace.setup);
 }
 
 std::unique_ptr<Kernel> MotionKernels::compile(const std::string& name) const {
@@ -54,6 +55,31 @@ void MotionKernels::apply_setup(const Workspace& workspace) {
   tree_ = workspace.tree();
   const std::vector<double> parameters = dynamics::live_parameters(tree_);
   for (const auto& [name, compiled] : kernels_) compiled->set_parameters(parameters);
+  apply_wrench(workspace.setup);
+}
+
+void MotionKernels::apply_wrench(const Setup& setup) {
+  if (!setup.wrench.acts() || tree_.velocity_count == 0) return wrench_kernel_.reset();
+  if (!wrench_kernel_ || wrench_link_ != setup.tool) {
+    wrench_kernel_ = wrench_torques_entry().prepare(
+        {tree_, setup.tool},
+        {.live_parameters = true, .threads = config_.threads, .batch = config_.batch});
+    wrench_link_ = setup.tool;
+  }
+  wrench_kernel_->set_parameters(wrench_parameters(tree_, setup.wrench));
+}
+
+void MotionKernels::add_wrench(std::span<const double> q, std::span<double> tau) const {
+  if (!wrench_kernel_) return;
+  constexpr size_t most_rows = 1 << 16;
+  const size_t width = tree_.velocity_count;
+  std::vector<double> added(std::min(tau.size(), most_rows * width));
+  for (size_t row = 0; row * width < tau.size(); row += most_rows) {
+    const size_t rows = std::min(tau.size() / width - row, most_rows);
+    wrench_kernel_->run({std::array<const void*, 1>{&q[row * tree_.position_count]},
+                         std::array<void*, 1>{added.data()}, rows});
+    for (size_t i = 0; i < rows * width; ++i) tau[row * width + i] += added[i];
+  }
 }
 
 void MotionKernels::queue_torques(std::array<const void*, 3> state, double* tau, size_t count) {
@@ -69,6 +95,7 @@ void MotionKernels::find_torques(Samples& samples) {
   tau.download();
   stream_.synchronize();
   kernel_seconds_ = timer_.seconds();
+  add_wrench(q.host(), tau.host());
 }
 
 std::vector<double> MotionKernels::torques(std::span<const double> q, std::span<const double> v,
@@ -76,6 +103,7 @@ std::vector<double> MotionKernels::torques(std::span<const double> q, std::span<
   tau.resize(v.size());
   queue_torques({q.data(), v.data(), a.data()}, tau.data(),
                 v.size() / std::max(tree_.velocity_count, 1));
+  add_wrench(q, tau);
   return tau;
 }
 

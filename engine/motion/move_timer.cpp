@@ -58,7 +58,7 @@ void schedule(const std::vector<double>& pauses, std::optional<double> duration,
   }
 }
 
-void check_limits(const Workspace& workspace, TimedMove& timed) {
+void check_limits(const Workspace& workspace, const MotionKernels& kernels, TimedMove& timed) {
   const Tree& tree = workspace.robot->tree;
   for (const TimedLeg& one : timed.legs) {
     for (const Violation& stray : one.leg->strays) {
@@ -80,7 +80,7 @@ void check_limits(const Workspace& workspace, TimedMove& timed) {
           });
       const bool is_default = given[k].*limit_on(quantity) == unlimited;
       timed.violations.push_back(over_limit(coordinate, quantity, peak, limit,
-                                            is_static    ? " (gravity alone is too much)"
+                                            is_static    ? resting_remark(kernels)
                                             : is_default ? " (a default, as none is given)"
                                                          : ""));
     }
@@ -170,7 +170,7 @@ TimedMove MoveTimer::time(const Workspace& workspace) {
   timed.samples = move.samples.value_or(
       1 + std::clamp(std::ceil(timed.duration() * samples_a_second - 1e-6), 1.0, 1e15));
 
-  check_limits(workspace, timed);
+  check_limits(workspace, kernels_, timed);
   collisions_.check(workspace, poses, timed);
   return timed;
 }

@@ -15,13 +15,13 @@
 namespace kinescope {
 namespace {
 
-/// With a point mass added at the link's origin, by the parallel axis theorem.
-Inertial loaded(const Inertial& link, double payload) {
+/// With a point mass added, by the parallel axis theorem.
+Inertial loaded(const Inertial& link, double payload, const glm::dvec3& centre) {
   if (payload == 0) return link;
   const double mass = link.mass + payload;
-  const glm::dvec3& gap = link.centre;
+  const glm::dvec3 gap = link.centre - centre;
   const glm::dmat3 spread = glm::dmat3(glm::dot(gap, gap)) - glm::outerProduct(gap, gap);
-  return {mass, link.centre * (link.mass / mass),
+  return {mass, centre + gap * (link.mass / mass),
           link.inertia + spread * (link.mass * payload / mass)};
 }
 
@@ -46,7 +46,8 @@ Tree Workspace::tree() const {
     if (inertial.mass > 0) inertial.inertia *= mass / inertial.mass;
     inertial.mass = mass;
   }
-  tree.links[setup.tool].inertial = loaded(tree.links[setup.tool].inertial, setup.payload);
+  Inertial& tool = tree.links[setup.tool].inertial;
+  tool = loaded(tool, setup.payload, setup.payload_centre);
   for (const auto& [link, inertia] : setup.rotor_inertias)
     tree.links[link].joint.rotor_inertia = inertia;
   return tree;

@@ -1,6 +1,7 @@
 #include "engine/planning/mppi_pursuit.hpp"
 
 #include "engine/collision/world_of.hpp"
+#include "engine/motion/tool_setup.hpp"
 #include "engine/robot/summary.hpp"
 #include "kernels/runtime/profiler.hpp"
 
@@ -37,6 +38,7 @@ void Pursuit::reach_for_pose(Workspace workspace) {
 
 void Pursuit::follow(const Workspace& workspace) {
   if (followed_ == workspace && !needs_posing_) return;
+  refuse_wrench(workspace, "MPPI's live robot");
   const std::optional<Workspace> last = std::exchange(followed_, std::nullopt);
   const bool is_fresh = !last || !starts_alike(*last, workspace);
   if (is_fresh) {

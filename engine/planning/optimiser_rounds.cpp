@@ -93,8 +93,7 @@ std::string overload_at(std::span<const double> q, const std::vector<Limits>& li
     const double load = std::abs(loads[coordinate.index]);
     const double limit = limits[coordinate.index].effort;
     if (exceeds(load, limit))
-      return over_limit(coordinate, Quantity::torque, load, limit, " (gravity alone is too much)")
-          .text;
+      return over_limit(coordinate, Quantity::torque, load, limit, resting_remark(kernels)).text;
   }
   return "";
 }

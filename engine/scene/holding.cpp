@@ -24,8 +24,9 @@ std::vector<int> gripper_links(const Tree& tree, int link) {
     if (fingers > 1 && hand != 0) first = hand;
   }
   std::vector<int> links{first};
-  for (int i = first + 1; i < std::ssize(tree.links) && tree.links[i].parent >= first; ++i)
-    links.push_back(i);
+  for (int i = first + 1; i < std::ssize(tree.links); ++i) {
+    if (carries(tree, first, i)) links.push_back(i);
+  }
 
   // A base, or an upper arm, has more than fingers beyond it.
   constexpr double longest_gripper = 0.35;

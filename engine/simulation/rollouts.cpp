@@ -85,7 +85,8 @@ std::vector<std::string> find_violations(const Scenario& scenario, const Traject
           [&](size_t row) { return log.q[row * tree.position_count + joint.q_index]; });
     check(Quantity::velocity, "", -limits.velocity, limits.velocity, rows, rate(log.v));
     check(Quantity::torque, "", -limits.effort, limits.effort, rows, rate(log.tau));
-    if (!request.torques || !scenario.workspace.simulation.has_limits) continue;
+    const SimulationSetup& setup = scenario.workspace.simulation;
+    if (!request.torques || !setup.has_limits || !setup.saturates) continue;
     check(Quantity::torque, "before the motor clips it, the file's ", -limits.effort, limits.effort,
           request.torques->tau.size(),
           [&](size_t row) { return request.torques->tau[row][joint.v_index]; });

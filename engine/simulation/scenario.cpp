@@ -99,12 +99,15 @@ Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
           .integrator = setup.integrator,
           .scaling = scaling_of(of.move.method),
           .has_losses = setup.has_losses,
+          .has_tool_wrench = of.setup.wrench.acts(),
           .is_ensemble = true};
   const bool follows = setup.drive == Drive::pd || setup.drive == Drive::computed_torque;
   if (follows && (of.log || !of.move.is_line())) form.scaling.reset();
   double strongest = 0;
   for (const Limits& limits : of.limits()) {
-    if (setup.has_limits) form.bounds.push_back({limits.lower, limits.upper, limits.effort});
+    if (setup.has_limits)
+      form.bounds.push_back(
+          {limits.lower, limits.upper, setup.saturates ? limits.effort : unlimited});
     if (limits.effort < unlimited) strongest = std::max(strongest, limits.effort);
   }
   if (setup.has_ground) {
@@ -138,7 +141,9 @@ Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
       .contact_stiffness = weight / sinking / std::max<size_t>(footing.sole_links.size(), 1),
       // A pull must outdo both the robot's weight and its joints' friction.
       .pull_stiffness =
-          100 * build.mass + (setup.has_losses ? 50 * stickiest / (build.size * build.size) : 0)};
+          100 * build.mass + (setup.has_losses ? 50 * stickiest / (build.size * build.size) : 0),
+      .tool_wrench = of.setup.wrench,
+      .payload_centre = of.setup.payload_centre};
   choose_gains(build, find_legs(tree, footing), setup, controls);
 }
 

@@ -23,6 +23,10 @@ std::vector<double> rollout_parameters(const Tree& tree, const RolloutControls& 
                            &controls.damping, &controls.free_inertia})
     add(*part, tree.velocity_count);
 
+  for (const glm::dvec3& part :
+       {controls.payload_centre, controls.tool_wrench.force, controls.tool_wrench.moment})
+    add({part.x, part.y, part.z}, 3);
+
   std::vector<double> pull(6);
   if (controls.pull) {
     const auto& [held, target] = *controls.pull;
@@ -49,7 +53,9 @@ dynamics::Controls::Controls(const Model& model, const Vector& parameters) {
   for (Vector* part : {&start, &goal}) *part = take(model.position_count);
   for (Vector* part : {&velocity, &acceleration, &stiffness, &damping, &free_inertia})
     *part = take(model.velocity_count);
-  for (Vec3* point : {&held_point, &pull_target}) *point = Vec3::from(take(3), 0);
+  for (Vec3* part :
+       {&payload_centre, &tool_wrench.linear, &tool_wrench.angular, &held_point, &pull_target})
+    *part = Vec3::from(take(3), 0);
   is_held = take(model.bodies.size());
 }
 

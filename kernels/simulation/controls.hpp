@@ -14,6 +14,8 @@ struct Controls {
   Vector is_held;   ///< One for the body that is pulled, and zero for the others.
   Vec3 held_point;  ///< In that body's frame.
   Vec3 pull_target;
+  Vec3 payload_centre;
+  Spatial tool_wrench;
 };
 
 }  // namespace kinescope::dynamics

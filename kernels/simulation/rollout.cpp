@@ -102,10 +102,11 @@ void record_rollout(const RolloutForm& form, Recording& it) {
                           function.parameters(rollout_parameters(tree, {.step = it.time_step()})));
   Model actual = it.model;
   const auto& [carrier, placement] = actual.links[it.subject.frame];
-  actual.bodies[carrier].inertia =
-      actual.bodies[carrier].inertia + Inertia::of_point(payload, placement.translation);
-  const Plant plant{tree,      form, controls, it.model,     actual,
-                    it.method, gain, torques,  it.wrenches()};
+  actual.bodies[carrier].inertia = actual.bodies[carrier].inertia +
+                                   Inertia::of_point(payload, placement * controls.payload_centre);
+  std::vector<ExternalWrench> wrenches = it.wrenches();
+  if (form.has_tool_wrench) wrenches.push_back({it.subject.frame, controls.tool_wrench});
+  const Plant plant{tree, form, controls, it.model, actual, it.method, gain, torques, wrenches};
 
   const Scalar time = controls.time + function.sample() * controls.step;
   const auto [a, tau] = plant.respond(now.q, now.v, time);
