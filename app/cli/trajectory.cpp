@@ -26,12 +26,15 @@ std::vector<std::string> warn_of_violations(const Console& console, const TimedM
 void export_and_report(const WorkspaceFile& file, const Options& options, const Console& console) {
   const Workspace& workspace = file.workspace;
   print_remarks(console, "warning", workspace.robot->warnings());
+  const bool tells_loads = options.given.contains("--loads");
+  if (is_film(options.output) && tells_loads)
+    throw Error("--loads does not go with frames or a video. Write a .csv, or leave it out.");
   if (is_film(options.output)) return film_and_report(file, options, console);
   // They are told before the export, as they explain why it may be refused.
   std::vector<JointLoads> loads;
   const auto tell = [&](const TimedMove& move) {
     print_remarks(console, "note", move.notes);
-    if (!options.given.contains("--loads")) return;
+    if (!tells_loads) return;
     loads = loads_of(workspace, move, options.compute.threads);
     if (!options.json) print_loads(console, loads);
   };

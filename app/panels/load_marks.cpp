@@ -24,7 +24,8 @@ void draw_load_marks(Workbench& bench, const Projection& projection) {
   if (force > 0) {
     const glm::dvec3 tail =
         tool.translation - setup.wrench.force * (0.3 * projection.robot_size / force);
-    pen.line(tail, tool.translation, ink, 0.14F, true);
+    // It stops short, or the marks at the tool would hide its head.
+    pen.line(tail, glm::mix(tail, tool.translation, 0.85), ink, 0.14F, true);
     pen.label(tail, formatted("{:.4g} N", force), ink);
     pen.mark("Force mark", tail);
   }

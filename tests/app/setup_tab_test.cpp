@@ -3,7 +3,8 @@
 #include <numbers>
 
 #include "engine/motion/fan.hpp"
-#include "engine/robot/summary.hpp"
+#include "engine/planning/mppi_pursuit.hpp"
+#include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/user.hpp"
 
@@ -57,6 +58,13 @@ DEVICE_TEST("A user offsets the tool and pushes on it") {
   for (int step = 0; step < 3; ++step) user.press(ImGuiKey_Z, ImGuiMod_Ctrl);
   CHECK_FALSE(user.bench.robot().tool_offset);
   CHECK(torque() == Approx(0.5 * (9.81 + 10)));
+}
+
+TEST_CASE("MPPI's live robot refuses a wrench") {
+  Workspace workspace(load_robot("pendulum"));
+  workspace.setup.wrench.force.z = 1;
+  CHECK_THROWS_WITH(planning::Pursuit(workspace, {}).advance(workspace, 1),
+                    says("no account of a wrench"));
 }
 
 TEST_CASE("The Matrices tab shows a kernel's results at the playhead") {

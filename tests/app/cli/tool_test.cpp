@@ -50,10 +50,10 @@ DEVICE_TEST("A wrench, a tool offset and a payload's centre give a move's and a 
              says("A force of (7, 2, 3) N, in world axes, acts on tool_point"));
   const std::vector<double> q = it.read("q");
   const std::vector<double> a = it.read("a");
-  std::vector<double> expected;
+  std::vector<double> expected(q.size());
   for (size_t i = 0; i < q.size(); ++i) {
-    expected.push_back((0.25 + 0.5 * 0.64) * a[i] + (0.5 + 0.5 * 0.8) * 9.81 * std::sin(q[i]) -
-                       0.7 * (2 * std::cos(q[i]) + 3 * std::sin(q[i])) - 0.25);
+    expected[i] = (0.25 + 0.5 * 0.64) * a[i] + (0.5 + 0.5 * 0.8) * 9.81 * std::sin(q[i]) -
+                  0.7 * (2 * std::cos(q[i]) + 3 * std::sin(q[i])) - 0.25;
   }
   CHECK(relative_error(it.read("tau"), expected) < 1e-10);
 }
