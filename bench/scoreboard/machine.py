@@ -20,7 +20,8 @@ def devices() -> Any:
 
 def hardware(with_gpu: bool) -> str:
     cpu, rates = devices()["cpu"], devices()["ceilings"]
-    text = f"{cpu['name']}, {cpu['threads']} threads, {cpu['instructions']}"
+    threads = "1 thread" if cpu["threads"] == 1 else f"{cpu['threads']} threads"
+    text = f"{cpu['name']}, {threads}, {cpu['instructions']}"
     if not with_gpu or not devices()["gpus"]:
         return text
     copy, fill, bus = (rates[name] / 1e9 for name in ["copy", "fill", "pinned_download"])
