@@ -175,6 +175,9 @@ void add_waypoint_options(CLI::App& app, Options& options) {
   add_step("--grasp", "Take hold of it at the waypoint before, by the tool or that link")
       ->type_name("OBJECT[:LINK]");
   add_step("--release", "Let go of it at the waypoint before")->type_name("OBJECT");
+  add_step("--pick", "Add waypoints that go to it, grasp it and back away")->type_name("OBJECT");
+  add_step("--place", "Add waypoints that set what is held on it, or straight down")
+      ->type_name("OBJECT|down");
   app.add_flag_callback(
       "--line", [&] { options.move.route = Route::cartesian; },
       "The tool reaches the goal on a straight line");
@@ -201,6 +204,9 @@ void add_export_options(CLI::App& app, Options& options) {
   app.add_option("--end", exporting.end, "The last")
       ->type_name("S")
       ->check(between(0, most_duration));
+  add_choice(app, "--only", exporting.joints,
+             {{"arm", ExportedJoints::arm}, {"gripper", ExportedJoints::gripper}},
+             "Write only its joints, for a controller of its own");
   app.add_flag("--efforts", exporting.with_efforts, "Put efforts in a JointTrajectory too");
   app.add_flag("--no-sensors{false}", exporting.with_sensors,
                "Leave a workspace's sensors out of an MCAP");

@@ -1,5 +1,7 @@
 #include "app/cli/command.hpp"
 #include "engine/io/text.hpp"
+#include "engine/motion/gripper.hpp"
+#include "engine/motion/pick_and_place.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -41,6 +43,20 @@ void add_handover(const std::string& option, const std::string& text, Workspace&
   }
 }
 
+void add_handling(const std::string& option, const std::string& text, Workspace& workspace) {
+  try {
+    const size_t pose = workspace.move.waypoints.size();
+    const bool is_down = option == "--place" && text == "down" && !workspace.scene.find(text);
+    const auto name =
+        is_down ? std::nullopt : std::optional(object_named(workspace.scene, text).name);
+    insert_poses(workspace, pose,
+                 option == "--pick" ? poses_to_pick(workspace, pose, *name)
+                                    : poses_to_place(workspace, pose, name));
+  } catch (const Error& error) {
+    throw Error("{}: {}", option, error.what());
+  }
+}
+
 }  // namespace
 
 void add_waypoints(const Options& options, Workspace& workspace) {
@@ -52,6 +68,8 @@ void add_waypoints(const Options& options, Workspace& workspace) {
           parse_pose(option, text, workspace,
                      move.waypoints.empty() ? move.start : move.waypoints.back().q),
           option == "--line-via" ? Route::cartesian : Route::joint);
+    } else if (option == "--pick" || option == "--place") {
+      add_handling(option, text, workspace);
     } else if (move.waypoints.empty()) {
       throw Error("{} goes after the --via at which to stop.", option);
     } else if (option == "--pause") {

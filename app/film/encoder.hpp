@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/io/image.hpp"
+#include <filesystem>
+
 #include "engine/io/process.hpp"
 
 namespace kinescope {
@@ -9,10 +10,11 @@ namespace kinescope {
 /// what it said. It is killed unless it has finished.
 class Encoder {
  public:
-  /// A request to stop kills it.
-  Encoder(std::vector<std::string> arguments, const std::stop_token& stop);
+  /// `settings` are its arguments, with spaces between. A request to stop kills it.
+  Encoder(std::string_view settings, const std::filesystem::path& output,
+          const std::stop_token& stop);
 
-  void add(const Image& picture);
+  void send(std::string_view bytes);
   void finish();
 
  private:

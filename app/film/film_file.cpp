@@ -7,8 +7,8 @@
 #include <array>
 
 #include "app/film/encoder.hpp"
+#include "app/film/matroska.hpp"
 #include "engine/io/files.hpp"
-#include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -33,15 +33,15 @@ void write_video(const fs::path& path, const VideoFormat& format, const Footage&
                  const std::stop_token& stop) {
   replace_file(path, [&](const fs::path& temporary) {
     const Image first = footage.picture(0);
-    const std::string settings = formatted(
-        "-v error -y -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {}",
-        first.width, first.height, footage.rate, format.arguments);
-    const std::vector<std::string_view> words = split(settings);
-    std::vector<std::string> arguments(words.begin(), words.end());
-    arguments.push_back(temporary);  // It is absolute, so it is neither an option nor a protocol.
-    Encoder encoder(std::move(arguments), stop);
-    encoder.add(first);
-    for (size_t k = 1; k < footage.count; ++k) encoder.add(footage.picture(k));
+    Encoder encoder(
+        formatted("-f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {}",
+                  first.width, first.height, footage.rate, format.arguments),
+        temporary, stop);
+    const auto add = [&](const Image& picture) {
+      encoder.send({reinterpret_cast<const char*>(picture.rgba.data()), picture.rgba.size()});
+    };
+    add(first);
+    for (size_t k = 1; k < footage.count; ++k) add(footage.picture(k));
     encoder.finish();
   });
 }
@@ -91,7 +91,7 @@ void write_frames(const fs::path& wanted, const Footage& footage) {
 }  // namespace
 
 std::vector<std::string> film_extensions() {
-  std::vector<std::string> all{".png"};
+  std::vector<std::string> all{".png", ".mkv"};
   for (const VideoFormat& format : video_formats) all.emplace_back(format.extension);
   return all;
 }
@@ -106,6 +106,11 @@ fs::path output_of(const fs::path& path) {
 
 void write_film(const fs::path& path, const Footage& footage, const std::stop_token& stop) {
   check_folder_of(path);
+  if (extension_of(path) == ".mkv") {
+    return write_matroska(path, footage.rate, [&](const PictureSink& add) {
+      for (size_t k = 0; k < footage.count; ++k) add(footage.picture(k), k / footage.rate);
+    });
+  }
   const auto video = std::ranges::find(video_formats, extension_of(path), &VideoFormat::extension);
   if (video == video_formats.end()) return write_frames(output_of(path), footage);
   write_video(path, *video, footage, stop);

@@ -5,6 +5,7 @@
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 #include "engine/motion/export.hpp"
+#include "engine/motion/gripper.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -21,6 +22,7 @@ const std::map<std::string, std::string> format_names{{".csv", "CSV"},
                                                       {".mcap", "ROS 2 bag"},
                                                       {".glb", "Animated glTF"},
                                                       {".png", "Frames in a folder"},
+                                                      {".mkv", "Motion JPEG video"},
                                                       {".mp4", "MP4 video"},
                                                       {".webm", "WebM video"},
                                                       {".gif", "Animated GIF"}};
@@ -39,6 +41,20 @@ void narrow() { ImGui::SetNextItemWidth(ui::em(9)); }
 bool refuse(std::string_view reason) {
   ui::coloured_text(ui::colour(palette::alarm), reason);
   return false;
+}
+
+void draw_joints(const Workspace& workspace, bool is_for_controller, ExportedJoints& joints) {
+  if (gripper_joints(workspace).empty()) {
+    joints = ExportedJoints::all;
+    return;
+  }
+  static const std::array<std::string, 3> names{"All that move", "The arm's", "The gripper's"};
+  label("Joints");
+  if (int index = static_cast<int>(joints); ui::choice("Exported joints", index, names))
+    joints = static_cast<ExportedJoints>(index);
+  ui::tooltip("The arm's and the gripper's files have the same times.");
+  if (is_for_controller && joints == ExportedJoints::all)
+    ui::dim_text("If the gripper has its own controller, export the arm and the gripper in turn.");
 }
 
 /// In the corner, above `place` others. Returns whether its button is pressed.
@@ -73,7 +89,7 @@ void ExportDialog::show(const Workbench& bench) {
     rollout_duration_ = std::max(std::ceil(bench.simulator.now()->moment->time), 1.0);
     return rollouts_dialog_.show(bench.robot().path.stem().string() + "_rollout.npz");
   }
-  // A range, efforts and an override are each for one export.
+  // A range, joints, efforts and an override are each for one export.
   options_ = {.rate = options_.rate};
   dialog_.show(bench.robot().path.stem().string() + "_trajectory" + dialog_.known_extension());
 }
@@ -188,11 +204,9 @@ bool ExportDialog::draw_settings(const Workbench& bench) {
   draw_format();
   draw_rate(timed);
   draw_range(timed.duration());
-  if (is_for_film()) {
-    draw_size();
-  } else if (is_for_controller()) {
+  is_for_film() ? draw_size() : draw_joints(bench.workspace, is_for_controller(), options_.joints);
+  if (is_for_controller())
     ui::checkbox("With efforts, which a controller would apply", options_.with_efforts);
-  }
   if (!is_for_film() && timed.log && !timed.log->effort.empty())
     ui::checkbox("The model's torques, in place of the log's", options_.model_torques);
   if (dialog_.known_extension() == ".mcap" && !bench.workspace.sensors.empty())
@@ -250,6 +264,7 @@ void ExportDialog::draw(Workbench& bench, const Layers& layers, std::string_view
   };
   if (const auto path = rollouts_dialog_.draw(draw_duration))
     bench.export_rollouts_to(*path, rollout_duration_);
+  recorder.draw(bench);
 }
 
 }  // namespace kinescope

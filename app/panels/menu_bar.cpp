@@ -102,6 +102,9 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader&
   ImGui::Separator();
   if (ui::menu_item(bench.simulator.is_shown ? "Export rollouts…" : "Export trajectory…", "Ctrl+E"))
     exporter.show(bench);
+  if (ui::menu_item(exporter.recorder.is_recording() ? "Stop recording" : "Record the window…",
+                    "F9"))
+    exporter.recorder.toggle();
   ImGui::Separator();
   if (ui::menu_item("Quit", "Ctrl+Q")) bench.quit();
 }

@@ -2,6 +2,7 @@
 
 #include "app/panels/design_overlays.hpp"
 #include "app/panels/follower_panel.hpp"
+#include "app/panels/plan_panel.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/navigator.hpp"
 
@@ -107,6 +108,44 @@ std::array<std::pair<size_t, glm::dvec3>, 2> ends_of(const Workbench& bench, Des
            {designer.goal(), (goal ? goal->target : tools.back()).translation}}};
 }
 
+/// For a family's lines that have no cost.
+const char* family_title(PlannerKind planner, int family) {
+  if (planner == PlannerKind::roadmap)
+    return family == 0 ? "Roadmap" : "Route on it, before shortening";
+  if (planner == PlannerKind::mppi) return "Steps taken";
+  return family == 0 ? "Tree from the start" : "Tree from the goal";
+}
+
+void draw_key(const char* title, ImVec4 ink) {
+  ImGui::AlignTextToFramePadding();
+  ui::swatch(ink);
+  ui::dim_text(title);
+  ui::mark(formatted("{} key", title));
+}
+
+void draw_keys(const SearchDrawing& search, PlannerKind planner) {
+  std::map<int, ImVec4> inks;
+  for (const Line& line : search.lines) {
+    if (!line.cost) inks.emplace(line.family, colour_of(line));
+  }
+  for (const auto& [family, ink] : inks) {
+    draw_key(family_title(planner, family), ink);
+    ImGui::SameLine(0, ui::em(1));
+  }
+  draw_key("Plan", {1, 1, 1, 1});
+}
+
+/// In place of the hidden panel's.
+void draw_planners(Workbench& bench, Navigator& navigator) {
+  PlannerKind& chosen = bench.workspace.planning.planner;
+  for (const PlannerKind planner : planner_kinds) {
+    if (planner != planner_kinds.front()) ImGui::SameLine();
+    if (!ui::radio_button(title_of(planner), planner == chosen)) continue;
+    chosen = planner;
+    navigator.plan();
+  }
+}
+
 void draw_costs(const SearchDrawing& search, size_t scene) {
   std::optional<Series::Extremes> costs;
   for (const Line& line : search.lines) {
@@ -115,8 +154,33 @@ void draw_costs(const SearchDrawing& search, size_t scene) {
     costs = {std::max(costs->low, *line.cost), std::min(costs->high, *line.cost)};
   }
   if (!costs) return;
-  ImGui::SameLine();
+  ImGui::SameLine(0, ui::em(1));
   draw_legend("Cost", *costs, "");  // Dearest first, as the cheapest is the brightest.
+}
+
+void draw_replay(Navigator& navigator, const SearchDrawing& search) {
+  SearchReplay& replay = navigator.replay;
+  const size_t scene = replay.place_in(search).first;
+  draw_keys(search, navigator.attempt()->problem.planning.planner);
+  draw_costs(search, scene);
+  if (replay.is_playing) {
+    if (ui::button("Pause", true, ui::em(4.2F))) replay.seek(replay.progress);
+  } else if (replay.progress < 1) {
+    if (ui::button("Go on", true, ui::em(4.2F))) replay.is_playing = true;
+  } else if (ui::button("Replay", true, ui::em(4.2F))) {
+    navigator.replay_search();
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ui::em(14));
+  const std::string step = formatted("Step {} of {}", search.steps[scene], search.steps.back());
+  if (double progress = replay.progress;
+      ui::slider("Search step", progress, {0, 1}, step.c_str(), ImGuiSliderFlags_NoInput))
+    replay.seek(progress);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ui::em(6.5F));
+  if (ui::slider("Replay speed", replay.speed, {0.05, 20}, "Speed %.2g×",
+                 ImGuiSliderFlags_Logarithmic))
+    replay.speed = std::clamp(replay.speed, 1e-3, 99.0);
 }
 
 }  // namespace
@@ -147,31 +211,13 @@ void draw_plan_marks(const Workbench& bench, Tools& tools, const Projection& pro
   }
 }
 
-void draw_replay_bar(Navigator& navigator, const ui::Area& view) {
+void draw_replay_bar(Workbench& bench, Navigator& navigator, const ui::Area& view) {
   const SearchDrawing* search = navigator.search();
-  if (search == nullptr) return;
-  SearchReplay& replay = navigator.replay;
-  draw_view_bar("replay bar", view, 1, [&] {
-    if (replay.is_playing) {
-      if (ui::button("Pause", true, ui::em(4.2F))) replay.seek(replay.progress);
-    } else if (replay.progress < 1) {
-      if (ui::button("Go on", true, ui::em(4.2F))) replay.is_playing = true;
-    } else if (ui::button("Replay", true, ui::em(4.2F))) {
-      navigator.replay_search();
-    }
-    const size_t scene = replay.place_in(*search).first;
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::em(14));
-    const std::string step = formatted("Step {} of {}", search->steps[scene], search->steps.back());
-    if (double progress = replay.progress;
-        ui::slider("Search step", progress, {0, 1}, step.c_str(), ImGuiSliderFlags_NoInput))
-      replay.seek(progress);
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::em(6.5F));
-    if (ui::slider("Replay speed", replay.speed, {0.05, 20}, "Speed %.2g×",
-                   ImGuiSliderFlags_Logarithmic))
-      replay.speed = std::clamp(replay.speed, 1e-3, 99.0);
-    draw_costs(*search, scene);
+  const int rows = (search != nullptr ? 2 : 0) + (bench.is_presenting ? 1 : 0);
+  if (rows == 0) return;
+  draw_view_bar("replay bar", view, rows, [&] {
+    if (search != nullptr) draw_replay(navigator, *search);
+    if (bench.is_presenting) draw_planners(bench, navigator);
   });
 }
 

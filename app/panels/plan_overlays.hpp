@@ -16,7 +16,7 @@ std::optional<size_t> end_under_mouse(const Workbench& bench, Designer& designer
 
 /// The search, a plan that is stale or has failed, and the two ends.
 void draw_plan_marks(const Workbench& bench, Tools& tools, const Projection& projection);
-/// The replay's controls, along the foot of the view.
-void draw_replay_bar(Navigator& navigator, const ui::Area& view);
+/// The replay's key and controls, along the foot of the view. In a presentation, the planners too.
+void draw_replay_bar(Workbench& bench, Navigator& navigator, const ui::Area& view);
 
 }  // namespace kinescope

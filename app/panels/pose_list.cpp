@@ -3,6 +3,7 @@
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 #include "engine/motion/gripper.hpp"
+#include "engine/scene/editing.hpp"
 
 namespace kinescope {
 namespace {
@@ -42,6 +43,16 @@ void draw_pause(Workbench& bench, const std::vector<Waypoint>& poses, size_t pos
   ui::tooltip("How long it waits.");
 }
 
+bool moves_only_gripper(const Workbench& bench, const std::vector<Waypoint>& poses, size_t pose) {
+  if (pose == 0 || poses[pose].q == poses[pose - 1].q) return false;
+  std::vector<double> q = poses[pose - 1].q;
+  for (const int link : gripper_joints(bench.workspace)) {
+    const int i = bench.robot().tree.links[link].joint.q_index;
+    q[i] = poses[pose].q[i];
+  }
+  return q == poses[pose].q;
+}
+
 void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>& poses,
               size_t pose) {
   ImGui::PushID(pose);
@@ -57,8 +68,10 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
   ImGui::AlignTextToFramePadding();
   ui::swatch(ui::colour(palette::of_pose(pose, designer.goal())));
   const std::optional<Handover>& handover = poses[pose].handover;
-  ui::text(handover ? formatted("{} {}", handover->holder ? "Grasp" : "Release", pose)
-                    : pose_title(designer, pose));
+  const char* deed = handover ? (handover->holder ? "Grasp" : "Release") : "Grip";
+  const bool is_deed =
+      handover || (pose < designer.goal() && moves_only_gripper(bench, poses, pose));
+  ui::text(is_deed ? formatted("{} {}", deed, pose) : pose_title(designer, pose));
 
   ImGui::TableNextColumn();
   if (pose > 0) draw_route(bench, designer, pose);
@@ -80,9 +93,10 @@ void draw_buttons(Workbench& bench, Designer& designer) {
   if (row.button("Add", has_room, "Add a copy of the selected pose after it, to drag elsewhere."))
     designer.add();
   const bool has_gripper = !gripper_joints(bench.workspace).empty();
-  if (row.button("Grip", has_room && has_gripper,
+  if (row.button("Grip", waypoints + 2 <= most_waypoints && has_gripper,
                  has_gripper
-                     ? "Stop at the selected pose, and open or close the gripper."
+                     ? "Stop at the selected pose, and open or close the gripper. It grasps what "
+                       "it closes on, and releases what it holds."
                      : "No joint of the group lies beyond the tool's last, as a gripper's does."))
     designer.add_gripper_move();
   if (row.button("Up", designer.selected() > 0, "Move the selected pose up the list."))
@@ -92,6 +106,44 @@ void draw_buttons(Workbench& bench, Designer& designer) {
   if (row.button("Delete", waypoints > 0, "Delete the selected pose.") ||
       (waypoints > 0 && !bench.selected_object && ui::key_pressed(ImGuiKey_Delete)))
     designer.remove();
+}
+
+/// The object that is clicked, of those that stand by themselves at the selected pose.
+std::optional<std::string> draw_objects(const Workbench& bench, size_t pose) {
+  std::optional<std::string> clicked;
+  const Scene& scene = bench.timed().scene_at(
+      pose < bench.timed().arrivals.size() ? bench.timed().arrivals[pose] : unlimited);
+  for (const SceneObject& object : scene.objects) {
+    if (object.holder || has_plane(object)) continue;
+    ui::swatch(ui::colour({glm::vec3(object.colour), 1}));
+    if (ui::selectable(object.name)) clicked = object.name;
+  }
+  return clicked;
+}
+
+void draw_pick_and_place(const Workbench& bench, Designer& designer) {
+  if (bench.workspace.scene.objects.empty() || designer.tool_freedoms() == 0) return;
+  const size_t pose = designer.selected();
+  const std::optional<std::string> held = held_at(bench.workspace, pose);
+  const bool is_idle = !designer.is_finding_poses();
+  ui::ButtonRow row(2);
+  if (row.button(
+          "Pick up…", is_idle && !held,
+          "After the selected pose, add those that go to an object, grasp it and back away."))
+    ImGui::OpenPopup("pick");
+  if (row.button("Place on…", is_idle && held,
+                 "After the selected pose, add those that set down what is held, and back away."))
+    ImGui::OpenPopup("place");
+  if (ImGui::BeginPopup("pick")) {
+    if (const auto object = draw_objects(bench, pose)) designer.pick(*object);
+    ImGui::EndPopup();
+  }
+  if (ImGui::BeginPopup("place")) {
+    if (ui::selectable("Whatever is under it")) designer.place(std::nullopt);
+    ImGui::Separator();
+    if (const auto object = draw_objects(bench, pose)) designer.place(object);
+    ImGui::EndPopup();
+  }
 }
 
 /// What the selected waypoint does to the scene.
@@ -134,6 +186,7 @@ void draw_pose_list(Workbench& bench, Designer& designer) {
     ImGui::EndTable();
   }
   draw_buttons(bench, designer);
+  draw_pick_and_place(bench, designer);
   draw_handover(bench, designer);
 }
 

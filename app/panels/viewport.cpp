@@ -231,7 +231,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
     gizmo_.draw(*target, projection, shot_.camera);
   draw_notices(bench, navigator, view);
   if (designer.is_active() && !bench.is_presenting) draw_design_bar(bench, designer, view);
-  if (is_planning) draw_replay_bar(navigator, view);
+  if (is_planning) draw_replay_bar(bench, navigator, view);
 }
 
 }  // namespace kinescope

@@ -1,7 +1,9 @@
 #include "app/workbench/designer.hpp"
 
 #include "engine/motion/gripper.hpp"
+#include "engine/motion/pick_and_place.hpp"
 #include "engine/scene/editing.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 
@@ -45,9 +47,49 @@ void Designer::add() {
 }
 
 void Designer::add_gripper_move() {
-  const size_t pose = selected();
-  kinescope::add_gripper_move(bench_.workspace, pose);
-  select(pose + 1);
+  select(kinescope::add_gripper_move(bench_.workspace, selected()));
+}
+
+struct Designer::Order {
+  using Finder = std::function<std::vector<Waypoint>(const Workspace&, size_t pose)>;
+
+  Workspace workspace;
+  size_t pose = 0;
+  std::vector<Waypoint> found{};
+
+  static std::shared_ptr<Order> give(Workbench& bench, size_t pose, const char* label,
+                                     Finder find) {
+    auto order = std::make_shared<Order>(bench.workspace, pose);
+    bench.jobs.start(label, [order, find = std::move(find)] {
+      return [order, found = find(order->workspace, order->pose)] { order->found = found; };
+    });
+    return order;
+  }
+};
+
+void Designer::pick(const std::string& object) {
+  order_ = Order::give(
+      bench_, selected(), "Finding a grasp",
+      [=](const Workspace& of, size_t pose) { return poses_to_pick(of, pose, object); });
+}
+
+void Designer::place(const std::optional<std::string>& support) {
+  order_ = Order::give(
+      bench_, selected(), "Finding a place",
+      [=](const Workspace& of, size_t pose) { return poses_to_place(of, pose, support); });
+}
+
+void Designer::take_poses() {
+  if (order_.use_count() != 1) return;
+  const std::shared_ptr<Order> order = std::exchange(order_, nullptr);
+  if (order->found.empty()) return;  // Its job has said why.
+  if (order->workspace != bench_.workspace)
+    return bench_.messages.tell("No poses were added, as there was an edit meanwhile.");
+  try {
+    select(insert_poses(bench_.workspace, order->pose, order->found));
+  } catch (const Error& error) {
+    bench_.messages.report(error.what());
+  }
 }
 
 void Designer::remove() {
@@ -131,6 +173,7 @@ std::shared_ptr<Kind> Designer::follow(Study<Kind>& study, bool& is_wanted) {
 }
 
 void Designer::follow() {
+  take_poses();
   bench_.refresh();
   if (std::exchange(robot_, &bench_.robot()) != &bench_.robot()) selected_.reset();
   fan_ = follow(fan_study_, wants_fan);

@@ -5,6 +5,7 @@
 
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
+#include "engine/motion/gripper.hpp"
 #include "engine/motion/move_timer.hpp"
 #include "engine/motion/shortcuts.hpp"
 #include "engine/motion/trajectory_file.hpp"
@@ -78,6 +79,18 @@ void refuse_moving_ends(const fs::path& path, const Trajectory& trajectory) {
         "from rest to rest. Cut it at stops, or override with --ignore-limits.",
         path.string());
   }
+}
+
+std::vector<int> chosen_joints(const fs::path& path, const Workspace& workspace,
+                               std::vector<int> joints, ExportedJoints choice) {
+  if (choice == ExportedJoints::all) return joints;
+  const std::vector<int> gripper = gripper_joints(workspace);
+  const bool wants_gripper = choice == ExportedJoints::gripper;
+  std::erase_if(joints,
+                [&](int link) { return (std::ranges::count(gripper, link) > 0) != wants_gripper; });
+  if (!joints.empty()) return joints;
+  throw Error("{} was not written, as none of the joints that move is {}. Export them all.",
+              path.string(), wants_gripper ? "a gripper's" : "an arm's");
 }
 
 /// Holds the rows that are written, unless a log already does.
@@ -169,8 +182,10 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
                      : table.cut(*replay, options);
   rows.tau = table.torques(rows.tau, robot.has_inertia, options.model_torques);
   if (!replay && !options.ignore_limits) refuse_moving_ends(path, rows);
-  const std::vector<int> joints =
-      replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints();
+  const std::vector<int> joints = chosen_joints(
+      path, workspace,
+      replay && !workspace.move.group ? workspace.log->joints : workspace.moving_joints(),
+      options.joints);
   const double gap = rows.time[1] - rows.time[0];
   const bool is_curved = !replay && !workspace.move.is_line();
   if (is_curved) refuse_shortcuts(path, workspace, timed, rows);

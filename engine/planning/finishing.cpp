@@ -77,6 +77,15 @@ bool Finisher::round_corners(const Posed& posed, const Watch& watch, Plan& plan)
   return false;
 }
 
+void Finisher::prepare(const Posed& posed) {
+  if (std::exchange(is_prepared_, true)) return;
+  const Quest& quest = posed.query.quest;
+  checker_.follow(quest.tree, quest.world);
+  checker_.verdicts(quest.start);
+  Plan standing_still;
+  judge(posed, move_through(posed.query, {quest.start, quest.start}, {}), standing_still);
+}
+
 void Finisher::finish(const Posed& posed, const Watch& watch, Plan& plan) {
   const auto give_up = [&](Outcome outcome, std::string why) {
     plan.outcome = outcome;

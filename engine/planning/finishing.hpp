@@ -13,6 +13,8 @@ class Finisher {
  public:
   Finisher(const Workspace& workspace, const KernelConfig& config) : timer_(workspace, config) {}
 
+  /// Compiles what finishing needs, so that the first plan's time is like any other's.
+  void prepare(const Posed& posed);
   /// A solved plan stays so only if its move, or one that is made of its path, has no violations.
   void finish(const Posed& posed, const Watch& watch, Plan& plan);
   Quality quality_of(const Query& query, const TimedMove& timed);
@@ -25,6 +27,7 @@ class Finisher {
 
   MoveTimer timer_;
   Checker checker_;
+  bool is_prepared_ = false;
 };
 
 }  // namespace kinescope::planning

@@ -102,7 +102,10 @@ Plan Planning::plan(const Workspace& workspace, const PlanOptions& options) {
   const double begin = profiler::now();
   const Posed posed = state_->desk.pose(workspace, options).first;
   Planner& planner = state_->planner(workspace.planning.planner);
-  if (!posed.failure) planner.prepare(posed.query);
+  if (!posed.failure) {
+    planner.prepare(posed.query);
+    state_->desk.finisher.prepare(posed);
+  }
   const double prepared = profiler::now();
   const Watch watch(workspace.planning.time_limit, options.cancel);
   Plan plan = posed.failure ? *posed.failure : planner.search(posed.query, watch);

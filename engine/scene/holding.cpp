@@ -45,6 +45,16 @@ std::vector<int> gripper_links(const Tree& tree, int link) {
   return links;
 }
 
+/// Robots differ on which axis that is, so it is the one that leads on from the links before.
+glm::dvec3 approach_of(const Tree& tree, int tool, std::span<const double> link_poses) {
+  const Placement to_tool = inverse(placement_in(link_poses, tool));
+  glm::dvec3 behind(0);
+  for (int link = tool; link >= 0 && glm::length(behind) < 1e-3; link = tree.links[link].parent)
+    behind = to_tool * placement_in(link_poses, link).translation;
+  return std::ranges::min(axis_directions, {},
+                          [&](const auto& way) { return glm::dot(way, behind); });
+}
+
 void hand_over(Scene& scene, const Handover& handover, const Tree& tree,
                std::span<const double> link_poses) {
   const auto& [name, holder] = handover;

@@ -8,18 +8,6 @@
 namespace kinescope {
 namespace {
 
-const std::array<glm::dvec3, 6> directions{
-    {{0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
-
-/// Robots differ on which axis that is, so it is the one that leads on from the links before.
-glm::dvec3 approach_of(const Tree& tree, int tool, std::span<const double> link_poses) {
-  const Placement to_tool = inverse(placement_in(link_poses, tool));
-  glm::dvec3 behind(0);
-  for (int link = tool; link >= 0 && glm::length(behind) < 1e-3; link = tree.links[link].parent)
-    behind = to_tool * placement_in(link_poses, link).translation;
-  return std::ranges::min(directions, {}, [&](const auto& way) { return glm::dot(way, behind); });
-}
-
 /// In the tool's frame, with its origin.
 std::vector<glm::dvec3> gripper_points(const Robot& robot, int tool,
                                        std::span<const double> link_poses) {
@@ -48,7 +36,7 @@ Placement wrist_view(const Robot& robot, int tool, std::span<const double> link_
   // From far enough back, the fingertips are in the picture.
   const double depth = std::lerp(reach(ahead), -reach(-ahead), 0.65);
   std::erase_if(points, [&](const glm::dvec3& point) { return glm::dot(point, ahead) < depth; });
-  const glm::dvec3 up = std::ranges::min(directions, {}, [&](const glm::dvec3& way) {
+  const glm::dvec3 up = std::ranges::min(axis_directions, {}, [&](const glm::dvec3& way) {
     return glm::dot(way, ahead) == 0 ? reach(way) : unlimited;
   });
   constexpr double gap = 0.01;

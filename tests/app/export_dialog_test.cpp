@@ -5,6 +5,7 @@
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/user.hpp"
+#include "tests/support/video.hpp"
 
 namespace kinescope::test {
 namespace {
@@ -125,6 +126,71 @@ TEST_CASE("A film can be stopped while ffmpeg is stuck, and the window works mea
   user.click("Stop filming");
   watch_filming(user);
   CHECK_THAT(user.bench.messages.shown.at(0).text, says("was stopped"));
+  CHECK(read_file(path) == "earlier");
+  CHECK(count_in(folder.path()) == 1);
+}
+
+TEST_CASE("Motion JPEG needs no ffmpeg, and has the frames' pictures") {
+  const ScratchFolder folder;
+  const MockFfmpeg none("");
+  succeed(filming(folder / "swing.mkv"));
+  succeed(filming(folder / "swing.png"));
+  const Video video(folder / "swing.mkv");
+  REQUIRE(video.times == std::vector{0.0, 0.25, 0.5, 0.75, 1.0});
+  CHECK(video.duration == 1.25);
+  const Image frame = decode_image(read_file(folder / "swing_frames/frame_000002.png"));
+  CHECK(difference_between(decode_image(video.pictures[2]), frame) <
+        0.7 * difference_between(decode_image(video.pictures[0]), frame));
+}
+
+TEST_CASE("A recording has the window with the mouse and without its sign, and outlasts quitting") {
+  const ScratchFolder folder;
+  User user("pendulum", Device::cpu, {640, 480});
+  user.point({400, 100});
+  const Image before = user.screen.capture();
+  user.press(ImGuiKey_F9);
+  user.enter(folder / "talk");
+  const Image during = user.screen.capture();
+  const glm::ivec2 dot = user.place("Recording", {0, 0.5}) + glm::vec2(ui::em(0.8F), 0);
+  user.press(ImGuiKey_Q, ImGuiMod_Ctrl);
+  REQUIRE(user.bench.wants_to_quit);
+
+  const Image recorded = decode_image(Video(folder / "talk.mkv").pictures.back());
+  CHECK(difference_between(recorded, before) < 4);
+  const auto red_at = [](const Image& image, glm::ivec2 at) {
+    return image.rgba[size_t{4} * (at.y * image.width + at.x)];
+  };
+  CHECK(red_at(recorded, dot) + 100 < red_at(during, dot));
+  CHECK(red_at(recorded, {408, 100}) > red_at(during, {408, 100}) + 100);
+}
+
+TEST_CASE("An encoder that is stuck costs a recording pictures, and never holds up the window") {
+  const ScratchFolder folder;
+  const MockFfmpeg ffmpeg(
+      formatted(R"(until [ -e '{}' ]; do sleep 0.05; done; cat > "$out")", folder / "go"));
+  User user("pendulum", Device::cpu, {640, 480});
+  user.click("File");
+  user.click("Record the window…");
+  user.enter(folder / "talk.mp4");
+  for (int i = 0; i < 40; ++i) user.screen.frame(0.1);
+  folder.write("go", "");
+  user.click("Recording");
+  // Those that fit in its socket, and the three that the window has room for.
+  const size_t count = Video(folder / "talk.mp4").pictures.size();
+  CHECK((count > 0 && count < 20));
+}
+
+TEST_CASE("A recording that cannot be written stops and says why, and the earlier file stays") {
+  const ScratchFolder folder;
+  const std::string path = folder.write("talk.mp4", "earlier");
+  const MockFfmpeg none("");
+  User user("pendulum");
+  user.press(ImGuiKey_F9);
+  user.enter(path);
+  user.click("Replace");
+  while (user.sees("Recording")) user.screen.step();
+  user.wait();
+  CHECK_THAT(user.bench.messages.shown.at(0).text, says("not on the PATH") && says(".mkv"));
   CHECK(read_file(path) == "earlier");
   CHECK(count_in(folder.path()) == 1);
 }

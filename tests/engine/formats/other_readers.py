@@ -291,6 +291,37 @@ def check_imports(folder: Path, arrays: dict[str, Floats]) -> None:
         assert_allclose(back["a"][:, :4], arrays["a"][:, :4], atol=1e-4)
 
 
+def panda_fingertips(q: Floats) -> Floats:
+    """By the Denavit-Hartenberg table that Franka publishes."""
+    a = [0, 0, 0, 0.0825, -0.0825, 0, 0.088]
+    d = [0.333, 0, 0.316, 0, 0.384, 0, 0.107 + 0.1034]
+    matrix = np.eye(4)
+    for i, twist in enumerate([0, -90, 90, 90, -90, 90, 90]):
+        matrix @= pose(rotation=Rotation.from_euler("x", twist, degrees=True))
+        matrix @= pose([a[i], 0, d[i]], Rotation.from_euler("z", q[i]))
+    return matrix[:3, 3]
+
+
+def check_pick_and_place(folder: Path) -> None:
+    """The arm's bag and the gripper's YAML together take the table's cube to its tray."""
+    job = ["trajectory", "panda", "--scene=table", "--pick=cube", "--place=tray", "--to=default"]
+    kinescope(*job, "--only=arm", "-o", folder / "arm.mcap")
+    kinescope(*job, "--only=gripper", "-o", folder / "gripper.yaml")
+    ((_, arm),) = read_rosbag(folder / "arm.mcap")["/joint_trajectory"]
+    gripper = yaml.safe_load((folder / "gripper.yaml").read_bytes())
+    assert list(arm.joint_names) == [f"panda_joint{i}" for i in range(1, 8)]
+    assert gripper["joint_names"] == ["panda_finger_joint1"]
+    assert [point["time_from_start"] for point in gripper["points"]] == [
+        {"sec": point.time_from_start.sec, "nanosec": point.time_from_start.nanosec}
+        for point in arm.points
+    ]
+    gaps = np.array([2 * point["positions"][0] for point in gripper["points"]])
+    (held,) = np.nonzero((np.abs(gaps[1:] - 0.05) < 4e-4) & (np.diff(gaps) == 0))
+    grasp, release = (panda_fingertips(arm.points[i].positions) for i in held[[0, -1]])
+    assert_allclose(grasp, [0.38, -0.3, 0.021], atol=1e-3)
+    assert_allclose(release, [0.16, 0.5, 0.032], atol=1e-3)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         move = Path(name) / "move"
@@ -304,6 +335,7 @@ def main() -> None:
         ]:
             check(export(move.with_suffix(extension)), arrays)
         check_imports(Path(name), arrays)
+        check_pick_and_place(Path(name))
     print("other readers: every export and import has the right values")
 
 
