@@ -1,16 +1,12 @@
 #include "engine/motion/path.hpp"
 
+#include "kernels/planning/joint_path.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace kinescope {
 namespace {
-
-double distance(const std::vector<double>& from, const std::vector<double>& to) {
-  double squares = 0;
-  for (size_t k = 0; k < from.size(); ++k) squares += std::pow(to[k] - from[k], 2);
-  return std::sqrt(squares);
-}
 
 void take_shortest_arcs(const Tree& tree, Path::Points& points) {
   for (size_t i = 1; i < points.size(); ++i)
@@ -92,7 +88,7 @@ Path Path::through(const Tree& tree, const std::vector<Limits>& limits, Points p
   std::vector<double> knots{0};
   std::vector<double> passes;
   for (size_t i = 1; i < points.size(); ++i) {
-    const double gap = distance(distinct.back(), points[i]);
+    const double gap = joint_distance(distinct.back(), points[i]);
     const bool is_last = i + 1 == points.size();
     if (gap > 1e-9 || (is_last && distinct.size() == 1)) {
       distinct.push_back(points[i]);

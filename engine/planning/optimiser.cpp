@@ -198,18 +198,10 @@ class Search {
     }
   }
 
-  /// With the query's own numbers for the ends, which f32 has rounded.
   Path::Points waypoints_of(const optimiser::Curve& curve) const {
-    Path::Points points = curve.waypoints(3 * curve.term_count / 2);
-    for (std::vector<double>& q : points) {
-      for (size_t k = 0; k < q.size(); ++k)
-        q[k] = std::clamp(q[k], quest_.lower[k], quest_.upper[k]);
-      q = posed(quest_.tree, std::move(q), {});
-    }
-    points.front() = quest_.start;
-    points.back() = std::ranges::min(quest_.goals, {}, [&](const std::vector<double>& goal) {
-      return joint_distance(points.back(), goal);
-    });
+    Path::Points points = without_rounding(quest_, curve.waypoints(3 * curve.term_count / 2));
+    for (size_t i = 1; i + 1 < points.size(); ++i)
+      points[i] = posed(quest_.tree, std::move(points[i]), {});
     return points;
   }
 

@@ -1,5 +1,7 @@
 #include "engine/planning/request_file.hpp"
 
+#include "engine/scene/state_message.hpp"
+
 #include <numbers>
 
 #include "engine/io/text.hpp"
@@ -151,24 +153,16 @@ class Reader {
   }
 
   void read_start(const YamlValue& state) {
-    state.with_keys("joint_state multi_dof_joint_state attached_collision_objects is_diff");
-    read_joint_state(state["joint_state"].with_keys("header name position velocity effort"));
-    const YamlValue multiples =
-        state["multi_dof_joint_state"].with_keys("header joint_names transforms twist wrench");
-    const std::vector<YamlValue> names = multiples["joint_names"].items();
-    const std::vector<YamlValue> transforms = multiples["transforms"].items();
-    if (transforms.size() != names.size())
-      multiples.refuse("'multi_dof_joint_state' needs a transform for each name");
-    for (size_t i = 0; i < names.size(); ++i) read_transform(names[i], transforms[i]);
+    const StateMessage message(state);
+    read_joint_state(message);
+    for (size_t i = 0; i < message.transforms.size(); ++i) read_transform(message.multiple_names[i], message.transforms[i]);
     workspace_.scene =
         with_held_objects(std::move(workspace_.scene), path_, state, robot_, mounting_);
   }
 
-  void read_joint_state(const YamlValue& state) {
-    const std::vector<YamlValue> names = state["name"].items();
-    const std::vector<YamlValue> positions = state["position"].items();
-    if (positions.size() != names.size())
-      state["position"].refuse("'joint_state' needs a position for each name");
+  void read_joint_state(const StateMessage& message) {
+    message.require_positions();
+    const std::vector<YamlValue>&names = message.names, &positions = message.positions;
     std::vector<Setting> known;
     std::vector<YamlValue> strangers;
     for (size_t i = 0; i < names.size(); ++i) {
@@ -197,7 +191,7 @@ class Reader {
            join(joint_names(tree_, missing)));
     }
     const auto moves = [](const YamlValue& rate) { return std::abs(number_or_zero(rate)) > 0.01; };
-    if (std::ranges::any_of(state["velocity"].items(), moves))
+    if (std::ranges::any_of(message.singles["velocity"].items(), moves))
       note("The request's start is in motion, but a plan starts at rest.");
   }
 

@@ -20,27 +20,23 @@ YamlValue frame_of(const YamlValue& header) {
 MessageFrames::MessageFrames(const YamlValue& robot_state, const YamlValue& fixed_transforms,
                              const Robot& robot, const Placement& mounting)
     : tree_(robot.tree), home_poses_(link_poses_at(tree_, robot.home)) {
-  const YamlValue state =
-      robot_state.with_keys("joint_state multi_dof_joint_state attached_collision_objects is_diff");
+  const StateMessage state(robot_state);
   const Placement world = read_state(state, robot, mounting);
   add("", world);
   // MoveIt labels its states with the planning frame.
-  for (const char* part : {"joint_state", "multi_dof_joint_state"})
-    add(std::string(name_of(frame_of(state[part]["header"]))), world);
+  for (const YamlValue& part : {state.singles, state.multiples})
+    add(std::string(name_of(frame_of(part["header"]))), world);
   read_fixed(fixed_transforms, world);
 }
 
 /// Returns where the planning frame is.
-Placement MessageFrames::read_state(const YamlValue& state, const Robot& robot,
+Placement MessageFrames::read_state(const StateMessage& state, const Robot& robot,
                                     const Placement& mounting) {
   // A joint of several coordinates stays neutral, and its transform goes into its origin.
   Tree posed = tree_;
   std::vector<double> q = tree_.neutral_configuration();
-  const YamlValue singles = state["joint_state"].with_keys("header name position velocity effort");
-  const std::vector<YamlValue> names = singles["name"].items();
-  const std::vector<YamlValue> positions = singles["position"].items();
-  if (!positions.empty() && positions.size() != names.size())
-    singles["position"].refuse("'joint_state' needs a position for each name");
+  const auto& [singles, multiples, names, positions, joints, transforms] = state;
+  if (!positions.empty()) state.require_positions();
   for (const int link : tree_.independent_joints()) {
     const Joint& joint = tree_.links[link].joint;
     if (joint.position_count() == 1) q[joint.q_index] = robot.home[joint.q_index];
@@ -53,12 +49,6 @@ Placement MessageFrames::read_state(const YamlValue& state, const Robot& robot,
     given_joints_.insert(*link);
   }
 
-  const YamlValue multiples =
-      state["multi_dof_joint_state"].with_keys("header joint_names transforms twist wrench");
-  const std::vector<YamlValue> joints = multiples["joint_names"].items();
-  const std::vector<YamlValue> transforms = multiples["transforms"].items();
-  if (transforms.size() != joints.size())
-    multiples.refuse("'multi_dof_joint_state' needs a transform for each name");
   std::optional<Placement> base;
   for (size_t i = 0; i < joints.size(); ++i) {
     const int link = tree_.find_joint(joints[i].text()).value_or(0);

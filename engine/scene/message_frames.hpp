@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/robot/robot.hpp"
-#include "engine/scene/yaml_tree.hpp"
+#include "engine/scene/state_message.hpp"
 
 namespace kinescope {
 
@@ -24,7 +24,7 @@ class MessageFrames {
   bool is_robot_behind(const Placement& plane) const;
 
  private:
-  Placement read_state(const YamlValue& state, const Robot& robot, const Placement& mounting);
+  Placement read_state(const StateMessage& state, const Robot& robot, const Placement& mounting);
   void read_fixed(const YamlValue& transforms, const Placement& world);
   std::optional<Placement> look_up(std::string_view name, const YamlValue& place) const;
 

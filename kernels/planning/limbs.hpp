@@ -6,8 +6,6 @@
 // apart. A limb is a chain of moving joints that does not fork.
 namespace kinescope {
 
-using JointPath = std::vector<std::vector<double>>;
-
 /// A quest for each limb that has somewhere to go, each from where the last one ends. There are
 /// none if the robot has only one limb.
 std::vector<Quest> quests_by_limb(const Quest& quest, bool is_reversed);

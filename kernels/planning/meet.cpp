@@ -35,11 +35,6 @@ QuestRecord record_of(const Quest& quest, TableStore& store) {
   return record;
 }
 
-const std::vector<double>& nearest_goal(const Quest& quest, std::span<const double> q) {
-  return *std::ranges::min_element(quest.goals, {},
-                                   [&](const auto& goal) { return joint_distance(goal, q); });
-}
-
 }  // namespace
 
 Meet::Round Meet::round(unsigned number, Device device, int width) {
@@ -92,7 +87,7 @@ void Meet::enter(std::span<const Quest* const> quests, const Round& round,
   stream_.synchronize();
 }
 
-void Meet::begin_from(const Points& path) {
+void Meet::begin_from(const JointPath& path) {
   std::vector<float> rows;
   for (const std::vector<double>& q : path) rows.insert(rows.end(), q.begin(), q.end());
   stream_.copy(memory_.data() + heat_.layout.path(0), rows.data(), rows.size() * sizeof(float));
@@ -143,20 +138,14 @@ size_t Meet::leader_index(size_t quest) const {
   return quest * heat_.racers_each + (has_path(quest) ? finishes_seen_[quest] % most_racers : 0);
 }
 
-Meet::Points Meet::path(size_t quest) const {
-  const Quest& own = *quests_[quest];
+JointPath Meet::path(size_t quest) const {
   const size_t width = heat_.layout.width;
-  Points points;
+  JointPath points;
   for (int i = 0; i < leader(quest).point_count; ++i) {
     const float* row = paths_.data() + (quest * most_points + i) * width;
-    std::vector<double>& q = points.emplace_back(row, row + width);
-    // f32 rounds some bounds outward.
-    for (size_t k = 0; k < width; ++k) q[k] = std::clamp(q[k], own.lower[k], own.upper[k]);
+    points.emplace_back(row, row + width);
   }
-  if (points.empty()) return points;
-  points.front() = own.start;
-  points.back() = nearest_goal(own, points.back());
-  return points;
+  return without_rounding(*quests_[quest], std::move(points));
 }
 
 std::vector<Meet::Node> Meet::nodes(size_t quest, int tree) const {
@@ -193,13 +182,13 @@ std::vector<FoundPath::Branch> Meet::branches(size_t quest) const {
   return all;
 }
 
-Meet::Points Meet::best_attempt(size_t quest) const {
+JointPath Meet::best_attempt(size_t quest) const {
   const Quest& own = *quests_[quest];
   const std::vector<Node> tree = nodes(quest, 0);
   const auto nearest = std::ranges::min_element(tree, {}, [&](const Node& node) {
     return node.is_cut_off ? HUGE_VAL : joint_distance(node.q, nearest_goal(own, node.q));
   });
-  Points points;
+  JointPath points;
   for (int node = nearest - tree.begin(); node != 0; node = tree[node].parent)
     points.push_back(tree[node].q);
   points.push_back(own.start);

@@ -14,8 +14,6 @@ namespace kinescope::lanes {
 /// It keeps that memory for the next quests.
 class Meet {
  public:
-  using Points = std::vector<std::vector<double>>;
-
   /// Each round has more room than the last, and other random numbers.
   struct Round {
     unsigned number;
@@ -30,7 +28,7 @@ class Meet {
   void enter(std::span<const Quest* const> quests, const Round& round,
              std::optional<double> resolution, const CpuWorkers& workers);
   /// For a single quest, in place of a search.
-  void begin_from(const Points& path);
+  void begin_from(const JointPath& path);
 
   /// Until each quest has a path, or no room for its trees.
   void search(Track& track, const PathFinder::IsOver& is_over);
@@ -40,11 +38,11 @@ class Meet {
   bool has_path(size_t quest) const { return finishes_seen_[quest] != no_finish; }
   size_t checks(size_t quest) const { return leader(quest).checks; }
   /// Once it is delivered. Its ends are exactly the quest's. It is empty if it was not proved.
-  Points path(size_t quest) const;
+  JointPath path(size_t quest) const;
   /// The winner's trees, or else the first racer's.
   std::vector<FoundPath::Branch> branches(size_t quest) const;
   /// The start's tree, as near to a goal as it comes.
-  Points best_attempt(size_t quest) const;
+  JointPath best_attempt(size_t quest) const;
 
  private:
   struct Node {

@@ -25,7 +25,7 @@ struct FoundPath {
 
   bool is_found = false;
   /// If none was found, they go from the start as near to a goal as the search came.
-  std::vector<std::vector<double>> points{};
+  JointPath points{};
   size_t checks = 0;  ///< Each of a vector register's, or a warp's, configurations.
   /// These three are a whole batch's, on a GPU.
   double preparing_seconds = 0, searching_seconds = 0, shortening_seconds = 0;
@@ -46,8 +46,8 @@ class PathFinder {
   std::vector<FoundPath> find(std::span<const Quest> quests, const FinderOptions& options,
                               const IsOver& is_over);
   /// Takes shortcuts on a path that is already free.
-  std::vector<std::vector<double>> shorten(
-      const Quest& quest, const std::vector<std::vector<double>>& points,
+  JointPath shorten(
+      const Quest& quest, const JointPath& points,
       const IsOver& is_over = [] { return false; });
 
  private:

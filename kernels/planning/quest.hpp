@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cmath>
-#include <span>
-
 #include "kernels/collision/world.hpp"
+#include "kernels/planning/joint_path.hpp"
 
 namespace kinescope {
 
@@ -19,11 +17,9 @@ struct Quest {
   double time_limit = HUGE_VAL;  ///< A GPU's batch has the longest of these.
 };
 
-/// Euclidean, with a metre counting as a radian.
-inline double joint_distance(std::span<const double> from, std::span<const double> to) {
-  double sum = 0;
-  for (size_t k = 0; k < from.size(); ++k) sum += (to[k] - from[k]) * (to[k] - from[k]);
-  return std::sqrt(sum);
-}
+const std::vector<double>& nearest_goal(const Quest& quest, std::span<const double> q);
+
+/// A path that was found in f32, within the quest's box and with exactly its ends.
+JointPath without_rounding(const Quest& quest, JointPath path);
 
 }  // namespace kinescope
