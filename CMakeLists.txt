@@ -60,6 +60,12 @@ set_source_files_properties(kernels/lanes/lane_text.cpp PROPERTIES
 set_source_files_properties(kernels/vector/on_cpu.cpp kernels/sensor/on_cpu.cpp kernels/rays/on_cpu.cpp
   kernels/lanes/avx2.cpp kernels/planning/avx2.cpp kernels/planning/avx512.cpp
   kernels/lanes/avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Code over lanes is inlined whole, and with these checks one file would take many minutes.
+if(KINESCOPE_SANITIZE MATCHES address)
+  file(GLOB lane_sources kernels/lanes/avx*.cpp kernels/planning/avx*.cpp kernels/*/sse2.cpp)
+  set_property(SOURCE ${lane_sources} APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,pointer-overflow,object-size)
+endif()
 target_link_libraries(kinescope_kernels
   PUBLIC glm::glm-header-only cuda::runtime Eigen3::Eigen
   PRIVATE cuda::nvrtc embree mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
