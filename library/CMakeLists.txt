@@ -1,5 +1,4 @@
 include(CMakePackageConfigHelpers)
-cmake_path(GET zstd_LIBRARY PARENT_PATH dependencies_folder)
 
 add_library(kinescope_library SHARED
   arrays.cpp context.cpp operation.cpp parameters.cpp prepared.cpp robot.cpp)
@@ -13,7 +12,7 @@ set_target_properties(kinescope_library PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   BUILD_WITH_INSTALL_RPATH ON
-  INSTALL_RPATH "$ORIGIN;${dependencies_folder}")
+  INSTALL_RPATH "$ORIGIN;${dependency_folder}")
 target_compile_features(kinescope_library INTERFACE cxx_std_17)
 target_include_directories(kinescope_library INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
@@ -22,7 +21,7 @@ target_link_options(kinescope_library PRIVATE LINKER:--no-undefined LINKER:--as-
 # A program has one libstdc++, and an older compiler's own lacks what the dependencies use.
 target_link_libraries(kinescope_library
   PRIVATE kinescope_engine
-  INTERFACE $<INSTALL_INTERFACE:${dependencies_folder}/libstdc++.so.6>)
+  INTERFACE $<INSTALL_INTERFACE:${dependency_folder}/libstdc++.so.6>)
 
 add_executable(library-overhead EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/library_overhead.cpp)
 target_link_libraries(library-overhead PRIVATE kinescope_library kinescope_engine)

@@ -4,6 +4,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -21,10 +22,26 @@ namespace {
 
 void run_in_order(const std::function<Work()>& next, size_t most_in_hand) {
   constexpr auto in_order = tbb::filter_mode::serial_in_order;
-  const auto deal = [&](tbb::flow_control& control) {
-    Work work = next();
-    if (!work) control.stop();
-    return work;
+  // A pipeline that an exception cuts short leaks what it has in hand, so this one runs dry.
+  std::exception_ptr failure;
+  std::atomic<bool> is_over = false;
+  const auto deal = [&](tbb::flow_control& control) -> Work {
+    try {
+      Work work = is_over ? Work() : next();
+      if (!work) control.stop();
+      return work;
+    } catch (...) {
+      is_over = true;
+      return [error = std::current_exception()]() -> Finish { std::rethrow_exception(error); };
+    }
+  };
+  const auto conclude = [&](const Finish& finish) {
+    try {
+      if (!failure) finish();
+    } catch (...) {
+      failure = std::current_exception();
+      is_over = true;
+    }
   };
   const auto attempt = [](const Work& work) -> Finish {
     try {
@@ -37,7 +54,8 @@ void run_in_order(const std::function<Work()>& next, size_t most_in_hand) {
       std::clamp<size_t>(most_in_hand, 1, size_t{2} * tbb::this_task_arena::max_concurrency()),
       tbb::make_filter<void, Work>(in_order, deal) &
           tbb::make_filter<Work, Finish>(tbb::filter_mode::parallel, attempt) &
-          tbb::make_filter<Finish, void>(in_order, [](const Finish& finish) { finish(); }));
+          tbb::make_filter<Finish, void>(in_order, conclude));
+  if (failure) std::rethrow_exception(failure);
 }
 
 void for_runs(size_t rows, size_t grain, const std::function<Finish(size_t, size_t)>& work) {

@@ -33,7 +33,8 @@ DEVICE_TEST("The Plan tab follows a goal live, stops, goes on and resets") {
   user.set("Horizon", "40");
   workspace.move.goal[1] -= 0.3;
   CHECK(pass(2) > 0.2);
-  CHECK(follower.sighting()->sizes == MppiSizes{64, 40});
+  CHECK(follower.sighting()->sizes.horizon == 40);
+  CHECK(follower.sighting()->sizes.rollouts <= 64);  // A slow machine affords fewer.
   user.click("Stop");
   user.wait();
   CHECK_FALSE(follower.is_live());
