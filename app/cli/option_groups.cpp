@@ -78,9 +78,7 @@ void add_robot_options(CLI::App& app, Options& options) {
   add_list("--wrench", "FX,FY,FZ[,TX,TY,TZ]", options.wrench,
            "What acts on the tool throughout, in world axes");
   add_triple(app, "--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given");
-  add_triple(app, "--base", options.base, "Where the root link is mounted")
-      ->option_text("X,Y,Z[,R,P,Y]")
-      ->expected(3, 6);
+  add_list("--base", "X,Y,Z[,R,P,Y]", options.base, "Where the root link is mounted");
   app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
       ->type_name("NAME=VALUE,...");
   app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");

@@ -58,6 +58,12 @@ DEVICE_TEST("A wrench, a tool offset and a payload's centre give a move's and a 
   CHECK(relative_error(it.read("tau"), expected) < 1e-10);
 }
 
+TEST_CASE("A list of numbers leaves the robot's name that follows it") {
+  const std::string option = GENERATE("--base", "--wrench", "--tool-offset");
+  CHECK(run_json({"inspect", option, "0,0,0.1", "ur5"})["dof"] == 6);
+  CHECK_THAT(refusal({"inspect", option, "1,2,3,4,5,6,7,8,9", "ur5"}), says(option));
+}
+
 TEST_CASE_METHOD(Scratch, "A wrench slows a move, and one that is too much blocks it") {
   const std::string method = GENERATE("quintic", "optimal");
   const auto move = [&](const char* wrench) {
