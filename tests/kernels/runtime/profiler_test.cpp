@@ -23,7 +23,10 @@ TEST_CASE("Ranges nest, keep to their threads, and are recorded only while that 
   {
     const Range outer(Domain::work, "outer");
     std::jthread([] { const Range other(Domain::work, "other"); }).join();
-    for (int i = 0; i < 3; ++i) const Range inner(Domain::kernel, std::string("inner").c_str());
+    for (int i = 0; i < 3; ++i) {
+      const std::string name = "inner";  // A name has to outlive its range, and no more.
+      const Range inner(Domain::kernel, name.c_str());
+    }
     const profiler::Mute mute;
     const Range muted(Domain::work, "muted");
   }
