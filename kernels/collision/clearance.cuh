@@ -164,6 +164,16 @@ struct Penalty {
   N value, slope;
 };
 
+/// Adds Jᵀf to the outputs from row 1 on, for a wrench in the frame of the pair's `Approach`es.
+inline void add_pair_forces(const Site& site, Work& work, Pair pair, const Wrench& local) {
+  Frame<Number> frame = site.pose_of(site.other_body(pair));
+  if (!site.is_self(pair)) frame = frame * inverse(site.obstacle(pair).inward);
+  Wrench wrench{.moment = turned(frame, local.moment)};
+  wrench.add(turned(frame, local.force), frame.origin);
+  add_joint_forces(site, work, 1, wrench, Real(site.world.parts[pair.part].body),
+                   Real(site.other_body(pair)));
+}
+
 /// Gives the sum of a penalty over every gap of a ball that is under `reach`, then its gradient.
 template <class PenaltyOf>
 void sum_penalties(const Site& site, Work& work, Real reach, PenaltyOf penalty_of) {
@@ -181,13 +191,7 @@ void sum_penalties(const Site& site, Work& work, Real reach, PenaltyOf penalty_o
           local.add(scaled(slope, approach.normal), approach.centre);
           is_felt = true;
         });
-        if (!is_felt) return;
-        Frame<Number> frame = site.pose_of(site.other_body(pair));
-        if (!site.is_self(pair)) frame = frame * inverse(site.obstacle(pair).inward);
-        Wrench wrench{.moment = turned(frame, local.moment)};
-        wrench.add(turned(frame, local.force), frame.origin);
-        add_joint_forces(site, work, 1, wrench, Real(site.world.parts[pair.part].body),
-                         Real(site.other_body(pair)));
+        if (is_felt) add_pair_forces(site, work, pair, local);
       });
   work.give(0, total);
 }
@@ -201,17 +205,40 @@ inline void find_cost(const World& world, Work& work) {
   });
 }
 
-/// After those, Gauss-Newton's Hessian for one residual: the length of all the shortfalls.
-inline void add_cost_hessian(const World& world, Work& work) {
-  const int freedoms = world.freedoms;
-  const Number scale = Real(0.5) / most(work.given(0), Real(1e-30));
+/// Adds g gᵀ to the Hessian, for one gap's gradient g.
+inline void add_gap_curvature(const Site& site, Work& work, Pair pair, const Approach& approach) {
+  const int freedoms = site.world.freedoms;
+  Wrench push;
+  push.add(scaled(choose(approach.gap < site.world.margin, one, zero), approach.normal),
+           approach.centre);
+  clear_joint_forces(site, work, 1);
+  add_pair_forces(site, work, pair, push);
   for (int i = 0; i < freedoms; ++i) {
+    const Number slope = work.given(1 + i);
+    if (!any(slope != zero)) continue;
+    const int row = 1 + freedoms * (1 + i);
     for (int j = 0; j < freedoms; ++j)
-      work.give(1 + freedoms * (1 + i) + j, scale * (work.given(1 + i) * work.given(1 + j)));
+      work.give(row + j, work.given(row + j) + slope * work.given(1 + j));
   }
 }
 
+/// Gives Gauss-Newton's `hessian` of that cost, with each gap as a residual. It works in the rows
+/// of `dcost_dq`, so it comes first.
+inline void find_curvature(const World& world, Work& work) {
+  work.place();
+  const Site site{world, work};
+  for (int k = 0; k < world.freedoms * world.freedoms; ++k)
+    work.give(1 + world.freedoms + k, site.rounding() * zero);
+  const Number limit = choose(work.is_present(), world.margin, -far);
+  sweep(
+      site, [&] { return work.is_present(); }, [&](Pair) { return limit; },
+      [&](Pair pair, auto meet) {
+        meet(limit,
+             [&](const Approach& approach) { add_gap_curvature(site, work, pair, approach); });
+      });
+}
+
 inline void find_cost_hessian(const World& world, Work& work) {
+  find_curvature(world, work);
   find_cost(world, work);
-  add_cost_hessian(world, work);
 }

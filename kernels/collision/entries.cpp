@@ -73,7 +73,7 @@ Signature cost_hessian_signature(const Subject& subject) {
   Signature signature = cost_signature(subject);
   signature.outputs.push_back(
       {.name = "hessian", .shape = {freedoms, freedoms}, .singular_share = ties});
-  signature.operations += 2 * freedoms * freedoms;
+  signature.operations = 2 * (signature.operations + freedoms * freedoms);
   return signature;
 }
 

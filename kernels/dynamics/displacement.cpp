@@ -183,4 +183,21 @@ Vector position_rate(const Model& model, const Vector& q, const Vector& v) {
   return rate;
 }
 
+Vector position_rate_change(const Model& model, const Vector& q, const Vector& v,
+                            const Vector& of_q, const Vector& step, Vector of_v) {
+  Vector of_quaternions(q.size());
+  for (const Body& body : model.bodies) {
+    const Joint& joint = body.joint;
+    if (joint.velocity_count() <= 1) continue;
+    const auto [travel, spin] = joint_motion(joint, v);
+    // A linear velocity is in axes that the step turns.
+    const Spatial turned{cross(joint_motion(joint, step).angular, travel)};
+    set_joint_motion(joint, joint_motion(joint, of_v) + turned, of_v);
+    if (!joint.has_quaternion()) continue;
+    store(Quaternion::from(of_q, joint.quaternion_index()) * Quaternion{spin, 0}, 0.5, joint,
+          of_quaternions);
+  }
+  return add_scaled(position_rate(model, q, of_v), 1, of_quaternions);
+}
+
 }  // namespace kinescope::dynamics

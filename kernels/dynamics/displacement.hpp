@@ -23,4 +23,9 @@ Vector step_toward(const Model& model, const Vector& q, const Vector& goal);
 /// The rate of each number of q.
 Vector position_rate(const Model& model, const Vector& q, const Vector& v);
 
+/// How that rate changes, for small changes of q's numbers and of v. `step` is the first of those
+/// in the tangent space.
+Vector position_rate_change(const Model& model, const Vector& q, const Vector& v,
+                            const Vector& of_q, const Vector& step, Vector of_v);
+
 }  // namespace kinescope::dynamics

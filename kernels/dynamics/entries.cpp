@@ -177,11 +177,7 @@ KernelEntry entry(KernelEntry kind, const char* name, const char* summary,
                   void (*record)(Recording&)) {
   kind.name = name;
   kind.summary = summary;
-  return traced_entry(std::move(kind), [record](trace::Function& function, const Subject& subject,
-                                                const Vector& parameters, const Tuning& tuning) {
-    Recording recording(function, subject, parameters, tuning);
-    record(recording);
-  });
+  return recorded_entry(std::move(kind), record);
 }
 
 KernelEntry entry(KernelEntry kind, const char* name, const char* summary,

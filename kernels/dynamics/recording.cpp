@@ -53,4 +53,12 @@ Vector Recording::with_quaternions_rotated(Vector positions, int by) const {
   return positions;
 }
 
+KernelEntry recorded_entry(KernelEntry entry, void (*record)(Recording&)) {
+  return traced_entry(std::move(entry), [record](trace::Function& function, const Subject& subject,
+                                                 const Vector& parameters, const Tuning& tuning) {
+    Recording recording(function, subject, parameters, tuning);
+    record(recording);
+  });
+}
+
 }  // namespace kinescope::dynamics

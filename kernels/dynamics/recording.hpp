@@ -42,4 +42,7 @@ class Recording {
   Vector with_quaternions_rotated(Vector positions, int by) const;
 };
 
+/// Completes an entry for an algorithm whose first input is `q`.
+KernelEntry recorded_entry(KernelEntry entry, void (*record)(Recording&));
+
 }  // namespace kinescope::dynamics

@@ -27,9 +27,9 @@ inline void run(Query query, const Tile<Real>& tile) {
     case Query::cost: return run_lanes<World, find_cost>(tile);
     case Query::potential: return run_lanes<Field, find_potential>(tile);
     case Query::joint_field: return run_lanes<World, find_joint_field>(tile);
-    case Query::cost_hessian:  // In two parts, so that the first is not compiled again.
-      run_lanes<World, find_cost>(tile);
-      return run_lanes<World, add_cost_hessian>(tile);
+    case Query::cost_hessian:  // In two parts, so that the second is not compiled again.
+      run_lanes<World, find_curvature>(tile);
+      return run_lanes<World, find_cost>(tile);
   }
   // clang-format on
 }

@@ -33,14 +33,14 @@ Vec3 if_negative(const Scalar& test, const Vec3& then, const Vec3& otherwise) {
 
 }  // namespace
 
-FrameState cartesian_line(const Transform& start, const Transform& goal, const Scalar& duration,
+FrameState cartesian_line(TimeScaling scaling, const Transform& start, const Transform& goal, const Scalar& duration,
                           const Scalar& sample, const Scalar& sample_count) {
   const Vec3& from = start.translation;
   const Vec3& to = goal.translation;
   // The ball turns from the start about a fixed axis, so its rates are the same in world axes.
   const Vector turn = quaternion_of(goal.rotation * start.rotation.transposed());
   const auto [q, v, a] =
-      joint_line(gantry(), TimeScaling::quintic, {from.x, from.y, from.z, 0, 0, 0, 1},
+      joint_line(gantry(), scaling, {from.x, from.y, from.z, 0, 0, 0, 1},
                  joined({{to.x, to.y, to.z}, turn}), duration, sample, sample_count);
 
   const auto [x, y, z] = Quaternion::from(q, 3).rotation() * start.rotation;

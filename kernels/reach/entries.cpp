@@ -35,6 +35,7 @@ void record_inverse_kinematics(trace::Function& function, const Subject& subject
                 pose_input(function, subject, "pose"));
 }
 
+template <TimeScaling Scaling>
 void record_cartesian_trajectory(trace::Function& function, const Subject& subject,
                                  const Vector& /*parameters*/, const Tuning& /*tuning*/) {
   const Transform start = pose_input(function, subject, "start", Rows::each_series);
@@ -42,7 +43,7 @@ void record_cartesian_trajectory(trace::Function& function, const Subject& subje
   const Scalar duration =
       function.input({.name = "duration", .rows = Rows::each_series, .low = 1, .high = 3})[0];
   const auto [pose, velocity, acceleration] =
-      cartesian_line(start, goal, duration, function.sample(), function.sample_count());
+      cartesian_line(Scaling, start, goal, duration, function.sample(), function.sample_count());
   Vector matrix;
   append_matrix(matrix, pose);
   function.output({"pose", {4, 4}}, matrix);
@@ -66,7 +67,10 @@ std::vector<KernelEntry> reach_entries() {
                        record_inverse_kinematics),
           traced_entry({"cartesian-trajectory",
                         "Samples of a straight line between two poses, with quintic time scaling"},
-                       record_cartesian_trajectory),
+                       record_cartesian_trajectory<TimeScaling::quintic>),
+          traced_entry({"cubic-cartesian-trajectory",
+                        "Samples of a straight line between two poses, with cubic time scaling"},
+                       record_cartesian_trajectory<TimeScaling::cubic>),
           traced_entry({"manipulability", "One link's origin, and how freely it moves there"},
                        record_manipulability)};
 }

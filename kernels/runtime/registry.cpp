@@ -12,7 +12,7 @@
 #include "kernels/runtime/gpu_fault.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/sensor/entries.hpp"
-#include "kernels/simulation/rollout.hpp"
+#include "kernels/simulation/entries.hpp"
 #include "kernels/trajectory/entries.hpp"
 #include "kernels/vector/entries.hpp"
 
@@ -71,7 +71,7 @@ const std::vector<KernelEntry>& registry() {
     std::ranges::move(reach_entries(), std::back_inserter(all));
     std::ranges::move(collision_entries(), std::back_inserter(all));
     std::ranges::move(field_entries(), std::back_inserter(all));
-    all.push_back(rollout_entry());
+    std::ranges::move(simulation_entries(), std::back_inserter(all));
     std::ranges::move(trajectory_entries(), std::back_inserter(all));
     std::ranges::move(rays::ray_entries(), std::back_inserter(all));
     std::ranges::move(sensor::stage_entries(), std::back_inserter(all));

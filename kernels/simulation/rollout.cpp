@@ -3,19 +3,14 @@
 #include <numbers>
 
 #include "kernels/dynamics/displacement.hpp"
-#include "kernels/dynamics/recording.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/simulation/plant.hpp"
+#include "kernels/simulation/runge_kutta.hpp"
 
 namespace kinescope {
 namespace {
 
 using namespace dynamics;
-
-struct Phase {
-  Vector q;
-  Vector v;
-};
 
 /// Velocities first, and then positions by the new velocities.
 Phase step_by_euler(const Model& model, const Phase& now, const Vector& a, const Scalar& h) {
@@ -49,21 +44,13 @@ Phase step_by_euler(const Model& model, const Phase& now, const Vector& a, const
   return {q, v};
 }
 
-/// Quaternions are stepped as four plain numbers, which keeps the order, and then normalised.
 Phase step_by_rk4(const Plant& plant, const Phase& now, const Vector& a, const Scalar& time) {
   const Model& model = plant.actual;
   const Scalar& h = plant.controls.step;
-  const auto moved = [](const Phase& from, const Scalar& by, const Phase& rate) {
-    return Phase{add_scaled(from.q, by, rate.q), add_scaled(from.v, by, rate.v)};
-  };
-  Phase rate{position_rate(model, now.q, now.v), a};
-  Phase sum = rate;
-  for (const auto& [share, weight] : {std::pair{0.5, 2}, {0.5, 2}, {1.0, 1}}) {
-    const auto [q, v] = moved(now, share * h, rate);
-    rate = {position_rate(model, q, v), plant.respond(q, v, time + share * h).a};
-    sum = moved(sum, weight, rate);
-  }
-  const auto [q, v] = moved(now, h * (1.0 / 6), sum);
+  const auto [q, v] = runge_kutta(now, h, [&](size_t stage, const Phase& at) {
+    return Phase{position_rate(model, at.q, at.v),
+                 stage == 0 ? a : plant.respond(at.q, at.v, time + stage_shares[stage] * h).a};
+  });
   return {displaced(model, q, Vector(v.size())), v};
 }
 
@@ -98,8 +85,13 @@ void record_rollout(const RolloutForm& form, Recording& it) {
   const Scalar gain = own("gain", 1);
   const Scalar was_diverged = own("diverged", 0);
 
-  const Controls controls(it.model,
+  Controls controls(it.model,
                           function.parameters(rollout_parameters(tree, {.step = it.time_step()})));
+  if (!form.is_ensemble && form.integrator == Integrator::rk4) {
+    // Nobody has surveyed them, and RK4 needs them to keep its order under damping.
+    const Matrix inverse = it.inverse_mass().matrix();
+    for (size_t k = 0; k < it.freedoms; ++k) controls.free_inertia[k] = 1 / inverse(k, k);
+  }
   Model actual = it.model;
   const auto& [carrier, placement] = actual.links[it.subject.frame];
   actual.bodies[carrier].inertia = actual.bodies[carrier].inertia +
@@ -130,9 +122,11 @@ void record_rollout(const RolloutForm& form, Recording& it) {
 }  // namespace
 
 KernelEntry rollout_entry(const RolloutForm& form) {
+  const bool is_euler = form.integrator == Integrator::euler;
   return traced_entry(
-      {.name = "rollout",
-       .summary = "The state after many steps, with the joints' damping and friction",
+      {.name = is_euler ? "rollout" : "rk4-rollout",
+       .summary = formatted("The state after many steps{}, with the joints' damping and friction",
+                            is_euler ? "" : " of RK4"),
        .needs_inertia = true,
        .inverts_mass = true,
        .error_growth = 1000,
@@ -140,7 +134,7 @@ KernelEntry rollout_entry(const RolloutForm& form) {
       [form](trace::Function& function, const Subject& subject, const Vector& parameters,
              const Tuning& tuning) {
         if (subject.convention != Convention::pinocchio)
-          throw Error("rollout has only Pinocchio's convention.");
+          throw Error("{} has only Pinocchio's convention.", function.name());
         Recording recording(function, subject, parameters, tuning);
         record_rollout(form, recording);
       });

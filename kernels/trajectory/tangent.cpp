@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/dynamics/joint.hpp"
+#include "kernels/dynamics/model.hpp"
 
 namespace kinescope::dynamics {
 namespace {
@@ -47,6 +47,14 @@ State tangent_state(const Tree& tree, const Vector& q, const Vector& dq, const V
   for (const int link : tree.independent_joints())
     set_rates(tree.links[link].joint, dq, ddq, state);
   return state;
+}
+
+Vector tangent_velocity(const Model& model, const Vector& q, const Vector& dq) {
+  State state{q, Vector(model.velocity_count), Vector(model.velocity_count)};
+  for (const Body& body : model.bodies) {
+    if (body.joint.independent()) set_rates(body.joint, dq, Vector(q.size()), state);
+  }
+  return state.v;
 }
 
 Tangents::Tangents(const Tree& tree) {

@@ -8,7 +8,11 @@
 // several coordinates. A quaternion may have any length but zero, and comes out at unit length.
 namespace kinescope::dynamics {
 
+struct Model;
+
 State tangent_state(const Tree& tree, const Vector& q, const Vector& dq, const Vector& ddq);
+/// Its v alone, in the model's convention.
+Vector tangent_velocity(const Model& model, const Vector& q, const Vector& dq);
 
 /// The same for plain numbers.
 class Tangents {
