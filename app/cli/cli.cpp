@@ -155,7 +155,9 @@ class Parser {
     add_output(app, "An .npz for its outputs");
     add_samples_option(app, options_,
                        "For each trajectory of a trajectory kernel, or a rollout's steps");
-    add_time_step_option(app, options_, "For step, its derivatives and rollout");
+    add_time_step_option(app, options_, "For the steps, their derivatives and the rollouts");
+    add_group_option(app, options_);
+    app.get_option("--group")->description("The SRDF group whose columns the arrays may hold");
     add_convention_option(app, options_);
     add_field_options(app, options_);
     add_robot_options(app, options_);
@@ -214,7 +216,7 @@ class Parser {
     app.add_option("--substeps", options_.substeps, "Steps from one row to the next")
         ->type_name("N")
         ->check(between(1, 1e9));
-    app.add_option("--torques", options_.input, "A trajectory whose efforts drive it")
+    app.add_option("--torques", options_.input, "A trajectory whose efforts drive it, or whose wrench pushes its tool")
         ->type_name("FILE");
     add_simulation_options(app, options_);
     add_waypoint_options(app, options_);

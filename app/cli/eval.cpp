@@ -46,9 +46,15 @@ void eval(const Options& options, const Console& console) {
                         .world = world,
                         .field = field};
   const NpzReader file(options.input);
+  const auto find_home = [&] {
+    Options settling = options;
+    settling.operation.clear();
+    return workspace_from(settling, false).robot->home;
+  };
   Evaluation result = entry.family == Family::stage
                           ? evaluate_stages(entry, file, options.seed, options.compute)
-                          : evaluate(entry, subject, file, options.move.samples, options.compute);
+                          : evaluate(entry, subject, file, options.move.samples, options.compute, find_home);
+  print_remarks(console, "note", result.notes);
   NamedTexts names;
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());
   if (result.outputs.contains("pair")) {
@@ -71,7 +77,8 @@ void eval(const Options& options, const Console& console) {
                                 {"batch", result.count},
                                 {"device", device},
                                 {"precision", precision},
-                                {"frame", frame}});
+                                {"frame", frame},
+                                {"notes", result.notes}});
   }
   console.out << formatted("Wrote {}: {} items in {} on {}{}.\n", options.output.string(),
                            result.count, precision, device,

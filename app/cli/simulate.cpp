@@ -19,19 +19,47 @@ Workspace workspace_for(const Options& options) {
   // The meshes are what touches the ground.
   if (workspace.simulation.has_ground && workspace.robot->tree.floats())
     workspace = workspace_from(options, true);
-  SimulationSetup& setup = workspace.simulation;
+  return workspace;
+}
+
+void choose_drive(const Options& options, const std::optional<TorqueSequence>& torques,
+                  SimulationSetup& setup) {
+  const bool has_torques = torques && !torques->tau.empty();
   const Drive usual = is_workspace_file(options.robot) ? setup.drive
                       : options.to                     ? Drive::pd
                                                        : Drive::passive;
-  setup.drive = options.drive.value_or(options.input.empty() ? usual : Drive::torques);
-  if ((setup.drive == Drive::torques) == options.input.empty())
-    throw Error("--torques FILE and --drive torques go together.");
+  setup.drive = options.drive.value_or(has_torques ? Drive::torques : usual);
+  if ((setup.drive == Drive::torques) != has_torques)
+    throw Error("--torques FILE and --drive torques go together, unless it has only a wrench.");
   if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
     throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
   }
+  }
+
+void choose_count(const Options& options, const std::optional<TorqueSequence>& torques,
+                  SimulationSetup& setup) {
+  if (torques && torques->robots > 1) {
+    if (options.given.contains("--count") && setup.count != torques->robots) {
+      throw Error("{}: it has {} robots, and --count is {}. Leave --count out.",
+                  options.input.string(), torques->robots, setup.count);
+    }
+    setup.count = torques->robots;
+  }
   if (setup.count == 1 && options.simulation.spreads != Deviations{})
     throw Error("A spread needs --count N: the first robot has none.");
-  return workspace;
+}
+
+/// Moves the workspace's start to the first robot's. Returns every robot's, if they differ.
+std::vector<double> take_starts(const Options& options, const TorqueSequence& torques,
+                                Workspace& workspace) {
+  const Tree& tree = workspace.robot->tree;
+  std::vector<double> starts;
+  for (auto row = torques.starts.begin(); row != torques.starts.end(); row += tree.position_count)
+    std::ranges::copy(posed(tree, {row, row + tree.position_count}, {}), back_inserter(starts));
+  workspace.move.start.assign(starts.begin(), starts.begin() + tree.position_count);
+  if (!options.to) workspace.move.goal = workspace.move.start;
+  if (starts == workspace.move.start) starts.clear();
+  return starts;
 }
 
 void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
@@ -78,11 +106,12 @@ void simulate(const Options& options, const Console& console) {
   print_remarks(console, "warning", robot.warnings());
   RolloutRequest request{.substeps = options.substeps, .seed = options.seed};
   std::optional<TorqueSequence>& torques = request.torques;
-  if (!options.input.empty()) torques = read_torques(options.input, robot.tree);
+  if (!options.input.empty()) torques = read_torques(options.input, robot);
+  choose_drive(options, torques, workspace.simulation);
+  choose_count(options, torques, workspace.simulation);
   const bool is_saved = is_workspace_file(options.robot);
   if (torques && !options.from && !is_saved)
-    workspace.move.start = workspace.move.goal =
-        posed(robot.tree, robot.home, {.values = torques->start});
+    request.starts = take_starts(options, *torques, workspace);
   if (!options.duration && (!torques || torques->times.size() < 2))
     throw Error("Give --duration S.");
   request.duration = options.duration ? *options.duration : torques->times.back();
@@ -94,7 +123,11 @@ void simulate(const Options& options, const Console& console) {
   if (options.to || (is_saved && (drive == Drive::pd || drive == Drive::computed_torque)))
     note_move(workspace, timed, request.duration, notes);
   if (torques) fit_step_to(*torques, scenario, notes);
-  if (torques && !torques->left_out.empty())
+  if (torques && !torques->wrench.empty()) {
+    notes.push_back(formatted("The file's wrench acts on {}, in world axes.",
+                              robot.tree.links[workspace.setup.tool].name));
+  }
+  if (drive == Drive::torques && !torques->left_out.empty())
     notes.push_back(formatted("These get no torque: {}.", join(torques->left_out)));
   print_remarks(console, "note", notes);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/compute/inputs.hpp"
 #include "engine/motion/workspace.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/host_memory.hpp"
@@ -49,14 +48,15 @@ void check_finite(const KernelEntry& entry, const NpzReader& file, const NamedAr
 }  // namespace
 
 Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& file,
-                    std::optional<size_t> samples, const ComputeOptions& options) {
+                    std::optional<size_t> samples, const ComputeOptions& options,
+                    const FindHome& find_home) {
   const bool is_robot = entry.family == Family::robot;
   Inputs inputs =
-      is_robot ? read_robot_inputs(entry, subject, file) : read_vector_inputs(entry, subject, file);
+      is_robot ? read_robot_inputs(entry, subject, file, find_home) : read_vector_inputs(entry, subject, file);
   const bool has_series = inputs.signature.has_series();
   if (has_series) inputs.batch.push_back(series_length(file, samples, inputs.arrays.back()));
   const size_t count = byte_count(inputs.batch, 1);
-  size_t length = has_series ? inputs.batch[1] : 1;
+  size_t length = has_series ? inputs.batch.back() : 1;
   if (inputs.signature.repeats) {
     if (!samples || *samples < 1 || *samples > most_samples) {
       throw Error("{} needs --samples N, its steps, from 1 to {}.", entry.name, most_samples);
@@ -65,7 +65,7 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
   }
   inputs.signature.operations = inputs.signature.operations_an_item(length);
 
-  Evaluation result{.config = config_for(entry, inputs, count, options), .count = count};
+  Evaluation result{.config = config_for(entry, inputs, count, options), .count = count, .notes = inputs.notes};
   std::vector<const void*> given;
   for (Array& array : inputs.arrays) {
     if (array.precision() != result.config.precision)
@@ -85,6 +85,9 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
   }
   entry.prepare(subject, result.config)->run({given, outputs, count, length});
   if (is_robot) check_finite(entry, file, result.outputs);
+  for (auto& [name, array] : result.outputs) {
+    if (inputs.is_single) array.reshape({array.shape().begin() + 1, array.shape().end()});
+  }
   return result;
 }
 

@@ -3,10 +3,21 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "engine/compute/inputs.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 
 Field with_file_inputs(Field field, const NpzReader& file) {
+  const auto read = [&](const char* name, double& value, double least) {
+    if (!file.has(name)) return;
+    value = one_number(file, name);
+    if (value >= least && value <= 1e6) return;
+    throw Error("{}: '{}' is {:g}, and must be from {:g} to 1e6.", file.path().string(), name,
+                value, least);
+  };
+  read("attraction", field.attraction, 0);
+  read("repulsion", field.repulsion, 0);
+  read("influence", field.influence, 1e-6);
   if (file.has("goal")) {
     const Array goal = real_numbers(file, "goal");
     check_shape(file, "goal", goal, {3});

@@ -3,40 +3,50 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/compute/batch.hpp"
 #include "engine/compute/field_inputs.hpp"
+#include "engine/compute/joint_columns.hpp"
 #include "engine/compute/poses.hpp"
 #include "engine/io/text.hpp"
-#include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
 namespace {
 
-/// The file's joints, as links. With no `joint_names` they are the robot's, in its order.
-std::vector<int> joints_in(const NpzReader& file, const Tree& tree) {
-  std::vector<int> own = tree.independent_joints();
-  if (!file.has("joint_names")) return own;
-  const std::vector<std::string> names = file.texts("joint_names");
-  const std::vector<std::string> own_names = joint_names(tree, own);
-  if (!std::ranges::is_permutation(names, own_names)) {
-    throw Error("{}: its joint_names are {}. They must be these, in any order: {}.",
-                file.path().string(), join(names), join(own_names));
-  }
-  std::vector<int> joints(names.size());
-  std::ranges::transform(names, joints.begin(), [&](auto& name) { return *tree.find_joint(name); });
-  return joints;
+bool is_of_joints(const Port& port) {
+  return port.space == Space::positions || port.space == Space::velocities;
 }
 
-void reorder_columns(Array& array, const std::vector<Coordinate>& columns) {
-  if (std::ranges::is_sorted(columns, {}, &Coordinate::index)) return;
-  with_real_type(array.precision(), [&]<class Real>(Real) {
-    std::vector<Real> given(columns.size());
-    for (size_t first = 0; first < array.size(); first += columns.size()) {
-      const std::span<Real> row = array.values<Real>().subspan(first, columns.size());
-      std::ranges::copy(row, given.begin());
-      for (size_t k = 0; k < columns.size(); ++k) row[columns[k].index] = given[k];
-    }
-  });
+/// With no names, the width tells the group from the robot.
+std::vector<int> given_joints(const Subject& subject, const std::vector<Port>& ports,
+                              const NpzReader& file) {
+  const std::vector<int> all = subject.tree.independent_joints();
+  const auto port = std::ranges::find_if(ports, is_of_joints);
+  if (port == ports.end()) return all;
+  const std::vector<size_t> shape = file.shape(port->name);
+  const bool is_whole = shape.empty() || shape.back() == port->shape.back();
+  return joints_in(file, subject.tree, is_whole ? all : subject.reaching.joints.value_or(all));
+}
+
+std::vector<double> in_convention(const Subject& subject, std::vector<double> q) {
+  for (const Link& link : subject.tree.links) {
+    if (subject.convention != Convention::mujoco || !link.joint.has_quaternion()) continue;
+    const auto first = q.begin() + link.joint.quaternion_index();
+    std::rotate(first, first + 3, first + 4);
+  }
+  return q;
+}
+
+Batch batch_of(const std::vector<Port>& ports, const NpzReader& file) {
+  Batch batch;
+  for (const Port& port : ports) batch.include(file.shape(port.name), port.shape.size());
+  return batch;
+}
+
+/// One with two axes after the other inputs' batch has a row for each link.
+Wrenches wrenches_in(const NpzReader& file, const Batch& others) {
+  const bool is_for_each = file.shape("wrench").size() == others.axes().size() + 2;
+  return is_for_each ? Wrenches::at_each_link : Wrenches::at_frame;
 }
 
 /// One that the subject already has, from the command line, stands.
@@ -83,30 +93,45 @@ std::vector<size_t> Inputs::shape_of(const Port& output) const {
   return shape;
 }
 
-Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file) {
-  if (file.has("wrench")) {
-    subject.wrenches =
-        file.shape("wrench").size() == 3 ? Wrenches::at_each_link : Wrenches::at_frame;
-  }
+Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzReader& file,
+                         const FindHome& find_home) {
   if (entry.number_name == "dt" || file.has(entry.number_name)) read_number(entry, subject, file);
   if (subject.field) subject.field = with_file_inputs(*subject.field, file);
-  const Tree& tree = subject.tree;
-  const std::vector<int> joints = joints_in(file, tree);
   if (entry.item_axes > 0) {
     const std::vector<size_t> shape = file.shape(entry.signature(subject).inputs[0].name);
-    if (shape.size() == 3) subject.item_shape = {shape[1], shape[2]};
+    if (shape.size() >= 2) subject.item_shape.assign(shape.end() - 2, shape.end());
   }
+  if (file.has("wrench"))
+    subject.wrenches = wrenches_in(file, batch_of(entry.signature(subject).inputs, file));
   Inputs inputs{entry.signature(subject)};
-  for (const Port& port : inputs.signature.inputs) {
-    Array& array = inputs.arrays.emplace_back(real_numbers(file, port.name));
+  const std::vector<Port>& ports = inputs.signature.inputs;
+  const Batch batch = batch_of(ports, file);
+  inputs.batch = batch.axes();
+  inputs.is_single = batch.is_single();
+
+  const Tree& tree = subject.tree;
+  const std::vector<int> joints = given_joints(subject, ports, file);
+  const std::vector<double> zeros(tree.velocity_count);
+  std::vector<double> home(tree.position_count);
+  if (const std::vector<int> absent = joints_besides(tree, joints); !absent.empty()) {
+    home = in_convention(subject, find_home());
+    inputs.notes.push_back(
+        formatted("The file lacks these, so they are at home, and their other inputs are zero: {}.",
+                  join(joint_names(tree, absent))));
+  }
+
+  for (const Port& port : ports) {
+    const bool is_q = port.space == Space::positions;
+    const std::vector<Coordinate> columns =
+        is_q ? position_coordinates(tree, joints) : velocity_coordinates(tree, joints);
+    std::vector<size_t> item_shape = port.shape;
+    if (is_of_joints(port)) item_shape.back() = columns.size();
+    Array array = batch.read(file, port.name, item_shape);
     // f16 is used for a robot's states only when it is asked for.
     if (array.precision() == Precision::f16) array = array.converted_to(Precision::f32);
-    if (inputs.batch.empty())
-      inputs.batch = {array.shape().size() > port.shape.size() ? array.shape()[0] : 1};
-    check_shape(file, port.name, array, inputs.shape_of(port));
     if (port.space == Space::poses) check_poses(file, port.name, array);
-    if (port.space == Space::positions) reorder_columns(array, position_coordinates(tree, joints));
-    if (port.space == Space::velocities) reorder_columns(array, velocity_coordinates(tree, joints));
+    if (is_of_joints(port)) array = with_all_columns(std::move(array), columns, is_q ? home : zeros);
+    inputs.arrays.push_back(batch.filled(std::move(array)));
   }
   return inputs;
 }

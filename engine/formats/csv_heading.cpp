@@ -10,6 +10,8 @@ namespace kinescope::formats {
 namespace {
 
 constexpr int no_coordinate = -1;
+/// What may stand between the parts of a heading.
+constexpr std::string_view marks = "/_.- ";
 
 bool is_among(std::string_view word, std::string_view words) {
   return std::ranges::count(split(words, ","), lowered(word)) > 0;
@@ -68,6 +70,10 @@ JointHeadings::JointHeadings(const Incoming& in) : bare_(in.bare) {
         names_[field].add(link.joint.name, no_coordinate);
     }
   }
+  for (int k = 0; in.takes_wrench() && k < std::ssize(wrench_parts); ++k) {
+    for (const char mark : marks)
+      names_[wrench].add(formatted("wrench{}{}", mark, wrench_parts[k]), k);
+  }
 }
 
 std::optional<JointColumn> JointHeadings::find(std::string_view heading) const {
@@ -78,7 +84,8 @@ std::optional<JointColumn> JointHeadings::find(std::string_view heading) const {
 }
 
 std::optional<JointColumn> JointHeadings::find_label(const Label& label) const {
-  const size_t mark = label.name.find_last_of("/_.- ");
+  if (auto part = find_name(label, wrench)) return part;
+  const size_t mark = label.name.find_last_of(marks);
   // Kinescope's own form comes first, and looser ones after a joint's whole name.
   const bool has_slash = mark < label.name.size() && label.name[mark] == '/';
   const auto whole = find_name(label, bare_);

@@ -31,11 +31,12 @@ std::optional<double> si_value_of(std::string_view unit, bool is_length);
 
 struct JointColumn {
   Field field = position;
-  std::optional<int> index;  ///< Into q or v. None for a fixed joint, or one that follows another.
+  std::optional<int> index;  ///< Into its row. None for a fixed joint, or a follower.
   std::string_view unit{};
 };
 
-/// Reads "NAME/position", "/topic/NAME/position", "NAME_position (deg)", "NAME" and the like.
+/// Reads "NAME/position", "/topic/NAME/position", "NAME_position (deg)", "NAME" and the like,
+/// and "wrench/fx".
 class JointHeadings {
  public:
   explicit JointHeadings(const Incoming& in);
@@ -47,7 +48,7 @@ class JointHeadings {
   std::optional<JointColumn> find_name(const Label& label, Field field) const;
 
   Field bare_;
-  std::array<NameIndex, 4> names_;  ///< By field.
+  std::array<NameIndex, 5> names_;  ///< By field.
 };
 
 }  // namespace kinescope::formats

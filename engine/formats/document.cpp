@@ -31,6 +31,11 @@ DocumentReader::Role DocumentReader::role_under(Role parent, const std::string& 
   if (parent == point) return key == "time_from_start" ? duration : ignored;
   if (key == "joint_names") return names;
   if (key == "time") return times;
+  if (key == field_names[wrench].array) {
+    field_ = wrench;
+    tables_.has_unread_wrench = !in_.takes_wrench();
+    return in_.takes_wrench() ? table : ignored;
+  }
   if (key == "points") return points;
   // As in an action's goal, and in MoveIt's RobotTrajectory.
   return key == "trajectory" || key == "joint_trajectory" ? message : ignored;

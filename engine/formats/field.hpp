@@ -6,9 +6,13 @@
 
 namespace kinescope::formats {
 
-/// What a trajectory gives for each joint at each time. It indexes arrays.
-enum Field { position, velocity, acceleration, effort };
+/// What a trajectory gives at each time. It indexes arrays.
+enum Field { position, velocity, acceleration, effort, wrench };
+/// Those that it gives for each joint.
 inline constexpr std::array fields{position, velocity, acceleration, effort};
+
+/// Of the wrench on the tool: its force and then its torque, in world axes.
+inline constexpr std::array wrench_parts{"fx", "fy", "fz", "tx", "ty", "tz"};
 
 struct FieldNames {
   const char* column;  ///< In CSV, after the joint's name.
@@ -16,10 +20,10 @@ struct FieldNames {
   const char* point;   ///< In a JointTrajectory.
 };
 
-inline constexpr std::array<FieldNames, 4> field_names{{{"position", "q", "positions"},
+inline constexpr std::array<FieldNames, 5> field_names{{{"position", "q", "positions"},
                                                         {"velocity", "v", "velocities"},
                                                         {"acceleration", "a", "accelerations"},
-                                                        {"effort", "tau", "effort"}}};
+                                                        {"effort", "tau", "effort"}, {"wrench", "wrench", "wrench"}}};
 
 inline std::vector<Coordinate> coordinates_of(const Tree& tree, std::span<const int> joints,
                                               Field field) {

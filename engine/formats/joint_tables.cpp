@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/formats/name_index.hpp"
+#include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::formats {
@@ -25,6 +26,20 @@ std::vector<std::optional<int>> links_named(std::span<const std::string> names, 
   return links;
 }
 
+/// Where each of a field's columns goes in its row, if anywhere.
+std::vector<std::optional<int>> indices_of(Field field, std::span<const std::optional<int>> links,
+                                           const Tree& tree) {
+  if (field == wrench) return {0, 1, 2, 3, 4, 5};
+  std::vector<std::optional<int>> indices;
+  for (const std::optional<int>& link : links) {
+    if (!link) indices.emplace_back();
+    if (!link) continue;
+    for (const Coordinate& coordinate : coordinates_of(tree, {&*link, 1}, field))
+      indices.emplace_back(coordinate.index);
+  }
+  return indices;
+}
+
 }  // namespace
 
 Readings match_joints(JointTables tables, const Incoming& in) {
@@ -33,15 +48,15 @@ Readings match_joints(JointTables tables, const Incoming& in) {
       tables.names.value_or(joint_names(in.tree, in.tree.independent_joints())), in.tree, readings);
   if (!tables.names) readings.notes.emplace_back("It has no joint_names, so the robot's are used.");
 
-  for (const Field field : fields) {
+  if (tables.has_unread_wrench) readings.notes.emplace_back("Its wrench is not used.");
+
+  for (const Field field : {position, velocity, acceleration, effort, wrench}) {
     std::vector<Column>& columns = tables.columns[field];
     if (columns.empty()) continue;
-    std::vector<std::optional<int>> indices;
-    for (const std::optional<int>& link : links) {
-      if (!link) indices.emplace_back();
-      if (!link) continue;
-      for (const Coordinate& coordinate : coordinates_of(in.tree, {&*link, 1}, field))
-        indices.emplace_back(coordinate.index);
+    const std::vector<std::optional<int>> indices = indices_of(field, links, in.tree);
+    if (field == wrench && columns.size() != indices.size()) {
+      throw Error("{}: 'wrench' has {} numbers for each time. Give a force and a torque: {}.",
+                  in.path.string(), columns.size(), join(wrench_parts));
     }
     if (columns.size() != indices.size()) {
       throw Error(

@@ -8,8 +8,10 @@ namespace kinescope::formats {
 struct JointTables {
   std::optional<std::vector<std::string>> names;  ///< With none, the order is the robot's.
   std::vector<long double> time;
-  std::array<std::vector<Column>, 4> columns;  ///< By field. Empty where the file lacks one.
+  std::array<std::vector<Column>, 5> columns;  ///< By field. Empty where the file lacks one.
   bool has_points = false;                     ///< It is a JointTrajectory.
+
+  bool has_unread_wrench = false;
 
   const char* name_of(Field field) const {
     return has_points ? field_names[field].point : field_names[field].array;

@@ -37,6 +37,15 @@ std::vector<Column> read_columns(const NpzReader& file, const std::string& name,
   return columns;
 }
 
+/// A list is one wrench for all times.
+std::vector<Column> read_wrench(const NpzReader& file, size_t times, const Incoming& in) {
+  std::vector<Column> columns = read_columns(file, "wrench", in);
+  if (file.shape("wrench") != std::vector{wrench_parts.size()}) return columns;
+  std::vector<Column> held;
+  for (const double part : columns[0]) held.emplace_back(times, part);
+  return held;
+}
+
 }  // namespace
 
 Readings read_as_npz(const Incoming& in) {
@@ -49,9 +58,12 @@ Readings read_as_npz(const Incoming& in) {
   }
   tables.time.assign(time[0].begin(), time[0].end());
   if (file.has("joint_names")) tables.names = file.texts("joint_names");
+  const bool is_pushed = file.has("wrench") && in.takes_wrench();
+  tables.has_unread_wrench = file.has("wrench") && !is_pushed;
+  if (is_pushed) tables.columns[wrench] = read_wrench(file, tables.time.size(), in);
   for (const Field field : fields) {
     const char* name = field_names[field].array;
-    if (file.has(name) || field == in.bare) tables.columns[field] = read_columns(file, name, in);
+    if (file.has(name) || (field == in.bare && !is_pushed)) tables.columns[field] = read_columns(file, name, in);
   }
   return match_joints(std::move(tables), in);
 }

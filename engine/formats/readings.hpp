@@ -22,6 +22,8 @@ struct Incoming {
   const Tree& tree;
   Field bare = position;  ///< What a CSV column holds if it has only a joint's name.
 
+  /// Only a simulation's inputs have a use for one.
+  bool takes_wrench() const { return bare == effort; }
   /// Throws TooLong if that many samples of this robot are more than are read.
   void check_samples(size_t count) const;
 };
@@ -31,7 +33,7 @@ struct Readings {
   std::filesystem::path path;
   /// Wider than a double, whose stamps from 1970 are too coarse to take differences of.
   std::vector<long double> time{};
-  std::array<std::map<int, Column>, 4> columns{};  ///< By field, then by index into q or v.
+  std::array<std::map<int, Column>, 5> columns{};  ///< By field, then by index into its row.
   std::vector<size_t> lines{};                     ///< Of each row, in a CSV file.
   bool is_sparse = false;  ///< Its joints need not share their times, so it has gaps by design.
   std::vector<std::string> unknown{};  ///< Names that are not the robot's.

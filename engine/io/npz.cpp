@@ -188,7 +188,7 @@ void write_npz(const fs::path& path, const NamedArrays& arrays, const NamedTexts
       add_member(archive.get(), name, heads.emplace_back(encode_npy_texts(list)));
     }
     for (const auto& [name, array] : flags) {
-      std::string& bytes = heads.emplace_back(npy_preamble("|b1", std::array{array.size()}));
+      std::string& bytes = heads.emplace_back(npy_preamble("|b1", array.shape()));
       for (const double flag : array.to_doubles()) bytes += static_cast<char>(flag != 0);
       add_member(archive.get(), name, bytes);
     }

@@ -38,7 +38,7 @@ class NpzReader {
 
 using NamedTexts = std::map<std::string, std::vector<std::string>>;
 
-/// Each of `flags` is written as booleans, on one axis.
+/// Each of `flags` is written as booleans.
 void write_npz(const std::filesystem::path& path, const NamedArrays& arrays,
                const NamedTexts& texts = {}, const NamedArrays& flags = {});
 

@@ -5,10 +5,9 @@
 #include <utility>
 
 #include "engine/compute/inputs.hpp"
+#include "engine/compute/joint_columns.hpp"
 #include "engine/compute/poses.hpp"
-#include "engine/io/text.hpp"
 #include "engine/reach/refiner.hpp"
-#include "engine/robot/coordinates.hpp"
 #include "kernels/reach/chain.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
@@ -29,19 +28,8 @@ Array read_poses(const NpzReader& file) {
 /// Whose coordinates the file's `q` holds. With no names, the width tells the group from the robot.
 std::vector<int> given_joints(const Subject& subject, const NpzReader& file, size_t width) {
   const Tree& tree = subject.tree;
-  const std::vector<int> all = tree.independent_joints();
-  if (!file.has("joint_names"))
-    return std::cmp_equal(width, tree.position_count) ? all : *subject.reaching.joints;
-  std::vector<int> joints;
-  for (const std::string& name : file.texts("joint_names")) {
-    const int link = tree.find_joint(name).value_or(-1);
-    if (std::ranges::count(all, link) == 0 || std::ranges::count(joints, link) > 0) {
-      throw Error("{}: '{}' in its joint_names is unknown or repeated. Name some of: {}.",
-                  file.path().string(), name, join(joint_names(tree, all)));
-    }
-    joints.push_back(link);
-  }
-  return joints;
+  const bool is_whole = std::cmp_equal(width, tree.position_count);
+  return joints_in(file, tree, is_whole ? tree.independent_joints() : *subject.reaching.joints);
 }
 
 /// One row of the file's serves every pose.

@@ -87,14 +87,16 @@ std::vector<std::string> find_violations(const Scenario& scenario, const Traject
     check(Quantity::torque, "", -limits.effort, limits.effort, rows, rate(log.tau));
     const SimulationSetup& setup = scenario.workspace.simulation;
     if (!request.torques || !setup.has_limits || !setup.saturates) continue;
+    const std::vector<TorqueSequence::Rows>& given = request.torques->tau;
+    if (given.empty()) continue;
+    const size_t robots = given[0].size() / tree.velocity_count;
     check(Quantity::torque, "before the motor clips it, the file's ", -limits.effort, limits.effort,
-          request.torques->tau.size(),
-          [&](size_t row) { return request.torques->tau[row][joint.v_index]; });
+          given.size() * robots, [&](size_t row) { return rate(given[row / robots])(row % robots); });
   }
   return violations;
 }
 
-/// Steps an ensemble, with new torques whenever a sequence has them.
+/// Steps an ensemble, with new torques and wrenches whenever a sequence has them.
 class Stepper {
  public:
   Stepper(Ensemble& ensemble, const std::optional<TorqueSequence>& torques)
@@ -125,7 +127,10 @@ class Stepper {
     };
     const size_t before = next_row_;
     while (first_step(next_row_) <= step_) ++next_row_;
-    if (next_row_ > before) ensemble_.set_torques(torques_->tau[next_row_ - 1]);
+    if (next_row_ > before) {
+      if (!torques_->tau.empty()) ensemble_.set_torques(torques_->tau[next_row_ - 1]);
+      if (!torques_->wrench.empty()) ensemble_.set_wrenches(torques_->wrench[next_row_ - 1]);
+    }
     return first_step(next_row_);
   }
 
@@ -172,10 +177,13 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
         rows, robots, 8e-9 * rows * numbers_a_row, 8e-9 * most_numbers);
   }
 
-  Ensemble ensemble(scenario, config_for(scenario, steps, options), request.seed);
+  const std::optional<TorqueSequence>& torques = request.torques;
+  Ensemble ensemble(scenario, config_for(scenario, steps, options), request.seed,
+                    torques && !torques->wrench.empty());
+  if (!request.starts.empty()) ensemble.set_starts(request.starts);
   RolloutReport report{ensemble.config().device, ensemble.config().precision,
                        scenario.controls.step, steps, rows};
-  Stepper stepper(ensemble, request.torques);
+  Stepper stepper(ensemble, torques);
   RolloutLog log(tree, robots, rows);
   for (size_t row = 0; row < rows; ++row) {
     const size_t step = std::min(row * substeps, steps);
@@ -186,7 +194,7 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
     report.stepping_seconds += profiler::now() - began;
     const double time = step == steps ? request.duration : request.duration * step / steps;
     log.add(time, ensemble.observe(robots));
-    if (log.diverged()[0] > 0) {
+    if (log.diverged()[0] > 0 && !(torques && torques->robots > 1)) {
       throw Error(
           "The simulation diverged by {:.4g} s, so {} was not written. Try a time step (--dt) "
           "under {:g} s, or milder settings.",

@@ -11,7 +11,9 @@ struct RolloutRequest {
   /// Steps from one row to the next. Unless it is given, one robot has a row for each step, and an
   /// ensemble only as many as keep the file small.
   std::optional<size_t> substeps{};
-  std::optional<TorqueSequence> torques{};  ///< For Drive::torques.
+  /// Its torques are for Drive::torques, and its wrenches for any. Its robots are one, or the count.
+  std::optional<TorqueSequence> torques{};
+  std::vector<double> starts{};  ///< A row for each robot, in place of the scenario's.
   unsigned seed = 0;
   /// Told of the share that is done, about every second or sooner. It may throw, to stop the run.
   std::function<void(double)> report_progress{};
@@ -30,7 +32,8 @@ struct RolloutReport {
 };
 
 /// Simulates, and writes a trajectory's file. Throws Error, and writes nothing, if the
-/// first robot diverges. Others that do are held where they were, and flagged.
+/// first robot diverges, unless each has its own sequence. Others that do are held where they were,
+/// and flagged.
 RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenario,
                               const RolloutRequest& request, const ComputeOptions& options);
 

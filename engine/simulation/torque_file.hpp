@@ -1,21 +1,26 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 
-#include "kernels/dynamics/tree.hpp"
+#include "engine/robot/robot.hpp"
 
 namespace kinescope {
 
-/// Torques that each hold from their time until the next.
+/// Torques, and wrenches on the tool, that each hold from their time until the next.
 struct TorqueSequence {
-  std::vector<double> times;             ///< Rising, from zero.
-  std::vector<std::vector<double>> tau;  ///< For each time.
-  std::map<int, double> start;  ///< The first row's positions, if it has any, by index into q.
-  std::vector<std::string> left_out;  ///< Coordinates that the file lacks, which get none.
+  /// A row for each robot, one after another, or one row for all.
+  using Rows = std::vector<double>;
+
+  std::vector<double> times;  ///< Rising, from zero.
+  size_t robots = 1;
+  std::vector<Rows> tau;     ///< For each time. Empty if the file has only a wrench.
+  std::vector<Rows> wrench;  ///< For each time. Empty if the file has none.
+  Rows starts;               ///< The first positions that it has, and otherwise the home's.
+  std::vector<std::string> left_out;  ///< Coordinates that the file lacks, which get no torque.
 };
 
-/// From any file that read_log takes. Throws Error, naming the place and the cause.
-TorqueSequence read_torques(const std::filesystem::path& path, const Tree& tree);
+/// From any file that read_log takes, or from an .npz with a sequence for each robot. Throws Error,
+/// naming the place and the cause.
+TorqueSequence read_torques(const std::filesystem::path& path, const Robot& robot);
 
 }  // namespace kinescope
