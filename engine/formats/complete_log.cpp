@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/formats/differences.hpp"
+#include "engine/formats/noise.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/trajectory/tangent.hpp"
 
@@ -13,6 +14,9 @@ namespace kinescope::formats {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
+/// What is rougher than these is no sensor's noise.
+constexpr double most_position_noise = 0.02;
+constexpr double most_velocity_noise = 0.5;
 constexpr const char* derived_accelerations = "Accelerations are derived for";
 
 bool is_whole(const Column& column) {
@@ -65,6 +69,7 @@ class Completer {
     if (!in_.columns[effort].empty())
       log.effort = take_rows(effort, std::vector<double>(still.size(), NAN));
     log.notes = notes();
+    log.noise = std::move(noise_);
     return log;
   }
 
@@ -127,12 +132,16 @@ class Completer {
   }
 
   /// Takes what `derived()` gives wherever the file has no number.
-  void mend(Field field, const Joint& joint, int k, const std::function<Column()>& derived) {
+  void mend(Field field, const Joint& joint, int k, const std::function<Rates()>& derived) {
     Column& logged = column(field, joint, k);
     if (is_whole(logged)) return;
     if (std::ranges::count(derived_[field], joint.name) == 0 && (logged.empty() || !in_.is_sparse))
       derived_[field].push_back(joint.name);
-    Column mended = derived();
+    auto [mended, noise, is_smoothed] = derived();
+    LogNoise& own = noise_[joint.v_index + k];
+    (field == velocity ? own.velocity : own.acceleration) = noise;
+    if (is_smoothed && std::ranges::count(smoothed_, joint.name) == 0)
+      smoothed_.push_back(joint.name);
     for (size_t row = 0; row < logged.size(); ++row) {
       if (!std::isnan(logged[row])) mended[row] = logged[row];
     }
@@ -140,17 +149,20 @@ class Completer {
   }
 
   /// Logged velocities give less noisy accelerations than positions do.
-  void mend_rates(const Joint& joint, int k, const std::function<Column(int order)>& of_position) {
+  void mend_rates(const Joint& joint, int k, const std::function<Rates(int order)>& of_position) {
     const bool has_velocity = !column(velocity, joint, k).empty();
     mend(velocity, joint, k, [&] { return of_position(1); });
     mend(acceleration, joint, k, [&] {
-      return has_velocity ? derivative(elapsed_, column(velocity, joint, k), 1) : of_position(2);
+      if (!has_velocity) return of_position(2);
+      const Column& speed = column(velocity, joint, k);
+      return quiet_derivative(elapsed_, speed, 1, noise_of(elapsed_, speed, most_velocity_noise));
     });
   }
 
   void derive_plain(const Joint& joint) {
-    mend_rates(joint, 0,
-               [&](int order) { return derivative(elapsed_, column(position, joint), order); });
+    const Column& q = column(position, joint);
+    const double noise = noise_[joint.v_index].position = noise_of(elapsed_, q, most_position_noise);
+    mend_rates(joint, 0, [&](int order) { return quiet_derivative(elapsed_, q, order, noise); });
     // Filling comes last, as straight lines would put spikes in the rates.
     for (const Field field : {position, velocity, acceleration})
       fill_gaps(elapsed_, column(field, joint));
@@ -164,7 +176,7 @@ class Completer {
       fill_gaps(elapsed_, *q.emplace_back(&column(position, joint, k)));
     if (joint.has_quaternion()) mend_quaternions(alone, q);
 
-    std::array<std::vector<Column>, 2> rates;
+    std::array<std::vector<Rates>, 2> rates;
     for (int k = 0; k < joint.velocity_count(); ++k) {
       mend_rates(joint, k, [&](int order) {
         if (rates[0].empty()) rates = tangent_rates(alone, q);
@@ -193,25 +205,33 @@ class Completer {
   }
 
   /// The columns of v, and those of a.
-  std::array<std::vector<Column>, 2> tangent_rates(const Tree& alone,
-                                                   std::span<Column*> columns) const {
-    std::vector<std::array<Column, 2>> slopes;
-    for (const Column* column : columns)
-      slopes.push_back({derivative(elapsed_, *column, 1), derivative(elapsed_, *column, 2)});
+  std::array<std::vector<Rates>, 2> tangent_rates(const Tree& alone,
+                                                  std::span<Column*> columns) const {
+    std::array<std::vector<Rates>, 2> slopes;
+    std::array<std::vector<Rates>, 2> rates;
+    for (const int order : {1, 2}) {
+      // Each coordinate may have any column's noise, and an angle has twice its quaternion's.
+      Rates blank{Column(elapsed_.size())};
+      for (const Column* column : columns) {
+        const Rates& own = slopes[order - 1].emplace_back(quiet_derivative(
+            elapsed_, *column, order, noise_of(elapsed_, *column, most_position_noise)));
+        blank.noise = std::max(blank.noise, 2 * own.noise);
+        blank.is_smoothed |= own.is_smoothed;
+      }
+      rates[order - 1].assign(alone.velocity_count, blank);
+    }
     const dynamics::Tangents tangents(alone);
-    std::array<std::vector<Column>, 2> rates;
-    rates.fill(std::vector(alone.velocity_count, Column(elapsed_.size())));
     std::array<double, 7> q{}, dq{}, ddq{}, v{}, a{};
     for (size_t row = 0; row < elapsed_.size(); ++row) {
       for (size_t k = 0; k < columns.size(); ++k) {
         q[k] = (*columns[k])[row];
-        dq[k] = slopes[k][0][row];
-        ddq[k] = slopes[k][1][row];
+        dq[k] = slopes[0][k].values[row];
+        ddq[k] = slopes[1][k].values[row];
       }
       tangents.convert(q, dq, ddq, v, a);
       for (int k = 0; k < alone.velocity_count; ++k) {
-        rates[0][k][row] = v[k];
-        rates[1][k][row] = a[k];
+        rates[0][k].values[row] = v[k];
+        rates[1][k].values[row] = a[k];
       }
     }
     return rates;
@@ -246,6 +266,7 @@ class Completer {
     note("Angles are read as radians, but look like degrees for", far_);
     note("Velocities are derived for", derived_[velocity]);
     note(derived_accelerations, derived_[acceleration]);
+    note("Derived rates are smoothed, which lowers brief peaks, for the noise in", smoothed_);
     return all;
   }
 
@@ -253,6 +274,8 @@ class Completer {
   const Robot& robot_;
   std::vector<double> elapsed_;                                 ///< From the first sample.
   std::vector<std::string> absent_, filled_, unwrapped_, far_;  ///< Joints' names, for the notes.
+  std::vector<std::string> smoothed_;
+  std::vector<LogNoise> noise_ = std::vector<LogNoise>(robot_.tree.velocity_count);
   std::array<std::vector<std::string>, 4> derived_;             ///< The same, by field.
 };
 

@@ -4,8 +4,6 @@
 #include <cmath>
 
 namespace kinescope::formats {
-namespace {
-
 std::vector<size_t> rows_with_values(const Column& column) {
   std::vector<size_t> rows;
   rows.reserve(column.size());
@@ -14,8 +12,6 @@ std::vector<size_t> rows_with_values(const Column& column) {
   }
   return rows;
 }
-
-}  // namespace
 
 Column derivative(std::span<const double> time, const Column& column, int order) {
   const std::vector<size_t> rows = rows_with_values(column);

@@ -6,6 +6,8 @@
 
 namespace kinescope::formats {
 
+std::vector<size_t> rows_with_values(const Column& column);
+
 /// The first or second derivative, to second order in the step, with the column's own gaps.
 Column derivative(std::span<const double> time, const Column& column, int order);
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/formats/complete_log.hpp"
+#include "engine/motion/probes.hpp"
 #include "kernels/runtime/profiler.hpp"
 #include "kernels/trajectory/tangent.hpp"
 
@@ -15,7 +16,6 @@ namespace {
 using Taps = std::vector<double>;
 
 constexpr double cells_a_window = 24;
-constexpr size_t most_probes = 4096;
 
 // Differences of the fourth order, which reach this far each way.
 constexpr size_t reach = 2;
@@ -37,20 +37,6 @@ double gain(std::span<const double> first, std::span<const double> second = std:
     for (size_t j = 0; j < second.size(); ++j) both[i + j] += first[i] * second[j];
   }
   return std::sqrt(std::inner_product(both.begin(), both.end(), both.begin(), 0.0));
-}
-
-/// What a function gives at a few thousand places, spread evenly from 0 up to `count`.
-std::vector<double> probed(size_t count, const std::function<double(size_t)>& at) {
-  std::vector<double> samples(std::min(count, most_probes));
-  for (size_t k = 0; k < samples.size(); ++k) samples[k] = at(k * count / samples.size());
-  return samples;
-}
-
-double percentile(std::vector<double> samples, double share) {
-  if (samples.empty()) return 0;
-  const auto place = samples.begin() + std::lround(share * (samples.size() - 1));
-  std::ranges::nth_element(samples, place);
-  return *place;
 }
 
 linalg::Window hann(size_t hop) {

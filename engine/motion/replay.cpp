@@ -38,6 +38,36 @@ void blend_quaternion(const double* from, const double* to, double share, std::s
   for (double& part : into) part /= length;
 }
 
+/// What passes a limit by fewer standard deviations of its noise may not have.
+constexpr double doubtful = 5;
+
+LogNoise noise_in(const Log& log, int coordinate) {
+  return log.noise.empty() ? LogNoise{} : log.noise[coordinate];
+}
+
+/// What the accelerations' noise makes of a torque, where that is greatest.
+double torque_noise(const Log& log, std::span<const double> tau, int coordinate,
+                    MotionKernels& kernels) {
+  const size_t rows = log.time.size();
+  const size_t n = tau.size() / rows;
+  size_t peak = coordinate;
+  for (size_t i = peak; i < tau.size(); i += n) {
+    if (std::abs(tau[i]) > std::abs(tau[peak])) peak = i;
+  }
+  const auto row_of = [&](std::span<const double> all) {
+    return all.subspan(peak / n * (all.size() / rows), all.size() / rows);
+  };
+  double noise = 0;
+  for (size_t k = 0; k < log.noise.size(); ++k) {
+    if (log.noise[k].acceleration == 0) continue;
+    std::vector<double> a(row_of(log.a).begin(), row_of(log.a).end());
+    a[k] += log.noise[k].acceleration;
+    noise =
+        std::hypot(noise, kernels.torques(row_of(log.q), row_of(log.v), a)[coordinate] - tau[peak]);
+  }
+  return noise;
+}
+
 }  // namespace
 
 void interpolate(const Tree& tree, const Log& log, double time, const StateRows& state) {
@@ -101,8 +131,9 @@ TimedMove Replay::check(const Workspace& workspace, MotionKernels& kernels) {
     if (joint.velocity_count() != 1) continue;
     const Limits& limits = timed.limits[joint.v_index];
     const auto [low, high] = curves_.q.extremes(joint.q_index);
-    const bool is_low = low < limits.lower - position_tolerance;
-    if (is_low || high > limits.upper + position_tolerance)
+    const double slack = position_tolerance + doubtful * noise_in(*log_, joint.v_index).position;
+    const bool is_low = low < limits.lower - slack;
+    if (is_low || high > limits.upper + slack)
       timed.violations.push_back(out_of_range(joint, is_low ? low : high, limits));
   }
   for (const Coordinate& coordinate : velocity_coordinates(tree, tree.independent_joints())) {
@@ -110,7 +141,14 @@ TimedMove Replay::check(const Workspace& workspace, MotionKernels& kernels) {
       if (quantity == Quantity::torque && !workspace.robot->has_inertia) continue;
       const auto [low, high] = curves_.of(quantity).extremes(coordinate.index);
       const double limit = timed.limits[coordinate.index].*limit_on(quantity);
-      if (const double peak = std::max(high, -low); exceeds(peak, limit))
+      const double peak = std::max(high, -low);
+      if (!exceeds(peak, limit)) continue;
+      const LogNoise own = noise_in(*log_, coordinate.index);
+      const double noise = quantity == Quantity::velocity ? own.velocity
+                           : quantity == Quantity::acceleration
+                               ? own.acceleration
+                               : torque_noise(*log_, tau_, coordinate.index, kernels);
+      if (exceeds(peak - doubtful * noise, limit))
         timed.violations.push_back(over_limit(coordinate, quantity, peak, limit));
     }
   }
