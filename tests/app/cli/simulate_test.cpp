@@ -238,6 +238,66 @@ TEST_CASE("Torque files are read as spreadsheets save them, or refused with the 
   CHECK_FALSE(std::filesystem::exists(folder / "out.csv"));
 }
 
+DEVICE_TEST("A file's wrenches push the tool, in each format") {
+  // With no gravity, the pendulum's 0.25 kg m² takes 1 N m of its own and 2 more for 0.1 s.
+  const ScratchFolder folder;
+  NamedArrays arrays;
+  arrays["time"] = Array({3}, std::vector{0, 0.1, 0.2});
+  arrays["tau"] = Array({3, 1}, std::vector(3, 1.0));
+  std::vector<double> wrench(18);
+  wrench[4] = 2;
+  arrays["wrench"] = Array({3, 6}, wrench);
+  write_npz(folder / "push.npz", arrays);
+  folder.write("push.csv", "time,pivot,Wrench/TY (Nm)\n0,1,2\n0.1,1,0\n0.2,1,0\n");
+  folder.write("push.json", R"({"time": [0, 0.1, 0.2], "tau": [[1], [1], [1]],
+    "wrench": [[0, 0, 0, 0, 2, 0], [0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0]]})");
+  for (const char* name : {"push.npz", "push.csv", "push.json"}) {
+    const Run run("pendulum", {"--gravity", "0,0,0", "--torques", folder / name}, device);
+    CHECK(run.row("v", -1)[0] == Approx((1 * 0.2 + 2 * 0.1) / 0.25));
+  }
+
+  // A force alone, which bears the weight at the tip, leaves any drive nothing to do.
+  const std::string lift = folder.write("lift.csv", "time,wrench/fz\n0,9.81\n1,9.81\n");
+  for (const char* drive : {"passive", "pd"}) {
+    CHECK(Run("pendulum", {"--from", "1", "--drive", drive, "--torques", lift}, device)
+              .row("q", -1)[0] == Approx(1).margin(1e-12));
+  }
+  CHECK_THAT(refusal({"simulate", "pendulum", "-o", folder / "out.csv", "--torques",
+                      folder.write("bad.csv", "time,pivot,wrench/my\n0,1,2\n1,1,2\n")}),
+             says("'wrench/my'") && says("ty"));
+}
+
+DEVICE_TEST("Each robot of a batch has its own torques, wrench and start") {
+  const ScratchFolder folder;
+  NamedArrays arrays;
+  arrays["time"] = Array({3}, std::vector{0, 0.1, 0.2});
+  arrays["tau"] = Array({2, 3, 1}, std::vector{1.0, 2.0, 0.0, -3.0, 0.0, 0.0});
+  arrays["q"] = Array({2, 1, 1}, std::vector{0.5, -1.0});
+  std::vector<double> wrench(12);
+  wrench[10] = 0.5;
+  arrays["wrench"] = Array({2, 1, 6}, wrench);
+  write_npz(folder / "batch.npz", arrays);
+  const Words replay{"--gravity", "0,0,0", "--torques", folder / "batch.npz"};
+  const Run run("pendulum", replay + Words{"--integrator", "rk4", "--substeps", "100"}, device);
+  REQUIRE(run.arrays.at("q").shape() == std::vector<size_t>{2, 3, 1});
+  CHECK(relative_error(run.all("v"), std::vector{0, 0.4, 1.2, 0.0, -1.0, -0.8}) < 1e-12);
+  CHECK(relative_error(run.all("q"), std::vector{0.5, 0.52, 0.6, -1.0, -1.05, -1.14}) < 1e-12);
+
+  const Words call = Words{"simulate", "pendulum", "-o", folder / "out.npz"} + replay;
+  CHECK_THAT(refusal(call + Words{"--count", "5"}), says("2 robots"));
+  arrays["tau"].values<double>()[4] = NAN;
+  write_npz(folder / "batch.npz", arrays);
+  CHECK_THAT(refusal(call), says("robot 1 of 'tau'"));
+}
+
+TEST_CASE("An ensemble's file replays every robot") {
+  const ScratchFolder folder;
+  succeed({"simulate", "double-pendulum", "--drive", "gravity", "--count", "4", "--spread-start",
+           "0.5", "--duration", "0.05", "-o", folder / "first.npz"});
+  CHECK(relative_error(Run("double-pendulum", {"--torques", folder / "first.npz"}).all("q"),
+                       NpzReader(folder / "first.npz").numbers("q").to_doubles()) < 1e-9);
+}
+
 DEVICE_TEST("A dropped quadruped comes to rest with the ground bearing its weight") {
   const Run run(
       "go2",

@@ -1,6 +1,6 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include <cmath>
 #include <random>
@@ -11,6 +11,7 @@
 #include "kernels/collision/sample_world.hpp"
 #include "kernels/dynamics/displacement.hpp"
 #include "kernels/reach/random_poses.hpp"
+#include "kernels/runtime/array.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/kernels.hpp"
 #include "tests/support/solids.hpp"
@@ -229,6 +230,44 @@ DEVICE_TEST("The cost is half the square of each gap's shortfall") {
   const auto found = outputs_of("collision-cost", subject, {device}, {upright_at(0, 0, 0.08)}, 1);
   CHECK(found[0][0] == Approx((0.22 * 0.22 + 0.07 * 0.07) / 2));
   CHECK(found[1][2] == Approx(-0.22 - 0.07));
+}
+
+DEVICE_TEST("The cost's Hessian adds the square of each near gap's gradient") {
+  const std::array<glm::dvec3, 2> centres{{{0.1, 0, -0.05}, {-0.05, 0.15, 0.1}}};
+  const glm::dvec3 boulder(0.5, 0, 0.2);
+  const Subject subject{.tree = flier(),
+                        .number = 0.2,
+                        .world = flier_among({sphere(0.05, centres[0]), sphere(0.05, centres[1])},
+                                             {{Form::plane}, sphere(0.3, boulder)})};
+  constexpr size_t count = 37;
+  const Numbers q = random_flights(count, 0.4);
+  const auto found = outputs_of("collision-cost-hessian", subject, {device}, {q}, count);
+  CHECK(relative_error(found[1], outputs_of("collision-cost", subject, {device}, {q}, count)[1]) <
+        1e-12);
+
+  Numbers wanted(36 * count);
+  std::array<int, 5> rows_with{};  // By how many gaps are near.
+  for (size_t row = 0; row < count; ++row) {
+    const double* own = &q[7 * row];
+    const glm::dquat turn = glm::normalize(glm::dquat(own[6], own[3], own[4], own[5]));
+    int near = 0;
+    for (const glm::dvec3& centre : centres) {
+      const glm::dvec3 at = glm::dvec3(own[0], own[1], own[2]) + turn * centre;
+      for (const auto& [gap, normal] :
+           {std::pair(at.z - 0.05, glm::dvec3(0, 0, 1)),
+            std::pair(glm::distance(at, boulder) - 0.35, glm::normalize(at - boulder))}) {
+        if (gap >= 0.2) continue;
+        ++near;
+        const glm::dvec3 push = glm::conjugate(turn) * normal;
+        const glm::dvec3 twist = glm::cross(centre, push);
+        const std::array slope{push.x, push.y, push.z, twist.x, twist.y, twist.z};
+        for (size_t k = 0; k < 36; ++k) wanted[36 * row + k] += slope[k / 6] * slope[k % 6];
+      }
+    }
+    ++rows_with[near];
+  }
+  CHECK((rows_with[0] > 0 && rows_with[2] > 0 && rows_with[4] > 0));
+  CHECK(relative_error(found[2], wanted) < 1e-12);
 }
 
 TEST_CASE("Each instruction set finds the same clearances") {

@@ -67,6 +67,7 @@ DEVICE_TEST("A planar arm's manipulability is the area that its links span") {
 
 DEVICE_TEST("cartesian-trajectory is straight, turns the short way, and ends exactly") {
   using std::numbers::pi;
+  const bool is_cubic = GENERATE(false, true);
   const double angle = GENERATE(0.0, 1e-9, 1.0, pi - 1e-6, pi + 0.5);
   const glm::dvec3 axis =
       glm::normalize(GENERATE(glm::dvec3(3, 1, -1), glm::dvec3(1, -3, 1), glm::dvec3(1, 1, 3)));
@@ -81,17 +82,21 @@ DEVICE_TEST("cartesian-trajectory is straight, turns the short way, and ends exa
   constexpr size_t samples = 41;
   constexpr double duration = 2.5;
   const auto outputs =
-      outputs_of("cartesian-trajectory", {Tree{.links = {Link{}}}}, {.device = device},
+      outputs_of(is_cubic ? "cubic-cartesian-trajectory" : "cartesian-trajectory", {Tree{.links = {Link{}}}}, {.device = device},
                  {pose_at(0, 0), pose_at(1, angle), {duration}}, samples, samples);
   std::vector<Numbers> wanted(3);
   for (size_t i = 0; i < samples; ++i) {
     const double u = i / (samples - 1.0);
-    std::ranges::copy(pose_at(u * u * u * (10 - 15 * u + 6 * u * u), shortest),
+    const auto [share, rate, change] =
+        is_cubic ? std::array{u * u * (3 - 2 * u), 6 * u - 6 * u * u, 6 - 12 * u}
+                 : std::array{u * u * u * (10 - 15 * u + 6 * u * u),
+                              u * u * (30 - 60 * u + 30 * u * u), u * (60 - 180 * u + 120 * u * u)};
+    std::ranges::copy(pose_at(share, shortest),
                       back_inserter(wanted[0]));
     for (int k = 0; k < 6; ++k) {
       const double whole = k < 3 ? travel[k] : shortest * axis[k - 3];
-      wanted[1].push_back(whole * u * u * (30 - 60 * u + 30 * u * u) / duration);
-      wanted[2].push_back(whole * u * (60 - 180 * u + 120 * u * u) / (duration * duration));
+      wanted[1].push_back(whole * rate / duration);
+      wanted[2].push_back(whole * change / (duration * duration));
     }
   }
   for (size_t i = 0; i < 3; ++i) CHECK(largest_gap(outputs[i], wanted[i]) < 1e-13);
