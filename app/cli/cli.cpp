@@ -216,7 +216,8 @@ class Parser {
     app.add_option("--substeps", options_.substeps, "Steps from one row to the next")
         ->type_name("N")
         ->check(between(1, 1e9));
-    app.add_option("--torques", options_.input, "A trajectory whose efforts drive it, or whose wrench pushes its tool")
+    app.add_option("--torques", options_.input,
+                   "A trajectory whose efforts drive it, or whose wrench pushes its tool")
         ->type_name("FILE");
     add_simulation_options(app, options_);
     add_waypoint_options(app, options_);

@@ -51,9 +51,10 @@ void eval(const Options& options, const Console& console) {
     settling.operation.clear();
     return workspace_from(settling, false).robot->home;
   };
-  Evaluation result = entry.family == Family::stage
-                          ? evaluate_stages(entry, file, options.seed, options.compute)
-                          : evaluate(entry, subject, file, options.move.samples, options.compute, find_home);
+  Evaluation result =
+      entry.family == Family::stage
+          ? evaluate_stages(entry, file, options.seed, options.compute)
+          : evaluate(entry, subject, file, options.move.samples, options.compute, find_home);
   print_remarks(console, "note", result.notes);
   NamedTexts names;
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());

@@ -34,7 +34,7 @@ void choose_drive(const Options& options, const std::optional<TorqueSequence>& t
   if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
     throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
   }
-  }
+}
 
 void choose_count(const Options& options, const std::optional<TorqueSequence>& torques,
                   SimulationSetup& setup) {

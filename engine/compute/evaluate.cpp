@@ -51,8 +51,8 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
                     std::optional<size_t> samples, const ComputeOptions& options,
                     const FindHome& find_home) {
   const bool is_robot = entry.family == Family::robot;
-  Inputs inputs =
-      is_robot ? read_robot_inputs(entry, subject, file, find_home) : read_vector_inputs(entry, subject, file);
+  Inputs inputs = is_robot ? read_robot_inputs(entry, subject, file, find_home)
+                           : read_vector_inputs(entry, subject, file);
   const bool has_series = inputs.signature.has_series();
   if (has_series) inputs.batch.push_back(series_length(file, samples, inputs.arrays.back()));
   const size_t count = byte_count(inputs.batch, 1);
@@ -65,7 +65,8 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
   }
   inputs.signature.operations = inputs.signature.operations_an_item(length);
 
-  Evaluation result{.config = config_for(entry, inputs, count, options), .count = count, .notes = inputs.notes};
+  Evaluation result{
+      .config = config_for(entry, inputs, count, options), .count = count, .notes = inputs.notes};
   std::vector<const void*> given;
   for (Array& array : inputs.arrays) {
     if (array.precision() != result.config.precision)

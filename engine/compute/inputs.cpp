@@ -130,7 +130,8 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
     // f16 is used for a robot's states only when it is asked for.
     if (array.precision() == Precision::f16) array = array.converted_to(Precision::f32);
     if (port.space == Space::poses) check_poses(file, port.name, array);
-    if (is_of_joints(port)) array = with_all_columns(std::move(array), columns, is_q ? home : zeros);
+    if (is_of_joints(port))
+      array = with_all_columns(std::move(array), columns, is_q ? home : zeros);
     inputs.arrays.push_back(batch.filled(std::move(array)));
   }
   return inputs;

@@ -161,7 +161,8 @@ class Completer {
 
   void derive_plain(const Joint& joint) {
     const Column& q = column(position, joint);
-    const double noise = noise_[joint.v_index].position = noise_of(elapsed_, q, most_position_noise);
+    const double noise = noise_[joint.v_index].position =
+        noise_of(elapsed_, q, most_position_noise);
     mend_rates(joint, 0, [&](int order) { return quiet_derivative(elapsed_, q, order, noise); });
     // Filling comes last, as straight lines would put spikes in the rates.
     for (const Field field : {position, velocity, acceleration})
@@ -276,7 +277,7 @@ class Completer {
   std::vector<std::string> absent_, filled_, unwrapped_, far_;  ///< Joints' names, for the notes.
   std::vector<std::string> smoothed_;
   std::vector<LogNoise> noise_ = std::vector<LogNoise>(robot_.tree.velocity_count);
-  std::array<std::vector<std::string>, 4> derived_;             ///< The same, by field.
+  std::array<std::vector<std::string>, 4> derived_;  ///< The same, by field.
 };
 
 }  // namespace

@@ -85,7 +85,8 @@ class Reader {
                   field_names[found->field].column);
     }
     chosen_.push_back(column);
-    const bool is_length = found->field == wrench ||
+    const bool is_length =
+        found->field == wrench ||
         coordinates_of(in_.tree, in_.tree.independent_joints(), found->field)[*found->index]
             .is_length;
     const auto value_of = [=](std::string_view unit) { return si_value_of(unit, is_length); };

@@ -23,7 +23,8 @@ struct FieldNames {
 inline constexpr std::array<FieldNames, 5> field_names{{{"position", "q", "positions"},
                                                         {"velocity", "v", "velocities"},
                                                         {"acceleration", "a", "accelerations"},
-                                                        {"effort", "tau", "effort"}, {"wrench", "wrench", "wrench"}}};
+                                                        {"effort", "tau", "effort"},
+                                                        {"wrench", "wrench", "wrench"}}};
 
 inline std::vector<Coordinate> coordinates_of(const Tree& tree, std::span<const int> joints,
                                               Field field) {

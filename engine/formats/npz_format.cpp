@@ -63,7 +63,8 @@ Readings read_as_npz(const Incoming& in) {
   if (is_pushed) tables.columns[wrench] = read_wrench(file, tables.time.size(), in);
   for (const Field field : fields) {
     const char* name = field_names[field].array;
-    if (file.has(name) || (field == in.bare && !is_pushed)) tables.columns[field] = read_columns(file, name, in);
+    if (file.has(name) || (field == in.bare && !is_pushed))
+      tables.columns[field] = read_columns(file, name, in);
   }
   return match_joints(std::move(tables), in);
 }

@@ -91,7 +91,8 @@ std::vector<std::string> find_violations(const Scenario& scenario, const Traject
     if (given.empty()) continue;
     const size_t robots = given[0].size() / tree.velocity_count;
     check(Quantity::torque, "before the motor clips it, the file's ", -limits.effort, limits.effort,
-          given.size() * robots, [&](size_t row) { return rate(given[row / robots])(row % robots); });
+          given.size() * robots,
+          [&](size_t row) { return rate(given[row / robots])(row % robots); });
   }
   return violations;
 }

@@ -11,7 +11,8 @@ struct RolloutRequest {
   /// Steps from one row to the next. Unless it is given, one robot has a row for each step, and an
   /// ensemble only as many as keep the file small.
   std::optional<size_t> substeps{};
-  /// Its torques are for Drive::torques, and its wrenches for any. Its robots are one, or the count.
+  /// Its torques are for Drive::torques, and its wrenches for any. Its robots are one, or the
+  /// count.
   std::optional<TorqueSequence> torques{};
   std::vector<double> starts{};  ///< A row for each robot, in place of the scenario's.
   unsigned seed = 0;

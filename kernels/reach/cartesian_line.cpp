@@ -33,8 +33,9 @@ Vec3 if_negative(const Scalar& test, const Vec3& then, const Vec3& otherwise) {
 
 }  // namespace
 
-FrameState cartesian_line(TimeScaling scaling, const Transform& start, const Transform& goal, const Scalar& duration,
-                          const Scalar& sample, const Scalar& sample_count) {
+FrameState cartesian_line(TimeScaling scaling, const Transform& start, const Transform& goal,
+                          const Scalar& duration, const Scalar& sample,
+                          const Scalar& sample_count) {
   const Vec3& from = start.translation;
   const Vec3& to = goal.translation;
   // The ball turns from the start about a fixed axis, so its rates are the same in world axes.

@@ -14,7 +14,7 @@ struct FrameState {
 
 /// Sample `sample` of `sample_count` along a straight line, turning on the shortest arc. The
 /// first is exactly the start and the last exactly the goal.
-FrameState cartesian_line(TimeScaling scaling, const Transform& start, const Transform& goal, const Scalar& duration,
-                          const Scalar& sample, const Scalar& sample_count);
+FrameState cartesian_line(TimeScaling scaling, const Transform& start, const Transform& goal,
+                          const Scalar& duration, const Scalar& sample, const Scalar& sample_count);
 
 }  // namespace kinescope::dynamics

@@ -86,7 +86,7 @@ void record_rollout(const RolloutForm& form, Recording& it) {
   const Scalar was_diverged = own("diverged", 0);
 
   Controls controls(it.model,
-                          function.parameters(rollout_parameters(tree, {.step = it.time_step()})));
+                    function.parameters(rollout_parameters(tree, {.step = it.time_step()})));
   if (!form.is_ensemble && form.integrator == Integrator::rk4) {
     // Nobody has surveyed them, and RK4 needs them to keep its order under damping.
     const Matrix inverse = it.inverse_mass().matrix();

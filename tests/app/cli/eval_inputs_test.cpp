@@ -57,7 +57,7 @@ TEST_CASE("eval takes single values, and any axes before an item's") {
   };
   const auto twists = [](const Numbers& torques) {
     Numbers all(6 * torques.size());
-    for (size_t i = 0; i < torques.size(); ++i) all[6 * i + 4] = torques[i];
+    for (size_t i = 0; i < torques.size(); ++i) all[6 * i + 3] = torques[i];
     return all;
   };
   check({6}, twists({7}), Numbers(6, 7));

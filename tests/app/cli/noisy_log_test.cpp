@@ -56,7 +56,8 @@ TEST_CASE("A noisy log gets sound rates, and only the violations that are real")
   CHECK(encoders.error_of("v") < 0.05);
   CHECK(encoders.error_of("a") < 0.1);
   CHECK(encoders.error_of("tau") < 0.05);
-  CHECK_THAT(encoders.convert(measure, 1.2)["violations"].dump(), says("velocity"));
+  CHECK_THAT(encoders.convert(measure, 1.1)["violations"].dump(),
+             says("panda_joint1: acceleration"));
 }
 
 TEST_CASE("A clean log is not smoothed, and a jump in one is no noise") {
@@ -65,11 +66,12 @@ TEST_CASE("A clean log is not smoothed, and a jump in one is no noise") {
   CHECK(encoders.error_of("a") < 1e-5);
 
   std::string steps = "time,panda_joint1\n";
-  for (int row = 0; row < 200; ++row) steps += formatted("{},{}\n", row / 100.0, row < 100 ? 0 : 0.05);
-  CHECK_THAT(succeed({"convert", "panda", encoders.write("steps.csv", steps), "-o",
-                      encoders / "out.npz"})
-                 .err,
-             says("panda_joint1: velocity"));
+  for (int row = 0; row < 200; ++row)
+    steps += formatted("{},{}\n", row / 100.0, row < 100 ? 0 : 0.05);
+  CHECK_THAT(
+      succeed({"convert", "panda", encoders.write("steps.csv", steps), "-o", encoders / "out.npz"})
+          .err,
+      says("panda_joint1: velocity"));
 }
 
 }  // namespace

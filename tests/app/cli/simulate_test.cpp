@@ -245,12 +245,12 @@ DEVICE_TEST("A file's wrenches push the tool, in each format") {
   arrays["time"] = Array({3}, std::vector{0, 0.1, 0.2});
   arrays["tau"] = Array({3, 1}, std::vector(3, 1.0));
   std::vector<double> wrench(18);
-  wrench[4] = 2;
+  wrench[3] = 2;
   arrays["wrench"] = Array({3, 6}, wrench);
   write_npz(folder / "push.npz", arrays);
-  folder.write("push.csv", "time,pivot,Wrench/TY (Nm)\n0,1,2\n0.1,1,0\n0.2,1,0\n");
+  folder.write("push.csv", "time,pivot,Wrench/TX (Nm)\n0,1,2\n0.1,1,0\n0.2,1,0\n");
   folder.write("push.json", R"({"time": [0, 0.1, 0.2], "tau": [[1], [1], [1]],
-    "wrench": [[0, 0, 0, 0, 2, 0], [0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0]]})");
+    "wrench": [[0, 0, 0, 2, 0, 0], [0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0]]})");
   for (const char* name : {"push.npz", "push.csv", "push.json"}) {
     const Run run("pendulum", {"--gravity", "0,0,0", "--torques", folder / name}, device);
     CHECK(run.row("v", -1)[0] == Approx((1 * 0.2 + 2 * 0.1) / 0.25));
@@ -274,7 +274,7 @@ DEVICE_TEST("Each robot of a batch has its own torques, wrench and start") {
   arrays["tau"] = Array({2, 3, 1}, std::vector{1.0, 2.0, 0.0, -3.0, 0.0, 0.0});
   arrays["q"] = Array({2, 1, 1}, std::vector{0.5, -1.0});
   std::vector<double> wrench(12);
-  wrench[10] = 0.5;
+  wrench[9] = 0.5;
   arrays["wrench"] = Array({2, 1, 6}, wrench);
   write_npz(folder / "batch.npz", arrays);
   const Words replay{"--gravity", "0,0,0", "--torques", folder / "batch.npz"};

@@ -81,9 +81,9 @@ DEVICE_TEST("cartesian-trajectory is straight, turns the short way, and ends exa
   const double shortest = std::remainder(angle, 2 * pi);
   constexpr size_t samples = 41;
   constexpr double duration = 2.5;
-  const auto outputs =
-      outputs_of(is_cubic ? "cubic-cartesian-trajectory" : "cartesian-trajectory", {Tree{.links = {Link{}}}}, {.device = device},
-                 {pose_at(0, 0), pose_at(1, angle), {duration}}, samples, samples);
+  const auto outputs = outputs_of(is_cubic ? "cubic-cartesian-trajectory" : "cartesian-trajectory",
+                                  {Tree{.links = {Link{}}}}, {.device = device},
+                                  {pose_at(0, 0), pose_at(1, angle), {duration}}, samples, samples);
   std::vector<Numbers> wanted(3);
   for (size_t i = 0; i < samples; ++i) {
     const double u = i / (samples - 1.0);
@@ -91,8 +91,7 @@ DEVICE_TEST("cartesian-trajectory is straight, turns the short way, and ends exa
         is_cubic ? std::array{u * u * (3 - 2 * u), 6 * u - 6 * u * u, 6 - 12 * u}
                  : std::array{u * u * u * (10 - 15 * u + 6 * u * u),
                               u * u * (30 - 60 * u + 30 * u * u), u * (60 - 180 * u + 120 * u * u)};
-    std::ranges::copy(pose_at(share, shortest),
-                      back_inserter(wanted[0]));
+    std::ranges::copy(pose_at(share, shortest), back_inserter(wanted[0]));
     for (int k = 0; k < 6; ++k) {
       const double whole = k < 3 ? travel[k] : shortest * axis[k - 3];
       wanted[1].push_back(whole * rate / duration);

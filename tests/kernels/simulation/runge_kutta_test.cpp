@@ -113,11 +113,11 @@ std::array<Numbers, 2> differences(const PlainRk4& plain, const Subject& subject
 }
 
 DEVICE_TEST("RK4's step and its gradient match a plain RK4 and its differences") {
-  const auto [name, convention] = GENERATE(
-      table<std::string, Convention>({{"ur5", Convention::pinocchio},
-                                      {"rover", Convention::pinocchio},
-                                      {"random_floating", Convention::pinocchio},
-                                      {"random_floating", Convention::mujoco}}));
+  const auto [name, convention] =
+      GENERATE(table<std::string, Convention>({{"ur5", Convention::pinocchio},
+                                               {"rover", Convention::pinocchio},
+                                               {"random_floating", Convention::pinocchio},
+                                               {"random_floating", Convention::mujoco}}));
   CAPTURE(name, convention);
   const bool floats = name == "random_floating";
   const Robot robot = load_robot(floats ? fixture("pinocchio/" + name + ".urdf") : name,
