@@ -242,7 +242,7 @@ DEVICE_TEST("A file's wrenches push the tool, in each format") {
   // With no gravity, the pendulum's 0.25 kg m² takes 1 N m of its own and 2 more for 0.1 s.
   const ScratchFolder folder;
   NamedArrays arrays;
-  arrays["time"] = Array({3}, std::vector{0, 0.1, 0.2});
+  arrays["time"] = Array({3}, std::vector{0.0, 0.1, 0.2});
   arrays["tau"] = Array({3, 1}, std::vector(3, 1.0));
   std::vector<double> wrench(18);
   wrench[3] = 2;
@@ -270,7 +270,7 @@ DEVICE_TEST("A file's wrenches push the tool, in each format") {
 DEVICE_TEST("Each robot of a batch has its own torques, wrench and start") {
   const ScratchFolder folder;
   NamedArrays arrays;
-  arrays["time"] = Array({3}, std::vector{0, 0.1, 0.2});
+  arrays["time"] = Array({3}, std::vector{0.0, 0.1, 0.2});
   arrays["tau"] = Array({2, 3, 1}, std::vector{1.0, 2.0, 0.0, -3.0, 0.0, 0.0});
   arrays["q"] = Array({2, 1, 1}, std::vector{0.5, -1.0});
   std::vector<double> wrench(12);
@@ -280,7 +280,7 @@ DEVICE_TEST("Each robot of a batch has its own torques, wrench and start") {
   const Words replay{"--gravity", "0,0,0", "--torques", folder / "batch.npz"};
   const Run run("pendulum", replay + Words{"--integrator", "rk4", "--substeps", "100"}, device);
   REQUIRE(run.arrays.at("q").shape() == std::vector<size_t>{2, 3, 1});
-  CHECK(relative_error(run.all("v"), std::vector{0, 0.4, 1.2, 0.0, -1.0, -0.8}) < 1e-12);
+  CHECK(relative_error(run.all("v"), std::vector{0.0, 0.4, 1.2, 0.0, -1.0, -0.8}) < 1e-12);
   CHECK(relative_error(run.all("q"), std::vector{0.5, 0.52, 0.6, -1.0, -1.05, -1.14}) < 1e-12);
 
   const Words call = Words{"simulate", "pendulum", "-o", folder / "out.npz"} + replay;

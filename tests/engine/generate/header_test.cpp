@@ -205,7 +205,7 @@ TEST_CASE("Every kernel either goes in a header that compiles, or is refused by 
     CHECK_THAT(refusal(command + Words{entry.name}),
                says(entry.name + " cannot go in a header. " + why));
   }
-  CHECK(portable.size() == 41);
+  CHECK(portable.size() == 44);
   CHECK_THAT(refusal(command + Words{"lidar"}), says("does not depend on the robot"));
   CHECK_THAT(refusal(command + Words{"step"}), says("Give --dt S"));
   CHECK_FALSE(exists(folder.path() / "all.cuh"));
