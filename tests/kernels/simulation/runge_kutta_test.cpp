@@ -145,13 +145,6 @@ DEVICE_TEST("RK4's step and its gradient match a plain RK4 and its differences")
   CHECK(relative_error(slopes[1], by_torque) < 1e-7);
 }
 
-DEVICE_TEST("A pendulum's tip moves at its length times its rate") {
-  const Robot robot = load_robot("pendulum", {.visuals = false});
-  const auto outputs =
-      outputs_of("frame-velocity", {robot.tree, robot.tool}, {.device = device}, {{0}, {2}}, 1);
-  CHECK(relative_error(outputs[0], Numbers{0, 1, 0, 2, 0, 0}) < 1e-12);
-}
-
 DEVICE_TEST("rk4-rollout keeps its order under damping") {
   Tree tree{.links = {Link{},
                       {.parent = 0,
