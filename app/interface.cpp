@@ -12,6 +12,7 @@
 #include "app/panels/control_panel.hpp"
 #include "app/panels/field_panel.hpp"
 #include "app/panels/follower_panel.hpp"
+#include "app/panels/help.hpp"
 #include "app/panels/identification_panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/plan_panel.hpp"
@@ -24,6 +25,7 @@
 #include "app/workbench/optimiser.hpp"
 #include "app/workbench/smoother.hpp"
 #include "engine/compute/quiet_turn.hpp"
+#include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -31,6 +33,9 @@ namespace {
 
 constexpr ImGuiWindowFlags no_scrolling =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+/// The height of the tabs about kernels, which need the 3D view least.
+constexpr float lab_ems = 28;
 
 template <class Draw>
 void panel(const char* name, ImVec2 size, bool is_padded, Draw draw) {
@@ -118,29 +123,36 @@ Interface::Interface(Workbench& bench, std::function<void()> wake)
           {"Limits", [this] { draw_limits_panel(bench_); }},
           {"Problems", [this] { problems_.draw(bench_, reloader_); }},
           {"Matrices", [this] { matrices_.draw(bench_); }},
-          {"Kernels", [this] { draw_kernels_panel(bench_, header_); }},
-          {"Tuner", [this] { tuner_.draw(bench_); }},
-          {"Profiler", [this] { profiler_.draw(bench_); }},
-          {"GPU", [this] { gpu_.draw(bench_); }}} {
+          {"Kernels", [this] { draw_kernels_panel(bench_, header_); }, {}, lab_ems},
+          {"Tuner", [this] { tuner_.draw(bench_); }, {}, lab_ems},
+          {"Profiler", [this] { profiler_.draw(bench_); }, {}, lab_ems},
+          {"GPU", [this] { gpu_.draw(bench_); }, {}, lab_ems}} {
   ImGui::GetIO().UserData = &landmarks_;
   set_scale(1);
 }
 
 void Interface::set_scale(float scale) {
-  if (std::exchange(scale_, scale) != scale) ui::apply_theme(scale);
+  display_scale_ = scale;
+  if (const float whole = scale * zoom(); std::exchange(scale_, whole) != whole)
+    ui::apply_theme(whole);
+}
+
+std::vector<std::string> Interface::tab_names() const {
+  std::vector<std::string> names;
+  for (const auto* tabs : {&side_tabs_, &lower_tabs_})
+    std::ranges::transform(*tabs, std::back_inserter(names), &Tab::name);
+  return names;
 }
 
 void Interface::show_tab(std::string_view name) {
-  std::string known;
   for (const auto* tabs : {&side_tabs_, &lower_tabs_}) {
     for (const Tab& tab : *tabs) {
-      known += formatted("{}{}", known.empty() ? "" : ", ", tab.name);
       if (strcasecmp(tab.name, std::string(name).c_str()) != 0) continue;
       wanted_tabs_.push_back(&tab);
       return;
     }
   }
-  throw Error("There is no tab named '{}'. Choose from: {}.", name, known);
+  throw Error("There is no tab named '{}'. Choose from: {}.", name, join(tab_names()));
 }
 
 void Interface::draw_tab(const Tab& tab) {
@@ -174,7 +186,7 @@ void Interface::draw_side_tabs() {
   std::ranges::transform(side_tabs_, names.begin(), &Tab::name);
   for (size_t first = 0; first < names.size(); first += tabs_a_row) {
     const auto row = std::span(names).subspan(first, std::min(tabs_a_row, names.size() - first));
-    const std::optional<size_t> clicked = ui::tab_row(row, side_tab_->name);
+    const std::optional<size_t> clicked = ui::tab_row(row, side_tab_->name, help_for_tab);
     if (!clicked) continue;
     choose_side_tab(side_tabs_[first + *clicked]);
     // Half of that tab is down there.
@@ -216,7 +228,10 @@ void Interface::draw_lower_tabs() {
           [] { return ImGui::BeginTabBar("lower tabs", ImGuiTabBarFlags_DrawSelectedOverline); }))
     return;
   for (const Tab& tab : lower_tabs_) {
-    if (!tightly([&] { return ui::begin_tab(tab.name, is_wanted(tab)); })) continue;
+    const bool is_open = tightly([&] { return ui::begin_tab(tab.name, is_wanted(tab)); });
+    ui::tooltip(help_for_tab(tab.name));
+    if (!is_open) continue;
+    lower_tab_ = &tab;
     draw_tab(tab);
     ImGui::EndTabItem();
   }
@@ -231,7 +246,10 @@ void Interface::draw_view(ImVec2 size) {
 void Interface::draw_main_area() {
   const float height = std::max(ImGui::GetContentRegionAvail().y, 1.F);
   const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
-  const float upper = height * (1 - lower_share_);
+  const float asked =
+      is_share_chosen_ ? 0 : std::min(ui::em(lower_tab_->least_ems) / height, 0.65F);
+  const float share = std::max(lower_share_, asked);
+  const float upper = height * (1 - share);
   draw_view({0, std::max(std::round(upper - timeline), 1.F)});
   close_gap();
   panel("timeline", {0, timeline}, true,
@@ -239,7 +257,10 @@ void Interface::draw_main_area() {
   close_gap();
   const float dragged = ui::splitter("Lower splitter", false);
   close_gap();
-  lower_share_ = std::clamp(lower_share_ - dragged / height, 0.06F, 0.85F);
+  if (dragged != 0) {
+    lower_share_ = std::clamp(share - dragged / height, 0.06F, 0.85F);
+    is_share_chosen_ = true;
+  }
   panel("lower", {0, 0}, true, [&] {
     ImGui::SetCursorPosY(0);
     draw_lower_tabs();
@@ -250,11 +271,13 @@ void Interface::lay_out() {
   const float status = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
   panel("work", {0, -status}, false, [&] {
     const float widest = 0.6F * ImGui::GetContentRegionAvail().x / ui::em(1);
+    if (!is_side_chosen_) side_ems_ = std::clamp(widest / 3, 24.F, 34.F);
     panel("side", {std::round(ui::em(std::min(side_ems_, widest))), 0}, true,
           [&] { draw_side_tabs(); });
     ImGui::SameLine(0, 0);
     if (const float dragged = ui::splitter("Side splitter", true); dragged != 0) {
       side_ems_ = std::max(std::min(side_ems_, widest) + dragged / ui::em(1), 14.F);
+      is_side_chosen_ = true;
     }
     ImGui::SameLine(0, 0);
     panel("main", {0, 0}, false, [&] { draw_main_area(); });
@@ -310,6 +333,8 @@ void Interface::update() {
   if (std::exchange(bench_.wants_sensors, false)) show_tab("Sensors");
   if (std::exchange(bench_.wants_control, false)) show_tab("Control");
   if (std::exchange(bench_.wants_plan, false)) show_tab("Plan");
+  if (std::exchange(tuner_.wants_comparison, false)) show_tab("Kernels");
+  set_scale(display_scale_);
   landmarks_.clear();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();

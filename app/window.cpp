@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "app/interface.hpp"
+#include "app/ui/zoom.hpp"
 #include "app/workbench/dropping.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -128,6 +129,7 @@ void run_window(Workbench& bench, glm::ivec2 size) {
   ImGui_ImplGlfw_InitForOpenGL(window, true);
   const std::shared_ptr<void> backend(nullptr, [](void*) { ImGui_ImplGlfw_Shutdown(); });
 
+  float zoom = interface.zoom() = ui::remembered_zoom();
   Pacer pacer;
   std::string title;
   while (!bench.wants_to_quit) {
@@ -139,6 +141,12 @@ void run_window(Workbench& bench, glm::ivec2 size) {
     interface.run_frame([] { glBindFramebuffer(GL_FRAMEBUFFER, 0); });
     glfwSwapBuffers(window);
     interface.note_frame_time(pacer.frame_seconds());
+    if (std::exchange(zoom, interface.zoom()) != interface.zoom()) {
+      bench.jobs.start("Saving the text size", [zoom] {
+        ui::remember_zoom(zoom);
+        return [] {};
+      });
+    }
     const Document& document = bench.document;
     const std::string wanted =
         formatted("{}{} – Kinescope", document.is_unsaved() ? "*" : "", document.name());

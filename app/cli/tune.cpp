@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "app/cli/command.hpp"
+#include "engine/tuning/reasons.hpp"
 #include "engine/tuning/record_file.hpp"
-#include "engine/tuning/tuner.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope::cli {
@@ -64,6 +64,15 @@ Json result_json(const Problem& problem, const TuneResult& result, bool is_store
   const auto count = [&](Verdict verdict) {
     return std::ranges::count(result.trials, verdict, &Trial::verdict);
   };
+  Json reasons = Json::array();
+  for (const Reason& reason : result.reasons) {
+    reasons.push_back({{"knob", reason.knob},
+                       {"value", reason.value},
+                       {"rival", reason.rival},
+                       {"slowdown", reason.slowdown},
+                       {"decisive", reason.is_decisive},
+                       {"cause", reason.cause}});
+  }
   Json json = problem_json(problem);
   json.update({{"tuning", tuning_text(result.winner.tuning, problem.knobs())},
                {"median_us", 1e6 * result.winner.seconds},
@@ -72,6 +81,7 @@ Json result_json(const Problem& problem, const TuneResult& result, bool is_store
                {"fastest_tuning", tuning_text(result.fastest.tuning, problem.knobs())},
                {"fastest_us", 1e6 * result.fastest.seconds},
                {"margin", result.margin},
+               {"reasons", reasons},
                {"space", result.space_size},
                {"tried", result.trials.size()},
                {"impossible", count(Verdict::impossible)},
@@ -80,6 +90,17 @@ Json result_json(const Problem& problem, const TuneResult& result, bool is_store
                {"throttling", result.throttling},
                {"stored", is_stored}});
   return json;
+}
+
+/// A line for each setting that matters.
+std::string reasons_text(const TuneResult& result) {
+  std::string text;
+  for (const Reason& reason : result.reasons) {
+    if (!reason.is_decisive) continue;
+    text += formatted("With {}={} for {}: {} ({}).\n", reason.knob, reason.rival, reason.value,
+                      effect_text(reason), reason.cause);
+  }
+  return text;
 }
 
 }  // namespace
@@ -91,6 +112,7 @@ void tune(const Options& options, const Console& console) {
   const std::vector<Problem> problems = problems_from(options, console);
   Json json = Json::array();
   std::vector<TuningRecord> records;
+  std::string reasons;
   std::vector<std::vector<std::string>> rows{
       {"kernel", "batch", "tried", "default us", "winner us", "winner"}};
   for (const Problem& problem : problems) {
@@ -99,6 +121,7 @@ void tune(const Options& options, const Console& console) {
     warn_of_throttling(console, problem, result.throttling);
     std::ranges::move(result.records(problem), std::back_inserter(records));
     json.push_back(result_json(problem, result, is_stored));
+    if (problems.size() == 1) reasons = reasons_text(result);
     rows.push_back(
         {problem.entry->name, std::to_string(problem.config.batch),
          formatted("{} of {}", result.trials.size(), result.space_size),
@@ -110,7 +133,8 @@ void tune(const Options& options, const Console& console) {
   if (options.json) return print_json(console, json);
   console.out << problem_heading(problems.front());
   print_table(console, rows);
-  console.out << (json.front()["stored"] ? "Winners are stored, and will be used from now on.\n"
+  console.out << reasons
+              << (json.front()["stored"] ? "Winners are stored, and will be used from now on.\n"
                                          : "Nothing was stored.\n");
 }
 

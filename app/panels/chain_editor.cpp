@@ -26,9 +26,11 @@ void draw_buttons(const SensorEditor& editor, Sensing& sensing) {
   if (row.button("Add…##stage", chain.size() < sensor::most_stages,
                  "A stage, at the last place where it fits."))
     ImGui::OpenPopup("stages");
-  if (row.button("Up", stage > 0)) shift(stage - 1);
-  if (row.button("Down", stage + 1 < chain.size())) shift(stage + 1);
-  if (row.button("Remove", !chain.empty())) chain.erase(chain.begin() + stage);
+  if (row.button("Up", stage > 0, "Run the selected stage earlier.")) shift(stage - 1);
+  if (row.button("Down", stage + 1 < chain.size(), "Run the selected stage later."))
+    shift(stage + 1);
+  if (row.button("Remove", !chain.empty(), "Take the selected stage out of the chain."))
+    chain.erase(chain.begin() + stage);
   if (!ImGui::BeginPopup("stages")) return;
   for (const sensor::StageInfo& info : sensor::stage_infos()) {
     if (info.is_for_lidar() == editor.selected()->is_lidar() &&
@@ -57,9 +59,11 @@ void draw_stages(std::vector<Stage>& chain, Sensing& sensing, std::span<const La
   const size_t selected = sensing.focus().stage;
   for (size_t i = 0; i < chain.size(); ++i) {
     ui::checkbox(formatted("##Stage {}", i + 1).c_str(), chain[i].is_on);
+    ui::tooltip("Untick it to pass this stage by.");
     ImGui::SameLine();
     if (ui::selectable(formatted("{}. {}", i + 1, chain[i].info().name), i == selected))
       select(sensing, i);
+    ui::tooltip(formatted("{}.", chain[i].info().summary));
   }
   for (const Launch& launch : launches) {
     if (launch.last < chain.size()) draw_launch(launch, corner);

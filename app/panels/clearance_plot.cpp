@@ -48,7 +48,7 @@ void draw_clearance_plot(Workbench& bench, Inspector& inspector) {
   ImPlot::SetNextLineStyle(ui::colour(palette::accent));
   ImPlot::PlotLine("##curve", curve->times.data(), millimetres.data(), millimetres.size());
   double time = bench.playback.progress() * duration;
-  if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration);
+  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
   if (ImPlot::IsPlotHovered() && ImGui::IsMouseDown(ImGuiMouseButton_Left))
     bench.playback.seek(ImPlot::GetPlotMousePos().x / duration);
   ImPlot::EndPlot();

@@ -71,6 +71,7 @@ void CollisionPanel::draw_spheres(const Workbench& bench, Inspector& inspector) 
   if (bool is_automatic = !bench.workspace.sphere_count;
       ui::checkbox("Auto##spheres", is_automatic))
     inspector.fit_spheres(is_automatic ? std::nullopt : std::optional<int>(count));
+  ui::tooltip("Leave the number of spheres to the fit.");
 
   ui::fact("Excess",
            loosest->excess > 0 ? ui::millimetres_text(loosest->excess) + ", at " + loosest->name

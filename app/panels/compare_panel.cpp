@@ -33,8 +33,7 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
   }
   for (const MethodTrial& trial : trials_) {
     const auto amount = [&](Quantity quantity, double value) {
-      const Unit unit = shown_unit(bench, quantity, trial.is_length);
-      return formatted("{:.4g} {}", unit.scale * value, unit.name);
+      return shown_unit(bench, quantity, trial.is_length).text(value, 4);
     };
     ImGui::TableNextColumn();
     ui::swatch(colour_of(trial.method));
@@ -42,6 +41,7 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
     if (ui::selectable(capitalised(to_string(trial.method)), move.method == trial.method,
                        ImGuiSelectableFlags_SpanAllColumns))
       move.method = trial.method;
+    ui::tooltip("Time the move by this method.");
     for (const std::string& cell :
          {formatted("{:.3f} s", trial.timed.duration()),
           bench.robot().has_inertia ? amount(Quantity::torque, trial.peak_torque) : "unknown",

@@ -127,7 +127,8 @@ void draw_actions(Workbench& bench, Optimiser& optimiser) {
   } else if (row.button("Replay", result && result->log, "Plays the result, as a log.")) {
     optimiser.play();
   }
-  draw_export(optimiser, row.button("Export…", result && result->failure.empty()));
+  draw_export(optimiser, row.button("Export…", result && result->failure.empty(),
+                                    "The result, as a trajectory file."));
 }
 
 void draw_cost_plot(const ControlResult& result) {
@@ -196,8 +197,7 @@ void draw_motion_plot(Workbench& bench, const Log& log, Quantity quantity, bool 
     if (bench.selected && bench.selected != dial.link) ink.w = 0.25F;
     curves[i].plot(ink);
   }
-  if (double now = bench.playback.progress() * time.high;
-      has_playhead && ImPlot::DragLineX(0, &now, {1, 1, 1, 0.55F}))
+  if (double now = bench.playback.progress() * time.high; has_playhead && ui::drag_playhead(now))
     bench.playback.seek(now / time.high);
   ImPlot::EndPlot();
   ui::mark(formatted("Optimised {} plot", to_string(quantity)));

@@ -66,10 +66,11 @@ void draw_limit_line(double limit, ImVec4 ink) {
   if (!ImPlot::GetPlotLimits().Y.Contains(limit)) return;
   const float y = std::round(ImPlot::PlotToPixels(0, limit).y);
   const int dashes = std::ceil(ImPlot::GetPlotSize().x / ui::em(0.7F));
+  const float thickness = std::ceil(ImGui::GetStyle().FontScaleDpi);
   ImPlot::PushPlotClipRect();
   for (int i = 0; i < dashes; ++i) {
     const float x = ImPlot::GetPlotPos().x + ui::em(0.7F) * i;
-    ImPlot::GetPlotDrawList()->AddRectFilled({x, y}, {x + ui::em(0.35F), y + 1},
+    ImPlot::GetPlotDrawList()->AddRectFilled({x, y}, {x + ui::em(0.35F), y + thickness},
                                              ImGui::GetColorU32(ink));
   }
   ImPlot::PopPlotClipRect();

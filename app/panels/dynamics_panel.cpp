@@ -11,19 +11,21 @@ namespace {
 float label_width() { return ui::em(5.8F); }
 
 /// A labelled slider. A typed number may pass its top.
-bool slide(const char* name, double& value, ui::Range range, const char* format,
+bool slide(const char* name, double& value, ui::Range range, const char* format, const char* help,
            ImGuiSliderFlags flags = 0) {
   ui::label(name, label_width());
   const bool is_edited = ui::slider(name, value, range, format, flags);
+  ui::tooltip(help);
   if (is_edited) value = std::max(value, std::min(range.low, 0.0));
   return is_edited;
 }
 
-void draw_toggles(std::initializer_list<std::pair<const char*, bool*>> toggles) {
+void draw_toggles(std::initializer_list<std::tuple<const char*, bool*, const char*>> toggles) {
   if (!ImGui::BeginTable("toggles", 2, ImGuiTableFlags_SizingStretchSame)) return;
-  for (const auto& [name, value] : toggles) {
+  for (const auto& [name, value, help] : toggles) {
     ImGui::TableNextColumn();
     ui::checkbox(name, *value);
+    ui::tooltip(help);
   }
   ImGui::EndTable();
 }
@@ -54,11 +56,14 @@ void draw_drive(Workbench& bench) {
            });
   ui::tooltip("PD and computed torque follow the Trajectory tab's move, and then hold its goal.");
   ImGui::BeginDisabled(setup.drive != Drive::pd && setup.drive != Drive::computed_torque);
-  slide("Stiffness", setup.stiffness, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
-  slide("Damping", setup.damping, {0.01, 100}, "%.4g×", ImGuiSliderFlags_Logarithmic);
+  slide("Stiffness", setup.stiffness, {0.01, 100}, "%.4g×",
+        "Times the position gains that suit this robot.", ImGuiSliderFlags_Logarithmic);
+  slide("Damping", setup.damping, {0.01, 100}, "%.4g×",
+        "Times the velocity gains that suit this robot.", ImGuiSliderFlags_Logarithmic);
   ImGui::EndDisabled();
   ui::pick("Integrator", setup.integrator, std::array{Integrator::euler, Integrator::rk4},
            [](Integrator one) { return one == Integrator::euler ? "Semi-implicit Euler" : "RK4"; });
+  ui::tooltip("RK4 is more accurate on smooth motion, for more work a step.");
 
   const Instant* now = bench.simulator.now();
   double milliseconds =
@@ -68,23 +73,28 @@ void draw_drive(Workbench& bench) {
   if (ui::slider("Time step", milliseconds, {0.01, 50}, "%.4g ms", ImGuiSliderFlags_Logarithmic)) {
     setup.step = std::clamp(milliseconds / 1e3, 1e-7, 1.0);
   }
+  ui::tooltip("A shorter one is more accurate, and slower to simulate.");
   ImGui::SameLine();
   if (bool is_auto = !setup.step; ui::checkbox("Auto", is_auto))
     setup.step = is_auto ? std::nullopt : std::optional(milliseconds / 1e3);
+  ui::tooltip("Use a step that suits this robot.");
 }
 
 void draw_world(Workbench& bench) {
   Setup& setup = bench.workspace.setup;
-  if (double down = -setup.gravity.z + 0.0; slide("Gravity", down, {-10, 30}, "%.2f m/s²"))
+  if (double down = -setup.gravity.z + 0.0;
+      slide("Gravity", down, {-10, 30}, "%.2f m/s²", "Downward. Other tabs use it too."))
     setup.gravity.z = -down;
-  slide("Payload", setup.payload, {0, 10}, "%.2f kg");
+  slide("Payload", setup.payload, {0, 10}, "%.3f kg",
+        "What the tool carries, as in the Setup tab.");
 
   const int link = bench.selected.value_or(0);
   const double own = inertial_of(bench.workspace, link).mass;
   double mass = setup.link_masses.contains(link) ? setup.link_masses[link] : own;
   ImGui::BeginDisabled(!bench.selected);
   if (slide("Link mass", mass, {0.1 * own, std::max(5 * own, 1.0)},
-            bench.selected ? "%.3f kg" : "Click a link")) {
+            bench.selected ? "%.3f kg" : "Click a link",
+            "The selected link's. The Setup tab restores the URDF's.")) {
     setup.link_masses[link] = mass;
   }
   ImGui::EndDisabled();
@@ -102,6 +112,7 @@ void draw_world(Workbench& bench) {
   ui::tooltip("The URDF's damping and friction.");
   if (!bench.robot().tree.floats()) return;
   ui::checkbox("Ground", simulation.has_ground);
+  ui::tooltip("A flat floor for it to stand on.");
 }
 
 void draw_ensemble(Workbench& bench) {
@@ -112,16 +123,17 @@ void draw_ensemble(Workbench& bench) {
   }
   std::ranges::sort(counts);
   ui::pick("Robots", setup.count, counts, ui::count_text);
+  ui::tooltip("Copies that are simulated at once, and differ by the amounts below.");
   ImGui::BeginDisabled(setup.count == 1);
   const Unit angle = shown_unit(bench, Quantity::position, false);
   if (double spread = angle.scale * setup.spreads.start;
       slide("Start ±", spread, {0, angle.scale}, bench.degrees ? "%.3f°" : "%.4f rad",
-            ImGuiSliderFlags_Logarithmic)) {
+            "The standard deviation of each joint's start.", ImGuiSliderFlags_Logarithmic)) {
     setup.spreads.start = std::min(spread / angle.scale, 100.0);
   }
-  ui::tooltip("Each of these is a standard deviation.");
-  slide("Payload ±", setup.spreads.payload, {0, 3}, "%.2f kg");
-  if (double percent = 100 * setup.spreads.gain; slide("Gains ±", percent, {0, 100}, "%.0f%%"))
+  slide("Payload ±", setup.spreads.payload, {0, 3}, "%.3f kg", "The payload's standard deviation.");
+  if (double percent = 100 * setup.spreads.gain;
+      slide("Gains ±", percent, {0, 100}, "%.0f%%", "The gains' standard deviation."))
     setup.spreads.gain = std::min(percent / 100, 10.0);
   ImGui::EndDisabled();
 }
@@ -144,8 +156,10 @@ void draw_export(Workbench& bench, ExportDialog& exporter) {
     ImGui::ProgressBar(*share, {-ui::em(5), 0});
     ImGui::SameLine();
     if (ui::button("Stop", true, -FLT_MIN)) bench.cancel_rollouts();
-  } else if (ui::button("Export rollouts…", bench.simulator.now() != nullptr, -FLT_MIN)) {
-    exporter.show(bench);
+  } else {
+    if (ui::button("Export rollouts…", bench.simulator.now() != nullptr, -FLT_MIN))
+      exporter.show(bench);
+    ui::tooltip("Simulate afresh from the start, and write the states to a file (Ctrl+E).");
   }
 }
 
@@ -164,14 +178,15 @@ void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots
   draw_rate(bench.simulator, robots_drawn);
   ui::heading("Show");
   Overlays& shown = bench.simulator.overlays;
-  draw_toggles({{"Centres of mass", &shown.centres},
-                {"Inertias", &shown.inertias},
-                {"Joint axes", &shown.axes},
-                {"Torques", &shown.torques},
-                {"Velocity ellipsoid", &shown.velocity_ellipsoid},
-                {"Force ellipsoid", &shown.force_ellipsoid},
-                {"Tool cloud", &shown.cloud},
-                {"Side by side", &shown.side_by_side}});
+  draw_toggles(
+      {{"Centres of mass", &shown.centres, "A dot for each link, larger for a heavier one."},
+       {"Inertias", &shown.inertias, "Each link's, as an ellipsoid."},
+       {"Joint axes", &shown.axes, "In the colours of the joints' curves."},
+       {"Torques", &shown.torques, "What each motor gives. It turns red at its limit."},
+       {"Velocity ellipsoid", &shown.velocity_ellipsoid, "Long where the tool moves easily."},
+       {"Force ellipsoid", &shown.force_ellipsoid, "Long where the tool pushes easily."},
+       {"Tool cloud", &shown.cloud, "A point at each copy's tool."},
+       {"Side by side", &shown.side_by_side, "Stand the copies in a grid."}});
   ImGui::EndChild();
   draw_export(bench, exporter);
 }

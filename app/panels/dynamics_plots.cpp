@@ -81,7 +81,7 @@ class Chart {
       ImPlot::PlotLine("##line", times_.data(), curves[k].data(), times_.size());
     }
     double time = simulator_.tape().now().moment->time;
-    if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) simulator_.seek(time);
+    if (ui::drag_playhead(time)) simulator_.seek(time);
     if (ImPlot::IsPlotHovered()) probe(lines, unit);
     ImPlot::EndPlot();
     ui::mark(formatted("{} plot", name));
@@ -125,6 +125,7 @@ void choose(const char* title, int& index, const std::vector<std::string>& names
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
   ui::choice(formatted("{} of", title).c_str(), index, names);
+  ui::tooltip("What this plot shows.");
 }
 
 std::vector<std::string> names_of(const std::vector<Coordinate>& coordinates) {
@@ -191,8 +192,7 @@ void draw_energy(const Chart& chart) {
 void draw_momentum(const Chart& chart, int& index) {
   choose("Momentum", index, {"linear", "angular"});
   const auto along = [&](const char* name, int axis) {
-    return Series{name, ui::colour({0.5F + 0.45F * glm::mat3(1)[axis], 1}),
-                  [&, axis](const Moment& moment) {
+    return Series{name, ui::series_colour(axis), [&, axis](const Moment& moment) {
                     return (index == 0 ? moment.balance.linear_momentum
                                        : moment.balance.angular_momentum)[axis];
                   }};

@@ -122,14 +122,16 @@ void ExportDialog::draw_rate(const TimedMove& timed) {
   label("Rate");
   narrow();
   if (is_for_film()) {
-    ui::number("Export rate", film_rate_, rates, 0.1F, "%.6g a second");
+    ui::number("Export rate", film_rate_, rates, 0.1F, "%.6g Hz");
     return;
   }
   double rate = options_.rate.value_or((timed.samples - 1) / timed.duration());
-  if (ui::number("Export rate", rate, rates, 1, "%.6g a second")) options_.rate = rate;
+  if (ui::number("Export rate", rate, rates, 1, "%.6g Hz")) options_.rate = rate;
+  ui::tooltip("Rows a second.");
   ImGui::SameLine();
   if (bool is_own = !options_.rate; ui::checkbox("Its own samples", is_own))
     options_.rate = is_own ? std::nullopt : std::optional(std::max(std::round(rate), 1.0));
+  ui::tooltip("Write the move's samples, or the log's rows, with no resampling.");
 }
 
 void ExportDialog::draw_range(double duration) {

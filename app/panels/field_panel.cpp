@@ -21,6 +21,7 @@ void draw_gain(const char* name, double& value, ui::Range range, const char* for
 void draw_settings(Workbench& bench, Designer& designer) {
   Field& field = bench.workspace.field;
   ui::vector("Goal", field.goal, 1, position_format(bench, true));
+  ui::tooltip("The point that the field draws towards: x, y and z in the world.");
   ui::label("", ui::em(label_ems));
   if (ui::button("Put it where the move ends", true, -FLT_MIN))
     field.goal = designer.tool_poses().back().translation;
@@ -38,12 +39,14 @@ void draw_slice_controls(const Workbench& bench, FieldExplorer& explorer) {
   ui::label("Slice at", ui::em(label_ems));
   ImGui::SetNextItemWidth(ui::em(3.2F));
   if (ui::choice("Slice axis", look.axis, axes)) look.offset.reset();
+  ui::tooltip("The world's axis that the slice lies across.");
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   ImGui::SetNextItemWidth(-ui::em(4.6F));
   double offset = look.offset.value_or(bench.workspace.field.goal[look.axis]);
   const Bounds& region = explorer.region();
   if (ui::slider("Slice offset", offset, {region.low[look.axis], region.high[look.axis]}, "%.3f m"))
     look.offset = offset;
+  ui::tooltip("Where the slice crosses that axis.");
   ImGui::SameLine();
   if (bool follows = !look.offset; ui::checkbox("Goal##slice", follows))
     look.offset = follows ? std::nullopt : std::optional(offset);
@@ -63,9 +66,11 @@ void draw_look(const Workbench& bench, FieldExplorer& explorer) {
       formatted("{} particles###Particles", ui::count_text(picture.particle_count())).c_str(),
       look.has_particles);
   ui::mark("Particles");
+  ui::tooltip("Points that go downhill at one speed.");
   ImGui::SameLine(0, ui::em(1));
   ImGui::BeginDisabled(!look.has_particles);
   ui::checkbox("Flowing", explorer.is_flowing);
+  ui::tooltip("Untick it to hold the particles still, and let the window sleep.");
   ImGui::EndDisabled();
   draw_legend("Potential", {0, picture.highest()}, "(log scale)");
 

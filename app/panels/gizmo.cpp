@@ -137,7 +137,11 @@ void Gizmo::draw(const Target& target, const Projection& projection, const Camer
                    : kind == Kind::ring ? 0.7F
                                         : 0.95F);
     if (kind == Kind::centre) pen.dot(at(0), is_lit ? 0.4F : 0.3F, ink);
-    if (kind == Kind::arrow) pen.curve(1, at, ink, 0.17F, true);
+    if (kind == Kind::arrow) {
+      pen.curve(1, at, ink, 0.17F, true);
+      pen.letter(at(1.32), static_cast<char>('x' + axis),
+                 ink);  // Not every eye tells red from green.
+    }
     if (kind == Kind::ring) pen.curve(pieces, at, ink, is_lit ? 0.17F : 0.11F);
     if (kind == Kind::square) {
       const glm::dvec3 end = at(is_lit ? lit->along : along);

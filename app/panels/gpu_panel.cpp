@@ -26,13 +26,12 @@ void draw_device(Workbench& bench) {
     return index < 0 ? "CPU" : formatted("GPU {}: {}", index, cuda_info().gpus[index].name);
   });
   ImGui::EndDisabled();
+  ui::tooltip("Where all kernels run. It cannot be changed while work is under way.");
 
   draw_facts(current < 0 ? facts_of(cpu_info()) : facts_of(selected_gpu()));
   draw_facts({{"OpenGL", std::string(gl::renderer_name())}});
-  ImGui::PushTextWrapPos();
-  ui::coloured_text(ui::colour(palette::goal),
-                    cuda_info().usable() ? bench.fallback_reason() : cuda_info().problem);
-  ImGui::PopTextWrapPos();
+  ui::note(cuda_info().usable() ? bench.fallback_reason() : cuda_info().problem,
+           ui::colour(palette::goal));
   if (chosen != current) bench.use_gpu(chosen < 0 ? std::nullopt : std::optional(chosen));
 }
 
@@ -40,6 +39,7 @@ void draw_ceilings(Lab& lab) {
   ui::heading("Measured ceilings");
   draw_facts(facts_of(lab.ceilings().value_or(Ceilings{})));
   if (ui::button("Measure again", !lab.is_busy())) lab.forget_ceilings();
+  ui::tooltip("These are the roofline's ceilings. Measuring them takes about a second.");
 }
 
 }  // namespace

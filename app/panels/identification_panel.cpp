@@ -4,6 +4,7 @@
 
 #include "app/panels/curve.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/identifier.hpp"
 #include "engine/motion/workspace_edits.hpp"
@@ -31,8 +32,10 @@ void draw_log(Workbench& bench, Identifier& identifier) {
   ui::label("Find", ui::em(label_ems));
   if (ui::radio_button("Whole robot", !identifier.options.payload_only))
     identifier.seek_payload(false);
+  ui::tooltip("Every link's inertia, and every joint's friction.");
   ImGui::SameLine();
   if (ui::radio_button("Payload", identifier.options.payload_only)) identifier.seek_payload(true);
+  ui::tooltip("Only what the tool carries. The robot's own inertias are taken as right.");
   ImGui::SameLine();
   ui::checkbox("Rotors", identifier.options.rotors);
   ui::tooltip("Find rotor inertias even if the log does not clearly show them.");
@@ -70,6 +73,7 @@ void draw_estimates(Workbench& bench, Identifier& identifier, const Identificati
   ui::tooltip("The combinations of parameters that the torques depend on.");
   ImGui::SameLine();
   if (ui::radio_button("Each parameter", identifier.lists_all)) identifier.lists_all = true;
+  ui::tooltip("Every parameter, and whether the log determines it.");
 
   const std::vector<Estimate>& estimates =
       identifier.lists_all ? found.parameters : found.base_parameters;
@@ -94,9 +98,11 @@ void draw_verdict(Workbench& bench, Identifier& identifier, const Identification
   if (ui::primary_button(identifier.is_applied() ? "Applied" : "Apply", !identifier.is_applied(),
                          half))
     identifier.apply();
+  ui::tooltip("Use what was found in this workspace. Undo takes it back.");
   ImGui::SameLine();
   if (ui::button("Write URDF…", true, -FLT_MIN))
     identifier.urdf_dialog.show(bench.robot().path.stem().string() + "_identified.urdf");
+  ui::tooltip("A copy of the robot's file, with what was found.");
 }
 
 void draw_state(Workbench& bench, Identifier& identifier) {
@@ -130,6 +136,7 @@ void draw_joints(Identifier& identifier, const Identification& found) {
     if (ui::selectable(joint.coordinate.name, i == identifier.plotted,
                        ImGuiSelectableFlags_SpanAllColumns))
       identifier.plotted = i;
+    ui::tooltip("Plot this joint's torques.");
     for (const double error : {joint.before, joint.after}) {
       ImGui::TableNextColumn();
       ui::text(formatted("{:.3g}", error));
@@ -185,7 +192,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
     ImPlot::PopStyleVar();
   }
   double time = bench.playback.progress() * duration;
-  if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration);
+  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
   ImPlot::EndPlot();
   ui::mark("Identified torques");
 }

@@ -33,6 +33,7 @@ void draw_pose_menu(Workbench& bench, Designer& designer, size_t pose) {
   ImGui::PushStyleColor(ImGuiCol_Text, ui::colour(palette::of_pose(pose, designer.goal())));
   if (ui::button((title + "…").c_str(), true, -FLT_MIN)) ImGui::OpenPopup(title.c_str());
   ImGui::PopStyleColor();
+  ui::tooltip("Set this pose from a named state, from another pose, or by the tool's position.");
   ImGui::SetNextWindowSize({ui::em(22), 0});
   if (!ImGui::BeginPopup(title.c_str())) return;
 
@@ -72,6 +73,8 @@ void draw_slider(Workbench& bench, Designer& designer, const Dial& dial, size_t 
     designer.show(pose);
   }
   ImGui::PopStyleColor(2);
+  ui::tooltip(formatted("{}: {}. Ctrl-click to type it.", pose_title(designer, pose),
+                        dial.coordinate.name));
 }
 
 void draw_joint_name(Workbench& bench, const Dial& dial) {
@@ -99,9 +102,10 @@ void draw_joint_sliders(Workbench& bench, Designer& designer) {
   if (!ImGui::BeginTable("joints", 1 + shown.size(), ImGuiTableFlags_ScrollY)) return;
   ImGui::TableSetupScrollFreeze(0, 1);
   for (size_t i = 0; i <= shown.size(); ++i)
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, i == 0 ? 1.25F : 1);
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, i == 0 ? 1.5F : 1);
   ImGui::TableNextColumn();
   if (ui::button(bench.degrees ? "Degrees" : "Radians")) bench.degrees = !bench.degrees;
+  ui::tooltip("Switches the unit of angles throughout the window. Files are always in radians.");
   for (const size_t pose : shown) {
     ImGui::TableNextColumn();
     draw_pose_menu(bench, designer, pose);

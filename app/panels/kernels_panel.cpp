@@ -6,30 +6,47 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/roofline.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/modal.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
-#include "engine/compute/device_facts.hpp"
 
 namespace kinescope {
 namespace {
 
-std::vector<Fact> facts_of(const Reading& reading, const Ceilings& ceilings) {
+struct Figure {
+  const char* name;
+  std::string value;
+  const char* help;
+};
+
+std::vector<Figure> figures_of(const Reading& reading, const Ceilings& ceilings) {
   const Measurement& measured = *reading.measured;
-  std::vector<Fact> facts{
-      {"Time", ui::time_text(measured.time.median)},
-      {"Spread", formatted("± {:.1f}%", 100 * measured.time.deviation / measured.time.median)},
-      {"Each item", ui::time_text(measured.time.median / measured.batch)},
-      {"Traffic", formatted("{:.4g} GB/s", measured.bytes_a_second() / 1e9)},
-      {"Ceiling", ceiling_text(reading, ceilings)},
-      {"Error", formatted("{:.1e}", measured.error)}};
+  std::vector<Figure> figures{
+      {"Time", ui::time_text(measured.time.median), "The median for one launch."},
+      {"Noise", formatted("± {:.1f}%", 100 * measured.time.noise / measured.time.median),
+       "The median's standard error."},
+      {"Each item", ui::time_text(measured.time.median / measured.batch),
+       "The time, over the size."},
+      {"Traffic", formatted("{:.4g} GB/s", measured.bytes_a_second() / 1e9),
+       "Inputs read and outputs written."},
+      {"Ceiling", ceiling_text(reading, ceilings),
+       "How near it comes to what the device's memory or arithmetic was seen to do."},
+      {"Error", formatted("{:.1e}", measured.error), "Against f64 on the CPU."}};
   if (const auto& occupancy = measured.occupancy) {
-    facts.insert(facts.end(), {{"Registers", std::to_string(occupancy->registers)},
-                               {"Spills", formatted("{} B", occupancy->spill_bytes)},
-                               {"Shared", formatted("{} B", occupancy->shared_bytes)},
-                               {"Occupancy", formatted("{:.0f}%", 100 * occupancy->share)},
-                               {"Limited by", occupancy->limiter}});
+    figures.insert(
+        figures.end(),
+        {{"Blocks", ui::count_text(occupancy->shape.blocks),
+          "With fewer than there are multiprocessors, some of those stay idle."},
+         {"Registers", std::to_string(occupancy->registers), "For each thread."},
+         {"Spills", formatted("{} B", occupancy->spill_bytes),
+          "A thread's local memory, for what does not fit in its registers."},
+         {"Shared", formatted("{:.1f} KiB", occupancy->shared_bytes / 1024.0),
+          "A block's shared memory."},
+         {"Occupancy", formatted("{:.0f}%", 100 * occupancy->share),
+          "Of the warps that a multiprocessor can hold. More of them hide more waiting."},
+         {"Limited by", occupancy->limiter, "What keeps more blocks off a multiprocessor."}});
   }
-  return facts;
+  return figures;
 }
 
 std::string summary_of(const Reading& reading) {
@@ -42,69 +59,75 @@ std::string summary_of(const Reading& reading) {
 
 void draw_table(const Reading& reading, const std::optional<Reading>& pinned,
                 const Ceilings& ceilings) {
-  const std::vector<Fact> now = facts_of(reading, ceilings);
+  const std::vector<Figure> now = figures_of(reading, ceilings);
   const bool is_comparable =
       pinned && pinned->problem.config.device == reading.problem.config.device;
-  const std::vector<Fact> before =
-      pinned ? facts_of(*pinned, is_comparable ? ceilings : Ceilings{}) : std::vector<Fact>{};
+  const std::vector<Figure> before =
+      pinned ? figures_of(*pinned, is_comparable ? ceilings : Ceilings{}) : std::vector<Figure>{};
   if (!ImGui::BeginTable("readings", pinned ? 3 : 2, ImGuiTableFlags_SizingStretchProp)) return;
+  if (pinned) {
+    ImGui::TableNextColumn();
+    for (const auto& [name, ink, of] : {std::tuple{"Now", palette::accent, &reading},
+                                        std::tuple{"Pinned", palette::goal, &*pinned}}) {
+      ImGui::TableNextColumn();
+      ui::coloured_text(ui::colour(ink), name);
+      ui::tooltip(summary_of(*of));
+    }
+  }
   for (size_t i = 0; i < now.size(); ++i) {
     ImGui::TableNextColumn();
     ui::dim_text(now[i].name);
+    ui::tooltip(now[i].help);
     ImGui::TableNextColumn();
     ui::text(now[i].value);
+    ui::tooltip(now[i].help);
     if (!pinned) continue;
     ImGui::TableNextColumn();
-    ui::coloured_text(ui::colour(palette::goal), i < before.size() ? before[i].value : "");
-    ui::tooltip(summary_of(*pinned));
+    ui::text(i < before.size() ? before[i].value : "");
   }
   ImGui::EndTable();
 }
 
 void draw_source(const Reading& reading) {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(ui::em(56), screen.x), 0.85F * screen.y});
-  if (!ImGui::BeginPopupModal("Generated CUDA source", nullptr, ImGuiWindowFlags_NoResize)) return;
+  if (!ui::begin_modal("Generated CUDA source", 56)) return;
   std::string text = reading.source;
   ImGui::PushFont(ui::code_font(), 0);
-  ImGui::InputTextMultiline("##source", &text, {-FLT_MIN, -ImGui::GetFrameHeightWithSpacing()},
+  ImGui::InputTextMultiline("##source", &text, {-FLT_MIN, 0.72F * ImGui::GetIO().DisplaySize.y},
                             ImGuiInputTextFlags_ReadOnly);
   ImGui::PopFont();
   if (ui::button("Copy", true, ui::em(6))) ImGui::SetClipboardText(text.c_str());
   ImGui::SameLine();
-  if (ui::button("Close", true, ui::em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape))
-    ImGui::CloseCurrentPopup();
+  if (ui::dismiss_button("Close")) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
-void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
-  if (ui::button("Again")) lab.measure_again();
-  ImGui::SameLine();
-  if (ui::button(lab.pinned ? "Unpin" : "Pin",
-                 lab.pinned || (reading.measured && lab.is_current()))) {
+void draw_buttons(Lab& lab, const Reading& reading) {
+  ui::ButtonRow row(3);
+  if (row.button("Again", true, "Time it once more.")) lab.measure_again();
+  if (row.button(lab.pinned ? "Unpin" : "Pin", lab.pinned || (reading.measured && lab.is_current()),
+                 "A pinned measurement stays beside the later ones, to compare with.")) {
     lab.pinned = lab.pinned ? std::nullopt : std::optional(reading);
   }
-  ImGui::SameLine();
-  if (ui::button("Source…", !reading.source.empty())) ImGui::OpenPopup("Generated CUDA source");
+  if (row.button("Source…", !reading.source.empty(), "The CUDA that is generated for it."))
+    ImGui::OpenPopup("Generated CUDA source");
   draw_source(reading);
+}
 
+void draw_reading(Lab& lab, const Reading& reading, const Ceilings& ceilings) {
+  draw_buttons(lab, reading);
+  if (!reading.measured) return ui::problem(reading.refusal);
   ImGui::BeginDisabled(!lab.is_current());
-  if (reading.measured) draw_table(reading, lab.pinned, ceilings);
-  ImGui::PushTextWrapPos();
-  if (!reading.measured) {
-    ui::coloured_text(ui::colour(palette::alarm), reading.refusal);
-  } else if (!reading.measured->throttling.empty()) {
-    ui::coloured_text(ui::colour(palette::alarm),
-                      "The GPU was throttled by " + reading.measured->throttling + '.');
-  } else if (lab.pinned) {
+  if (lab.pinned) {
     const auto pace = [](const Measurement& measured) {
       return measured.time.median / measured.batch;
     };
-    ui::text(formatted("{:.2f}× the pinned speed",
-                       pace(*lab.pinned->measured) / pace(*reading.measured)));
+    ui::text(formatted("{:.2f}× the {} speed",
+                       pace(*lab.pinned->measured) / pace(*reading.measured),
+                       lab.pinned->is_default ? "pinned default's" : "pinned"));
+    ui::mark("Speed-up");
   }
-  ImGui::PopTextWrapPos();
+  draw_table(reading, lab.pinned, ceilings);
+  draw_throttling(reading.measured->throttling);
   ImGui::EndDisabled();
 }
 
@@ -121,17 +144,17 @@ void draw_kernels_panel(Workbench& bench, HeaderDialog& header) {
     };
   };
   const auto draw_launch = [&] {
+    draw_launch_controls(bench, reading);
     if (ui::button("Generate header…", true, -FLT_MIN)) header.show(bench);
     ui::tooltip("Write kernels, as they are tuned, in one header for a program of your own.");
-    draw_launch_controls(bench, reading);
   };
   ui::columns({{1.1F, under("Problem", [&] { draw_problem_controls(bench); })},
-               {0.85F, under("Launch", draw_launch)},
-               {1.2F, under("Measured",
+               {0.95F, under("Launch", draw_launch)},
+               {1.5F, under("Measured",
                             [&] {
-                              if (reading) draw_reading(lab, *reading, ceilings);
+                              reading ? draw_reading(lab, *reading, ceilings) : ui::note("Timing…");
                             })},
-               {1.3F, under("Roofline", [&] {
+               {1.2F, under("Roofline", [&] {
                   if (reading) draw_roofline(*reading, lab.pinned, ceilings);
                 })}});
   header.draw(bench);

@@ -64,6 +64,7 @@ void draw_limits_panel(Workbench& bench) {
   ImGui::TableNextColumn();
   auto& edits = bench.workspace.setup.limits;
   if (ui::button("Restore all", !edits.empty())) edits.clear();
+  ui::tooltip("Drop every edit, and go back to the limits in the robot's files.");
   ui::tooltip("Go back to the limits of the robot's files.");
   for (const LimitKind& kind : limit_kinds) {
     ImGui::TableNextColumn();

@@ -181,7 +181,7 @@ void draw_plot(Workbench& bench, const JointLoads& joint, std::span<const Cause>
   ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.25F), white, 0, white);
   ImPlot::PlotScatter("##crux", &joint.crux().time, &total, 1);
   double time = bench.playback.progress() * duration;
-  if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration);
+  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
   ImPlot::EndPlot();
   ui::mark("Loads plot");
 }

@@ -2,11 +2,11 @@
 
 #include <imgui_internal.h>
 
-#include <array>
-
+#include "app/panels/help.hpp"
 #include "app/panels/plan_panel.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/ui/zoom.hpp"
 #include "app/workbench/reloader.hpp"
 #include "app/workbench/request_opening.hpp"
 #include "engine/control/control_demos.hpp"
@@ -42,32 +42,6 @@ void draw_demos(Workbench& bench) {
   for (const Demo& demo : demos()) offer(capitalised(demo.name), demo);
   ui::heading("Optimal control");
   for (const Demo& demo : control_demos()) offer(capitalised(demo.name), demo);
-}
-
-void draw_help() {
-  constexpr std::array<std::array<const char*, 2>, 16> controls{{
-      {"Drag", "Orbit"},
-      {"Drag an arrow or ring", "Move or turn the tool, or the selected object or sensor"},
-      {"Drag a square", "Resize the selected object"},
-      {"Delete", "Delete the selected object, sensor or pose"},
-      {"Drag a simulated link", "Pull it"},
-      {"Right-drag, Shift-drag", "Pan"},
-      {"Wheel", "Zoom"},
-      {"Click", "Select a link, an object, or a pose's or a sensor's dot"},
-      {"F, double-click", "Frame the selection, or the move"},
-      {"Space", "Play or pause"},
-      {"Left, Right", "Step one sample"},
-      {"Home, End", "Go to the start or the end"},
-      {"Ctrl-click a number", "Type it"},
-      {"F5, Esc", "Hide the panels to present, and bring them back"},
-      {"Drop files",
-       "Open a workspace, URDF, SRDF, scene, request, mesh, cloud, image, log or limits file"},
-      {"Wheel, drag on a preview", "Zoom and pan. Double-click shows all of it"},
-  }};
-  for (const auto& [input, effect] : controls) {
-    ui::label(input, ui::em(11));
-    ui::text(effect);
-  }
 }
 
 }  // namespace
@@ -111,6 +85,7 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader&
 
 void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
                    Reloader& reloader) {
+  bool wants_help = ui::key_pressed(ImGuiKey_F1);
   if (ImGui::BeginMenuBar()) {
     if (ui::begin_menu("File")) {
       draw_file_menu(bench, exporter, reloader);
@@ -126,11 +101,17 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
       if (ui::menu_item("Present", "F5")) bench.is_presenting = true;
       ImGui::Separator();
       ui::menu_toggle("Ghosts", viewport.layers().ghosts);
+      ui::tooltip("The robot at the start, the goal and the selected waypoint.");
       ui::menu_toggle("Trail", viewport.layers().trail);
+      ui::tooltip("The path of the tool.");
       ui::menu_toggle("Grid", viewport.layers().grid);
       ui::menu_toggle("Shadows", viewport.layers().shadows);
       ImGui::Separator();
       ui::menu_toggle("Angles in degrees", bench.degrees);
+      ImGui::Separator();
+      if (ui::menu_item("Larger text", "Ctrl+Plus")) ui::step_zoom(zoom, 1);
+      if (ui::menu_item("Smaller text", "Ctrl+Minus")) ui::step_zoom(zoom, -1);
+      if (ui::menu_item("Usual text", "Ctrl+0", zoom != 1)) zoom = 1;
       ImGui::EndMenu();
     }
     if (ui::begin_menu("Gallery")) {
@@ -142,7 +123,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
       ImGui::EndMenu();
     }
     if (ui::begin_menu("Help")) {
-      draw_help();
+      wants_help |= ui::menu_item("Mouse, keys and colours", "F1");
       ImGui::EndMenu();
     }
     ImGui::EndMenuBar();
@@ -159,7 +140,14 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
   if (pressed(ImGuiKey_Q)) bench.quit();
   if (pressed(ImGuiKey_Z)) bench.undo();
   if (pressed(ImGuiKey_Z, ImGuiMod_Shift) || pressed(ImGuiKey_Y)) bench.redo();
+  // On many keyboards, plus is the equals key with Shift.
+  if (pressed(ImGuiKey_Equal) || pressed(ImGuiKey_Equal, ImGuiMod_Shift) ||
+      pressed(ImGuiKey_KeypadAdd))
+    ui::step_zoom(zoom, 1);
+  if (pressed(ImGuiKey_Minus) || pressed(ImGuiKey_KeypadSubtract)) ui::step_zoom(zoom, -1);
+  if (pressed(ImGuiKey_0)) zoom = 1;
 
+  draw_help(wants_help);
   if (const auto path = robot_dialog_.draw()) bench.open(*path);
   if (const auto path = limits_dialog_.draw()) bench.open(*path, FileKind::limits);
   if (const auto path = log_dialog_.draw()) bench.open(*path, FileKind::log);

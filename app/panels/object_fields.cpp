@@ -17,6 +17,7 @@ void draw_name(const SceneEditor& editor) {
                     ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
                         ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions);
   ui::mark("Colour");
+  ui::tooltip("Its colour and opacity.");
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   if (const auto name = draw_name_field(object.name)) editor.rename(*name);
 }
@@ -40,15 +41,19 @@ void draw_size(Solid& solid) {
   if (solid.form == Form::box) {
     if (ui::vector("Size", solid.size, 1, "%.3f m"))
       solid.size = glm::clamp(solid.size, least_solid_size, most_solid_size);
+    ui::tooltip("Its whole sides, along its own x, y and z.");
     return;
   }
   if (!solid.mesh) {
     draw_length("Radius", solid.radius);
-    if (solid.form != Form::sphere) draw_length("Length", solid.length);
+    if (solid.form == Form::sphere) return;
+    draw_length("Length", solid.length);
+    ui::tooltip("Along its own z.");
     return;
   }
   ui::label("Scale", ui::em(label_ems));
   ui::number("Scale", solid.scale, {1e-6, 1e6}, 0.005 * solid.scale, "%.6g×");
+  ui::tooltip("Of the file's numbers. Use 0.001 for one in millimetres.");
   if (solid.form == Form::cloud) {
     draw_length("Radius", solid.radius, 0);
     ui::tooltip("Of each point.");

@@ -39,8 +39,10 @@ void draw_angle(const Workbench& bench, const char* name, double& angle, ui::Ran
 void draw_reach(const char* name, double& near, double& far) {
   row(name, true);
   ui::number("Near", near, {0, 1e9}, 0.002F, "from %.4g m");
+  ui::tooltip("The least distance that it measures.");
   second_field();
   ui::number("Far", far, {0, 1e9}, 0.01 * far, "to %.4g m");
+  ui::tooltip("The greatest distance that it measures.");
 }
 
 void draw_fields(const Workbench& bench, rays::Camera& camera) {
@@ -60,15 +62,19 @@ void draw_fields(const Workbench& bench, rays::Camera& camera) {
 void draw_fields(const Workbench& bench, rays::Lidar& lidar) {
   row("Beams", true);
   draw_count("Channels", lidar.channels, 0.3F, "%.0f channels");
+  ui::tooltip("Beams from the lowest elevation to the highest.");
   second_field();
   draw_count("Columns", lidar.columns, 4, "%.0f columns");
+  ui::tooltip("Beams across the field of view.");
   row("Field of view");
   draw_angle(bench, "Field of view", lidar.fan.across, {0, 2 * pi});
   ui::tooltip("From right to left.");
   row("Elevations", true);
   draw_angle(bench, "Lowest", lidar.fan.lowest, {-pi / 2, lidar.fan.highest});
+  ui::tooltip("Of the lowest channel, above the sensor's horizon.");
   second_field();
   draw_angle(bench, "Highest", lidar.fan.highest, {lidar.fan.lowest, pi / 2});
+  ui::tooltip("Of the highest channel, above the sensor's horizon.");
   row("Divergence");
   draw_angle(bench, "Divergence", lidar.divergence, {0, pi}, 1e-4F);
   ui::tooltip("A beam's full angle, which its samples spread over.");
@@ -84,7 +90,7 @@ void draw_fields(const Workbench& bench, rays::Lidar& lidar) {
 void draw_optics_fields(const Workbench& bench, Sensor& sensor) {
   std::visit([&](auto& optics) { draw_fields(bench, optics); }, sensor.optics);
   row("Rate");
-  ui::number("Sensor rate", sensor.rate, {0, 1e9}, 0.2F, "%.4g a second");
+  ui::number("Sensor rate", sensor.rate, {0, 1e9}, 0.2F, "%.4g Hz");
   ui::tooltip("Of its frames in an exported MCAP. The window captures as fast as it can.");
   row("Seed");
   if (double seed = sensor.seed;

@@ -81,6 +81,14 @@ void Pen::label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const 
   list_.AddText({low.x, low.y}, ImGui::GetColorU32(ink), words.begin(), words.end());
 }
 
+void Pen::letter(const glm::dvec3& at, char letter, ImVec4 ink) const {
+  const std::optional<glm::vec2> point = projection_.on_screen(at);
+  if (!point) return;
+  const glm::vec2 low = glm::round(*point - glm::vec2(ui::em(0.25F), ui::em(0.6F)));
+  list_.AddText({low.x + 1, low.y + 1}, IM_COL32(0, 0, 0, 160), &letter, &letter + 1);
+  list_.AddText({low.x, low.y}, ImGui::GetColorU32(ink), &letter, &letter + 1);
+}
+
 void Pen::mark(std::string_view name, const glm::dvec3& at) const {
   if (const auto point = projection_.on_screen(at)) ui::mark(name, {*point, *point});
 }

@@ -35,11 +35,13 @@ bool draw_link_choice(const Workbench& bench, const char* name, const char* none
 
 void draw_placement(const Workbench& bench, Placement& placement) {
   ui::vector("Position", placement.translation, 1, position_format(bench, true));
+  ui::tooltip("x, y and z.");
   // Adding zero turns -0 into 0.
   glm::dvec3 angles = glm::eulerAngles(glm::quat_cast(placement.rotation)) + 0.0;
   if (ui::vector("Rotation", angles, shown_unit(bench, Quantity::position, false).scale,
                  position_format(bench, false)))
     placement.rotation = rotation_from_rpy(angles);
+  ui::tooltip("Roll, pitch and yaw.");
 }
 
 }  // namespace kinescope

@@ -41,11 +41,13 @@ void draw_goal_kind(Workbench& bench, Tools& tools) {
 
 void draw_target(const Workbench& bench, PoseGoal& goal) {
   ui::vector("Position", goal.target.translation, 1, position_format(bench, true));
+  ui::tooltip("x, y and z in the world.");
+  if (goal.position_only) return;
   glm::dvec3 angles = glm::eulerAngles(glm::quat_cast(goal.target.rotation));
-  if (!goal.position_only &&
-      ui::vector("Rotation", angles, shown_unit(bench, Quantity::position, false).scale,
+  if (ui::vector("Rotation", angles, shown_unit(bench, Quantity::position, false).scale,
                  position_format(bench, false)))
     goal.target.rotation = rotation_from_rpy(angles);
+  ui::tooltip("Roll, pitch and yaw in the world.");
 }
 
 }  // namespace

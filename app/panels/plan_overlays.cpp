@@ -170,17 +170,20 @@ void draw_replay(Navigator& navigator, const SearchDrawing& search) {
   } else if (ui::button("Replay", true, ui::em(4.2F))) {
     navigator.replay_search();
   }
+  ui::tooltip("The replay of the search. The timeline below plays the plan.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ui::em(14));
   const std::string step = formatted("Step {} of {}", search.steps[scene], search.steps.back());
   if (double progress = replay.progress;
       ui::slider("Search step", progress, {0, 1}, step.c_str(), ImGuiSliderFlags_NoInput))
     replay.seek(progress);
+  ui::tooltip("Drag to any step of the search.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ui::em(6.5F));
   if (ui::slider("Replay speed", replay.speed, {0.05, 20}, "Speed %.2g×",
                  ImGuiSliderFlags_Logarithmic))
     replay.speed = std::clamp(replay.speed, 1e-3, 99.0);
+  ui::tooltip("How fast the search is replayed.");
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ void draw_actions(Workbench& bench, Navigator& navigator, ExportDialog& exporter
                  "Makes the plan the move, which other tabs show and the workspace saves. Undo "
                  "brings the old one back."))
     navigator.keep();
-  if (row.button("Export…", navigator.is_valid())) exporter.show(bench);
+  if (row.button("Export…", navigator.is_valid(), "The plan, as a trajectory or a film (Ctrl+E)."))
+    exporter.show(bench);
 }
 
 void draw_figures(const Navigator::Attempt& attempt) {

@@ -39,6 +39,7 @@ void draw_plan_settings(Workbench& bench) {
   cell("Time limit");
   ui::number("Time limit", setup.time_limit, {0.001, planning::longest_time_limit},
              std::max(0.01 * setup.time_limit, 0.001), "%.3f s");
+  ui::tooltip("The search gives up after this long.");
   cell("Seed");
   if (double seed = setup.seed; ui::number("Seed", seed, {0, UINT32_MAX}, 0.1F, "%.0f"))
     setup.seed = seed;

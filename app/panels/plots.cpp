@@ -134,7 +134,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
     curve.plot(ink);
   }
   double time = bench.playback.progress() * duration_;
-  if (ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F})) bench.playback.seek(time / duration_);
+  if (ui::drag_playhead(time)) bench.playback.seek(time / duration_);
   if (ImPlot::IsPlotHovered()) probe(bench, curves);
   ImPlot::EndPlot();
   ui::mark(formatted("{} plot", to_string(quantity)));

@@ -64,6 +64,7 @@ void draw_row(Workbench& bench, Designer& designer, const std::vector<Waypoint>&
   if (ImGui::InvisibleButton("name", {ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()}))
     designer.select(pose);
   ui::mark(pose_title(designer, pose));
+  ui::tooltip("Select this pose, to give it the gizmo and the sliders.");
   ImGui::SetCursorPos(corner);
   ImGui::AlignTextToFramePadding();
   ui::swatch(ui::colour(palette::of_pose(pose, designer.goal())));
@@ -103,7 +104,7 @@ void draw_buttons(Workbench& bench, Designer& designer) {
     designer.shift(-1);
   if (row.button("Down", designer.selected() < designer.goal(), "Move it down the list."))
     designer.shift(1);
-  if (row.button("Delete", waypoints > 0, "Delete the selected pose.") ||
+  if (row.button("Delete", waypoints > 0, "Delete the selected pose (Delete).") ||
       (waypoints > 0 && !bench.selected_object && ui::key_pressed(ImGuiKey_Delete)))
     designer.remove();
 }
@@ -165,6 +166,7 @@ void draw_handover(Workbench& bench, Designer& designer) {
   for (const Link& link : bench.robot().tree.links) links.push_back(link.name);
   ui::label("With", ui::em(5.8F));
   ui::choice("Holder", *handover->holder, links);
+  ui::tooltip("The link that carries the object from here on.");
 }
 
 }  // namespace

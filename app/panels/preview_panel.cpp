@@ -19,13 +19,17 @@ ImVec2 point_of(glm::vec2 place) { return {place.x, place.y}; }
 
 void draw_bar(const Sensor& sensor, Sensing& sensing) {
   const Focus focus = sensing.focus();
-  const auto offer = [&](const char* name, Pairing pairing, bool is_possible) {
+  const auto offer = [&](const char* name, Pairing pairing, bool is_possible, const char* help) {
     if (ui::radio_button(name, focus.pairing == pairing, is_possible)) sensing.pairing = pairing;
+    ui::tooltip(help);
     ImGui::SameLine(0, ui::em(0.7F));
   };
-  offer("Whole chain", Pairing::chain, true);
-  offer("Selected stage", Pairing::stage, !sensor.chain.empty());
-  offer(sensor.is_lidar() ? "Labels" : "Depth and labels", Pairing::geometry, !focus.photo);
+  offer("Whole chain", Pairing::chain, true,
+        "What the sensor sees, beside what its chain makes of that.");
+  offer("Selected stage", Pairing::stage, !sensor.chain.empty(),
+        "The selected stage's input, beside its output.");
+  offer(sensor.is_lidar() ? "Labels" : "Depth and labels", Pairing::geometry, !focus.photo,
+        "How far each ray went, and which link or object it met.");
 
   const Sighting* seen = sensing.sighting().get();
   const bool has_cloud = seen != nullptr && !seen->clouds.empty();
@@ -39,6 +43,7 @@ void draw_bar(const Sensor& sensor, Sensing& sensing) {
   ImGui::SetNextItemWidth(ui::em(6.2F));
   if (int index = static_cast<int>(sensing.colouring); ui::choice("Colouring", index, names))
     sensing.colouring = lidar_amounts[index];
+  ui::tooltip("What colours a lidar's returns, here and in the 3D view.");
   if (!has_cloud) return;
   const Exhibit& cloud = seen->exhibits[seen->clouds.front()];
   ImGui::SameLine();

@@ -33,6 +33,7 @@ void draw_row(Workbench& bench, const ModelProblem& problem) {
     bench.wants_framing |= ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
   }
   ui::mark("Problem of " + name);
+  ui::tooltip("Click to select the link, or double-click to frame it.");
   ImGui::SetCursorScreenPos(corner);
   ui::fitted_text(name);
 }
@@ -63,6 +64,7 @@ void ProblemsPanel::draw_missing_files(const Workbench& bench,
   if (places.empty()) return;
   if (ui::primary_button("Find the missing files…"))
     folder_dialog_.show(bench.robot().path.parent_path() / "");
+  ui::tooltip("Choose their package's folder, or one that holds them. The workspace keeps it.");
   ImGui::SameLine();
   ui::note("Looked in " + join(places) + ".");
   ui::mark("Places tried");

@@ -32,8 +32,10 @@ void ProfilerPanel::take_snapshot() {
 
 void ProfilerPanel::draw_toolbar(Workbench& bench) {
   if (ui::button(is_paused_ ? "Resume" : "Pause", true, ui::em(5))) is_paused_ = !is_paused_;
+  ui::tooltip("Holds the picture still, to be read. The recording goes on.");
   ImGui::SameLine();
   if (ui::button("Save trace…")) dialog_.show("trace.json");
+  ui::tooltip("As JSON that Perfetto opens.");
   ImGui::SameLine();
   if (ui::button(is_capturing_ ? "Stop Nsight capture" : "Start Nsight capture",
                  bench.device() == Device::cuda)) {
@@ -53,11 +55,13 @@ void ProfilerPanel::draw_toolbar(Workbench& bench) {
 void ProfilerPanel::draw_table() {
   if (!ImGui::BeginTable(
           "ranges", 7,
-          ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp))
+          ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingFixedFit))
     return;
   ImGui::TableSetupScrollFreeze(0, 1);
-  for (const char* name : {"Range", "Lane", "Count", "Median", "Least", "Most", "Total"})
-    ImGui::TableSetupColumn(name);
+  ImGui::TableSetupColumn("Range", ImGuiTableColumnFlags_WidthStretch, 1.6F);
+  ImGui::TableSetupColumn("Lane", ImGuiTableColumnFlags_WidthStretch, 1);
+  for (const char* name : {"Count", "Median", "Least", "Most", "Total"})
+    ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthFixed, ui::em(3.8F));
   ImGui::TableHeadersRow();
   for (const RangeStatistics& range : statistics_) {
     const std::pair key(range.lane, range.name);
@@ -66,6 +70,7 @@ void ProfilerPanel::draw_table() {
     ui::swatch(colour_of(range.domain));
     if (ui::selectable(range.name, key == chosen_, ImGuiSelectableFlags_SpanAllColumns))
       chosen_ = key;
+    ui::tooltip("Click for a histogram of its times.");
     ImGui::PopID();
     for (const std::string& cell :
          {range.lane, std::to_string(range.seconds.size()), ui::time_text(range.spread.median),
@@ -83,24 +88,19 @@ void ProfilerPanel::draw_histogram() const {
       statistics_, chosen_, [](const RangeStatistics& of) { return std::pair(of.lane, of.name); });
   if (range == statistics_.end()) return;
 
+  const bool is_long = range->spread.most > 2e-3;
+  ui::fitted_text(formatted("{} on {}, in {}", range->name, range->lane, is_long ? "ms" : "µs"));
   if (!ImPlot::BeginPlot("##histogram", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
     return;
-  const bool is_long = range->spread.most > 2e-3;
   const double scale = is_long ? 1e3 : 1e6;
   std::vector<double> times = range->seconds;
   for (double& time : times) time *= scale;
   const ImPlotRange span(0.95 * scale * range->spread.least,
                          1.05 * scale * range->spread.most + 0.01);
   ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoTickLabels);
-  ImPlot::SetupAxisFormat(ImAxis_X1, is_long ? "%g ms" : "%g µs");
   ImPlot::SetupAxisLimits(ImAxis_X1, span.Min, span.Max, ImPlotCond_Always);
   ImPlot::SetNextFillStyle(colour_of(range->domain));
   ImPlot::PlotHistogram("##times", times.data(), times.size(), 40, 1, span);
-  const ImVec2 corner = ImPlot::GetPlotPos();
-  const std::string title = formatted("{} on {}", range->name, range->lane);
-  ImPlot::GetPlotDrawList()->AddText(
-      {corner.x + ImPlot::GetPlotSize().x - ImGui::CalcTextSize(title.c_str()).x - 4, corner.y + 2},
-      ImGui::GetColorU32(ImGuiCol_Text), title.c_str());
   ImPlot::EndPlot();
 }
 
@@ -112,16 +112,13 @@ void ProfilerPanel::draw(Workbench& bench) {
     bench.wants_refreshing = true;
   }
   const ui::Range before = view_;
-  const auto draw_timeline = [&] {
-    if (const auto* clicked =
-            draw_range_timeline(events_, view_, 0.62F * ImGui::GetContentRegionAvail().y)) {
-      chosen_ = {clicked->lane, clicked->name};
-    }
-    if (ImGui::IsItemHovered() && (view_.low != before.low || view_.high != before.high))
-      is_paused_ = true;
-    draw_histogram();
-  };
-  ui::columns({{1.15F, draw_timeline}, {1, [&] { draw_table(); }}});
+  if (const auto* clicked =
+          draw_range_timeline(events_, view_, 0.45F * ImGui::GetContentRegionAvail().y)) {
+    chosen_ = {clicked->lane, clicked->name};
+  }
+  if (ImGui::IsItemHovered() && (view_.low != before.low || view_.high != before.high))
+    is_paused_ = true;
+  ui::columns({{2, [&] { draw_table(); }}, {1, [&] { draw_histogram(); }}});
 
   if (const auto path = dialog_.draw()) {
     bench.write(*path, [events = is_paused_ ? events_ : profiler::events()](const auto& file) {

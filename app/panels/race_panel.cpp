@@ -143,6 +143,7 @@ void draw_entry(Racer& racer, PlannerKind planner) {
     if (is_entered) entered.insert(std::ranges::upper_bound(entered, planner), planner);
   }
   ImGui::PopStyleColor();
+  ui::tooltip("Whether it takes part.");
 }
 
 void draw_table(Workbench& bench, Racer& racer) {
@@ -202,10 +203,12 @@ void draw_controls(Workbench& bench, Racer& racer) {
                                 !racer.setup.planners.empty() && !bench.dials().empty(), width)) {
     racer.start();
   }
+  ui::tooltip("Each ticked planner solves the Plan tab's problem once for each seed.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ui::em(6));
   if (double seeds = racer.setup.seeds; ui::number("Seeds", seeds, {1, 1000}, 0.2F, "%.0f seeds"))
     racer.setup.seeds = seeds;
+  ui::tooltip("How many times each planner tries.");
   ImGui::SameLine();
   if (progress) return ImGui::ProgressBar(*progress, {-FLT_MIN, 0});
   if (!racer.is_stale())

@@ -43,7 +43,7 @@ void set_up_axes(const Rows& rows, ui::Range& view) {
 }  // namespace
 
 ImVec4 colour_of(profiler::Domain domain) {
-  constexpr std::array series{2, 1, 3, 4, 7, 0};
+  constexpr std::array series{2, 1, 6, 4, 5, 0};
   return ui::series_colour(series[static_cast<size_t>(domain)]);
 }
 

@@ -1,5 +1,6 @@
 
 #include "app/panels/panels.hpp"
+#include "app/panels/units.hpp"
 #include "app/ui/widgets.hpp"
 #include "engine/robot/summary.hpp"
 
@@ -50,14 +51,18 @@ void draw_link(Workbench& bench, const Tree& tree, int index) {
   ui::fact("Joint", link.parent < 0 && joint.name.empty() ? "fixed to the world" : joint.name);
   if (joint.velocity_count() == 1 && joint.independent()) {
     const Limits limits = bench.workspace.limits()[joint.v_index];
-    const auto unit = [&](Quantity quantity) { return unit_of(quantity, !joint.is_hinge()); };
-    ui::fact("Limits", formatted("{:.3g} to {:.3g} {}, {:.3g} {}, {:.3g} {}", limits.lower,
-                                 limits.upper, unit(Quantity::position), limits.velocity,
-                                 unit(Quantity::velocity), limits.effort, unit(Quantity::torque)));
+    const auto text = [&](double value, Quantity quantity) {
+      return shown_unit(bench, quantity, !joint.is_hinge()).text(value);
+    };
+    ui::fact("Limits", formatted("{} to {}, {}, {}", text(limits.lower, Quantity::position),
+                                 text(limits.upper, Quantity::position),
+                                 text(limits.velocity, Quantity::velocity),
+                                 text(limits.effort, Quantity::torque)));
   }
   if (ui::button("Use as the tool", bench.workspace.setup.tool != index)) {
     bench.workspace.setup.tool = index;
   }
+  ui::tooltip("The tool is the link that the gizmo drags, and that carries the payload.");
 }
 
 }  // namespace

@@ -17,13 +17,13 @@ double memory_ceiling(const Problem& problem, const Ceilings& ceilings) {
 }
 
 /// A kernel that only copies sits at the left edge, at the height that its bytes earn.
-void draw_point(const char* name, const Reading& reading, glm::vec4 colour) {
+void draw_point(const char* name, const Reading& reading, ImPlotMarker shape, glm::vec4 colour) {
   const Measurement& measured = *reading.measured;
   const double intensity =
       std::max(measured.operations_a_second() / measured.bytes_a_second(), 1.2 * least_intensity);
   const double rate = intensity * measured.bytes_a_second() / 1e9;
-  ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.35F), ui::colour(colour), 0,
-                             ui::colour(colour));
+  ImPlot::SetNextMarkerStyle(shape, ui::em(shape == ImPlotMarker_Square ? 0.6F : 0.3F),
+                             ui::colour(colour), 0, ui::colour(colour));
   ImPlot::PlotScatter(name, &intensity, &rate, 1);
 }
 
@@ -63,11 +63,15 @@ void draw_roofline(const Reading& reading, const std::optional<Reading>& pinned,
   const std::array intensities{least_intensity, peak / bytes,
                                std::max(most_intensity, peak / bytes)};
   const std::array rates{least_intensity * bytes, peak, peak};
-  ImPlot::SetNextLineStyle(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), 2);
+  ImPlot::SetNextLineStyle(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), ui::em(0.13F));
   ImPlot::PlotLine("Ceilings", intensities.data(), rates.data(), 3);
-  if (pinned) draw_point("Pinned", *pinned, palette::goal);
-  if (reading.measured) draw_point("Now", reading, palette::accent);
+  if (pinned) draw_point("Pinned", *pinned, ImPlotMarker_Square, palette::goal);
+  if (reading.measured) draw_point("Now", reading, ImPlotMarker_Circle, palette::accent);
   ImPlot::EndPlot();
+  ui::tooltip(
+      "The slope is what memory allows, and the flat part what arithmetic does. A point far under "
+      "both is held back by something else, such as the launch. A multiply-add is one operation, "
+      "or two FLOPs.");
 }
 
 }  // namespace kinescope

@@ -68,8 +68,10 @@ void draw_scene_panel(Workbench& bench, SceneDialogs& dialogs) {
 
   const SceneEditor editor(bench);
   ui::ButtonRow row(2);
-  if (row.button("Duplicate", editor.selected() != nullptr)) editor.duplicate();
-  if (row.button("Delete", editor.selected() != nullptr)) editor.remove();
+  if (row.button("Duplicate", editor.selected() != nullptr, "Copy the selected object."))
+    editor.duplicate();
+  if (row.button("Delete", editor.selected() != nullptr, "Delete the selected object (Delete)."))
+    editor.remove();
   ImGui::Separator();
   if (editor.selected() == nullptr) return ui::note("Click an object, here or in the view.");
   draw_object_fields(bench);

@@ -36,9 +36,12 @@ void draw_adders(const SensorEditor& editor) {
 
 void draw_buttons(const Workbench& bench, const SensorEditor& editor) {
   ui::ButtonRow row(3);
-  if (row.button("Add…##sensor")) ImGui::OpenPopup("presets");
-  if (row.button("Duplicate")) editor.duplicate();
-  if (row.button("Delete") || (!bench.selected_object && ui::key_pressed(ImGuiKey_Delete)))
+  if (row.button("Add…##sensor", true, "A camera or a lidar, from a preset."))
+    ImGui::OpenPopup("presets");
+  if (row.button("Duplicate", true, "Copy the selected sensor, with its chain."))
+    editor.duplicate();
+  if (row.button("Delete", true, "Delete the selected sensor (Delete).") ||
+      (!bench.selected_object && ui::key_pressed(ImGuiKey_Delete)))
     editor.remove();
   ImGui::SetNextWindowSize({ui::em(20), 0});
   if (!ImGui::BeginPopup("presets")) return;

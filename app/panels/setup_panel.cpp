@@ -28,6 +28,8 @@ void draw_rotors(Workbench& bench) {
                    joint.is_hinge() ? "%.4f kg·m²" : "%.4f kg")) {
       rotors[link] = inertia;
     }
+    ui::tooltip(
+        "The motor's inertia as the joint feels it: its own, times the gear ratio squared.");
     ui::tooltip("The motor's own inertia as the joint feels it, gearing included.");
   }
   ImGui::EndTable();
@@ -35,9 +37,7 @@ void draw_rotors(Workbench& bench) {
 
 bool draw_vector(const char* name, glm::dvec3& values, const char* format, double step,
                  std::string_view help, double scale = 1) {
-  ImGui::BeginGroup();
   const bool is_edited = ui::vector(name, values, scale, format, step);
-  ImGui::EndGroup();
   ui::tooltip(help);
   return is_edited;
 }

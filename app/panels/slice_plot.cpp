@@ -24,6 +24,7 @@ Axes draw_axis_choices(Inspector& inspector, const std::vector<Dial>& dials) {
     const int before = axes[k];
     if (ui::choice(k == 0 ? "Slice x" : "Slice y", axes[k], names) && axes[0] == axes[1])
       axes[1 - k] = before;
+    ui::tooltip("The joint that changes along this axis.");
   }
   return {dials[axes[0]], dials[axes[1]]};
 }

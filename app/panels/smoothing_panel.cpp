@@ -55,7 +55,7 @@ void draw_settings(SmoothingSetup& setup) {
   for (const auto& [name, weight, meaning] : factor_kinds) {
     ui::label(capitalised(name), ui::em(label_ems));
     double& value = setup.weights.*weight;
-    if (ui::slider(capitalised(name) + " weight", value, {1e-3, 1e3}, "× %.3f",
+    if (ui::slider(capitalised(name) + " weight", value, {1e-3, 1e3}, "%.4g×",
                    ImGuiSliderFlags_Logarithmic))
       value = std::clamp(value, 0.0, largest_weight);
     ui::tooltip(formatted("{}. Ctrl-click to type 0.", meaning));
@@ -74,6 +74,7 @@ void draw_buttons(Smoother& smoother) {
   } else if (ui::button("Smooth again", true, half)) {
     smoother.start_again();
   }
+  ui::tooltip("It also starts again by itself after each edit.");
 }
 
 void draw_result(const Smoothing& result) {
@@ -252,7 +253,7 @@ void draw_smoothing_marks(const Smoother& smoother, const Projection& projection
   draw(outcome->before, before_ink, 0.09F);
   draw(outcome->after, ink, 0.18F);
   const glm::dvec3& middle = outcome->after.tool[outcome->after.tool.size() / 2];
-  pen.label(middle, "Smoothed", ink);
+  pen.label(middle, is_safe ? "Smoothed" : "Smoothed, and refused", ink);
   pen.mark("Smoothed path", middle);
 }
 

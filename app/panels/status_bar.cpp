@@ -1,5 +1,6 @@
 
 #include "app/panels/panels.hpp"
+#include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 
@@ -23,10 +24,10 @@ void draw_status_bar(const Workbench& bench, DrawPath path, double frame_seconds
   ui::swatch(ui::colour(device == Device::cuda ? palette::start : palette::goal));
   draw_field(device == Device::cuda ? "CUDA" : "CPU", describe(device), "Where kernels run.");
   draw_field("Drawn by", to_string(path), formatted("OpenGL runs on {}.", gl::renderer_name()));
-  draw_field("Kernels", formatted("{:.1f} µs", 1e6 * bench.preview().kernel_seconds()),
+  draw_field("Kernels", ui::time_text(bench.preview().kernel_seconds()),
              formatted("The torques of {} samples in f64, at the last edit.",
                        bench.preview().samples().count));
-  draw_field("Frame", formatted("{:.1f} ms", 1e3 * frame_seconds),
+  draw_field("Frame", ui::time_text(frame_seconds),
              "To compute, draw and show a frame, on average.");
   if (const std::string label = bench.jobs.label(); !label.empty()) {
     ui::coloured_text(ui::colour(palette::accent), label + "…");

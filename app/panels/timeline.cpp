@@ -10,11 +10,12 @@ namespace {
 
 enum class Icon { back, play, pause, forward };
 
-bool icon_button(const char* name, Icon icon) {
+bool icon_button(const char* name, Icon icon, const char* help) {
   ImGui::PushID(name);
   const bool pressed = ImGui::Button("", {ui::em(2), 0});
   ImGui::PopID();
   ui::mark(name);
+  ui::tooltip(help);
 
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
@@ -47,13 +48,22 @@ bool icon_button(const char* name, Icon icon) {
 /// Returns the way to step, or zero.
 int draw_transport(bool& playing) {
   int way = 0;
-  if (icon_button("Step back", Icon::back) || ui::key_pressed(ImGuiKey_LeftArrow, 0, true))
+  if (icon_button("Step back", Icon::back, "Step back (Left).") ||
+      ui::key_pressed(ImGuiKey_LeftArrow, 0, true))
     way = -1;
-  if (icon_button("Play", playing ? Icon::pause : Icon::play) || ui::key_pressed(ImGuiKey_Space))
+  if (icon_button("Play", playing ? Icon::pause : Icon::play, "Play or pause (Space).") ||
+      ui::key_pressed(ImGuiKey_Space))
     playing = !playing;
-  if (icon_button("Step forward", Icon::forward) || ui::key_pressed(ImGuiKey_RightArrow, 0, true))
+  if (icon_button("Step forward", Icon::forward, "Step forward (Right).") ||
+      ui::key_pressed(ImGuiKey_RightArrow, 0, true))
     way = 1;
   return way;
+}
+
+void draw_looping(Playback& playback) {
+  ImGui::SameLine();
+  ui::checkbox("Loop", playback.looping);
+  ui::tooltip("Play again from the start, each time that it ends.");
 }
 
 void draw_idle_timeline(Playback& playback, std::string_view objection) {
@@ -64,8 +74,7 @@ void draw_idle_timeline(Playback& playback, std::string_view objection) {
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   ui::slider("Idle time", progress, {0, 1}, std::string(objection).c_str());
   ImGui::EndDisabled();
-  ImGui::SameLine();
-  ui::checkbox("Loop", playback.looping);
+  draw_looping(playback);
 }
 
 void draw_simulation_timeline(Simulator& simulator) {
@@ -84,6 +93,7 @@ void draw_simulation_timeline(Simulator& simulator) {
   const float speed_width = std::min(ui::em(6), ImGui::GetContentRegionAvail().x / 5);
   ImGui::SetNextItemWidth(-speed_width - ui::em(4.6F));
   if (ui::slider("Time", time, range, "%.3f s")) simulator.seek(time);
+  ui::tooltip("Drag to go back over what has been simulated.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(speed_width);
   if (ui::slider("Playing speed", simulator.speed, {0.01, 10}, "%.2g×",
@@ -93,6 +103,7 @@ void draw_simulation_timeline(Simulator& simulator) {
   ui::tooltip("Simulated seconds in a real one.");
   ImGui::SameLine();
   if (ui::button("Reset", true, -FLT_MIN) || ui::key_pressed(ImGuiKey_Home)) simulator.reset();
+  ui::tooltip("Start again from the beginning (Home).");
 }
 
 /// Over the slider that has just been drawn: a grasp points down, a release up, and an impact is a
@@ -150,9 +161,9 @@ void draw_timeline(Workbench& bench, std::string_view objection) {
   if (ui::slider("Time", time, {0, duration}, formatted("%.2f of {:.2f} s", duration).c_str())) {
     playback.seek(time / duration);
   }
+  ui::tooltip("The playhead. Home and End go to the ends.");
   draw_events(bench);
-  ImGui::SameLine();
-  ui::checkbox("Loop", playback.looping);
+  draw_looping(playback);
 }
 
 }  // namespace kinescope

@@ -12,16 +12,18 @@ constexpr float label_ems = 5.8F;
 /// A number that follows the move until the user sets it, and again once "Auto" is ticked.
 template <class Value>
 void draw_automatic(const char* name, std::optional<Value>& chosen, double current, ui::Range range,
-                    float step, const char* format) {
+                    float step, const char* format, const char* help) {
   ui::label(name, ui::em(label_ems));
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   if (ui::number(name, current, range, step, format)) chosen = current;
+  ui::tooltip(help);
   ImGui::SameLine();
   bool is_automatic = !chosen;
   if (ui::checkbox(formatted("Auto##{}", name).c_str(), is_automatic)) {
     chosen = is_automatic ? std::nullopt
                           : std::optional<Value>(std::clamp(current, range.low, range.high));
   }
+  ui::tooltip("Let it follow the move.");
 }
 
 void draw_timing(Workbench& bench) {
@@ -34,9 +36,11 @@ void draw_timing(Workbench& bench) {
       ui::slider("Speed", percent, {1, 100}, "%.0f%% of limits")) {
     move.speed = std::clamp(percent, 0.01, 100.0) / 100;
   }
+  ui::tooltip("Slows the whole move, from the fastest that the limits allow.");
   draw_automatic("Duration", move.duration, timed.duration(), {1e-3, most_duration}, 0.01F,
-                 "%.3f s");
-  draw_automatic("Samples", move.samples, timed.samples, {2, most_samples}, 1, "%.0f");
+                 "%.3f s", "Unless it is set, the shortest that the speed and the limits allow.");
+  draw_automatic("Samples", move.samples, timed.samples, {2, most_samples}, 1, "%.0f",
+                 "The rows of an export, and the steps of the playhead.");
   ui::fact("Limited by", timed.bottleneck.empty() ? "nothing" : timed.bottleneck,
            ui::em(label_ems));
 }
@@ -56,6 +60,7 @@ void draw_log(Workbench& bench, ExportDialog& exporter) {
                      "effort that was logged.");
   ImGui::PopTextWrapPos();
   if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
+  ui::tooltip("The log, in any format, or as a film (Ctrl+E).");
   if (ui::button("Back to the move", true, -FLT_MIN)) bench.workspace.log.reset();
 }
 
@@ -70,6 +75,7 @@ void draw_group(Workbench& bench) {
   if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
     bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
   }
+  ui::tooltip("The joints that move and are exported. The others stay as they are at the start.");
 }
 
 std::string pose_title(const Designer& designer, size_t pose) {
@@ -90,6 +96,7 @@ void draw_trajectory_panel(Workbench& bench, Designer& designer, ExportDialog& e
   ImGui::Separator();
   draw_timing(bench);
   if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
+  ui::tooltip("The move, for ROS 2, NumPy or glTF, or as a film (Ctrl+E).");
   ImGui::Separator();
   draw_group(bench);
   draw_joint_sliders(bench, designer);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/panels/experiment_controls.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
@@ -28,7 +29,7 @@ void set_up_axis(ImAxis axis, const Knob& knob) {
     places.push_back(labels.size() + 0.5);
     labels.push_back(texts.emplace_back(knob.text_of(value)).c_str());
   }
-  ImPlot::SetupAxis(axis, knob.name.c_str(), ImPlotAxisFlags_NoGridLines);
+  ImPlot::SetupAxis(axis, knob_title(knob.name), ImPlotAxisFlags_NoGridLines);
   ImPlot::SetupAxisLimits(axis, 0, labels.size(), ImPlotCond_Always);
   ImPlot::SetupAxisTicks(axis, places.data(), places.size(), labels.data());
 }
@@ -39,8 +40,8 @@ void draw_cell(const Trial& trial, double best, int x, int y) {
   const bool is_timed = trial.verdict == Verdict::correct;
   // From the best to half its speed.
   const float speed = is_timed ? std::clamp(2 * best / trial.seconds - 1, 0.0, 1.0) : 0;
-  const ImVec4 fill = is_timed ? ImPlot::SampleColormap(speed, ImPlotColormap_Viridis)
-                               : ImVec4(0.2F, 0.2F, 0.22F, 1);
+  const ImVec4 fill = is_timed ? ui::colour(palette::ramp_colour(speed))
+                               : ImGui::GetStyleColorVec4(ImGuiCol_FrameBg);
   ImDrawList& list = *ImPlot::GetPlotDrawList();
   list.AddRectFilled(low, {high.x - 1, high.y - 1}, ImGui::GetColorU32(fill));
 
@@ -48,7 +49,7 @@ void draw_cell(const Trial& trial, double best, int x, int y) {
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   if (size.x < high.x - low.x && size.y < high.y - low.y) {
     list.AddText({(low.x + high.x - size.x) / 2, (low.y + high.y - size.y) / 2},
-                 speed > 0.6F ? IM_COL32_BLACK : IM_COL32_WHITE, text.c_str());
+                 speed > 0.4F ? IM_COL32_BLACK : IM_COL32_WHITE, text.c_str());
   }
   if (ImPlot::IsPlotHovered() && ImGui::IsMouseHoveringRect(low, high)) {
     ImGui::SetTooltip("%s", (is_timed ? ui::time_text(trial.seconds) : trial.reason).c_str());

@@ -6,7 +6,8 @@
 
 namespace kinescope::ui {
 
-std::optional<size_t> tab_row(std::span<const char* const> names, const char* selected) {
+std::optional<size_t> tab_row(std::span<const char* const> names, const char* selected,
+                              const std::function<std::string_view(std::string_view)>& help_for) {
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x / 2;
   const float width = (ImGui::GetContentRegionAvail().x + gap) / names.size() - gap;
   std::optional<size_t> clicked;
@@ -18,6 +19,7 @@ std::optional<size_t> tab_row(std::span<const char* const> names, const char* se
                           ImGui::GetColorU32(ImGuiCol_TabSelected, is_selected ? 1 : 0.3F));
     if (button(names[i], true, std::floor(width))) clicked = i;
     ImGui::PopStyleColor();
+    if (help_for) tooltip(help_for(names[i]));
     if (!is_selected) continue;
     const ImVec2 low = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddRectFilled({low.x + gap, low.y},

@@ -41,6 +41,9 @@ void style_plots(float scale) {
   ImPlotStyle& style = ImPlot::GetStyle();
   style.LineWeight = 1.5F * scale;
   style.PlotPadding = {4 * scale, 4 * scale};
+  style.LabelPadding = style.LegendInnerPadding = {5 * scale, 5 * scale};
+  style.LegendPadding = {10 * scale, 10 * scale};
+  style.MajorGridSize = {scale, scale};
   style.PlotMinSize = {40, 40};
   style.PlotBorderSize = 0;
   style.MinorAlpha = 0;
@@ -79,6 +82,9 @@ void apply_theme(float scale) {
   style.WindowBorderSize = 0;
   style.SeparatorTextBorderSize = 1;
   style.SeparatorTextPadding = {0, 4};
+  // Nearly everything has a tooltip, so the pointer must rest before each one.
+  style.HoverDelayShort = 0.35F;
+  style.HoverFlagsForTooltipMouse |= ImGuiHoveredFlags_NoSharedDelay;
   style.ScaleAllSizes(scale);
   style.FontScaleDpi = scale;
   set_colours(style);
@@ -87,8 +93,8 @@ void apply_theme(float scale) {
 }
 
 ImVec4 series_colour(int index) {
-  constexpr std::array<unsigned, 10> colours{0x5aa9ff, 0xffb84d, 0x5fd38d, 0xb98cff, 0x4fd8e0,
-                                             0xe6dc6a, 0xf28cd0, 0xaab4c8, 0xa3d95b, 0xc9a07a};
+  constexpr std::array<unsigned, 8> colours{0x5aa9ff, 0xffb84d, 0x11a26a, 0x9b68e7,
+                                            0x49d3f9, 0xbbba96, 0xe27fbd, 0x6176a7};
   return hex(colours[index % colours.size()]);
 }
 

@@ -28,4 +28,8 @@ void set_up_time_ticks(Range time, float width) {
   ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
 }
 
+bool drag_playhead(double& time) {
+  return ImPlot::DragLineX(0, &time, {1, 1, 1, 0.55F}, ImGui::GetStyle().FontScaleDpi);
+}
+
 }  // namespace kinescope::ui

@@ -1,9 +1,11 @@
 #include "app/ui/widgets.hpp"
 
 #include <imgui_internal.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "app/view/palette.hpp"
@@ -42,6 +44,48 @@ std::string broken_at_spaces(std::string_view words, float room) {
     if (end < words.size() && words[end] == '\n') line = end + 1;
   }
   return broken;
+}
+
+bool matches(const std::string& option, const std::string& sought) {
+  return sought.empty() || strcasestr(option.c_str(), sought.c_str()) != nullptr;
+}
+
+/// Returns the one that is clicked.
+std::optional<int> list_options(std::span<const std::string> options, int current,
+                                const std::string& sought) {
+  std::optional<int> chosen;
+  for (int i = 0; i < std::ssize(options); ++i) {
+    if (!matches(options[i], sought)) continue;
+    ImGui::PushID(i);
+    if (selectable(options[i], i == current)) chosen = i;
+    if (i == current && ImGui::IsWindowAppearing()) ImGui::SetScrollHereY();
+    ImGui::PopID();
+  }
+  return chosen;
+}
+
+/// A long list, under a field that narrows it. Enter takes the shortest that is left.
+std::optional<int> search_options(std::span<const std::string> options, int current) {
+  static std::string sought;  // One list is open at a time.
+  if (ImGui::IsWindowAppearing()) {
+    sought.clear();
+    ImGui::SetKeyboardFocusHere();
+  }
+  float width = em(10);
+  for (const std::string& option : options)
+    width = std::max(width, ImGui::CalcTextSize(option.c_str()).x + em(1.2F));
+  width = std::max(width, ImGui::GetContentRegionAvail().x);
+  ImGui::SetNextItemWidth(width);
+  const bool is_entered = ImGui::InputTextWithHint("##sought", "Type to search", &sought,
+                                                   ImGuiInputTextFlags_EnterReturnsTrue);
+  ImGui::BeginChild("options", {width, 16.5F * ImGui::GetTextLineHeightWithSpacing()});
+  std::optional<int> chosen = list_options(options, current, sought);
+  ImGui::EndChild();
+  for (int i = 0; is_entered && !sought.empty() && i < std::ssize(options); ++i) {
+    if (matches(options[i], sought) && (!chosen || options[i].size() < options[*chosen].size()))
+      chosen = i;
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -113,7 +157,8 @@ void heading(const char* words) {
 }
 
 void tooltip(std::string_view words) {
-  if (!ImGui::BeginItemTooltip()) return;
+  // It would follow a drag, and cover what is being typed.
+  if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
   ImGui::PushTextWrapPos(em(26));
   text(words);
   ImGui::PopTextWrapPos();
@@ -204,7 +249,7 @@ ButtonRow::ButtonRow(int count)
 bool ButtonRow::button(const char* name, bool enabled, std::string_view help) {
   if (drawn_++ % count_ > 0) ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   const bool pressed = ui::button(name, enabled, width_);
-  if (!help.empty()) tooltip(help);
+  tooltip(help);
   return pressed;
 }
 
@@ -226,30 +271,29 @@ void list(const char* name, int count, std::optional<int> selected, int rows_aft
 }
 
 bool choice(const char* name, int& index, std::span<const std::string> options) {
-  bool is_chosen = false;
+  constexpr size_t most_unsearched = 20;
+  std::optional<int> chosen;
   ImGui::PushID(name);
   if (ImGui::BeginCombo(
           "", nullptr,
-          ImGuiComboFlags_HeightLarge | ImGuiComboFlags{ImGuiComboFlags_CustomPreview})) {
-    for (int i = 0; i < std::ssize(options); ++i) {
-      ImGui::PushID(i);
-      if (selectable(options[i], i == index)) {
-        index = i;
-        is_chosen = true;
-      }
-      ImGui::PopID();
-    }
+          ImGuiComboFlags_HeightLargest | ImGuiComboFlags{ImGuiComboFlags_CustomPreview})) {
+    chosen = options.size() > most_unsearched ? search_options(options, index)
+                                              : list_options(options, index, {});
+    if (chosen) ImGui::CloseCurrentPopup();
     ImGui::EndCombo();
   }
+  index = chosen.value_or(index);
   mark(name);
   if (ImGui::BeginComboPreview()) {
+    const ImGuiLastItemData whole = ImGui::GetCurrentContext()->LastItemData;
     text(options[index]);
+    ImGui::GetCurrentContext()->LastItemData = whole;  // A tooltip is for more than the text.
     ImGui::EndComboPreview();
     // The preview leaves its height to the next line, where a separator would take it.
     ImGui::GetCurrentWindow()->DC.CurrLineSize = {};
   }
   ImGui::PopID();
-  return is_chosen;
+  return chosen.has_value();
 }
 
 void fact(std::string_view name, std::string_view value, float width) {
@@ -291,6 +335,7 @@ bool number(std::string_view name, double& value, Range range, float step, const
 
 bool vector(const char* name, glm::dvec3& values, double scale, const char* format, double step) {
   constexpr double largest = 1e6;
+  ImGui::BeginGroup();  // So that one tooltip serves all three.
   label(name, em(5));
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
@@ -306,6 +351,7 @@ bool vector(const char* name, glm::dvec3& values, double scale, const char* form
     values[k] = value / scale;
     is_edited = true;
   }
+  ImGui::EndGroup();
   return is_edited;
 }
 

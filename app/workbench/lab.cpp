@@ -16,6 +16,12 @@ std::string source_of(Problem problem) {
   return problem.entry->cuda_source(problem.subject(), problem.config).source;
 }
 
+Problem by_default(Problem problem) {
+  problem.config.tuning.reset();
+  problem.config.stored_tuning = {};
+  return problem;
+}
+
 Reading take_reading(const Problem& problem, const Workspace& workspace,
                      const std::stop_token& stop) {
   Reading reading{problem};
@@ -25,6 +31,9 @@ Reading take_reading(const Problem& problem, const Workspace& workspace,
     reading.measured = benchmark(reading.problem, stop);
     tuning = reading.measured->tuning;
     reading.source = source_of(reading.problem);
+    const Problem& timed = reading.problem;
+    reading.is_default = tuning == timed.default_tuning();
+    reading.is_stored = tuning == TuningStore().find(*timed.entry, timed.subject(), timed.config);
   } catch (const Error& error) {
     reading.refusal = error.what();
   }
@@ -83,11 +92,15 @@ const std::optional<Reading>& Lab::reading() {
   measured_ = wanted;
   stop_ = {};
   start("Timing " + experiment.entry->name,
-        [this, problem = problem(), workspace, stop = stop_.get_token()] {
-          return [this, stop, reading = take_reading(problem, workspace, stop)] {
+        [this, problem = problem(), workspace, stop = stop_.get_token(), both = wants_default_] {
+          std::optional<Reading> usual;
+          if (both) usual = take_reading(by_default(problem), workspace, stop);
+          return [this, stop, usual, reading = take_reading(problem, workspace, stop)] {
             is_current_ = !stop.stop_requested();
             if (!is_current_) return measured_.reset();
             reading_ = reading;
+            if (usual) wants_default_ = false;
+            if (usual && usual->measured) pinned = usual;
           };
         });
   return reading_;
@@ -118,6 +131,22 @@ void Lab::reset() {
 void Lab::set_tuning(const std::optional<Tuning>& tuning) {
   if (std::exchange(experiment.tuning, tuning) != tuning)
     bench_.tune_scene(experiment.entry->name, tuning);
+}
+
+void Lab::pin_default() {
+  wants_default_ = true;
+  measure_again();
+}
+
+void Lab::keep() {
+  if (!can_start() || !is_current_ || !reading_->measured) return;
+  start("Storing a tuning", [this, kept = *reading_] {
+    const Trial trial{.tuning = kept.measured->tuning,
+                      .times = {kept.measured->time.median},
+                      .seconds = kept.measured->time.median};
+    TuningStore().save(record_of(kept.problem, trial, true));
+    return [this, name = kept.problem.entry->name] { take_up_winner(name); };
+  });
 }
 
 void Lab::start_tuning() {

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "engine/compute/benchmark.hpp"
+#include "engine/tuning/reasons.hpp"
 #include "kernels/runtime/error.hpp"
 #include "kernels/runtime/profiler.hpp"
 
@@ -17,6 +18,15 @@ constexpr size_t challengers = 8;
 constexpr int final_rounds = 21;
 /// Under this, a gain is within what differs from run to run.
 constexpr double least_gain = 0.02;
+
+double margin_between(const Trial& a, const Trial& b) {
+  return std::max(least_gain,
+                  3 * std::hypot(spread_of(a.times).noise, spread_of(b.times).noise) / a.seconds);
+}
+
+bool beats(const Trial& a, const Trial& b) {
+  return b.seconds > a.seconds * (1 + margin_between(a, b));
+}
 
 class Tuner {
  public:
@@ -44,8 +54,9 @@ class Tuner {
     }
     TuneResult result{.space_size = search_.space_size()};
     if (!stop_.stop_requested()) hold_finals(result);
-    result.is_cancelled = stop_.stop_requested();
     result.trials = std::move(trials());
+    if (!stop_.stop_requested()) find_reasons(result);
+    result.is_cancelled = stop_.stop_requested();
     result.seconds = profiler::now() - start_;
     return result;
   }
@@ -66,6 +77,19 @@ class Tuner {
     return problem_.entry->prepare(problem_.subject(), config);
   }
 
+  /// Null if it is impossible, which the trial then says.
+  std::unique_ptr<Kernel> try_to_prepare(Trial& trial) const {
+    const double start = profiler::now();
+    try {
+      std::unique_ptr<Kernel> kernel = prepare(trial.tuning);
+      trial.compile_seconds = profiler::now() - start;
+      return kernel;
+    } catch (const Error& error) {
+      trial = {trial.tuning, Verdict::impossible, error.what()};
+      return nullptr;
+    }
+  }
+
   /// Compiles them side by side, then times them with the cores quiet again.
   void try_all(const std::vector<Tuning>& tunings) {
     const bool is_first = trials().empty();
@@ -73,13 +97,7 @@ class Tuner {
     std::vector<std::unique_ptr<Kernel>> kernels(tunings.size());
     tbb::parallel_for(size_t{0}, tunings.size(), [&](size_t i) {
       if (!is_first && must_stop()) return;
-      const double start = profiler::now();
-      try {
-        kernels[i] = prepare(tunings[i]);
-        batch[i] = Trial{.tuning = tunings[i], .compile_seconds = profiler::now() - start};
-      } catch (const Error& error) {
-        batch[i] = Trial{tunings[i], Verdict::impossible, error.what()};
-      }
+      kernels[i] = try_to_prepare(batch[i].emplace(Trial{tunings[i]}));
     });
     // Timing is quick beside compiling, so what has been compiled is timed even past the budget.
     const double end = std::max(start_ + 0.8 * budget_, profiler::now() + 0.05 * budget_);
@@ -127,34 +145,77 @@ class Tuner {
     return chosen;
   }
 
-  /// In turn, so that a change of clock or of load falls on all alike.
-  void hold_finals(TuneResult& result) {
-    const profiler::Range range(profiler::Domain::work, "finals");
-    size_t incumbents = 0;
-    const std::vector<Trial*> chosen = choose_finalists(incumbents);
-    std::vector<std::unique_ptr<Kernel>> kernels;
+  /// In turn, so that a change of clock or of load falls on all alike. False if it is stopped.
+  bool time_in_turn(std::span<Trial* const> chosen,
+                    std::span<const std::unique_ptr<Kernel>> kernels, std::string& throttling) {
     std::deque<Rounds> rounds;
-    for (Trial* trial : chosen) {
-      rounds.emplace_back(workload_, *kernels.emplace_back(prepare(trial->tuning)), problem_.timing,
-                          1e-3 / best_);
-      trial->times.clear();
+    for (size_t i = 0; i < chosen.size(); ++i) {
+      rounds.emplace_back(workload_, *kernels[i], problem_.timing, 1e-3 / best_);
+      chosen[i]->times.clear();
     }
     for (int round = 0; round < final_rounds; ++round) {
-      if (stop_.stop_requested()) return;
+      if (stop_.stop_requested()) return false;
       if (round >= 5 && profiler::now() - start_ > 0.97 * budget_) break;
       for (size_t k = 0; k < chosen.size(); ++k) {
         const size_t i = (round + k) % chosen.size();
         chosen[i]->times.push_back(rounds[i].next());
       }
-      if (round % 10 == 4 && result.throttling.empty())
-        result.throttling = throttling_of(problem_.config.device);
+      if (round % 10 == 4 && throttling.empty()) throttling = throttling_of(problem_.config.device);
     }
-    std::vector<Trial> finalists;
-    for (Trial* trial : chosen) {
-      trial->seconds = spread_of(trial->times).median;
-      finalists.push_back(*trial);
-    }
+    for (Trial* trial : chosen) trial->seconds = spread_of(trial->times).median;
+    return true;
+  }
+
+  void hold_finals(TuneResult& result) {
+    const profiler::Range range(profiler::Domain::work, "finals");
+    size_t incumbents = 0;
+    const std::vector<Trial*> chosen = choose_finalists(incumbents);
+    std::vector<std::unique_ptr<Kernel>> kernels(chosen.size());
+    for (size_t i = 0; i < chosen.size(); ++i) kernels[i] = prepare(chosen[i]->tuning);
+    if (!time_in_turn(chosen, kernels, result.throttling)) return;
+    std::vector<Trial> finalists(chosen.size());
+    std::ranges::transform(chosen, finalists.begin(), [](const Trial* trial) { return *trial; });
     judge(finalists, incumbents, problem_.knobs(), result);
+  }
+
+  /// Times the winner against itself with each knob changed.
+  void find_reasons(TuneResult& result) {
+    const profiler::Range range(profiler::Domain::work, "reasons");
+    std::vector<Knob> knobs = problem_.knobs();
+    std::erase_if(knobs, [&](const Knob& knob) { return !rival_for(knob, result); });
+    // The winner comes last.
+    std::vector<Trial> entrants(knobs.size() + 1, result.winner);
+    std::vector<std::unique_ptr<Kernel>> kernels(entrants.size());
+    tbb::parallel_for(size_t{0}, entrants.size(), [&](size_t i) {
+      if (i < knobs.size()) entrants[i] = {*rival_for(knobs[i], result)};
+      kernels[i] = try_to_prepare(entrants[i]);
+    });
+    if (!kernels.back()) return;
+
+    std::vector<Trial*> timed;
+    std::vector<Footprint> footprints(entrants.size());
+    for (size_t i = 0; i < entrants.size(); ++i) {
+      if (!kernels[i]) continue;
+      timed.push_back(&entrants[i]);
+      footprints[i] = footprint_of(*kernels[i], workload_.arguments());
+    }
+    std::erase(kernels, nullptr);
+    if (!time_in_turn(timed, kernels, result.throttling)) return;
+
+    const Trial& winner = entrants.back();
+    for (size_t i = 0; i < knobs.size(); ++i) {
+      const Knob& knob = knobs[i];
+      const Trial& rival = entrants[i];
+      const bool runs = rival.verdict == Verdict::correct;
+      result.reasons.push_back(
+          {knob.name, knob.text_of(winner.tuning.*knob.member),
+           knob.text_of(rival.tuning.*knob.member),
+           runs ? rival.seconds / winner.seconds : unlimited, !runs || beats(winner, rival),
+           runs ? cause_of(knob, footprints.back(), footprints[i]) : rival.reason});
+    }
+    std::ranges::sort(result.reasons, std::greater(), [](const Reason& reason) {
+      return std::pair(reason.is_decisive, reason.slowdown);
+    });
   }
 
   const Problem& problem_;
@@ -180,13 +241,6 @@ TuneResult tune(const Problem& problem, const TuneOptions& options, const std::s
 void judge(std::span<const Trial> finalists, size_t incumbents, std::span<const Knob> knobs,
            TuneResult& result) {
   const Trial& fastest = *std::ranges::min_element(finalists, {}, &Trial::seconds);
-  const auto margin_between = [](const Trial& a, const Trial& b) {
-    return std::max(least_gain,
-                    3 * std::hypot(spread_of(a.times).noise, spread_of(b.times).noise) / a.seconds);
-  };
-  const auto beats = [&](const Trial& a, const Trial& b) {
-    return b.seconds > a.seconds * (1 + margin_between(a, b));
-  };
   const auto rank = [&](const Trial& trial) {
     const size_t place = std::min<size_t>(&trial - finalists.data(), incumbents);
     const bool is_beaten = place < incumbents

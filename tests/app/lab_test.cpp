@@ -50,6 +50,7 @@ DEVICE_TEST("The tuner's winner is stored, exported and forgotten") {
   REQUIRE(lab.winners().size() == 1);
   CHECK(lab.winners()[0].key.mode == "f32 batch-first");
 
+  user.click("Trials");
   user.click("Export trials…");
   user.enter(folder / "trials.csv");
   CHECK(std::cmp_equal(std::ranges::count(read_file(folder / "trials.csv"), '\n'),
