@@ -181,9 +181,14 @@ class Loops {
       transpose(reinterpret_cast<const Cell*>(from), from_pitch, reinterpret_cast<Cell*>(to),
                 to_pitch, rows, columns);
     };
-    if (bytes == 2) return as(std::uint16_t{});
-    if (bytes == 4) return as(std::uint32_t{});
-    if (bytes == 8) return as(std::uint64_t{});
+    // A cell of several numbers is only sure to be aligned as one of them is.
+    const bool is_aligned =
+        (reinterpret_cast<std::uintptr_t>(from) | reinterpret_cast<std::uintptr_t>(to)) %
+            std::max<size_t>(bytes, 1) ==
+        0;
+    if (is_aligned && bytes == 2) return as(std::uint16_t{});
+    if (is_aligned && bytes == 4) return as(std::uint32_t{});
+    if (is_aligned && bytes == 8) return as(std::uint64_t{});
     for (size_t column = 0; column < columns; ++column) {
       for (size_t row = 0; row < rows; ++row) {
         std::memcpy(to + (column * to_pitch + row) * bytes,
