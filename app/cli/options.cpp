@@ -84,7 +84,8 @@ void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
     setup.link_masses[link] = mass;
   if (const auto& g = options.gravity; !g.empty()) setup.gravity = {g[0], g[1], g[2]};
   const auto& base = options.base;
-  if (base.size() % 3 != 0 || base.size() > 6) throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
+  if (base.size() % 3 != 0 || base.size() > 6)
+    throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
   if (base.size() >= 3) setup.base_position = {base[0], base[1], base[2]};
   if (base.size() == 6) setup.base_rpy = {base[3], base[4], base[5]};
 }

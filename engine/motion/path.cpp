@@ -1,9 +1,9 @@
 #include "engine/motion/path.hpp"
 
-#include "kernels/planning/joint_path.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "kernels/planning/joint_path.hpp"
 
 namespace kinescope {
 namespace {

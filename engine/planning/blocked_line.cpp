@@ -2,8 +2,7 @@
 
 namespace kinescope::planning {
 
-std::optional<size_t> blocked_line(Checker& checker, const JointPath& points,
-                                   const Watch& watch) {
+std::optional<size_t> blocked_line(Checker& checker, const JointPath& points, const Watch& watch) {
   // Pieces are proved side by side, and their ends show most collisions for far less.
   constexpr double longest_piece = 0.11;
   std::vector<double> rows = points.front();

@@ -1,7 +1,5 @@
 #include "engine/planning/request_file.hpp"
 
-#include "engine/scene/state_message.hpp"
-
 #include <numbers>
 
 #include "engine/io/text.hpp"
@@ -11,6 +9,7 @@
 #include "engine/scene/message_frames.hpp"
 #include "engine/scene/message_shapes.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "engine/scene/state_message.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope::planning {
@@ -155,7 +154,8 @@ class Reader {
   void read_start(const YamlValue& state) {
     const StateMessage message(state);
     read_joint_state(message);
-    for (size_t i = 0; i < message.transforms.size(); ++i) read_transform(message.multiple_names[i], message.transforms[i]);
+    for (size_t i = 0; i < message.transforms.size(); ++i)
+      read_transform(message.multiple_names[i], message.transforms[i]);
     workspace_.scene =
         with_held_objects(std::move(workspace_.scene), path_, state, robot_, mounting_);
   }

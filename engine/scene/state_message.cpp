@@ -3,9 +3,12 @@
 namespace kinescope {
 
 StateMessage::StateMessage(const YamlValue& state)
-    : singles(state.with_keys("joint_state multi_dof_joint_state attached_collision_objects is_diff")["joint_state"]
+    : singles(state
+                  .with_keys("joint_state multi_dof_joint_state attached_collision_objects is_diff")
+                      ["joint_state"]
                   .with_keys("header name position velocity effort")),
-      multiples(state["multi_dof_joint_state"].with_keys("header joint_names transforms twist wrench")),
+      multiples(
+          state["multi_dof_joint_state"].with_keys("header joint_names transforms twist wrench")),
       names(singles["name"].items()),
       positions(singles["position"].items()),
       multiple_names(multiples["joint_names"].items()),

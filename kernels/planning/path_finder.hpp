@@ -47,8 +47,7 @@ class PathFinder {
                               const IsOver& is_over);
   /// Takes shortcuts on a path that is already free.
   JointPath shorten(
-      const Quest& quest, const JointPath& points,
-      const IsOver& is_over = [] { return false; });
+      const Quest& quest, const JointPath& points, const IsOver& is_over = [] { return false; });
 
  private:
   struct State;

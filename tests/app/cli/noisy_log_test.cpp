@@ -56,8 +56,8 @@ TEST_CASE("A noisy log gets sound rates, and only the violations that are real")
   CHECK(encoders.error_of("v") < 0.05);
   CHECK(encoders.error_of("a") < 0.1);
   CHECK(encoders.error_of("tau") < 0.05);
-  CHECK_THAT(encoders.convert(measure, 1.1)["violations"].dump(),
-             says("panda_joint1: acceleration"));
+  // That is 10% past the first joint's top speed.
+  CHECK_THAT(encoders.convert(measure, 1.75)["violations"].dump(), says("panda_joint1: velocity"));
 }
 
 TEST_CASE("A clean log is not smoothed, and a jump in one is no noise") {

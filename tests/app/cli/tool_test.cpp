@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Scratch, "A wrench slows a move, and one that is too much block
              says("over its limit of 20"));
 }
 
-TEST_CASE_METHOD(Scratch, "--loads splits a torque into its causes") {
+TEST_CASE_METHOD(Scratch, "The loads option splits a torque into its causes") {
   folder.write("rough.urdf", read_file(share_folder() / "assets/robots/pendulum.urdf"));
   folder.edit("rough.urdf", "<limit ", R"(<dynamics damping="0.5" friction="0.25"/><limit )");
   // At a steady 2 rad/s, from hanging to past level.
@@ -122,7 +122,7 @@ DEVICE_TEST("A simulation has the wrench, and each robot's payload at its centre
   }
 }
 
-TEST_CASE_METHOD(Scratch, "--no-saturation keeps the stops and a file's torques") {
+TEST_CASE_METHOD(Scratch, "No saturation keeps the stops and a file's torques") {
   folder.write("stopped.urdf", read_file(share_folder() / "assets/robots/pendulum.urdf"));
   folder.edit("stopped.urdf", "continuous", "revolute");
   folder.edit("stopped.urdf", "<limit ", R"(<limit lower="-1" upper="1" )");
