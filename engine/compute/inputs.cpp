@@ -20,7 +20,7 @@ bool is_of_joints(const Port& port) {
 /// With no names, the width tells the group from the robot.
 std::vector<int> given_joints(const Subject& subject, const std::vector<Port>& ports,
                               const NpzReader& file) {
-  const std::vector<int> all = subject.tree.independent_joints();
+  std::vector<int> all = subject.tree.independent_joints();
   const auto port = std::ranges::find_if(ports, is_of_joints);
   if (port == ports.end()) return all;
   const std::vector<size_t> shape = file.shape(port->name);

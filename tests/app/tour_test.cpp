@@ -88,8 +88,9 @@ TEST_CASE("Every control has a tooltip, and no panel runs out of width") {
     }
   });
   CHECK(controls > 200);
-  CHECK(join(bare, {}, "\n") == "");
-  CHECK(join(clipped, {}, "\n") == "");
+  CAPTURE(bare, clipped);
+  CHECK(bare.empty());
+  CHECK(clipped.empty());
 }
 
 TEST_CASE("F1 shows help that fits the smallest window, and hides it") {
