@@ -116,7 +116,7 @@ Rates quiet_derivative(std::span<const double> time, const Column& column, int o
   Averages averages(signal, order, radius);
   const auto excess = [&] { return noise * averages.gain / (wanted_share * averages.peak); };
   // The differences at the ends are one-sided, and three times as noisy.
-  if (!(excess() > 1)) return {derivative(time, column, order), 3 * noise * averages.gain};
+  if (!(3 * excess() > 1)) return {derivative(time, column, order), 3 * noise * averages.gain};
   while (excess() > 1 && radius < longest) {
     const double growth = std::clamp(std::pow(excess(), 1 / (order + 0.5)), 1.25, 4.0);
     Averages wider(signal, order, radius = std::min(radius * growth, longest));

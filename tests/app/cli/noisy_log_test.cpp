@@ -56,7 +56,7 @@ TEST_CASE("A noisy log gets sound rates, and only the violations that are real")
   CHECK(encoders.error_of("v") < 0.05);
   CHECK(encoders.error_of("a") < 0.1);
   CHECK(encoders.error_of("tau") < 0.05);
-  // That is 10% past the first joint's top speed.
+  // That is 9% past the first joint's top speed.
   CHECK_THAT(encoders.convert(measure, 1.75)["violations"].dump(), says("panda_joint1: velocity"));
 }
 
