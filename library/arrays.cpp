@@ -10,9 +10,7 @@
 namespace kinescope::v1 {
 namespace {
 
-std::string_view name_of(Precision precision) {
-  return to_string(static_cast<kinescope::Precision>(static_cast<int>(precision) - 1));
-}
+std::string_view name_of(Precision precision) { return to_string(own(precision)); }
 
 /// "(B, 7)".
 std::string shape_for_any_batch(const Port& port) {
@@ -47,7 +45,7 @@ Arrays::Arrays(std::string operation, const Prepared& prepared, Memory memory,
       outputs_(prepared.outputs.size()) {
   for (const auto* ports : {&prepared.inputs, &prepared.outputs}) {
     for (const Port& port : *ports)
-      slots_.push_back({port, port.size(1), size_t{1} << static_cast<int>(port.precision)});
+      slots_.push_back({port, port.size(1), size_of(own(port.precision))});
   }
 }
 

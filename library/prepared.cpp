@@ -16,11 +16,6 @@
 namespace kinescope::v1 {
 namespace {
 
-// The public enumerations list the same things in the same order, but the engine's u8 is -1.
-kinescope::Precision own(Precision precision) {
-  return static_cast<kinescope::Precision>(static_cast<int>(precision) - 1);
-}
-
 Precision published(kinescope::Precision precision) {
   return static_cast<Precision>(static_cast<int>(precision) + 1);
 }

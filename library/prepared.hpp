@@ -9,6 +9,11 @@ struct Workspace;
 
 namespace kinescope::v1 {
 
+/// The public enumerations list the same things in the same order, but the engine's u8 is -1.
+inline kinescope::Precision own(Precision precision) {
+  return static_cast<kinescope::Precision>(static_cast<int>(precision) - 1);
+}
+
 /// A kernel, and how a caller's arrays become its arguments.
 struct Prepared {
   std::unique_ptr<Kernel> kernel;

@@ -54,11 +54,14 @@ glm::dvec3 triple_at(const std::vector<double>& numbers, size_t first) {
   return numbers.size() > first ? glm::make_vec3(&numbers[first]) : glm::dvec3(0);
 }
 
+void check_one_or_two_triples(const std::vector<double>& numbers, std::string_view usage) {
+  if (numbers.size() % 3 != 0 || numbers.size() > 6) throw Error("{}", usage);
+}
+
 void apply_tool(const Options& options, Workspace& workspace) {
   if (!options.frame.empty()) workspace.setup.tool = find_link(*workspace.robot, options.frame);
   const std::vector<double>& offset = options.tool_offset;
-  if (offset.size() % 3 != 0 || offset.size() > 6)
-    throw Error("--tool-offset takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
+  check_one_or_two_triples(offset, "--tool-offset takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
   if (!offset.empty())
     set_tool(workspace, {tool_of(workspace).link, triple_at(offset, 0), triple_at(offset, 3)});
 }
@@ -71,8 +74,7 @@ void apply_loads(const Options& options, Setup& setup) {
     if (payload.size() > 1) setup.payload_centre = triple_at(payload, 1);
   }
   const std::vector<double>& wrench = options.wrench;
-  if (wrench.size() % 3 != 0 || wrench.size() > 6)
-    throw Error("--wrench takes FX,FY,FZ or FX,FY,FZ,TX,TY,TZ.");
+  check_one_or_two_triples(wrench, "--wrench takes FX,FY,FZ or FX,FY,FZ,TX,TY,TZ.");
   if (!wrench.empty()) setup.wrench = {triple_at(wrench, 0), triple_at(wrench, 3)};
 }
 
@@ -84,10 +86,9 @@ void apply_setup(const Options& options, const Robot& robot, Setup& setup) {
     setup.link_masses[link] = mass;
   if (const auto& g = options.gravity; !g.empty()) setup.gravity = {g[0], g[1], g[2]};
   const auto& base = options.base;
-  if (base.size() % 3 != 0 || base.size() > 6)
-    throw Error("--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
-  if (base.size() >= 3) setup.base_position = {base[0], base[1], base[2]};
-  if (base.size() == 6) setup.base_rpy = {base[3], base[4], base[5]};
+  check_one_or_two_triples(base, "--base takes X,Y,Z or X,Y,Z,ROLL,PITCH,YAW.");
+  if (base.size() >= 3) setup.base_position = triple_at(base, 0);
+  if (base.size() == 6) setup.base_rpy = triple_at(base, 3);
 }
 
 void apply_scene(const Options& options, Workspace& workspace) {
