@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "kernels/trace/op.hpp"
@@ -19,12 +18,12 @@ class Graph {
   const std::vector<Node>& nodes() const { return nodes_; }
 
  private:
-  struct Hash {
-    size_t operator()(const Node& node) const;
-  };
+  /// It holds the node's position, or -1.
+  int& place_of(const Node& node);
 
   std::vector<Node> nodes_;
-  std::unordered_map<Node, int, Hash> positions_;
+  /// An open hash table. Tracing spent most of its time in std::unordered_map's allocations.
+  std::vector<int> positions_ = std::vector(256, -1);
 };
 
 }  // namespace kinescope::trace
