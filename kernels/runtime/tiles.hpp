@@ -2,6 +2,7 @@
 
 #include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/kernel.hpp"
+#include "kernels/runtime/packing.hpp"
 #include "kernels/runtime/transpose.hpp"
 #include "kernels/vector/on_cpu.hpp"
 
@@ -14,12 +15,19 @@ class Tiles {
   using Real = Arithmetic<Given>;
 
  public:
-  /// `tile` is the length of a row.
-  Tiles(const Kernel& kernel, size_t tile)
+  /// Whether batch-first outputs can be packed.
+  static constexpr bool packs = std::is_same_v<Stored, Real>;
+
+  /// `tile` is the length of a row. An output that is packed has rows only for what it keeps.
+  Tiles(const Kernel& kernel, size_t tile, std::vector<std::optional<Packing>> packings = {})
       : signature_(kernel.signature()),
         tile_(tile),
         has_series_(signature_.has_series()),
-        is_batch_first_(kernel.config().layout == Layout::batch_first) {}
+        is_batch_first_(kernel.config().layout == Layout::batch_first),
+        packings_(std::move(packings)) {
+    packings_.resize(signature_.outputs.size());
+    for (const Port& port : signature_.outputs) output_bytes_ += port.width() * sizeof(Stored);
+  }
 
   void gather(const Arguments& arguments, size_t first, size_t count, Real* rows) const {
     for (size_t lane = 0, sample = has_series_ ? first % arguments.samples : 0;
@@ -47,9 +55,19 @@ class Tiles {
   }
 
   void scatter(const Arguments& arguments, size_t first, size_t count, const Real* rows) const {
+    const bool past_cache = arguments.count * output_bytes_ > most_cached_bytes;
     for (size_t i = 0; i < arguments.outputs.size(); ++i) {
       auto* array = static_cast<Stored*>(arguments.outputs[i]);
       const size_t width = signature_.outputs[i].width();
+      if constexpr (packs) {
+        if (const auto& packing = packings_[i]; packing && (past_cache || packing->has_gaps())) {
+          const size_t kept = packing->kept();
+          Real* packed = spare(count * kept + Packing::least_width);
+          transpose(std::exchange(rows, rows + kept * tile_), tile_, packed, kept, kept, count);
+          packing->unpack(packed, array + first * width, count, past_cache);
+          continue;
+        }
+      }
       if (is_batch_first_ && std::is_same_v<Stored, Half>) {
         Real* wide = spare(count * width);
         transpose(rows, tile_, wide, width, width, count);
@@ -69,6 +87,9 @@ class Tiles {
   }
 
  private:
+  /// Larger results would leave the cache before they were read.
+  static constexpr size_t most_cached_bytes = 16 << 20;
+
   static Real* spare(size_t count) {
     thread_local Buffer buffer;
     buffer.reserve(count * sizeof(Real));
@@ -103,6 +124,8 @@ class Tiles {
   size_t tile_;
   bool has_series_;
   bool is_batch_first_;
+  std::vector<std::optional<Packing>> packings_;
+  size_t output_bytes_ = 0;  ///< For each item.
 };
 
 }  // namespace kinescope

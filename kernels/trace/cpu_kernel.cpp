@@ -7,6 +7,29 @@
 namespace kinescope::trace {
 namespace {
 
+/// Takes the zeros of wide outputs out of the program's results.
+std::vector<std::optional<Packing>> pack_outputs(Program& program) {
+  if (program.repeats || program.iteration) return {};
+  Listing& body = program.body;
+  const auto is_zero = [&](int result) { return body.nodes[result] == Node{}; };
+  std::vector<std::optional<Packing>> packings;
+  std::vector<int> kept;
+  for (std::span<const int> rest = body.results; const Port& port : program.outputs) {
+    const auto results = std::exchange(rest, rest.subspan(port.width())).first(port.width());
+    const bool is_wide = results.size() >= Packing::least_width;
+    const bool is_sparse =
+        is_wide && 3 * std::ranges::count_if(results, is_zero) >= std::ssize(results);
+    std::vector<bool> is_kept;
+    for (const int result : results) {
+      is_kept.push_back(!is_sparse || !is_zero(result));
+      if (is_kept.back()) kept.push_back(result);
+    }
+    packings.push_back(is_wide ? std::optional(Packing(is_kept)) : std::nullopt);
+  }
+  body.results = std::move(kept);
+  return packings;
+}
+
 /// Works on a tile of items at a time: gathers it into rows that stay in cache, one for each input
 /// number, computes a row for each result, and scatters those.
 template <class Given, class Stored>
@@ -16,10 +39,13 @@ class CpuKernel final : public Kernel {
  public:
   CpuKernel(Program program, const KernelConfig& config)
       : Kernel(signature_of(program), config),
-        code_(std::move(program), config.instructions, tuning().tile),
-        program_(*code_),
         tile_(tuning().tile),
-        tiles_(*this, tile_),
+        tiles_(*this, tile_,
+               Tiles<Given, Stored>::packs && config.layout == Layout::batch_first
+                   ? pack_outputs(program)
+                   : std::vector<std::optional<Packing>>()),
+        code_(std::move(program), config.instructions, tile_),
+        program_(*code_),
         workers_(tuning().threads) {
     std::vector<size_t> first_rows;
     first_rows.reserve(program_.inputs.size());
@@ -125,10 +151,10 @@ class CpuKernel final : public Kernel {
     }
   }
 
-  TileCode<Real> code_;
-  const Program& program_;
   size_t tile_;
   Tiles<Given, Stored> tiles_;
+  TileCode<Real> code_;
+  const Program& program_;
   size_t input_rows_ = sample_slot + 1;
   std::vector<Carry> carries_;
   CpuWorkers workers_;

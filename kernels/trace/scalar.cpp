@@ -56,7 +56,8 @@ Scalar operator/(const Scalar& a, const Scalar& b) {
 }
 
 Scalar fused_mul_add(const Scalar& a, const Scalar& b, const Scalar& c) {
-  if (c.is(0)) return a * b;
+  const auto is_exact_factor = [](const Scalar& x) { return x.is(0) || x.is(1) || x.is(-1); };
+  if (c.is(0) || is_exact_factor(a) || is_exact_factor(b)) return a * b + c;
   const Op op = a.is_negated() == b.is_negated()
                     ? (c.is_negated() ? Op::mul_sub : Op::mul_add)
                     : (c.is_negated() ? Op::neg_mul_sub : Op::neg_mul_add);

@@ -1,8 +1,10 @@
 #include "kernels/runtime/cpu_workers.hpp"
 #include "kernels/runtime/tiles.hpp"
 #include "kernels/runtime/vector_loops.hpp"
+#include "kernels/trace/cpu_kernel.hpp"
 #include "kernels/trace/sheet_kernel.hpp"
 #include "kernels/trace/tile_code.hpp"
+#include "kernels/trace/written_out.hpp"
 
 namespace kinescope::trace {
 namespace {
@@ -130,6 +132,11 @@ Signature signature_of(const SheetProgram& sheet) {
 }
 
 std::unique_ptr<Kernel> make_cpu_kernel(SheetProgram sheet, const KernelConfig& config) {
+  // It takes longer to prepare, and its zeros are left out only where no number is converted.
+  constexpr size_t least_batch = 64;
+  if (config.batch >= least_batch && config.output_precision() == sheet.head.precision) {
+    if (auto program = written_out(sheet)) return make_cpu_kernel(std::move(*program), config);
+  }
   return with_real_type(config.precision, [&]<class Given>(Given) {
     return with_real_type(
         config.output_precision(), [&]<class Stored>(Stored) -> std::unique_ptr<Kernel> {

@@ -14,20 +14,21 @@
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/kernels.hpp"
 
 namespace kinescope::test {
 namespace {
 
-using Numbers = std::map<std::string, std::vector<double>>;
+using Named = std::map<std::string, std::vector<double>>;
 constexpr std::array second_order{"pose-hessian", "inverse-dynamics-hessian",
                                   "forward-dynamics-hessian", "step-hessian",
                                   "forward-dynamics-parameter-gradient"};
 
 /// For one state.
-Numbers results_of(Kernel& kernel, const Numbers& state) {
+Named results_of(Kernel& kernel, const Named& state) {
   std::vector<const void*> inputs;
   for (const Port& port : kernel.signature().inputs) inputs.push_back(state.at(port.name).data());
-  Numbers results;
+  Named results;
   std::vector<void*> outputs;
   for (const Port& port : kernel.signature().outputs)
     outputs.push_back((results[port.name] = std::vector(port.width(), std::nan(""))).data());
@@ -35,8 +36,8 @@ Numbers results_of(Kernel& kernel, const Numbers& state) {
   return results;
 }
 
-Numbers first_state(const NpzReader& file) {
-  Numbers state;
+Named first_state(const NpzReader& file) {
+  Named state;
   for (const char* name : {"q", "v", "a", "tau", "wrench"}) {
     if (!file.has(name)) continue;
     state[name] = file.numbers(name).to_doubles();
@@ -57,8 +58,8 @@ Robot robot_named(const std::string& name) {
 }
 
 /// Central differences of a kernel's outputs, with the coordinate as a last axis.
-Numbers differences(const char* name, const Subject& subject, const Numbers& state,
-                    const std::string& by) {
+Named differences(const char* name, const Subject& subject, const Named& state,
+                  const std::string& by) {
   constexpr double step = 1e-5;
   const auto kernel = find_kernel(name).prepare(subject, {});
   const dynamics::Model model = dynamics::constant_model(subject.tree, subject.convention);
@@ -72,10 +73,10 @@ Numbers differences(const char* name, const Subject& subject, const Numbers& sta
     }
     return q;
   };
-  Numbers slopes;
+  Named slopes;
   for (size_t k = 0; k < 2 * n; ++k) {
     const double change = k < n ? step : -step;
-    Numbers moved = state;
+    Named moved = state;
     if (by == "q") {
       const std::vector<double> q = roll(state.at("q"), 1);
       trace::Vector way(n);
@@ -94,11 +95,28 @@ Numbers differences(const char* name, const Subject& subject, const Numbers& sta
   return slopes;
 }
 
-std::vector<double> step_differences(const Subject& subject, const Numbers& state) {
+TEST_CASE("A Hessian for a large batch has the numbers of one for a small batch") {
+  const Robot robot = robot_named(GENERATE("panda", "bolt"));
+  const char* name =
+      GENERATE("inverse-dynamics-hessian", "forward-dynamics-hessian", "step-hessian");
+  const Precision precision = GENERATE(Precision::f32, Precision::f64);
+  constexpr size_t count = 35;
+  std::vector<std::vector<double>> inputs;
+  for (const Port& port : find_kernel(name).signature({robot.tree}).inputs) {
+    std::vector<double>& numbers = inputs.emplace_back(count * port.width());
+    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = std::sin(1.0 * i * inputs.size());
+  }
+  const auto outputs_for = [&](size_t batch) {
+    return outputs_of(name, {robot.tree}, {.precision = precision, .batch = batch}, inputs, count);
+  };
+  CHECK((outputs_for(1024) == outputs_for(1)));
+}
+
+std::vector<double> step_differences(const Subject& subject, const Named& state) {
   const size_t n = subject.tree.velocity_count;
   std::vector<double> all(18 * n * n * n);
   for (size_t block = 0; const char* by : {"q", "v", "tau"}) {
-    Numbers slopes = differences("step-gradient", subject, state, by);
+    Named slopes = differences("step-gradient", subject, state, by);
     for (size_t entry = 0; entry < 6 * n * n; ++entry) {
       const size_t i = entry / (3 * n);
       const size_t j = entry % (3 * n);
@@ -111,13 +129,13 @@ std::vector<double> step_differences(const Subject& subject, const Numbers& stat
   return all;
 }
 
-void check_against_differences(const Subject& subject, const Numbers& state,
+void check_against_differences(const Subject& subject, const Named& state,
                                const KernelConfig& config) {
   std::map<std::string, std::future<std::unique_ptr<Kernel>>> kernels;
   for (const char* name : second_order)
     kernels[name] =
         std::async(std::launch::async, &KernelEntry::prepare, &find_kernel(name), subject, config);
-  const auto check = [&](const char* name, Numbers wanted) {
+  const auto check = [&](const char* name, Named wanted) {
     for (const auto& [output, values] : results_of(*kernels[name].get(), state)) {
       CAPTURE(name, output);
       CHECK(relative_error(values, wanted[output]) < 2e-7);
@@ -128,13 +146,13 @@ void check_against_differences(const Subject& subject, const Numbers& state,
   };
 
   check("pose-hessian", {{"H", slopes("jacobian", "q")["J"]}});
-  Numbers by_v = slopes("inverse-dynamics-gradient", "v");
+  Named by_v = slopes("inverse-dynamics-gradient", "v");
   check("inverse-dynamics-hessian",
         {{"d2tau_dq2", slopes("inverse-dynamics-gradient", "q")["dtau_dq"]},
          {"d2tau_dv2", by_v["dtau_dv"]},
          {"d2tau_dqdv", by_v["dtau_dq"]},
          {"dM_dq", slopes("mass-matrix", "q")["M"]}});
-  Numbers by_q = slopes("forward-dynamics-gradient", "q");
+  Named by_q = slopes("forward-dynamics-gradient", "q");
   by_v = slopes("forward-dynamics-gradient", "v");
   check("forward-dynamics-hessian", {{"d2a_dq2", by_q["da_dq"]},
                                      {"d2a_dv2", by_v["da_dv"]},
@@ -143,10 +161,10 @@ void check_against_differences(const Subject& subject, const Numbers& state,
   check("step-hessian", {{"H", step_differences(subject, state)}});
 
   // −M⁻¹ Y, from kernels that are each checked against Pinocchio.
-  const auto plain = [&](const char* name, const Numbers& at) {
+  const auto plain = [&](const char* name, const Named& at) {
     return results_of(*find_kernel(name).prepare(subject, {}), at);
   };
-  Numbers moving = state;
+  Named moving = state;
   moving["a"] = plain("forward-dynamics", state)["a"];
   const std::vector<double> regressor = plain("regressor", moving)["Y"];
   const std::vector<double> inverse = plain("mass-matrix-inverse", state)["Minv"];

@@ -80,6 +80,30 @@ DEVICE_TEST("Every back end gives the interpreter's bits") {
   }
 }
 
+TEST_CASE("Wide rows that are mostly zeros are written whole, wherever they begin") {
+  const size_t width = GENERATE(16, 37, 301);
+  const size_t count = GENERATE(1, 33, 15'000);  // The last can be too large for the cache.
+  const Precision precision = GENERATE(Precision::f32, Precision::f64);
+  const size_t lead = GENERATE(0, 3);
+  const auto factor = [](size_t k) { return k % 5 == 1 || k % 7 == 0 ? k + 1.0 : 0; };
+  Function function("sparse");
+  const Scalar x = function.input({"x", {1}})[0];
+  Vector row;
+  for (size_t k = 0; k < width; ++k) row.push_back(factor(k) * x);
+  function.output({"y", {width}}, row);
+
+  std::vector<double> xs(count);
+  std::iota(xs.begin(), xs.end(), 1);
+  std::vector<double> wanted(lead + count * width + 16, -1);
+  const Array input = Array({count}, xs).converted_to(precision);
+  const Array output = Array({wanted.size()}, wanted).converted_to(precision);
+  for (size_t i = 0; i < count * width; ++i) wanted[lead + i] = xs[i / width] * factor(i % width);
+  trace::compile(function, {.precision = precision})
+      ->run({std::array<const void*, 1>{input.data()},
+             std::array<void*, 1>{output.data() + lead * size_of(precision)}, count});
+  CHECK((output.to_doubles() == wanted));
+}
+
 DEVICE_TEST("Each item iterates until it is done") {
   Function function("doublings");
   const Scalar x = function.input({"x", {1}})[0];
