@@ -22,6 +22,22 @@ void take_shortest_arcs(const Tree& tree, Vector& waypoints) {
   }
 }
 
+/// How the slope of a spline from rest to rest, at the knot that `is_at` marks with a 1, depends on
+/// each piece's rise. Its equations can be made symmetric, so one solve gives them all.
+Vector slope_by_rise(const Vector& frequencies, const Vector& is_at) {
+  const size_t last = frequencies.size();
+  const Vector response =
+      solve_tridiagonal<Scalar>(last + 1, [&](size_t i) -> TridiagonalRow<Scalar> {
+        if (i == 0 || i == last) return {0, 1, 0, 0};
+        const Scalar &before = frequencies[i - 1], &after = frequencies[i];
+        return {before, 2 * (before + after), after, is_at[i]};
+      });
+  Vector shares(last + 1);
+  for (size_t i = 0; i < last; ++i)
+    shares[i] = 3 * frequencies[i] * frequencies[i] * (response[i] + response[i + 1]);
+  return shares;
+}
+
 }  // namespace
 
 State joint_spline(const Tree& tree, Vector waypoints, const Vector& durations,
@@ -38,51 +54,53 @@ State joint_spline(const Tree& tree, Vector waypoints, const Vector& durations,
     const Scalar has_ended = i < durations.size() ? if_negative(time - begins[i], 0, 1) : 0;
     weights.push_back(std::exchange(has_begun, has_ended) - has_ended);
   }
-  const auto chosen = [&](const Vector& of, size_t shift) {
-    return std::inner_product(weights.begin(), weights.end(), &of[shift], Scalar());
+  const auto chosen = [&](const Vector& of) {
+    return std::inner_product(weights.begin(), weights.end(), of.begin(), Scalar());
   };
   Vector frequencies;
   for (const Scalar& duration : durations) frequencies.push_back(1 / duration);
-  const Scalar length = chosen(durations, 0);
-  const Scalar frequency = chosen(frequencies, 0);
-  const Scalar u =
-      if_negative(sample - (sample_count - 1), (time - chosen(begins, 0)) * frequency, 1);
+  const Scalar length = chosen(durations);
+  const Scalar frequency = chosen(frequencies);
+  const Scalar from_last = sample - (sample_count - 1);
+  const Scalar u = if_negative(from_last, (time - chosen(begins)) * frequency, 1);
 
-  const auto curve_through = [&](const Vector& values) -> Progress<Scalar> {
-    const Vector slopes = spline_slopes(durations, values, SplineEnds::at_rest);
-    const auto [value, rate, change] =
-        Cubic<Scalar>{chosen(values, 0), chosen(values, 1), length * chosen(slopes, 0),
-                      length * chosen(slopes, 1)}
-            .at(u);
+  Vector is_first = weights;
+  is_first.emplace_back(0);
+  Vector is_second = weights;
+  is_second.insert(is_second.begin(), 0);
+  const Vector first_slope = slope_by_rise(frequencies, is_first);
+  const Vector second_slope = slope_by_rise(frequencies, is_second);
+
+  // A spline is linear in its values, so the joints share a curve for each waypoint, which is a
+  // sum of these.
+  const auto basis = [&](const Cubic<Scalar>& cubic) -> Progress<Scalar> {
+    const auto [value, rate, change] = cubic.at(u);
     return {value, rate * frequency, change * (frequency * frequency)};
   };
-
-  // A spline is linear in its values. With few of them, the joints share a curve for each.
+  const std::array bases{basis({1, 0, 0, 0}), basis({0, 1, 0, 0}), basis({0, 0, length, 0}),
+                         basis({0, 0, 0, length})};
   const size_t width = tree.position_count;
-  std::vector<Progress<Scalar>> shared;
-  for (size_t i = 1; i < begins.size() && begins.size() <= 2 * width; ++i) {
-    Vector unit(begins.size());
-    unit[i] = 1;
-    shared.push_back(curve_through(unit));
-  }
-  Vector q;
-  Vector dq;
-  Vector ddq;
-  for (size_t k = 0; k < width; ++k) {
-    Vector values;
-    for (size_t at = k; at < waypoints.size(); at += width) values.push_back(waypoints[at]);
-    auto [value, rate, change] =
-        shared.empty() ? curve_through(values) : Progress<Scalar>{values[0]};
-    for (size_t i = 0; i < shared.size(); ++i) {
-      const Scalar offset = values[i + 1] - values[0];
-      value += shared[i].s * offset;
-      rate += shared[i].rate * offset;
-      change += shared[i].change * offset;
+  Vector q(waypoints.begin(), waypoints.begin() + width);
+  Vector dq(width);
+  Vector ddq(width);
+  for (size_t i = 1; i < begins.size(); ++i) {
+    const std::array shares{is_first[i], is_second[i], first_slope[i - 1] - first_slope[i],
+                            second_slope[i - 1] - second_slope[i]};
+    Progress<Scalar> curve{};
+    for (size_t k = 0; k < bases.size(); ++k) {
+      curve.s += shares[k] * bases[k].s;
+      curve.rate += shares[k] * bases[k].rate;
+      curve.change += shares[k] * bases[k].change;
     }
-    q.push_back(if_negative(sample - (sample_count - 1), value, values.back()));
-    dq.push_back(rate);
-    ddq.push_back(change);
+    for (size_t k = 0; k < width; ++k) {
+      const Scalar offset = waypoints[i * width + k] - waypoints[k];
+      q[k] += curve.s * offset;
+      dq[k] += curve.rate * offset;
+      ddq[k] += curve.change * offset;
+    }
   }
+  for (size_t k = 0; k < width; ++k)
+    q[k] = if_negative(from_last, q[k], waypoints[waypoints.size() - width + k]);
   return tangent_state(tree, q, dq, ddq);
 }
 

@@ -18,6 +18,28 @@ enum class SplineEnds {
   not_a_knot,  ///< The two outer pieces are one cubic, which suits samples of a smooth curve.
 };
 
+/// The weights of an unknown and of its neighbours, and what they sum to.
+template <class Number>
+struct TridiagonalRow {
+  Number before, own, after, sum;
+};
+
+/// Eliminates downward through row_of(i), then substitutes upward.
+template <class Number, class RowOf>
+std::vector<Number> solve_tridiagonal(size_t count, const RowOf& row_of) {
+  std::vector<Number> upper(count);
+  std::vector<Number> solution(count);
+  for (size_t i = 0; i < count; ++i) {
+    const auto [before, own, after, sum] = row_of(i);
+    const size_t above = i > 0 ? i - 1 : 0;
+    const Number scale = 1 / (own - before * upper[above]);
+    solution[i] = (sum - before * solution[above]) * scale;
+    upper[i] = after * scale;
+  }
+  for (size_t i = count - 1; i-- > 0;) solution[i] = solution[i] - upper[i] * solution[i + 1];
+  return solution;
+}
+
 /// The slope at each knot. `lengths` are of the pieces between them.
 template <class Number>
 std::vector<Number> spline_slopes(const std::vector<Number>& lengths,
@@ -38,26 +60,18 @@ std::vector<Number> spline_slopes(const std::vector<Number>& lengths,
             ((near + 2 * both) * far * chords[outer] + near * near * chords[inner]) / both};
   };
 
-  // The system is tridiagonal: eliminate downward, then substitute upward.
-  std::vector<Number> upper(last + 1);
-  std::vector<Number> slopes(last + 1);
-  const auto eliminate = [&](size_t i, const Number& before, const Number& own, const Number& after,
-                             const Number& sum) {
-    const size_t above = i > 0 ? i - 1 : 0;
-    const Number scale = 1 / (own - before * upper[above]);
-    slopes[i] = (sum - before * slopes[above]) * scale;
-    upper[i] = after * scale;
-  };
-  const auto first_row = end_row(0, 1);
-  eliminate(0, 0, first_row[0], first_row[1], first_row[2]);
-  for (size_t i = 1; i < last; ++i) {
-    eliminate(i, lengths[i], 2 * (lengths[i - 1] + lengths[i]), lengths[i - 1],
-              (3 * lengths[i]) * chords[i - 1] + (3 * lengths[i - 1]) * chords[i]);
-  }
-  const auto last_row = end_row(last - 1, last - 2);
-  eliminate(last, last_row[1], last_row[0], 0, last_row[2]);
-  for (size_t i = last; i-- > 0;) slopes[i] = slopes[i] - upper[i] * slopes[i + 1];
-  return slopes;
+  return solve_tridiagonal<Number>(last + 1, [&](size_t i) -> TridiagonalRow<Number> {
+    if (i == 0) {
+      const auto [own, after, sum] = end_row(0, 1);
+      return {0, own, after, sum};
+    }
+    if (i == last) {
+      const auto [own, before, sum] = end_row(last - 1, last - 2);
+      return {before, own, 0, sum};
+    }
+    return {lengths[i], 2 * (lengths[i - 1] + lengths[i]), lengths[i - 1],
+            (3 * lengths[i]) * chords[i - 1] + (3 * lengths[i - 1]) * chords[i]};
+  });
 }
 
 /// One piece, over u from 0 to 1. Its slopes are by u.
