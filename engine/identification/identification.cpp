@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "engine/identification/estimates.hpp"
+#include "engine/identification/judgement.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/motion_kernels.hpp"
 #include "engine/motion/tool_setup.hpp"
 #include "engine/motion/workspace_edits.hpp"
-#include "engine/robot/inertia_check.hpp"
 #include "kernels/runtime/profiler.hpp"
 
 namespace kinescope {
@@ -16,26 +16,12 @@ namespace {
 
 using namespace identification;
 
-constexpr std::string_view more_motion =
-    "Log for longer, with each joint going back and forth at its own changing pace.";
-constexpr std::string_view likely_mistakes =
-    "Check the efforts' signs and units, the mounting and gravity, and that nothing touched the "
-    "robot.";
-
 // A simulator's steps, or torques that are a part of a row late, make smooth errors of these shares
 // of the torques. The model is changed only if the worst cannot be the cause.
 constexpr double usual_bias = 1e-3;
 constexpr double worst_bias = 0.02;
 /// A payload has few unknowns, so it can afford more doubt than links can.
 constexpr double payload_bias = 5e-3;
-
-struct Refusal : Error {
-  using Error::Error;
-};
-
-[[noreturn]] void refuse(const Log& log, std::string_view cause) {
-  throw Refusal("{}: {}", log.path.empty() ? "The log" : log.path.string(), cause);
-}
 
 /// How many of these in a row say as much as one independent one.
 double redundancy_of(std::span<const double> errors) {
@@ -102,12 +88,7 @@ class Identifying {
     list_estimates(*unknowns, squarer.of_any_motion(evidence_), fit_, values_, found_);
     found_.setup = unknowns->setup_with(values_);
     compare(*unknowns, before);
-    judge_errors();
-    if (!account.bodies && !is_payload)
-      found_.notes.emplace_back(
-          "The log does not show the links' inertias to be wrong, so they are kept.");
-    if (account.rotors) note_rotors(*unknowns);
-    is_payload ? judge_payload(*unknowns) : judge_robot(*unknowns);
+    judge({workspace_, evidence_, *unknowns, account, joints_, fit_, values_}, found_);
     return std::move(found_);
   }
 
@@ -117,16 +98,11 @@ class Identifying {
     return velocity_coordinates(tree_, tree_.independent_joints());
   }
 
-  [[noreturn]] void refuse_as_too_still(std::string_view cause) const {
-    refuse(*workspace_.log,
-           is_misfit_
-               ? formatted("its torques fit too poorly{}. {}", cause, found_.warnings.front())
-               : formatted("it has too little motion{}. {}", cause, more_motion));
-  }
-
   void check_evidence() {
-    if (evidence_.windows() < 4) refuse_as_too_still(", as it is too short or too broken by gaps");
-    if (std::ranges::count(evidence_.moves, true) == 0) refuse_as_too_still(": no joint moves");
+    if (evidence_.windows() < 4)
+      refuse_as_too_still(*workspace_.log, ", as it is too short or too broken by gaps");
+    if (std::ranges::count(evidence_.moves, true) == 0)
+      refuse_as_too_still(*workspace_.log, ": no joint moves");
     std::vector<std::string> unused;
     for (const int link : workspace_.log->joints) {
       const Joint& joint = tree_.links[link].joint;
@@ -134,7 +110,7 @@ class Identifying {
         unused.push_back(joint.name);
     }
     if (std::ranges::count(evidence_.used, 1) == 0)
-      refuse_as_too_still(" while torques are logged");
+      refuse_as_too_still(*workspace_.log, " while torques are logged");
     if (evidence_.cells.cutoff == 0)
       found_.notes.emplace_back(
           "Its rows are fitted with no filter, so noise in its rates shrinks the inertias. Log at "
@@ -216,7 +192,7 @@ class Identifying {
                          .redundancy = std::max(overlap, redundancies_[k])});
     }
     fit_ = fit_linearly(unknowns, joints_, squarer.stream());
-    if (fit_.rank == 0) refuse_as_too_still(" to determine any parameter");
+    if (fit_.rank == 0) refuse_as_too_still(*workspace_.log, " to determine any parameter");
   }
 
   std::vector<double> values_of(Account account, const Unknowns& unknowns,
@@ -315,137 +291,6 @@ class Identifying {
       traces.time.push_back(cells.time[i * stride + cells.window.weights.size() / 2]);
   }
 
-  void note_rotors(const Unknowns& unknowns) {
-    std::vector<std::string> rotors;
-    for (size_t k = 0; k < unknowns.size(); ++k) {
-      if (unknowns[k].extra == acceleration && !fit_.leaves_open(k))
-        rotors.push_back(
-            formatted("{}={:.3g}", tree_.links[unknowns[k].link].joint.name, values_[k]));
-    }
-    found_.notes.push_back(
-        formatted("The fit allows for these rotor inertias: {}.", join(rotors, {}, ",")));
-  }
-
-  /// The centre is the first moments over the mass.
-  glm::dvec3 centre_deviation(const Unknowns& unknowns, const Inertial& payload) const {
-    glm::dvec3 deviation{};
-    for (int axis = 0; axis < 3; ++axis) {
-      Dense slope{unknowns.size()};
-      slope(0) = -payload.centre[axis] * unknowns[0].scale;
-      slope(1 + axis) = unknowns[1 + axis].scale;
-      deviation[axis] = std::sqrt(dot(slope, fit_.covariance * slope));
-    }
-    return deviation / std::max(payload.mass, found_.parameters[0].deviation);
-  }
-
-  bool shows_other_friction(const Unknowns& unknowns) const {
-    for (size_t k = 0; k < unknowns.size(); ++k) {
-      const Estimate& estimate = found_.parameters[k];
-      if ((unknowns[k].extra == speed || unknowns[k].extra == direction) &&
-          std::abs(estimate.value - estimate.model) > 5 * estimate.deviation)
-        return true;
-    }
-    return false;
-  }
-
-  void judge_payload(const Unknowns& unknowns) {
-    const Estimate& mass = found_.parameters[0];
-    if (mass.deviation > std::max(0.2 * mass.value, 0.02 * unknowns[0].scale))
-      refuse_as_too_still(
-          formatted(" to weigh the payload, which it gives as {}", amount_text(mass)));
-    if (2 * mass.deviation > 0.01 * std::max(mass.value, 0.2 * unknowns[0].scale)) {
-      found_.warnings.push_back(
-          formatted("The payload could be off by {:.2g} kg, which is two deviations.{}",
-                    2 * mass.deviation, is_misfit_ ? "" : formatted(" {}", more_motion)));
-    }
-    found_.payload = inertial_of(pseudo_inertia(values_));
-    found_.centre_deviation = centre_deviation(unknowns, *found_.payload);
-    Setup& setup = found_.setup;
-    if (setup.link_inertials != workspace_.setup.link_inertials) {
-      found_.notes.push_back(formatted(
-          "The payload has a size or is off the tool's origin, so it is made a part of {}.",
-          tree_.links[setup.tool].name));
-    }
-    if (shows_other_friction(unknowns))
-      found_.notes.emplace_back(
-          "The joints' friction is not the model's. The fit allows for that, and only the payload "
-          "is kept.");
-    setup.joint_losses = workspace_.setup.joint_losses;
-    setup.rotor_inertias = workspace_.setup.rotor_inertias;
-  }
-
-  void judge_robot(const Unknowns& unknowns) {
-    const size_t all = found_.base_parameters.size();
-    const size_t open = all - found_.determined_count;
-    // A robot that only trembles still shows its friction, and its weight in one pose.
-    double inertial = 0;
-    for (size_t k = 0; k < unknowns.body_count() * body_size; ++k)
-      inertial += 1 - fit_.covariance(k, k);
-    if (inertial < 0.2 * found_.inertial_count)
-      refuse_as_too_still(
-          formatted(": it determines {} of {} combinations of parameters", all - open, all));
-    if (open > 0) {
-      found_.warnings.push_back(
-          is_misfit_
-              ? formatted("That leaves {} of the {} base parameters undetermined, and they keep "
-                          "the model's values.",
-                          open, all)
-              : formatted(
-                    "The log has too little motion to determine {} of the {} base parameters, "
-                    "which keep the model's values. {}",
-                    open, all, more_motion));
-    }
-    std::vector<std::string> impossible;
-    for (const Link& link : tree_.links) {
-      if (!is_possible(link.inertial.inertia)) impossible.push_back(link.name);
-    }
-    if (!impossible.empty())
-      found_.notes.push_back(
-          formatted("The impossible inertias of these links are mended: {}.", join(impossible)));
-    if (workspace_.setup.payload > 0) {
-      found_.notes.push_back(formatted(
-          "The payload of {:g} kg is taken as carried in the log, and as no part of the links.",
-          workspace_.setup.payload));
-    }
-  }
-
-  /// As a share of the torques.
-  double unexplained() const {
-    double errors = 0;
-    double torques = 0;
-    for (const JointFit& joint : found_.joints) {
-      errors += joint.after * joint.after;
-      torques += joint.torque * joint.torque;
-    }
-    return std::sqrt(errors / torques);
-  }
-
-  void judge_errors() {
-    const double share = unexplained();
-    if (!(share < 1.0 / 3)) {
-      refuse(*workspace_.log,
-             formatted("no {} explains its torques: the best is {:.0f}% off. {}",
-                       found_.options.payload_only ? "payload" : "real robot of this shape",
-                       100 * share, likely_mistakes));
-    }
-    // A strong joint must not hide a weak one, whose torque may also be mostly noise.
-    const double negligible = 1e-3 * evidence_.strongest_torque();
-    std::vector<std::string> misfits;
-    for (const JointFit& joint : found_.joints) {
-      const double noise =
-          std::sqrt(std::ranges::find(joints_, static_cast<size_t>(joint.coordinate.index),
-                                      &JointEquations::coordinate)
-                        ->noise_variance(fit_.change));
-      if (joint.after > std::max({0.1 * joint.torque, 3 * noise, negligible}))
-        misfits.push_back(
-            formatted("{} by {:.0f}%", joint.coordinate.name, 100 * joint.after / joint.torque));
-    }
-    is_misfit_ = !misfits.empty();
-    if (is_misfit_)
-      found_.warnings.push_back(
-          formatted("The fit is still off the torques of {}. {}", join(misfits), likely_mistakes));
-  }
-
   const Workspace& workspace_;
   Tree tree_;
   const ComputeOptions& compute_;
@@ -460,7 +305,6 @@ class Identifying {
   LinearFit fit_;
   std::vector<double> values_;
   std::vector<double> after_;  ///< The torques with those.
-  bool is_misfit_ = false;     ///< Some joint's errors are large, and are not noise.
 };
 
 void check_request(const Workspace& workspace, const IdentifyOptions& options) {
