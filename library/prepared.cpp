@@ -5,9 +5,9 @@
 
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/collision/surround.hpp"
+#include "engine/compute/field_inputs.hpp"
 #include "engine/compute/specimen.hpp"
 #include "engine/compute/suitability.hpp"
-#include "engine/reach/reaching_of.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/collision/world.hpp"
 #include "library/parameters.hpp"
@@ -47,14 +47,9 @@ void read_field(Parameters& parameters, Field& field) {
   }
   if (const auto obstacles = parameters.numbers("obstacles"))
     field.points = std::make_shared<std::vector<glm::dvec3>>(points_of(*obstacles, "obstacles"));
-  const auto read = [&](const char* name, double& value, double least) {
-    value = parameters.number(name).value_or(value);
-    if (!(value >= least && value <= 1e9))
-      refuse("'{}' is {}, and must be from {:g} to 1e9.", name, value, least);
-  };
-  read("attraction", field.attraction, 0);
-  read("repulsion", field.repulsion, 0);
-  read("influence", field.influence, 1e-6);
+  for (const FieldGain& gain : field_gains) {
+    if (const auto value = parameters.number(gain.name)) gain.set(field, *value);
+  }
 }
 
 std::optional<double> number_for(const KernelEntry& entry, Parameters& parameters) {
@@ -111,18 +106,13 @@ Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
         "{} cannot use the workspace's wrench. Set the option `wrench`, and give it as an input.",
         entry.name);
   Parameters parameters(entry.name, options.parameters);
-  auto [world, field] = surround_for(entry, workspace);
-  if (field) read_field(parameters, *field);
-  const Subject subject{
-      .tree = tree,
-      .frame = options.frame.empty() ? workspace.setup.tool : find_link(robot, options.frame),
-      .wrenches = static_cast<Wrenches>(options.wrench),
-      .convention = static_cast<kinescope::Convention>(options.convention),
-      .item_shape = takes_shape ? options.shape : std::vector<size_t>(),
-      .number = number_for(entry, parameters),
-      .reaching = reaching_of(workspace, options.seed),
-      .world = world,
-      .field = field};
+  Subject subject = subject_of(entry, workspace, tree, options.seed);
+  if (subject.field) read_field(parameters, *subject.field);
+  if (!options.frame.empty()) subject.frame = find_link(robot, options.frame);
+  subject.wrenches = static_cast<Wrenches>(options.wrench);
+  subject.convention = static_cast<kinescope::Convention>(options.convention);
+  if (takes_shape) subject.item_shape = options.shape;
+  subject.number = number_for(entry, parameters);
   parameters.check_names();
 
   // A trajectory's batch is its samples, to the kernel.
@@ -134,7 +124,7 @@ Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
   if (signature.has_series()) prepared.items_a_row = prepared.samples;
   list_ports(prepared);
   if (std::ranges::count(prepared.outputs, "pair", &Port::name) > 0) {
-    for (const Part& part : world->parts) prepared.part_names.push_back(part.name);
+    for (const Part& part : subject.world->parts) prepared.part_names.push_back(part.name);
     prepared.warnings = robot.shapes->substitutions(robot);
   }
   return prepared;

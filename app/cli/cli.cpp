@@ -1,5 +1,7 @@
 #include "app/cli/cli.hpp"
 
+#include <tbb/global_control.h>
+
 #include <algorithm>
 
 #include "app/cli/command.hpp"
@@ -54,6 +56,10 @@ class Parser {
       }
       return app_.exit(error, console.out, console.err) == 0 ? 0 : 2;
     }
+    // It also binds what takes no thread count, such as collision checks and Embree's builder.
+    std::optional<tbb::global_control> limit;
+    if (options_.compute.threads > 0)
+      limit.emplace(tbb::global_control::max_allowed_parallelism, options_.compute.threads);
     if (options_.trace.empty()) {
       run_command(console);
     } else {

@@ -10,7 +10,6 @@
 #include "engine/compute/suitability.hpp"
 #include "engine/io/files.hpp"
 #include "engine/motion/tool_setup.hpp"
-#include "engine/reach/reaching_of.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -37,14 +36,9 @@ void eval(const Options& options, const Console& console) {
   if (workspace.setup.wrench.acts() && takes_wrench(entry, tree))
     refuse_wrench(workspace, "eval reads a 'wrench' array from its file, and");
   const bool is_robot = entry.family == Family::robot;
-  const auto [world, field] = surround_for(entry, workspace);
-  const Subject subject{.tree = tree,
-                        .frame = workspace.setup.tool,
-                        .convention = options.convention,
-                        .number = entry.number_name == "dt" ? options.time_step : std::nullopt,
-                        .reaching = reaching_of(workspace, options.seed),
-                        .world = world,
-                        .field = field};
+  Subject subject = subject_of(entry, workspace, tree, options.seed);
+  subject.convention = options.convention;
+  if (entry.number_name == "dt") subject.number = options.time_step;
   const NpzReader file(options.input);
   const auto find_home = [&] {
     Options settling = options;
@@ -60,7 +54,7 @@ void eval(const Options& options, const Console& console) {
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());
   if (result.outputs.contains("pair")) {
     print_remarks(console, "warning", workspace.robot->shapes->substitutions(*workspace.robot));
-    for (const Part& part : world->parts) names["part_names"].push_back(part.name);
+    for (const Part& part : subject.world->parts) names["part_names"].push_back(part.name);
   }
   NamedArrays verdicts;
   verdicts.insert(result.outputs.extract("collides"));

@@ -22,9 +22,9 @@ std::string option_of(const WeightKind& kind) { return formatted("--{}-weight", 
 
 void apply_torque_limit(std::string_view pair, Workspace& workspace) {
   const Tree& tree = workspace.robot->tree;
-  const size_t equals = pair.rfind('=');
-  const std::optional<int> link = tree.find_joint(trim(pair.substr(0, equals)));
-  const std::optional<double> limit = parse_number(pair.substr(equals + 1));
+  const auto [name, word] = name_and_value(pair);
+  const std::optional<int> link = tree.find_joint(name);
+  const std::optional<double> limit = parse_number(word);
   if (!link || !tree.links[*link].joint.independent() || !limit || *limit < 0) {
     throw Error("{}: '{}' is not NAME=VALUE, with a value from 0 up, for one of: {}.",
                 torque_option, pair, join(joint_names(tree, tree.independent_joints())));
@@ -60,7 +60,8 @@ Json json_of(const ControlResult& result, const ControlSetup& setup, const Json&
           {"position_miss", result.log ? Json(result.position_miss) : Json()},
           {"final_speed", result.log ? Json(result.final_speed) : Json()},
           {"duration", result.duration},
-          {"steps", result.log ? result.log->time.size() - 1 : setup.steps},
+          {"steps", result.log ? result.log->time.size() - 1
+                               : setup.steps.value_or(ControlSetup::usual_steps)},
           {"guesses", setup.guesses},
           {"device", to_string(result.device)},
           {"violations", result.violations},
@@ -94,7 +95,8 @@ void add_optimise_options(CLI::App& app, Options& options) {
     app.add_option(name, value, formatted("{}; {} unless given", help, value))
         ->check(between(least, most));
   };
-  add_number("--steps", setup.steps, 3, most_control_steps, "Each has its own torques");
+  app.add_option("--steps", setup.steps, "Each has its own torques; 200 or more unless given")
+      ->check(between(3, most_control_steps));
   add_number("--guesses", setup.guesses, 1, most_guesses, "Optimised side by side");
   add_number("--iterations", setup.most_iterations, 1, most_control_iterations, "The most");
   add_choice(app, "--method", setup.second_order, {{"ilqr", false}, {"ddp", true}},
@@ -123,8 +125,7 @@ void optimise(const Options& options, const Console& console) {
   check_trajectory_path(options.output);
   const Workspace workspace = workspace_for(options);
   print_remarks(console, "warning", workspace.robot->warnings());
-  const ControlResult result = optimise_control(
-      workspace, {options.compute, options.seed, options.given.contains("--duration")});
+  const ControlResult result = optimise_control(workspace, {options.compute, options.seed});
   print_remarks(console, "note", result.notes);
   try {
     print_remarks(

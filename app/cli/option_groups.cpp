@@ -1,6 +1,7 @@
 #include "app/cli/option_groups.hpp"
 
 #include "engine/collision/robot_shapes.hpp"
+#include "engine/compute/field_inputs.hpp"
 #include "engine/io/text.hpp"
 #include "engine/planning/race.hpp"
 
@@ -94,14 +95,11 @@ void add_robot_options(CLI::App& app, Options& options) {
 void add_field_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Field");
   add_triple(app, "--goal", options.field_goal, "What the potential field draws to");
-  Field& field = options.field;
-  const auto add = [&](const char* name, double& value, double least, const char* help) {
-    app.add_option(name, value, formatted("{}; {} unless given", help, value))
-        ->check(between(least, 1e6));
-  };
-  add("--attraction", field.attraction, 0, "The goal's gain");
-  add("--repulsion", field.repulsion, 0, "Each obstacle's gain");
-  add("--influence", field.influence, 1e-6, "How far an obstacle repels, in metres");
+  for (const auto& [name, member, least, help] : field_gains) {
+    double& value = options.field.*member;
+    app.add_option(formatted("--{}", name), value, formatted("{}; {} unless given", help, value))
+        ->check(between(least, FieldGain::most));
+  }
 }
 
 void add_samples_option(CLI::App& app, Options& options, const char* help) {

@@ -9,6 +9,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/given.hpp"
+#include "engine/compute/field_inputs.hpp"
 #include "engine/io/text.hpp"
 #include "engine/motion/tool_setup.hpp"
 #include "engine/planning/request_file.hpp"
@@ -22,9 +23,9 @@ namespace {
 std::map<int, double> parse_rotor_inertias(const Tree& tree, std::string_view text) {
   std::map<int, double> inertias;
   for (const std::string_view pair : split(text, ",")) {
-    const size_t equals = pair.rfind('=');
-    const std::optional<int> link = tree.find_joint(trim(pair.substr(0, equals)));
-    const std::optional<double> value = parse_number(pair.substr(equals + 1));
+    const auto [name, word] = name_and_value(pair);
+    const std::optional<int> link = tree.find_joint(name);
+    const std::optional<double> value = parse_number(word);
     if (!link || tree.links[*link].joint.velocity_count() != 1 || !value || *value < 0 ||
         *value > 1e6) {
       throw Error(
@@ -40,11 +41,11 @@ std::map<int, double> parse_rotor_inertias(const Tree& tree, std::string_view te
 std::map<int, double> parse_link_masses(const Robot& robot, std::string_view text) {
   std::map<int, double> masses;
   for (const std::string_view pair : split(text, ",")) {
-    const size_t equals = pair.rfind('=');
-    const std::optional<double> mass = parse_number(pair.substr(equals + 1));
+    const auto [name, word] = name_and_value(pair);
+    const std::optional<double> mass = parse_number(word);
     if (!mass || *mass < 0 || *mass > 1e6)
       throw Error("--mass: '{}' is not LINK=KG, with a mass from 0 to 1e6.", pair);
-    masses[find_link(robot, trim(pair.substr(0, equals)))] = *mass;
+    masses[find_link(robot, name)] = *mass;
   }
   return masses;
 }
@@ -101,9 +102,9 @@ void apply_scene(const Options& options, Workspace& workspace) {
   Field& field = workspace.field;
   if (const auto& goal = options.field_goal; !goal.empty())
     field.goal = {goal[0], goal[1], goal[2]};
-  take_if_given(options, "--attraction", options.field.attraction, field.attraction);
-  take_if_given(options, "--repulsion", options.field.repulsion, field.repulsion);
-  take_if_given(options, "--influence", options.field.influence, field.influence);
+  for (const FieldGain& gain : field_gains)
+    take_if_given(options, formatted("--{}", gain.name).c_str(), options.field.*gain.member,
+                  field.*gain.member);
 }
 
 void apply_move(const Options& options, Workspace& workspace) {

@@ -39,10 +39,8 @@ sensor::Stage stage_from(std::string_view text) {
   const size_t colon = std::min(text.find(':'), text.size());
   sensor::Stage stage(sensor::find_stage(trim(text.substr(0, colon))).kind);
   for (const std::string_view pair : split(text.substr(colon), ":,")) {
-    const size_t equals = pair.find('=');
-    if (equals > pair.size()) throw Error("'{}' is not PARAMETER=VALUE.", pair);
-    const std::string_view name = trim(pair.substr(0, equals));
-    const std::string_view word = trim(pair.substr(equals + 1));
+    const auto [name, word] = name_and_value(pair);
+    if (word.empty()) throw Error("'{}' is not PARAMETER=VALUE.", pair);
     double& value = stage[name];
     const auto& parameter =
         *std::ranges::find(stage.info().parameters, name, &sensor::Parameter::name);

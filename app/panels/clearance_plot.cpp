@@ -2,6 +2,7 @@
 
 #include "app/panels/collision_panel.hpp"
 #include "app/panels/curve.hpp"
+#include "app/panels/playhead.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
@@ -47,8 +48,7 @@ void draw_clearance_plot(Workbench& bench, Inspector& inspector) {
   draw_limit_line(0, ui::colour(palette::alarm));
   ImPlot::SetNextLineStyle(ui::colour(palette::accent));
   ImPlot::PlotLine("##curve", curve->times.data(), millimetres.data(), millimetres.size());
-  double time = bench.playback.progress() * duration;
-  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
+  draw_playhead(bench.playback, duration);
   if (ImPlot::IsPlotHovered() && ImGui::IsMouseDown(ImGuiMouseButton_Left))
     bench.playback.seek(ImPlot::GetPlotMousePos().x / duration);
   ImPlot::EndPlot();

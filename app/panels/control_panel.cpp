@@ -3,6 +3,7 @@
 #include <implot.h>
 
 #include "app/panels/curve.hpp"
+#include "app/panels/playhead.hpp"
 #include "app/panels/trajectory_panel.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/time_axis.hpp"
@@ -32,26 +33,28 @@ void draw_demos(Workbench& bench) {
   }
 }
 
-void draw_count(const char* name, size_t& count, ui::Range range, const char* help) {
+bool draw_count(const char* name, size_t& count, ui::Range range, const char* help) {
   cell(name);
-  if (double value = count; ui::number(name, value, range, 0.25F, "%.0f")) count = value;
+  double value = count;
+  const bool is_edited = ui::number(name, value, range, 0.25F, "%.0f");
+  if (is_edited) count = value;
   ui::tooltip(help);
+  return is_edited;
 }
 
 void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
   if (!ImGui::BeginTable("settings", 2, ImGuiTableFlags_SizingStretchSame)) return;
   const Optimiser::Sighting* seen = optimiser.sighting();
-  const bool is_automatic = !optimiser.keeps_duration && setup.duration == ControlSetup{}.duration;
-  double duration =
-      is_automatic && seen ? std::max(seen->result.duration, setup.duration) : setup.duration;
+  double duration = setup.duration.value_or(
+      std::max(seen ? seen->result.duration : 0, ControlSetup::usual_duration));
   cell("Duration");
   if (ui::number("Duration", duration, {least_control_duration, most_control_duration}, 0.01F,
-                 "%.3g s")) {
+                 "%.3g s"))
     setup.duration = duration;
-    optimiser.keeps_duration = true;
-  }
   ui::tooltip("Until it is set, it grows to what a quintic move needs.");
-  draw_count("Steps", setup.steps, {3, most_control_steps}, "Each has its own torques.");
+  if (size_t steps = setup.steps.value_or(ControlSetup::usual_steps);
+      draw_count("Steps", steps, {3, most_control_steps}, "Each has its own torques."))
+    setup.steps = steps;
   draw_count("Guesses", setup.guesses, {1, most_guesses},
              "Optimised side by side. The cheapest is shown.");
   draw_count("Iterations", setup.most_iterations, {1, most_control_iterations}, "The most.");
@@ -197,8 +200,7 @@ void draw_motion_plot(Workbench& bench, const Log& log, Quantity quantity, bool 
     if (bench.selected && bench.selected != dial.link) ink.w = 0.25F;
     curves[i].plot(ink);
   }
-  if (double now = bench.playback.progress() * time.high; has_playhead && ui::drag_playhead(now))
-    bench.playback.seek(now / time.high);
+  if (has_playhead) draw_playhead(bench.playback, time.high);
   ImPlot::EndPlot();
   ui::mark(formatted("Optimised {} plot", to_string(quantity)));
 }

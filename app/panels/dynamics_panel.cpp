@@ -20,14 +20,23 @@ bool slide(const char* name, double& value, ui::Range range, const char* format,
   return is_edited;
 }
 
-void draw_toggles(std::initializer_list<std::tuple<const char*, bool*, const char*>> toggles) {
-  if (!ImGui::BeginTable("toggles", 2, ImGuiTableFlags_SizingStretchSame)) return;
-  for (const auto& [name, value, help] : toggles) {
-    ImGui::TableNextColumn();
-    ui::checkbox(name, *value);
+void draw_overlay_menu(Overlays& shown) {
+  if (ui::button("Show…", true, label_width())) ImGui::OpenPopup("overlays");
+  ui::tooltip("What the view draws besides the robot.");
+  if (!ImGui::BeginPopup("overlays")) return;
+  const auto toggle = [](const char* name, bool& value, const char* help) {
+    ui::checkbox(name, value);
     ui::tooltip(help);
-  }
-  ImGui::EndTable();
+  };
+  toggle("Centres of mass", shown.centres, "A dot for each link, larger for a heavier one.");
+  toggle("Inertias", shown.inertias, "Each link's, as an ellipsoid.");
+  toggle("Joint axes", shown.axes, "In the colours of the joints' curves.");
+  toggle("Torques", shown.torques, "What each motor gives. It turns red at its limit.");
+  toggle("Velocity ellipsoid", shown.velocity_ellipsoid, "Long where the tool moves easily.");
+  toggle("Force ellipsoid", shown.force_ellipsoid, "Long where the tool pushes easily.");
+  toggle("Tool cloud", shown.cloud, "A point at each copy's tool.");
+  toggle("Side by side", shown.side_by_side, "Stand the copies in a grid.");
+  ImGui::EndPopup();
 }
 
 void draw_demos(Workbench& bench) {
@@ -166,7 +175,7 @@ void draw_export(Workbench& bench, ExportDialog& exporter) {
 }  // namespace
 
 void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn) {
-  // The settings scroll, and the button stays in sight.
+  // The settings scroll, and the buttons stay in sight.
   ImGui::BeginChild("settings", {0, -ImGui::GetFrameHeightWithSpacing()});
   draw_demos(bench);
   ui::heading("Control");
@@ -176,18 +185,9 @@ void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots
   ui::heading("Ensemble");
   draw_ensemble(bench);
   draw_rate(bench.simulator, robots_drawn);
-  ui::heading("Show");
-  Overlays& shown = bench.simulator.overlays;
-  draw_toggles(
-      {{"Centres of mass", &shown.centres, "A dot for each link, larger for a heavier one."},
-       {"Inertias", &shown.inertias, "Each link's, as an ellipsoid."},
-       {"Joint axes", &shown.axes, "In the colours of the joints' curves."},
-       {"Torques", &shown.torques, "What each motor gives. It turns red at its limit."},
-       {"Velocity ellipsoid", &shown.velocity_ellipsoid, "Long where the tool moves easily."},
-       {"Force ellipsoid", &shown.force_ellipsoid, "Long where the tool pushes easily."},
-       {"Tool cloud", &shown.cloud, "A point at each copy's tool."},
-       {"Side by side", &shown.side_by_side, "Stand the copies in a grid."}});
   ImGui::EndChild();
+  draw_overlay_menu(bench.simulator.overlays);
+  ImGui::SameLine();
   draw_export(bench, exporter);
 }
 

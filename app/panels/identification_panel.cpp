@@ -3,6 +3,7 @@
 #include <implot.h>
 
 #include "app/panels/curve.hpp"
+#include "app/panels/playhead.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
@@ -191,8 +192,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
     curve.plot(line.ink);
     ImPlot::PopStyleVar();
   }
-  double time = bench.playback.progress() * duration;
-  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
+  draw_playhead(bench.playback, duration);
   ImPlot::EndPlot();
   ui::mark("Identified torques");
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/panels/curve.hpp"
+#include "app/panels/playhead.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "engine/robot/summary.hpp"
@@ -180,8 +181,7 @@ void draw_plot(Workbench& bench, const JointLoads& joint, std::span<const Cause>
   const double total = joint.crux().total();
   ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.25F), white, 0, white);
   ImPlot::PlotScatter("##crux", &joint.crux().time, &total, 1);
-  double time = bench.playback.progress() * duration;
-  if (ui::drag_playhead(time)) bench.playback.seek(time / duration);
+  draw_playhead(bench.playback, duration);
   ImPlot::EndPlot();
   ui::mark("Loads plot");
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/panels/curve.hpp"
+#include "app/panels/playhead.hpp"
 #include "app/ui/time_axis.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/text.hpp"
@@ -133,8 +134,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
     if (has_selection && bench.selected != curve.dial->link) ink.w = 0.25F;
     curve.plot(ink);
   }
-  double time = bench.playback.progress() * duration_;
-  if (ui::drag_playhead(time)) bench.playback.seek(time / duration_);
+  draw_playhead(bench.playback, duration_);
   if (ImPlot::IsPlotHovered()) probe(bench, curves);
   ImPlot::EndPlot();
   ui::mark(formatted("{} plot", to_string(quantity)));

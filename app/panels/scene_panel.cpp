@@ -46,7 +46,7 @@ void draw_list(Workbench& bench) {
   const auto place =
       selected != nullptr ? std::optional<int>(selected - objects.data()) : std::nullopt;
   // It leaves room for the selected object's settings.
-  ui::list("objects", objects.size(), place, 15, [&](int i) {
+  ui::list("objects", objects.size(), place, place ? 15 : 4, [&](int i) {
     const SceneObject& object = objects[i];
     ui::swatch(ui::colour({glm::vec3(object.colour), 1}));
     if (ui::selectable(object.name, &object == selected)) SceneEditor(bench).select(object.name);

@@ -63,7 +63,7 @@ Optimiser::Question Optimiser::question() const {
   posed.sensors.clear();
   posed.smoothing = {};
   posed.planning = {};
-  return {std::move(posed), keeps_duration, restarts_};
+  return {std::move(posed), restarts_};
 }
 
 void Optimiser::follow() {
@@ -72,7 +72,6 @@ void Optimiser::follow() {
     restart();
     run_.reset();
     sighting_.reset();
-    keeps_duration = false;
     wants_playing_ =
         poses_control_problem(workspace) && bench_.document.path().empty() && !workspace.log;
   }
@@ -84,7 +83,7 @@ void Optimiser::follow() {
     if (run_ && is_running() && run_->question != question()) restart();
     errand_.ask(bench_.jobs, "Optimising", question(), [&] {
       run_ = std::make_shared<Run>(question());
-      ControlRequest request{bench_.options().compute, bench_.options().seed, keeps_duration};
+      ControlRequest request{bench_.options().compute, bench_.options().seed};
       if (!bench_.fallback_reason().empty()) request.compute.device = Device::cpu;
       return [run = run_, request] { return run->work(request); };
     });

@@ -25,8 +25,6 @@ class Optimiser {
   Optimiser(const Optimiser&) = delete;
   Optimiser& operator=(const Optimiser&) = delete;
 
-  bool keeps_duration = false;  ///< Even if it is the default, and the move needs longer.
-
   /// Call it in each frame of the tab. It starts again whenever the problem changes.
   void follow();
   /// Until `restart`, edits then start nothing.
@@ -49,7 +47,6 @@ class Optimiser {
   struct Run;
   struct Question {
     Workspace workspace;  ///< Less what the result does not depend on.
-    bool keeps_duration;
     size_t restarts;
 
     bool operator==(const Question&) const = default;

@@ -5,16 +5,13 @@
 
 namespace kinescope {
 
-/// What a kernel needs of a workspace's robot, scene and field.
-struct Surround {
-  std::shared_ptr<const World> world;
-  std::optional<Field> field;
-};
-
+/// What a kernel needs of a workspace's tool, limits, scene and field. `tree` is the workspace's.
 /// Throws Error if the kernel reads the robot's shapes, and some are lacking.
-Surround surround_for(const KernelEntry& entry, const Workspace& workspace);
+Subject subject_of(const KernelEntry& entry, const Workspace& workspace, const Tree& tree,
+                   unsigned seed = 0);
 
-/// Gives a problem those, or what its camera or lidar looks at. It may have to fit spheres.
+/// Gives a problem its world and field, or what its camera or lidar looks at. It may have to fit
+/// spheres.
 void surround(Problem& problem, const Workspace& workspace);
 
 }  // namespace kinescope

@@ -7,17 +7,17 @@
 
 namespace kinescope {
 
+void FieldGain::set(Field& field, double value, std::string_view source) const {
+  if (!(value >= least && value <= most))
+    throw Error("{}'{}' is {:g}, and must be from {:g} to {:g}.", source, name, value, least, most);
+  field.*member = value;
+}
+
 Field with_file_inputs(Field field, const NpzReader& file) {
-  const auto read = [&](const char* name, double& value, double least) {
-    if (!file.has(name)) return;
-    value = one_number(file, name);
-    if (value >= least && value <= 1e6) return;
-    throw Error("{}: '{}' is {:g}, and must be from {:g} to 1e6.", file.path().string(), name,
-                value, least);
-  };
-  read("attraction", field.attraction, 0);
-  read("repulsion", field.repulsion, 0);
-  read("influence", field.influence, 1e-6);
+  for (const FieldGain& gain : field_gains) {
+    if (file.has(gain.name))
+      gain.set(field, one_number(file, gain.name), file.path().string() + ": ");
+  }
   if (file.has("goal")) {
     const Array goal = real_numbers(file, "goal");
     check_shape(file, "goal", goal, {3});

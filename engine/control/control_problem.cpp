@@ -18,15 +18,12 @@ void check_range(std::string_view name, double value, double least, double most)
 }
 
 void check_settings(const Workspace& workspace) {
-  const Robot& robot = *workspace.robot;
-  if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
-  if (!robot.has_inertia) {
-    throw Error("{}: optimal control needs masses. Give its links <inertial> elements.",
-                robot.path.string());
-  }
+  workspace.robot->require_joints();
+  workspace.robot->require_masses("optimal control");
   const ControlSetup& setup = workspace.control;
-  check_range("duration", setup.duration, least_control_duration, most_control_duration);
-  check_range("number of steps", setup.steps, 3, most_control_steps);
+  if (setup.duration)
+    check_range("duration", *setup.duration, least_control_duration, most_control_duration);
+  if (setup.steps) check_range("number of steps", *setup.steps, 3, most_control_steps);
   check_range("number of guesses", setup.guesses, 1, most_guesses);
   check_range("number of iterations", setup.most_iterations, 1, most_control_iterations);
   for (const WeightKind& kind : weight_kinds())
@@ -171,7 +168,7 @@ std::span<const WeightKind> weight_kinds() {
   return all;
 }
 
-ControlProblem::ControlProblem(const Workspace& given, bool keeps_duration) : workspace(given) {
+ControlProblem::ControlProblem(const Workspace& given) : workspace(given) {
   check_settings(given);
   refuse_wrench(given, "Optimal control");
   workspace.log.reset();
@@ -182,9 +179,11 @@ ControlProblem::ControlProblem(const Workspace& given, bool keeps_duration) : wo
   std::erase_if(driven.setup.limits, [](const auto& limit) {
     return limit_kinds[limit.first.second].name == "effort" && limit.second <= no_motor;
   });
-  if (!keeps_duration && setup.duration == ControlSetup{}.duration) {
+  if (!setup.steps) setup.steps = ControlSetup::usual_steps;
+  if (!setup.duration) {
     const double needed = MoveTimer(driven, {}).time(driven).shortest_duration;
-    setup.duration = std::clamp(std::ceil(10 * needed) / 10, setup.duration, most_control_duration);
+    setup.duration = std::clamp(std::ceil(10 * needed) / 10, ControlSetup::usual_duration,
+                                most_control_duration);
   }
   check_range("speed", move.speed, 1e-6, 1);
 
@@ -202,9 +201,9 @@ ControlProblem::ControlProblem(const Workspace& given, bool keeps_duration) : wo
   check_rest(workspace, *kernels, "start", workspace.move.start);
   if (!aims_tool()) check_rest(workspace, *kernels, "goal", workspace.move.goal);
 
-  const double step = setup.duration / setup.steps;
+  const double step = *setup.duration / *setup.steps;
   task = {.tree = workspace.tree(),
-          .steps = setup.steps - 2,
+          .steps = *setup.steps - 2,
           .step = step,
           .goal = workspace.move.goal,
           .tool = workspace.setup.tool,
@@ -282,7 +281,7 @@ Log ControlProblem::curve_of(const control::Knots& knots) const {
   const dynamics::Model model = dynamics::constant_model(tree);
   const double dt = task.step;
   Log log{.joints = tree.independent_joints(),
-          .time = even_times(0, workspace.control.duration, task.steps + 3),
+          .time = even_times(0, *workspace.control.duration, task.steps + 3),
           .q = workspace.move.start,
           .v = std::vector<double>(n),
           .a = std::vector<double>(n),

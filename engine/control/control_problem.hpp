@@ -28,8 +28,8 @@ std::span<const WeightKind> weight_kinds();
 
 /// A workspace's move and settings, as the optimiser takes them.
 struct ControlProblem {
-  /// Unless it `keeps_duration`, the default one grows to what a quintic move needs. Throws Error.
-  ControlProblem(const Workspace& given, bool keeps_duration);
+  /// Its own workspace has a duration and steps. Throws Error.
+  explicit ControlProblem(const Workspace& given);
 
   /// The first is a smooth line to the goal, and the others pass through random poses.
   control::Knots guess(size_t index, unsigned seed) const;

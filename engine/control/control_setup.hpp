@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 namespace kinescope {
 
@@ -21,8 +22,11 @@ struct ControlWeights {
 };
 
 struct ControlSetup {
-  double duration = 2;
-  size_t steps = 200;
+  static constexpr double usual_duration = 2;
+  static constexpr size_t usual_steps = 200;
+
+  std::optional<double> duration{};  ///< The usual, or what a quintic move needs if that is more.
+  std::optional<size_t> steps{};     ///< The usual, or more for a joint with no motor.
   ControlWeights weights{};
   bool second_order = false;  ///< DDP, which adds the dynamics' second derivatives to iLQR.
   size_t guesses = 1;         ///< Optimised side by side. The cheapest is the answer.

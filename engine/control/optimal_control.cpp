@@ -20,7 +20,7 @@ Device device_for(const ControlProblem& problem, const ComputeOptions& compute) 
   constexpr double usual_iterations = 20;
   const double operations = (setup.second_order ? 200 : 60) * n * n * n + 4000 * n;
   return compute.device_for_one_job(
-      setup.guesses < 64 ? 0 : usual_iterations * setup.guesses * setup.steps * operations);
+      setup.guesses < 64 ? 0 : usual_iterations * setup.guesses * *setup.steps * operations);
 }
 
 /// One that has converged is worth a little more.
@@ -47,14 +47,14 @@ class Search {
   Search(const Workspace& workspace, const ControlRequest& request)
       : given_(workspace),
         request_(request),
-        problem_(workspace, request.keeps_duration),
-        result_{.duration = setup().duration,
+        problem_(workspace),
+        result_{.duration = *setup().duration,
                 .device = device_for(problem_, request.compute),
                 .notes = problem_.notes} {}
 
   ControlResult run() && {
     std::optional<Try> kept = settle();
-    if (kept && setup().steps == ControlSetup{}.steps) refine(*kept);
+    if (kept && !given_.control.steps) refine(*kept);
     if (kept) conclude(*kept);
     if (kept && result_.failure.empty()) avoid_collision(*kept);
     if (!kept) {
@@ -137,20 +137,20 @@ class Search {
 
   /// Doubles the steps while the curve asks too much of a joint with no motor.
   void refine(Try& kept) {
-    constexpr size_t most_steps = 8 * ControlSetup{}.steps;
+    size_t steps = ControlSetup::usual_steps;
     Workspace finer = given_;
     while (kept.has_converged() && kept.appraisal.miss.empty() && kept.appraisal.is_too_coarse &&
-           finer.control.steps < most_steps && !is_stopped_) {
-      finer.control.steps *= 2;
-      problem_ = ControlProblem(finer, request_.keeps_duration);
+           steps < 8 * ControlSetup::usual_steps && !is_stopped_) {
+      finer.control.steps = steps *= 2;
+      problem_ = ControlProblem(finer);
       const control::Knots from = problem_.knots_on(*kept.appraisal.log);
       std::optional<Try> next = settle(&from);
       if (!next || !next->has_converged()) return;
       kept = std::move(*next);
     }
-    if (finer.control.steps == given_.control.steps) return;
-    result_.notes.push_back(formatted("It takes {} steps, to follow a joint with no motor closely.",
-                                      finer.control.steps));
+    if (!finer.control.steps) return;
+    result_.notes.push_back(
+        formatted("It takes {} steps, to follow a joint with no motor closely.", steps));
   }
 
   void raise_final_weights(control::Task& task, double factor) const {

@@ -29,7 +29,6 @@ struct ControlResult {
 struct ControlRequest {
   ComputeOptions compute{};
   unsigned seed = 0;
-  bool keeps_duration = false;  ///< Even if it is the default, and a quintic move needs longer.
   /// Hears of each iteration, and returns whether to go on.
   std::function<bool(const ControlResult&)> watch{};
 };

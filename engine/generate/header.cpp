@@ -5,12 +5,12 @@
 
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/collision/surround.hpp"
+#include "engine/compute/suitability.hpp"
 #include "engine/generate/functions.hpp"
 #include "engine/generate/launchers.hpp"
 #include "engine/generate/manual.hpp"
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
-#include "engine/reach/reaching_of.hpp"
 #include "kernels/lanes/lane_text.hpp"
 #include "kernels/runtime/digest.hpp"
 #include "kernels/runtime/error.hpp"
@@ -108,23 +108,16 @@ class Writer {
   /// If it throws, the header is as it was.
   void add(const KernelEntry& entry) {
     if (const std::string why = why_not_portable(entry); !why.empty()) throw Error("{}", why);
-    if (entry.needs_inertia && !workspace_.robot->has_inertia)
-      throw Error("It needs masses. Give the robot's links <inertial> elements.");
+    check_suitability(entry, *workspace_.robot);
     if (entry.is_cubic && config_.layout != Layout::batch_first)
       throw Error("A Hessian's arrays are only batch-first.");
     if (entry.number_name == "dt" && !options_.numbers.contains("dt"))
       throw Error("It needs a time step. Give --dt S.");
-    const auto [world, field] = surround_for(entry, workspace_);
-    const auto number = options_.numbers.find(entry.number_name);
-    const Subject subject{
-        .tree = tree_,
-        .frame = workspace_.setup.tool,
-        .wrenches = options_.wrenches,
-        .convention = options_.convention,
-        .number = number != options_.numbers.end() ? std::optional(number->second) : std::nullopt,
-        .reaching = reaching_of(workspace_, options_.seed),
-        .world = world,
-        .field = field};
+    Subject subject = subject_of(entry, workspace_, tree_, options_.seed);
+    subject.wrenches = options_.wrenches;
+    subject.convention = options_.convention;
+    if (options_.numbers.contains(entry.number_name))
+      subject.number = options_.numbers.at(entry.number_name);
 
     Tables tables = tables_;
     Operation operation = operation_for(entry, subject);
@@ -134,7 +127,7 @@ class Writer {
     functions_ += '\n' + function_definition(operation, tables);
     launchers_.add(operation);
     tables_ = std::move(tables);
-    if (world) world_ = world;
+    if (subject.world) world_ = subject.world;
     operations_.push_back(std::move(operation));
   }
 
@@ -183,7 +176,7 @@ namespace detail {{
     config.tuning = entry.default_tuning(subject, config);
     if (!entry.is_cubic) config.device = Device::cuda;
     Operation operation{&entry, function_name(entry.name), entry.signature(subject),
-                        (*portable::drafter_of(entry))(subject, config)};
+                        (*entry.drafter)(subject, config)};
     for (Port& port : operation.signature.outputs) {
       if (std::ranges::count(operation.signature.inputs, port.name, &Port::name) > 0)
         port.name += "_out";
@@ -204,7 +197,7 @@ namespace detail {{
         continue;
       }
       config.tuning = tuning;
-      const portable::Blueprint blueprint = (*portable::drafter_of(entry))(subject, config);
+      const portable::Blueprint blueprint = (*entry.drafter)(subject, config);
       if (const auto* sheet = std::get_if<trace::SheetProgram>(&blueprint))
         operation.scratch = std::max({operation.scratch, sheet->term_count(), size_t{1}});
       operation.tiers.push_back({least_count, tuning, is_tuned,
@@ -243,7 +236,7 @@ std::string why_not_portable(const KernelEntry& entry) {
   const std::string& name = entry.name;
   if (entry.family != Family::robot || name.find("potential") != std::string::npos)
     return "It does not depend on the robot.";
-  if (name.ends_with("-trajectory") || portable::drafter_of(entry) == nullptr)
+  if (name.ends_with("-trajectory") || !entry.drafter)
     return "It works along a whole path, and a header's functions take one item.";
   return "";
 }
@@ -253,8 +246,7 @@ HeaderReport write_header(const std::filesystem::path& path, const Workspace& wo
   const Robot& robot = *workspace.robot;
   check_path(path);
   if (options.name_space) check_namespace(*options.name_space);
-  if (robot.tree.velocity_count == 0)
-    throw Error("{} has no joints that move. --floating frees its base.", robot.name);
+  robot.require_joints();
   HeaderReport report{.name_space = options.name_space.value_or(namespace_for(robot.name))};
 
   const bool is_chosen = !options.operations.empty();

@@ -21,6 +21,11 @@ std::string_view trim(std::string_view text) {
   return first < text.size() ? text.substr(first, text.find_last_not_of(blanks) + 1 - first) : "";
 }
 
+std::pair<std::string_view, std::string_view> name_and_value(std::string_view pair) {
+  const size_t equals = pair.rfind('=');
+  return {trim(pair.substr(0, equals)), equals < pair.size() ? trim(pair.substr(equals + 1)) : ""};
+}
+
 std::optional<double> parse_number(std::string_view word) {
   word = trim(word);
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);

@@ -13,6 +13,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string_view trim(std::string_view text);
 
+/// NAME=VALUE, with both trimmed. The name may hold an equals sign. With none, the value is empty.
+std::pair<std::string_view, std::string_view> name_and_value(std::string_view pair);
+
 /// A number in any locale, "+.5" and "inf" included. None for anything else, and for NaN.
 std::optional<double> parse_number(std::string_view word);
 

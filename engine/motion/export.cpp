@@ -246,7 +246,7 @@ ExportReport export_motion(const fs::path& path, const Workspace& workspace,
                            const std::function<void(double)>& report_progress) {
   check_trajectory_path(path);
   const Robot& robot = *workspace.robot;
-  if (robot.tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  robot.require_joints();
   // Writing the file takes far longer than a motion's kernels do.
   const KernelConfig config = compute.config(compute.device_for_one_job(0));
   MoveTimer timer(workspace, config);

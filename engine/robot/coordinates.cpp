@@ -55,12 +55,12 @@ NamedPose parse_pairs(const Robot& robot, std::string_view text) {
   const auto all = position_coordinates(robot.tree, robot.tree.independent_joints());
   NamedPose pose;
   for (const std::string_view pair : split(text, ",")) {
-    const size_t equals = pair.rfind('=');
-    const auto found = std::ranges::find(all, trim(pair.substr(0, equals)), &Coordinate::name);
-    if (equals == std::string_view::npos || found == all.end()) {
+    const auto [name, word] = name_and_value(pair);
+    const auto found = std::ranges::find(all, name, &Coordinate::name);
+    if (word.empty() || found == all.end()) {
       throw Error("'{}' is not NAME=VALUE with one of: {}.", pair, join(all, &Coordinate::name));
     }
-    pose.values[found->index] = finite_number(robot, pair.substr(equals + 1));
+    pose.values[found->index] = finite_number(robot, word);
   }
   return pose;
 }

@@ -3,9 +3,20 @@
 #include <algorithm>
 
 #include "engine/io/text.hpp"
-#include "kernels/runtime/formatted.hpp"
+#include "kernels/runtime/error.hpp"
 
 namespace kinescope {
+
+void Robot::require_joints() const {
+  if (tree.velocity_count == 0)
+    throw Error("{} has no joints that move. --floating frees its base.", name);
+}
+
+void Robot::require_masses(std::string_view for_what) const {
+  if (!has_inertia)
+    throw Error("{}: {} needs masses. Give its links <inertial> elements.", path.string(),
+                for_what);
+}
 
 std::vector<std::string> Robot::warnings() const {
   std::map<std::string_view, std::vector<std::string>> unnamed_links;

@@ -113,6 +113,10 @@ struct Robot {
 
   /// The problems as text, with those that several links share said once.
   std::vector<std::string> warnings() const;
+
+  // Each throws Error if the robot lacks them.
+  void require_joints() const;
+  void require_masses(std::string_view for_what) const;
 };
 
 }  // namespace kinescope

@@ -79,7 +79,7 @@ Scenario::Scenario(const Workspace& of, TimedMove timed, const Footing& footing)
     : workspace(of), motion(std::move(timed)), tree(of.tree()), start(motion.start) {
   const Robot& robot = *of.robot;
   const SimulationSetup& setup = of.simulation;
-  if (tree.velocity_count == 0) throw Error("{} has no joints that move.", robot.name);
+  robot.require_joints();
   if (tree.velocity_count > most_freedoms) {
     throw Error("Robots of up to {} degrees of freedom can be simulated, and {} has {}.",
                 most_freedoms, robot.name, tree.velocity_count);

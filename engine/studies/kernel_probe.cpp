@@ -3,8 +3,8 @@
 #include <random>
 
 #include "engine/collision/surround.hpp"
+#include "engine/compute/suitability.hpp"
 #include "engine/io/text.hpp"
-#include "engine/reach/reaching_of.hpp"
 #include "engine/robot/summary.hpp"
 #include "kernels/runtime/array.hpp"
 
@@ -91,17 +91,11 @@ Source source_of(const Port& port, const Signature& signature, const Workspace& 
 
 KernelProbe::KernelProbe(const KernelEntry& entry, const Workspace& workspace,
                          const TimedMove& timed) {
-  if (entry.needs_inertia && !workspace.robot->has_inertia)
-    throw Error("{} needs masses, and the model has no inertias.", entry.name);
+  check_suitability(entry, *workspace.robot);
   const Tree tree = workspace.tree();
-  const auto [world, field] = surround_for(entry, workspace);
-  kernel_ = entry.reference(
-      {.tree = tree,
-       .frame = workspace.setup.tool,
-       .wrenches = workspace.setup.wrench.acts() ? Wrenches::at_frame : Wrenches::none,
-       .reaching = reaching_of(workspace),
-       .world = world,
-       .field = field});
+  Subject subject = subject_of(entry, workspace, tree);
+  if (workspace.setup.wrench.acts()) subject.wrenches = Wrenches::at_frame;
+  kernel_ = entry.reference(subject);
 
   const Signature& signature = kernel_->signature();
   std::vector<std::pair<std::string, std::vector<std::string>>> lines;

@@ -71,13 +71,12 @@ TuningRecord record_of(const Problem& problem, const Trial& trial, bool is_winne
 
 Tuning parse_tuning(std::string_view text, std::span<const Knob> knobs, Tuning tuning) {
   for (const std::string_view pair : split(text, ",")) {
-    const size_t equals = pair.find('=');
-    const auto knob = std::ranges::find(knobs, trim(pair.substr(0, equals)), &Knob::name);
-    if (equals == std::string_view::npos || knob == knobs.end()) {
+    const auto [name, word] = name_and_value(pair);
+    const auto knob = std::ranges::find(knobs, name, &Knob::name);
+    if (word.empty() || knob == knobs.end()) {
       throw Error("'{}' is not NAME=VALUE with one of: {}.", pair, join(knobs, &Knob::name));
     }
     const auto text_of = [&](int value) { return knob->text_of(value); };
-    const std::string_view word = trim(pair.substr(equals + 1));
     const auto value = std::ranges::find(knob->values, word, text_of);
     if (value == knob->values.end()) {
       throw Error("{} cannot be '{}'. Choose from: {}.", knob->name, word,

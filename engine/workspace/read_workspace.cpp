@@ -187,6 +187,11 @@ class Reader {
           }},
          {"log", part(&Reader::read_log_path)}});
     set_link_inertials(file_.workspace, file_.workspace.setup.link_inertials);
+    if (root.at("version").count(1, INT_MAX) > 4) return;
+    // Up to version 4, these values were how a file left the choice to the optimiser.
+    ControlSetup& control = file_.workspace.control;
+    if (control.duration == 2) control.duration.reset();
+    if (control.steps == 200U) control.steps.reset();
   }
 
   const Robot& robot() const { return *file_.workspace.robot; }

@@ -81,8 +81,12 @@ PoseGoal pose_goal_in(const JsonField& field) {
 
 Json control_json(const ControlSetup& setup) {
   const auto& [duration, steps, weights, second_order, guesses, most_iterations] = setup;
-  return {{"duration", duration},         {"steps", steps},     {"weights", weights_json(weights)},
-          {"second_order", second_order}, {"guesses", guesses}, {"iterations", most_iterations}};
+  return {{"duration", or_null(duration)},
+          {"steps", or_null(steps)},
+          {"weights", weights_json(weights)},
+          {"second_order", second_order},
+          {"guesses", guesses},
+          {"iterations", most_iterations}};
 }
 
 Json smoothing_json(const SmoothingSetup& setup) {

@@ -34,7 +34,7 @@ KernelEntry sheet_entry(KernelEntry entry, trace::Sheet (*record)(dynamics::Reco
     config.tuning->method = method;
     return *config.tuning;
   };
-  entry.cuda_source = portable::source_step(traced);
+  portable::draft_with(entry, traced);
   entry.build = [=](const Subject& subject, KernelConfig config) {
     config.layout = Layout::batch_first;
     if (config.device == Device::cuda) return make_cuda_kernel(traced(subject, config), config);

@@ -66,10 +66,9 @@ KernelEntry traced_entry(KernelEntry entry, const Recorder& record) {
     tuning.method = dynamics::usual_method(subject.tree);
     return tuning;
   };
-  entry.cuda_source =
-      portable::source_step([=](const Subject& subject, const KernelConfig& config) {
-        return lower(*traced(subject, config), config);
-      });
+  portable::draft_with(entry, [=](const Subject& subject, const KernelConfig& config) {
+    return lower(*traced(subject, config), config);
+  });
   entry.build = [=](const Subject& subject, const KernelConfig& config) {
     return compile(*traced(subject, config), config);
   };

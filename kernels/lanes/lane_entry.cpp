@@ -36,7 +36,7 @@ KernelEntry lane_entry(KernelEntry entry, const Recipe& recipe) {
     if (config.device == Device::cpu) return Tuning{.threads = config.most_threads()};
     return default_gpu_tuning(plan(subject, config));
   };
-  entry.cuda_source = portable::source_step(plan);
+  portable::draft_with(entry, plan);
   entry.build = [=](const Subject& subject, const KernelConfig& config) {
     const auto make = config.device == Device::cuda ? make_gpu_kernel : make_cpu_kernel;
     return make(plan(subject, config), subject, config);

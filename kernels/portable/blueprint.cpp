@@ -33,30 +33,23 @@ std::vector<Launch> launches_of(const trace::SheetProgram& sheet, KernelConfig c
            .sections = sheet.sections()}};
 }
 
-struct SourceStep {
-  Drafter drafter;
-
-  CompileRequest operator()(const Subject& subject, const KernelConfig& config) const {
-    const std::vector<Launch> launches = portable::launches_of(drafter(subject, config), config);
-    CompileRequest request = launches.back().request;
-    if (launches.size() > 1) {
-      request.source =
-          formatted("namespace first_launch {{\n{}}}\n\nnamespace second_launch {{\n{}}}\n",
-                    launches.front().request.source, request.source);
-    }
-    return request;
+CompileRequest source_of(const std::vector<Launch>& launches) {
+  CompileRequest request = launches.back().request;
+  if (launches.size() > 1) {
+    request.source =
+        formatted("namespace first_launch {{\n{}}}\n\nnamespace second_launch {{\n{}}}\n",
+                  launches.front().request.source, request.source);
   }
-};
+  return request;
+}
 
 }  // namespace
 
-KernelEntry::Step<CompileRequest> source_step(Drafter drafter) {
-  return SourceStep{std::move(drafter)};
-}
-
-const Drafter* drafter_of(const KernelEntry& entry) {
-  const auto* step = entry.cuda_source.target<SourceStep>();
-  return step != nullptr ? &step->drafter : nullptr;
+void draft_with(KernelEntry& entry, const KernelEntry::Step<Blueprint>& draft) {
+  entry.drafter = std::make_shared<Drafter>(Drafter{draft});
+  entry.cuda_source = [draft](const Subject& subject, const KernelConfig& config) {
+    return source_of(launches_of(draft(subject, config), config));
+  };
 }
 
 std::vector<Launch> launches_of(const Blueprint& blueprint, const KernelConfig& config,

@@ -9,13 +9,12 @@
 namespace kinescope::portable {
 
 using Blueprint = std::variant<trace::Program, trace::SheetProgram, lanes::Plan>;
-/// It needs a configuration that holds its tuning.
-using Drafter = KernelEntry::Step<Blueprint>;
 
-/// An entry's `cuda_source`: that of all its blueprint's launches.
-KernelEntry::Step<CompileRequest> source_step(Drafter drafter);
-/// Null unless the entry's `cuda_source` was made that way.
-const Drafter* drafter_of(const KernelEntry& entry);
+/// It needs a configuration that holds its tuning.
+struct Drafter : KernelEntry::Step<Blueprint> {};
+
+/// Gives an entry its `drafter`, and as its `cuda_source` that of all the blueprint's launches.
+void draft_with(KernelEntry& entry, const KernelEntry::Step<Blueprint>& draft);
 
 /// One of a kernel's launches on a GPU.
 struct Launch {

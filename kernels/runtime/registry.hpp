@@ -11,6 +11,9 @@
 namespace kinescope {
 
 struct World;
+namespace portable {
+struct Drafter;
+}
 namespace rays {
 struct Sight;
 }
@@ -62,6 +65,7 @@ struct KernelEntry {
   // These two need a configuration that holds its tuning.
   Step<CompileRequest> cuda_source;
   Step<std::unique_ptr<Kernel>> build;
+  std::shared_ptr<const portable::Drafter> drafter{};  ///< If a generated header can hold it.
 
   /// Does all the compiling, so that a launch does none. Throws Error, with the reason, if the
   /// configuration's own tuning is impossible. An impossible stored one gives way to the default.

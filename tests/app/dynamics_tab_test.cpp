@@ -119,10 +119,9 @@ DEVICE_TEST("A demo's ensemble spreads, is drawn, and exports as the command lin
   CHECK(std::ranges::count_if(user.view_pixels(), is_blue) > 2000);
   const auto is_amber = [](glm::ivec3 rgb) { return rgb.r > 200 && rgb.g > 140 && rgb.b < 120; };
   const int with_cloud = std::ranges::count_if(user.view_pixels(), is_amber);
-  user.point(user.place("Inertias"));
-  user.scroll(-5);
-  user.wait();
+  user.click("Show…");
   user.click("Tool cloud");
+  user.press(ImGuiKey_Escape);
   CHECK(with_cloud > std::ranges::count_if(user.view_pixels(), is_amber) + 500);
 
   user.click("Robots");
@@ -143,12 +142,7 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
   user.click("Matrices");
   for (const char* matrix : {"Mass matrix", "Coriolis matrix", "dτ/dq matrix", "dτ/dv matrix"})
     CHECK(user.sees(matrix));
-  const auto scroll = [&](float steps) {
-    user.point(user.place("Centres of mass"));
-    user.scroll(steps);
-    user.wait();
-  };
-  scroll(-1);
+  user.click("Show…");
   for (const char* overlay : {"Centres of mass", "Inertias", "Joint axes", "Torques",
                               "Velocity ellipsoid", "Force ellipsoid"}) {
     const auto before = user.view_pixels();
@@ -158,7 +152,7 @@ TEST_CASE("Every overlay and matrix draws, and a diverged simulation stops") {
     CHECK(is_changed);
   }
 
-  scroll(1);
+  user.press(ImGuiKey_Escape);
   user.click("Limits##simulated");
   user.set("Stiffness", "1e6");
   user.set("Damping", "0");

@@ -157,8 +157,9 @@ DEVICE_TEST("The collision cost's Hessian is exact for a ball over a floor") {
         Numbers(36));
 }
 
-ControlResult optimised(const Workspace& workspace, Device device) {
-  return optimise_control(workspace, {.compute = {device}, .keeps_duration = true});
+ControlResult optimised(Workspace workspace, Device device) {
+  if (!workspace.control.duration) workspace.control.duration = 2;
+  return optimise_control(workspace, {.compute = {device}});
 }
 
 Numbers inverse_dynamics_of(const Workspace& workspace, const Log& log) {
@@ -212,7 +213,7 @@ TEST_CASE("The result is one curve from rest to rest, however long its steps are
   workspace.control.steps = GENERATE(20, 200);
   const ControlResult result = optimised(workspace, Device::cpu);
   check_arrival(workspace, result);
-  CHECK(result.log->time.size() == workspace.control.steps + 1);
+  CHECK(result.log->time.size() == *workspace.control.steps + 1);
   for (const double a : result.log->a) REQUIRE(std::abs(a) <= 1.5);
 }
 
@@ -338,8 +339,7 @@ DEVICE_TEST("A weightless Go2 gets no force at its base, which its legs turn") {
 
 TEST_CASE("The passes compile with NVRTC") {
   const Workspace workspace(bare(GENERATE("rover", "go2")));
-  for (const CompileRequest& source :
-       control::gpu_pass_sources(ControlProblem(workspace, true).task))
+  for (const CompileRequest& source : control::gpu_pass_sources(ControlProblem(workspace).task))
     CHECK(compile_to_cubin(source).starts_with("\177ELF"));
 }
 

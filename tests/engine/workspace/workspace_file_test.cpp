@@ -166,6 +166,16 @@ TEST_CASE("Identified values and the solvers' settings are saved, read and check
                                                 linalg::Reordering::natural,
                                                 9});
   }
+  SECTION("An old file's usual duration and steps are automatic, and a new file's are kept") {
+    folder.edit("solved.kinescope", R"("duration": 3)", R"("duration": 2)");
+    folder.edit("solved.kinescope", R"("steps": 50)", R"("steps": 200)");
+    WorkspaceFile file = read_workspace(path);
+    ControlSetup& control = file.workspace.control;
+    CHECK((!control.duration && !control.steps));
+    control = {.duration = 2, .steps = 200};
+    write_workspace(file);
+    CHECK(read_workspace(path).workspace.control == control);
+  }
   SECTION("Wrong ones are refused") {
     const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>(
         {{"2.5", "-1", ".mass: it is -1"},
