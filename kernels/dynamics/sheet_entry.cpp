@@ -28,7 +28,9 @@ KernelEntry sheet_entry(KernelEntry entry, trace::Sheet (*record)(dynamics::Reco
   };
   entry.default_tuning = [=](const Subject& subject, KernelConfig config) {
     const int method = dynamics::usual_method(subject.tree);
-    config.tuning = Tuning{.method = method, .threads = config.most_threads()};
+    // Its results crowd the cache, so a tile is one vector register.
+    const int tile = 64 / size_of(arithmetic_of(config.precision));
+    config.tuning = Tuning{.method = method, .threads = config.most_threads(), .tile = tile};
     if (config.device == Device::cuda)
       config.tuning = default_gpu_tuning(traced(subject, config), config);
     config.tuning->method = method;

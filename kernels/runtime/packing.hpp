@@ -25,6 +25,7 @@ class Packing {
  private:
   size_t width_;
   size_t kept_;
+  size_t period_;  ///< Whole rows, after which the bits repeat.
   std::vector<std::uint8_t> bits_;
 };
 
