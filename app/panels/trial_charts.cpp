@@ -59,7 +59,10 @@ void draw_cell(const Trial& trial, double best, int x, int y) {
 }  // namespace
 
 void draw_heat_map(std::span<const Trial> trials, const Knob& across, const Knob& down) {
-  if (trials.empty() || !ImPlot::BeginPlot("##heat", {-1, -1}, still_plot)) return;
+  if (trials.empty()) return;
+  const bool is_narrow = ImGui::GetContentRegionAvail().x < ui::em(2.6F * across.values.size());
+  ImGui::PushFont(nullptr, (is_narrow ? 0.8F : 1) * ImGui::GetStyle().FontSizeBase);
+  if (!ImPlot::BeginPlot("##heat", {-1, -1}, still_plot)) return ImGui::PopFont();
   set_up_axis(ImAxis_X1, across);
   set_up_axis(ImAxis_Y1, down);
   std::map<std::pair<int, int>, const Trial*> cells;
@@ -73,6 +76,7 @@ void draw_heat_map(std::span<const Trial> trials, const Knob& across, const Knob
   const double best = std::ranges::min_element(trials, is_better)->seconds;
   for (const auto& [place, trial] : cells) draw_cell(*trial, best, place.first, place.second);
   ImPlot::EndPlot();
+  ImGui::PopFont();
 }
 
 void draw_trial_scatter(std::span<const Trial> trials, std::span<const Knob> knobs) {

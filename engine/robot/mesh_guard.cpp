@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <map>
 
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
@@ -13,6 +14,40 @@ namespace kinescope {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// assimp copies a node wherever an <instance_node> names it, with no bound.
+class NodeCopies {
+ public:
+  explicit NodeCopies(const pugi::xml_document& document) {
+    // The first of a name is the one that assimp takes.
+    for (const char* query : {"/*/library_nodes/node/@id | //visual_scene/@id",
+                              "//visual_scene//node/@name | //visual_scene//node/@id"}) {
+      for (const pugi::xpath_node& name : document.select_nodes(query))
+        named_.try_emplace(std::string("#") + name.attribute().value(), name.parent());
+    }
+  }
+
+  /// With all that it holds.
+  size_t count(pugi::xml_node node, int depth = 0) {
+    constexpr int deepest = 500;
+    constexpr size_t most = 1'000'000;
+    if (counts_.contains(node)) return counts_[node];
+    if (depth > deepest)
+      throw Error("a <node> holds itself, or they lie over {} deep. Export it again", deepest);
+    size_t total = 1;
+    for (const pugi::xml_node child : node.children("node")) total += count(child, depth + 1);
+    for (const pugi::xml_node instance : node.children("instance_node")) {
+      if (const auto found = named_.find(instance.attribute("url").value()); found != named_.end())
+        total += count(found->second, depth + 1);
+    }
+    if (total > most) throw Error("it places over {} nodes. Simplify it", most);
+    return counts_[node] = total;
+  }
+
+ private:
+  std::map<std::string, pugi::xml_node> named_;
+  std::map<pugi::xml_node, size_t> counts_;
+};
 
 void check_collada(const fs::path& path) {
   pugi::xml_document document;
@@ -26,6 +61,9 @@ void check_collada(const fs::path& path) {
     if (text[std::strspn(text, "0123456789+- \t\r\n")] != '\0')
       throw Error("a <p> holds something other than whole numbers. Export it again");
   }
+  NodeCopies copies(document);
+  for (const pugi::xpath_node& scene : document.select_nodes("//visual_scene"))
+    copies.count(scene.node());
 }
 
 /// assimp makes room for all that the header promises.

@@ -261,6 +261,21 @@ TEST_CASE("A mesh on which the importer would crash or fill the memory is refuse
   CHECK_THROWS_WITH(read_triangles(folder / "a.dae"), says("whole numbers"));
   folder.edit("a.dae", "stride=\"3\"", "stride=\"0\"");
   CHECK_THROWS_WITH(read_triangles(folder / "a.dae"), says("no stride"));
+  const auto with_nodes = [&](const std::string& library) {
+    folder.write("a.dae", collada("Z_UP"));
+    folder.edit("a.dae", "<library_visual_scenes>",
+                "<library_nodes>" + library + "</library_nodes><library_visual_scenes>");
+    folder.edit("a.dae", "<scale>", R"(<instance_node url="#n"/><scale>)");
+    return read_triangles(folder / "a.dae");
+  };
+  CHECK(with_nodes(R"(<node id="n"/>)").corners.size() == 4);
+  CHECK_THROWS_WITH(with_nodes(""), says("holds itself"));
+  std::string doubling, name = "n";
+  for (; name.size() < 40; name += 'n') {
+    doubling += formatted(
+        R"(<node id="{0}"><instance_node url="#{0}n"/><instance_node url="#{0}n"/></node>)", name);
+  }
+  CHECK_THROWS_WITH(with_nodes(doubling), says("over 1000000 nodes"));
   CHECK_THROWS_WITH(read_triangles(folder.write("a.gltf", R"({"asset": {"version": "1.0"}})")),
                     says("no scene"));
   folder.write("a.ply", ply());
