@@ -6,8 +6,6 @@
 #include <bit>
 #include <cstring>
 
-#include "kernels/runtime/device.hpp"
-
 namespace kinescope {
 namespace {
 
@@ -70,8 +68,9 @@ template <bool PastCache, class Real>
 
 }  // namespace
 
-Packing::Packing(const std::vector<bool>& is_kept)
-    : width_(is_kept.size()),
+Packing::Packing(const std::vector<bool>& is_kept, InstructionSet instructions)
+    : instructions_(instructions),
+      width_(is_kept.size()),
       kept_(std::ranges::count(is_kept, true)),
       period_(width_ * (1 + stretch / width_)),
       bits_(period_ / 8 + 8) {
@@ -84,7 +83,7 @@ template <class Real>
 void Packing::unpack(const Real* packed, Real* rows, size_t count, bool past_cache) const {
   Cursor cursor{bits_.data(), period_};
   const size_t numbers = count * width_;
-  if (cpu_info().instructions == InstructionSet::avx512) {
+  if (instructions_ == InstructionSet::avx512) {
     return past_cache ? unpack_lines<true>(packed, cursor, rows, numbers)
                       : unpack_lines<false>(packed, cursor, rows, numbers);
   }

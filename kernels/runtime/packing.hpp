@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/runtime/device.hpp"
+
 namespace kinescope {
 
 /// A wide row without its numbers that are always zero, which then cost nothing until it is
@@ -12,7 +14,7 @@ class Packing {
   /// A row is at least a cache line of f32.
   static constexpr size_t least_width = 16;
 
-  explicit Packing(const std::vector<bool>& is_kept);
+  Packing(const std::vector<bool>& is_kept, InstructionSet instructions);
 
   size_t kept() const { return kept_; }
   bool has_gaps() const { return kept_ < width_; }
@@ -23,6 +25,7 @@ class Packing {
   void unpack(const Real* packed, Real* rows, size_t count, bool past_cache) const;
 
  private:
+  InstructionSet instructions_;
   size_t width_;
   size_t kept_;
   size_t period_;  ///< Whole rows, after which the bits repeat.

@@ -8,8 +8,12 @@ namespace kinescope::trace {
 namespace {
 
 /// Takes the zeros of wide outputs out of the program's results.
-std::vector<std::optional<Packing>> pack_outputs(Program& program) {
-  if (program.repeats || program.iteration) return {};
+std::vector<std::optional<Packing>> pack_outputs(Program& program, const KernelConfig& config) {
+  if (config.layout != Layout::batch_first || program.repeats || program.iteration) return {};
+  const InstructionSet instructions = config.instructions.value_or(cpu_info().instructions);
+  // Without AVX-512, numbers are unpacked one by one.
+  const bool is_quick = instructions == InstructionSet::avx512;
+  const double least_zeros = is_quick ? 1.0 / 3 : 0.8;
   Listing& body = program.body;
   const auto is_zero = [&](int result) { return body.nodes[result] == Node{}; };
   std::vector<std::optional<Packing>> packings;
@@ -18,13 +22,14 @@ std::vector<std::optional<Packing>> pack_outputs(Program& program) {
     const auto results = std::exchange(rest, rest.subspan(port.width())).first(port.width());
     const bool is_wide = results.size() >= Packing::least_width;
     const bool is_sparse =
-        is_wide && 3 * std::ranges::count_if(results, is_zero) >= std::ssize(results);
+        is_wide && std::ranges::count_if(results, is_zero) >= least_zeros * results.size();
     std::vector<bool> is_kept;
     for (const int result : results) {
       is_kept.push_back(!is_sparse || !is_zero(result));
       if (is_kept.back()) kept.push_back(result);
     }
-    packings.push_back(is_wide ? std::optional(Packing(is_kept)) : std::nullopt);
+    std::optional<Packing>& packing = packings.emplace_back();
+    if (is_sparse || (is_wide && is_quick)) packing.emplace(is_kept, instructions);
   }
   body.results = std::move(kept);
   return packings;
@@ -41,9 +46,8 @@ class CpuKernel final : public Kernel {
       : Kernel(signature_of(program), config),
         tile_(tuning().tile),
         tiles_(*this, tile_,
-               Tiles<Given, Stored>::packs && config.layout == Layout::batch_first
-                   ? pack_outputs(program)
-                   : std::vector<std::optional<Packing>>()),
+               Tiles<Given, Stored>::packs ? pack_outputs(program, config)
+                                           : std::vector<std::optional<Packing>>()),
         code_(std::move(program), config.instructions, tile_),
         program_(*code_),
         workers_(tuning().threads) {

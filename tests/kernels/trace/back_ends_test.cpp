@@ -85,7 +85,11 @@ TEST_CASE("Wide rows that are mostly zeros are written whole, wherever they begi
   const size_t count = GENERATE(1, 33, 15'000);  // The last can be too large for the cache.
   const Precision precision = GENERATE(Precision::f32, Precision::f64);
   const size_t lead = GENERATE(0, 3);
-  const auto factor = [](size_t k) { return k % 5 == 1 || k % 7 == 0 ? k + 1.0 : 0; };
+  const InstructionSet set =
+      std::min(GENERATE(InstructionSet::avx2, InstructionSet::avx512), cpu_info().instructions);
+  const auto factor = [](size_t k) {
+    return k % 11 == 1 || (k % 17 == 15 && k < 99) ? k + 1.0 : 0;
+  };
   Function function("sparse");
   const Scalar x = function.input({"x", {1}})[0];
   Vector row;
@@ -98,7 +102,7 @@ TEST_CASE("Wide rows that are mostly zeros are written whole, wherever they begi
   const Array input = Array({count}, xs).converted_to(precision);
   const Array output = Array({wanted.size()}, wanted).converted_to(precision);
   for (size_t i = 0; i < count * width; ++i) wanted[lead + i] = xs[i / width] * factor(i % width);
-  trace::compile(function, {.precision = precision})
+  trace::compile(function, {.precision = precision, .instructions = set})
       ->run({std::array<const void*, 1>{input.data()},
              std::array<void*, 1>{output.data() + lead * size_of(precision)}, count});
   CHECK((output.to_doubles() == wanted));
