@@ -327,12 +327,18 @@ void Interface::update() {
   bench_.advance(ImGui::GetIO().DeltaTime);
   const bool has_gpu_failed = bench_.options().compute.device != chosen;
   if (has_gpu_failed && !tools_.navigator->objection().empty()) tools_.navigator->plan();
-  if (std::exchange(bench_.wants_simulation, false)) show_tab("Dynamics");
-  if (std::exchange(bench_.wants_move, false)) show_tab(side_tabs_.front().name);
-  if (std::exchange(bench_.wants_scene, false)) show_tab("Scene");
-  if (std::exchange(bench_.wants_sensors, false)) show_tab("Sensors");
-  if (std::exchange(bench_.wants_control, false)) show_tab("Control");
-  if (std::exchange(bench_.wants_plan, false)) show_tab("Plan");
+  // A tab that is asked for by name stands over the one that suits what was opened.
+  const bool is_chosen =
+      std::ranges::any_of(side_tabs_, [&](const Tab& tab) { return is_wanted(tab); });
+  const auto offer = [&](bool& wish, const char* tab) {
+    if (std::exchange(wish, false) && !is_chosen) show_tab(tab);
+  };
+  offer(bench_.wants_simulation, "Dynamics");
+  offer(bench_.wants_move, side_tabs_.front().name);
+  offer(bench_.wants_scene, "Scene");
+  offer(bench_.wants_sensors, "Sensors");
+  offer(bench_.wants_control, "Control");
+  offer(bench_.wants_plan, "Plan");
   if (std::exchange(tuner_.wants_comparison, false)) show_tab("Kernels");
   set_scale(display_scale_);
   landmarks_.clear();

@@ -23,6 +23,7 @@ bool slide(const char* name, double& value, ui::Range range, const char* format,
 void draw_overlay_menu(Overlays& shown) {
   if (ui::button("Show…", true, label_width())) ImGui::OpenPopup("overlays");
   ui::tooltip("What the view draws besides the robot.");
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMin(), ImGuiCond_Always, {0, 1});
   if (!ImGui::BeginPopup("overlays")) return;
   const auto toggle = [](const char* name, bool& value, const char* help) {
     ui::checkbox(name, value);

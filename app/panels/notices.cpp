@@ -54,7 +54,7 @@ void draw_caption(const Workbench& bench, const Navigator& navigator, const ui::
     if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
         !bench.dials().empty() && bench.topic == Topic::move)
       ui::dim_text("Drag the tool's handles, or a goal slider, to make a move.");
-    draw_remarks(bench.timed());
+    draw_remarks(bench.timed(), view.high.y - view.low.y < ui::em(18) ? 1 : 3);
   }
   if (bench.is_presenting) {
     ui::dim_text("Esc brings the panels back.");
@@ -88,8 +88,7 @@ bool draw_message(const Message& message, float width) {
 
 }  // namespace
 
-void draw_remarks(const TimedMove& timed) {
-  constexpr size_t most = 3;
+void draw_remarks(const TimedMove& timed, size_t most) {
   const size_t count = timed.violations.size();
   for (size_t i = 0; i < std::min(count, most); ++i) {
     ui::coloured_text(ui::colour(palette::alarm), timed.violations[i].text);
