@@ -103,7 +103,7 @@ void apply_scene(const Options& options, Workspace& workspace) {
   if (const auto& goal = options.field_goal; !goal.empty())
     field.goal = {goal[0], goal[1], goal[2]};
   for (const FieldGain& gain : field_gains)
-    take_if_given(options, formatted("--{}", gain.name).c_str(), options.field.*gain.member,
+    take_if_given(options, formatted("--{}", gain.name), options.field.*gain.member,
                   field.*gain.member);
 }
 

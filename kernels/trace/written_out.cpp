@@ -67,6 +67,7 @@ std::optional<Program> written_out(const SheetProgram& sheet) {
   const Vector terms =
       folder.record(sheet.head.body, [&](const Node& leaf) { return Scalar(folder.graph, leaf); });
   std::vector<Vector> outputs;
+  outputs.reserve(sheet.tail.outputs.size());
   for (const Port& port : sheet.tail.outputs) outputs.emplace_back(port.width());
 
   for (size_t lane = 0; lane < sheet.lanes(); ++lane) {
