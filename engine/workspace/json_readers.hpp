@@ -5,6 +5,9 @@
 // Readers for JsonField::read.
 namespace kinescope::json_readers {
 
+/// No control and no option goes beyond it.
+inline constexpr double largest_setting = 1e6;
+
 inline void skip(const JsonField& /*field*/) {}
 
 /// Stores what one of JsonField's functions gives. An optional also takes null.

@@ -88,7 +88,7 @@ Json object_json(const SceneObject& object, const Tree& tree, const fs::path& fo
 
 class Reader {
  public:
-  explicit Reader(const SceneContext& context) : context_(context) {}
+  explicit Reader(WorkspaceReading& reading) : reading_(reading) {}
 
   Scene read(const JsonField& field) {
     const auto each = [this](auto read_one) {
@@ -102,7 +102,7 @@ class Reader {
 
  private:
   std::shared_ptr<const Mesh> mesh_from(const JsonField& file, Form form, fs::path& source) {
-    source = path_in(file, context_.folder);
+    source = path_in(file, reading_.folder);
     if (std::error_code ignored; !fs::exists(source, ignored)) {
       file.refuse(
           formatted("there is no file {}. Put it back, or correct the path.", source.string()));
@@ -118,7 +118,7 @@ class Reader {
     if (const std::optional<JsonField> file = field.find("file")) {
       solid.mesh = mesh_from(*file, solid.form, source);
       if (const auto saved = field.find("digest"); saved && saved->text() != digest_of(*solid.mesh))
-        context_.note(source.string() + " has changed since the workspace was saved.");
+        reading_.note(source.string() + " has changed since the workspace was saved.");
       return;
     }
     field.require(solid.form == Form::mesh ? "vertices triangles" : "vertices");
@@ -174,7 +174,7 @@ class Reader {
     name = field.text();
     if (name.empty() || !names_.insert(name).second)
       field.refuse("it is empty, or an earlier object's. Give another.");
-    if (context_.tree.find_link(name))
+    if (reading_.robot().tree.find_link(name))
       field.refuse(formatted("the robot has a link named '{}' too. Give another.", name));
   }
 
@@ -202,11 +202,11 @@ class Reader {
                        if (holder.is_null()) return;
                        if (std::ranges::count(object.solids, Form::plane, &Solid::form) > 0)
                          holder.refuse("no link can hold a plane. Remove it.");
-                       object.holder = context_.find_holder(holder, object.name);
+                       object.holder = reading_.holder_of(holder, object.name);
                      }},
                     {"touch_links", [&](const JsonField& names) {
                        for (const JsonField& name : names.items()) {
-                         if (const auto link = context_.find_link(name))
+                         if (const auto link = reading_.link_of(name))
                            object.touch_links.push_back(*link);
                        }
                      }}});
@@ -218,13 +218,13 @@ class Reader {
     const std::vector<JsonField> items = field.items();
     if (items.size() != 3) field.refuse("it must be two names, and whether they may touch.");
     const auto is_here = [&](const JsonField& name) {
-      return names_.contains(name.text()) || context_.find_link(name);
+      return names_.contains(name.text()) || reading_.link_of(name);
     };
     if (is_here(items[0]) && is_here(items[1]))
       scene_.allowed[name_pair(items[0].text(), items[1].text())] = items[2].flag();
   }
 
-  const SceneContext& context_;
+  WorkspaceReading& reading_;
   Scene scene_;
   std::set<std::string> names_;
   std::map<fs::path, Solid> files_;
@@ -249,8 +249,8 @@ Json scene_json(const Scene& scene, const Tree& tree, const fs::path& folder) {
   return json;
 }
 
-Scene scene_in(const JsonField& field, const SceneContext& context) {
-  return Reader(context).read(field);
+Scene scene_in(WorkspaceReading& reading, const JsonField& field) {
+  return Reader(reading).read(field);
 }
 
 }  // namespace kinescope

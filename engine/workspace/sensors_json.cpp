@@ -66,7 +66,7 @@ Optics optics_in(const JsonField& field, Optics optics) {
   return optics;
 }
 
-Sensor sensor_in(const JsonField& field, const FindMount& find_mount) {
+Sensor sensor_in(WorkspaceReading& reading, const JsonField& field) {
   Sensor sensor{field.at("name").text()};
   if (field.find("camera").has_value() == field.find("lidar").has_value())
     field.refuse(R"(give either "camera" or "lidar".)");
@@ -75,7 +75,7 @@ Sensor sensor_in(const JsonField& field, const FindMount& find_mount) {
                                  {"link",
                                   [&](const JsonField& link) {
                                     if (!link.is_null())
-                                      sensor.link = find_mount(link, sensor.name);
+                                      sensor.link = reading.holder_of(link, sensor.name);
                                   }},
                                  {"camera", into(sensor.optics, optics_in, rays::Camera{})},
                                  {"lidar", into(sensor.optics, optics_in, rays::Lidar{})},
@@ -106,11 +106,11 @@ Json sensors_json(const std::vector<Sensor>& sensors, const Tree& tree) {
   return json;
 }
 
-std::vector<Sensor> sensors_in(const JsonField& field, const FindMount& find_mount) {
+std::vector<Sensor> sensors_in(WorkspaceReading& reading, const JsonField& field) {
   std::vector<Sensor> sensors;
   std::set<std::string> names;
   for (const JsonField& item : field.items()) {
-    const std::string& name = sensors.emplace_back(sensor_in(item, find_mount)).name;
+    const std::string& name = sensors.emplace_back(sensor_in(reading, item)).name;
     if (name.empty() || !names.insert(name).second)
       item.at("name").refuse("it is empty, or an earlier sensor's. Give another.");
   }

@@ -136,8 +136,7 @@ SmoothingSetup smoothing_in(const JsonField& field) {
   return setup;
 }
 
-PlanningSetup planning_in(const JsonField& field,
-                          const std::function<std::optional<int>(const JsonField&)>& link_of) {
+PlanningSetup planning_in(WorkspaceReading& reading, const JsonField& field) {
   PlanningSetup setup;
   const auto size = [](std::optional<size_t>& value) {
     return into(value, &JsonField::count, 1, UINT_MAX);
@@ -153,7 +152,7 @@ PlanningSetup planning_in(const JsonField& field,
               {"rollouts", size(setup.rollouts)},
               {"horizon", size(setup.horizon)}});
   if (!setup.pose_goal) return setup;
-  if (const std::optional<int> link = link_of(field.at("pose_goal").at("link"))) {
+  if (const std::optional<int> link = reading.link_of(field.at("pose_goal").at("link"))) {
     setup.pose_goal->link = *link;
   } else {
     setup.pose_goal.reset();

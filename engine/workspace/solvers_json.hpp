@@ -3,7 +3,7 @@
 #include "engine/control/control_setup.hpp"
 #include "engine/planning/planning_setup.hpp"
 #include "engine/smoothing/smoothing_setup.hpp"
-#include "engine/workspace/json_field.hpp"
+#include "engine/workspace/workspace_reading.hpp"
 
 // The "control", "smoothing" and "planning" of a workspace file.
 namespace kinescope {
@@ -14,8 +14,7 @@ nlohmann::ordered_json planning_json(const PlanningSetup& setup, const Tree& tre
 
 ControlSetup control_in(const JsonField& field);
 SmoothingSetup smoothing_in(const JsonField& field);
-/// A pose goal is left out if `link_of` finds no link for it.
-PlanningSetup planning_in(const JsonField& field,
-                          const std::function<std::optional<int>(const JsonField&)>& link_of);
+/// A pose goal is left out if the robot has lost its link.
+PlanningSetup planning_in(WorkspaceReading& reading, const JsonField& field);
 
 }  // namespace kinescope
