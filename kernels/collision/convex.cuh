@@ -19,8 +19,9 @@ inline Point furthest_corner(const Shape& mesh, const Point& way) {
   const int axis = size.x >= most(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
   const auto [along, u, v] = rolled(way, axis);
   const int side = mesh.rim_side;
+  const Real depth = fabs(along);  // Before version 16, clang's lambdas cannot capture a binding.
   const auto cell_of = [&](Real across) {
-    const Real place = (across / fabs(along) + 1) * Real(0.5) * Real(side);
+    const Real place = (across / depth + 1) * Real(0.5) * Real(side);
     return place > 0 ? int(least(place, Real(side - 1))) : 0;
   };
   const int* start =
