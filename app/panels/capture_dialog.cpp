@@ -30,11 +30,13 @@ bool CaptureDialog::draw_settings() {
            : product == Product::depth ? "Depth"
                                        : "Labels";
   });
+  ui::tooltip("Which of the sensor's outputs to write.");
   const std::vector<std::string> extensions = capture_extensions(*capture_, options_.product);
   std::string extension = dialog_->extension();
   const bool is_held = std::ranges::count(extensions, extension) > 0;
   if (is_chosen && !is_held) dialog_->set_extension(extensions.front());
   if (ui::pick("Format", extension, extensions, std::identity{})) dialog_->set_extension(extension);
+  ui::tooltip("Those that can hold this picture.");
   if (options_.product == Product::result && result.content == sensor::Content::cloud)
     ui::checkbox("In the world's frame, not the lidar's", options_.in_world);
   if (!is_held)

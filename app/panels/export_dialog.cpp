@@ -116,6 +116,7 @@ void ExportDialog::draw_format() {
   int index = std::ranges::find(extensions, dialog_.known_extension()) - extensions.begin();
   label("Format");
   if (ui::choice("Format", index, names)) dialog_.set_extension(extensions[index]);
+  ui::tooltip("Typing a name with another extension also chooses it.");
 }
 
 void ExportDialog::draw_rate(const TimedMove& timed) {
@@ -123,6 +124,7 @@ void ExportDialog::draw_rate(const TimedMove& timed) {
   narrow();
   if (is_for_film()) {
     ui::number("Export rate", film_rate_, rates, 0.1F, "%.6g Hz");
+    ui::tooltip("Pictures a second.");
     return;
   }
   double rate = options_.rate.value_or((timed.samples - 1) / timed.duration());
@@ -141,6 +143,7 @@ void ExportDialog::draw_range(double duration) {
     if (double time = end.value_or(whole);
         ui::number(name, time, {0, duration}, duration / 500, format))
       end = time == whole ? std::nullopt : std::optional(time);
+    ui::tooltip("The part of the motion to export.");
   };
   label("Time");
   draw_end("Export from", options_.begin, 0, "from %.3f s");
@@ -158,6 +161,7 @@ void ExportDialog::draw_size() {
                    k == 0 ? "%.0f wide" : "%.0f high")) {
       film_size_[k] = std::lround(side);
     }
+    ui::tooltip("In pixels.");
   }
 }
 
@@ -262,6 +266,7 @@ void ExportDialog::draw(Workbench& bench, const Layers& layers, std::string_view
     ui::dim_text("A large ensemble gets fewer samples, to keep the file small.");
     ui::label("Duration");
     ui::number("Rollout duration", rollout_duration_, {1e-3, 1e4}, 0.05F, "%.3f s");
+    ui::tooltip("Of simulated time.");
     return true;
   };
   if (const auto path = rollouts_dialog_.draw(draw_duration))

@@ -70,6 +70,7 @@ bool HeaderDialog::draw_operations(const Workbench& bench) {
   if (std::ranges::any_of(chosen_, steps)) {
     ui::label("Time step");
     ui::number("Time step", time_step_, {1e-6, 1}, 1e-4F, "%g s");
+    ui::tooltip("It is compiled into the steps, their derivatives and the rollouts.");
   }
   return !chosen_.empty();
 }

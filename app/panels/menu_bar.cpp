@@ -48,6 +48,7 @@ void draw_demos(Workbench& bench) {
 
 void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader& reloader) {
   if (ui::menu_item("Open…", "Ctrl+O")) robot_dialog_.show();
+  ui::tooltip("A URDF, a xacro or a workspace. You can also drop one on the window.");
   if (ui::begin_menu("Open recent", !bench.recent.entries().empty())) {
     for (const std::string& entry : bench.recent.entries()) {
       if (ui::selectable(entry)) bench.open(entry);
@@ -55,30 +56,43 @@ void MenuBar::draw_file_menu(Workbench& bench, ExportDialog& exporter, Reloader&
     ImGui::EndMenu();
   }
   if (ui::menu_item("Reload the robot", "Ctrl+R")) reloader.reload();
+  ui::tooltip("Read its files again, and keep the rest of the workspace.");
   if (ui::menu_item("Recover unsaved work…")) {
     bench.document.find_abandoned();
     if (bench.document.abandoned.empty()) bench.messages.tell("No window has left unsaved work.");
   }
+  ui::tooltip("From a window that crashed or was killed.");
   ImGui::Separator();
   if (ui::menu_item("Save workspace", "Ctrl+S")) saver_.save(bench);
+  ui::tooltip("The setup, the move, the scene, the sensors and the view, in one file.");
   if (ui::menu_item("Save workspace as…", "Ctrl+Shift+S")) saver_.save_as(bench);
   ImGui::Separator();
   if (ui::menu_item("Open a scene…")) scene_dialogs.open.show();
+  ui::tooltip("A MoveIt planning scene, which replaces this one.");
   if (ui::menu_item("Import a mesh or a cloud…")) scene_dialogs.import.show();
+  ui::tooltip("Add it to the scene as an obstacle.");
   if (ui::menu_item("Save the scene…", nullptr, bench.workspace.scene != Scene{}))
     scene_dialogs.save.show("scene.yaml");
+  ui::tooltip("As a MoveIt planning scene.");
   ImGui::Separator();
   if (ui::menu_item("Open a planning request…")) request_dialog.show();
+  ui::tooltip("Takes the group, start and goal from a MoveIt file.");
   if (ui::menu_item("Load limits…")) limits_dialog_.show();
+  ui::tooltip("A MoveIt joint_limits.yaml, for the limits that a URDF lacks.");
   if (ui::menu_item("Import a log…")) log_dialog_.show();
+  ui::tooltip("Replay recorded joint positions in place of the move.");
   if (ui::menu_item("Close the log", nullptr, bench.workspace.log != nullptr))
     bench.workspace.log.reset();
+  ui::tooltip("Go back to the move.");
   ImGui::Separator();
   if (ui::menu_item(bench.simulator.is_shown ? "Export rollouts…" : "Export trajectory…", "Ctrl+E"))
     exporter.show(bench);
+  ui::tooltip(bench.simulator.is_shown ? "The simulation, as NumPy arrays or CSV."
+                                       : "For ROS 2, as a table or arrays, or as a film.");
   if (ui::menu_item(exporter.recorder.is_recording() ? "Stop recording" : "Record the window…",
                     "F9"))
     exporter.recorder.toggle();
+  ui::tooltip("A video of all that the window shows, with the mouse.");
   ImGui::Separator();
   if (ui::menu_item("Quit", "Ctrl+Q")) bench.quit();
 }
@@ -98,7 +112,9 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
     }
     if (ui::begin_menu("View")) {
       if (ui::menu_item("Frame", "F")) bench.wants_framing = true;
+      ui::tooltip("Move the camera to show the whole motion.");
       if (ui::menu_item("Present", "F5")) bench.is_presenting = true;
+      ui::tooltip("Hide the panels. Escape brings them back.");
       ImGui::Separator();
       ui::menu_toggle("Ghosts", viewport.layers().ghosts);
       ui::tooltip("The robot at the start, the goal and the selected waypoint.");
@@ -108,6 +124,7 @@ void MenuBar::draw(Workbench& bench, Viewport& viewport, ExportDialog& exporter,
       ui::menu_toggle("Shadows", viewport.layers().shadows);
       ImGui::Separator();
       ui::menu_toggle("Angles in degrees", bench.degrees);
+      ui::tooltip("Only in the window. Files are always in radians.");
       ImGui::Separator();
       if (ui::menu_item("Larger text", "Ctrl+Plus")) ui::step_zoom(zoom, 1);
       if (ui::menu_item("Smaller text", "Ctrl+Minus")) ui::step_zoom(zoom, -1);

@@ -53,6 +53,7 @@ bool draw_format(ui::FileDialog& dialog) {
   if (int index = dialog.known_extension() == extensions[0] ? 0 : 1;
       ui::choice("Format", index, titles))
     dialog.set_extension(extensions[index]);
+  ui::tooltip("Motion JPEG needs no other program.");
   if (dialog.extension() != dialog.known_extension()) {
     ui::problem(formatted("There is no format {}. Choose one.", dialog.extension()));
     return false;

@@ -158,7 +158,8 @@ void heading(const char* words) {
 
 void tooltip(std::string_view words) {
   // It would follow a drag, and cover what is being typed.
-  if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+  const bool is_in_the_way = ImGui::IsAnyMouseDown() || ImGui::IsItemActive();
+  if (words.empty() || is_in_the_way || !ImGui::BeginItemTooltip()) return;
   ImGui::PushTextWrapPos(em(26));
   text(words);
   ImGui::PopTextWrapPos();
