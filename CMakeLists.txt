@@ -80,6 +80,8 @@ target_link_libraries(kinescope_engine
           libyaml::yaml zlib::z zstd::zstd)
 
 add_layer(kinescope_app app)
+# Most of its files include these, and spend a third of their time on them.
+target_precompile_headers(kinescope_app PRIVATE app/workbench/workbench.hpp app/ui/widgets.hpp)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")
 if(KINESCOPE_SANITIZE)
   target_compile_options(kinescope_app PRIVATE -O0)  # For a quicker build.
