@@ -15,9 +15,22 @@ namespace {
 
 using Command = void (*)(const Options&, const Console&);
 
+/// Leaves out what only the parser needs: a flag's value, and the options that clash.
+class HelpFormatter : public CLI::Formatter {
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    const std::string name = Formatter::make_option_name(option, is_positional);
+    return name.substr(0, name.find('{'));
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string text = Formatter::make_option_opts(option);
+    return text.substr(0, text.find(" Excludes:"));
+  }
+};
+
 class Parser {
  public:
   Parser() {
+    app_.formatter(std::make_shared<HelpFormatter>());
     app_.set_version_flag("--version", "kinescope " KINESCOPE_VERSION);
     app_.require_subcommand(0, 1);
     add_robot(app_)->description("A workspace, a URDF or a gallery name to open in the window");
@@ -289,10 +302,12 @@ class Parser {
     add_waypoint_options(app, options_);
     add_move_options(app, options_);
     add_planning_options(app, options_);
-    CLI::Option* demo = app.add_option("--demo", options_.demo,
-                                       "chaos, payload, drop, swing-up, lift, or a planner's name")
-                            ->type_name("NAME")
-                            ->group("Simulation");
+    CLI::Option* demo =
+        app.add_option(
+               "--demo", options_.demo,
+               "A whole workspace: chaos, payload, drop, swing-up, lift, or a planner's name")
+            ->type_name("NAME")
+            ->group("Simulation");
     // A demo is a whole workspace.
     for (CLI::Option* other : app.get_options()) {
       const std::string& group = other->get_group();

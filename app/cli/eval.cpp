@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
+#include "app/cli/given.hpp"
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/collision/surround.hpp"
 #include "engine/compute/evaluate.hpp"
@@ -49,6 +50,10 @@ void eval(const Options& options, const Console& console) {
       entry.family == Family::stage
           ? evaluate_stages(entry, file, options.seed, options.compute)
           : evaluate(entry, subject, file, options.move.samples, options.compute, find_home);
+  std::vector<std::string> idle;
+  if (entry.number_name != "dt") idle.emplace_back("--dt");
+  if (!result.took_samples) idle.emplace_back("--samples");
+  note_idle(options, idle, "for " + entry.name, result.notes);
   print_remarks(console, "note", result.notes);
   NamedTexts names;
   if (is_robot) names["joint_names"] = joint_names(tree, tree.independent_joints());

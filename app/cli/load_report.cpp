@@ -21,10 +21,11 @@ void print_loads(const Console& console, std::span<const JointLoads> joints) {
   for (const Cause cause : causes) rows[0].emplace_back(to_string(cause));
   for (const JointLoads& joint : joints) {
     const Load& crux = joint.crux();
-    rows.push_back({joint.coordinate.name, formatted("{:g}", joint.limit),
-                    formatted("{:.0f}%", 100 * joint.share()),
-                    formatted("{:.3g} kg", joint.most_payload), formatted("{:.2f} s", crux.time),
-                    formatted("{:.2f}", crux.total())});
+    rows.push_back(
+        {joint.coordinate.name, formatted("{:g}", joint.limit),
+         formatted("{:.0f}%", 100 * joint.share()),
+         joint.most_payload < unlimited ? formatted("{:.3g} kg", joint.most_payload) : "any",
+         formatted("{:.2f} s", crux.time), formatted("{:.2f}", crux.total())});
     for (const Cause cause : causes) rows.back().push_back(formatted("{:.2f}", crux[cause]));
   }
   console.out << verdict_of(joints) << "\n\n";

@@ -1,11 +1,41 @@
 #include "app/cli/option_groups.hpp"
 
+#include <ranges>
+
 #include "engine/collision/robot_shapes.hpp"
 #include "engine/compute/field_inputs.hpp"
-#include "engine/io/text.hpp"
+#include "engine/io/angle_text.hpp"
 #include "engine/planning/race.hpp"
 
 namespace kinescope::cli {
+namespace {
+
+/// For X,Y,Z,ROLL,PITCH,YAW.
+void allow_degrees(CLI::Option* placement) {
+  const auto convert = [](std::string& word) {
+    word = in_radians(word);
+    return std::string();
+  };
+  for (const int place : {3, 4, 5})
+    placement->transform(CLI::Validator(convert, "").application_index(place));
+}
+
+/// Whether --to is the last pose on the line so far.
+bool follows_goal(const CLI::App& app) {
+  for (const CLI::Option* option : std::views::reverse(app.parse_order())) {
+    const std::string name = option->get_name();
+    if (name == "--to") return true;
+    if (name.ends_with("via") || name == "--pick" || name == "--place") break;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string in_radians(const std::string& word) {
+  const std::optional<double> radians = parse_degrees(word);
+  return radians ? formatted("{}", *radians) : word;
+}
 
 CLI::Validator between(double low, double high) {
   const auto check = [=](const std::string& word) {
@@ -80,6 +110,7 @@ void add_robot_options(CLI::App& app, Options& options) {
            "What acts on the tool throughout, in world axes");
   add_triple(app, "--gravity", options.gravity, "In m/s², 0,0,-9.81 unless given");
   add_list("--base", "X,Y,Z[,R,P,Y]", options.base, "Where the root link is mounted");
+  for (const char* name : {"--tool-offset", "--base"}) allow_degrees(app.get_option(name));
   app.add_option("--rotor-inertia", options.rotor_inertia, "As felt at each joint, in kg·m²")
       ->type_name("NAME=VALUE,...");
   app.add_option("--mass", options.link_mass, "In place of the URDF's")->type_name("LINK=KG,...");
@@ -158,7 +189,12 @@ void add_group_option(CLI::App& app, Options& options) {
 void add_waypoint_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("Motion");
   const auto add_step = [&](const char* name, const char* help) {
-    const auto add = [&options, name](const std::string& text) {
+    const auto add = [&app, &options, name = std::string(name)](const std::string& text) {
+      if ((name == "--pause" || name == "--grasp" || name == "--release") && follows_goal(app)) {
+        throw CLI::ValidationError(
+            name,
+            "it goes after the --via at which to stop. For the goal, give that as a --via too");
+      }
       options.steps.emplace_back(name, text);
     };
     return app.add_option_function<std::string>(name, add, help)->trigger_on_parse();
@@ -242,6 +278,7 @@ void add_planning_options(CLI::App& app, Options& options) {
       ->option_text("X,Y,Z[,R,P,Y]")
       ->expected(3, 7)
       ->excludes("--to", "--request");
+  allow_degrees(app.get_option("--to-pose"));
 
   std::vector<std::string> names{"all"};
   for (const PlannerKind kind : planner_kinds) names.emplace(names.end() - 1, to_string(kind));

@@ -22,6 +22,9 @@ void add_choice(CLI::App& app, const char* name, Value& value,
 /// CLI::Range lets NaN through, and "-1" wraps round in an unsigned option.
 CLI::Validator between(double low, double high);
 
+/// Turns "60deg" into radians, and leaves other words alone.
+std::string in_radians(const std::string& word);
+
 /// Three finite numbers, with commas between.
 CLI::Option* add_triple(CLI::App& app, const char* name, std::vector<double>& value,
                         const char* help);

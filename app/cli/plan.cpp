@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "app/cli/given.hpp"
 #include "app/cli/plan_report.hpp"
 #include "app/film/film_file.hpp"
 #include "app/ui/formats.hpp"
@@ -41,6 +42,18 @@ std::string write(WorkspaceFile file, const Plan& plan, const Options& options,
   return report.str();
 }
 
+void note_absent_planners(const Options& options, std::span<const PlannerKind> planners,
+                          std::vector<std::string>& notes) {
+  const std::map<PlannerKind, std::vector<std::string>> own_options{
+      {PlannerKind::roadmap, {"--milestones"}},
+      {PlannerKind::optimiser, {"--guesses"}},
+      {PlannerKind::mppi, {"--rollouts", "--horizon"}}};
+  for (const auto& [planner, names] : own_options) {
+    if (std::ranges::count(planners, planner) == 0)
+      note_idle(options, names, formatted("without --planner {}", to_string(planner)), notes);
+  }
+}
+
 }  // namespace
 
 void plan(const Options& options, const Console& console) {
@@ -49,13 +62,13 @@ void plan(const Options& options, const Console& console) {
   if (writes && !is_film(options.output)) check_trajectory_path(options.output);
   WorkspaceFile file = workspace_to_export(options);
   Workspace& workspace = file.workspace;
-  const std::vector<std::string> notes =
-      apply_planning(options, options.planning.request, workspace);
+  std::vector<std::string> notes = apply_planning(options, options.planning.request, workspace);
+  const RaceSetup setup = race_setup(options, workspace);
+  note_absent_planners(options, setup.planners, notes);
   print_remarks(console, "note", notes);
 
   // One plan is a race of one. The quickest motion wins, or else the first failure.
   Planning planning(workspace, options.compute);
-  const RaceSetup setup = race_setup(options, workspace);
   std::optional<Result> best;
   Json rows = Json::array();
   const auto hear = [&](const Attempt& attempt, const Plan& found) {

@@ -1,17 +1,8 @@
-#include <glm/trigonometric.hpp>
-
 #include "app/cli/option_groups.hpp"
 #include "engine/io/text.hpp"
 
 namespace kinescope::cli {
 namespace {
-
-/// Turns "60deg" into radians.
-std::string in_radians(const std::string& word) {
-  if (!word.ends_with("deg")) return word;
-  const std::optional<double> degrees = parse_number(word.substr(0, word.size() - 3));
-  return degrees ? formatted("{}", glm::radians(*degrees)) : word;
-}
 
 /// The sensor's own check has the ranges, and its message names the setting.
 void add_optics_options(CLI::App& app, SenseOptions& sense) {

@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "app/cli/command.hpp"
-#include "engine/io/text.hpp"
+#include "app/cli/given.hpp"
 #include "engine/motion/move_timer.hpp"
 #include "engine/motion/trajectory_file.hpp"
 #include "engine/robot/coordinates.hpp"
@@ -22,17 +22,21 @@ Workspace workspace_for(const Options& options) {
   return workspace;
 }
 
+bool gives_move(const Options& options) { return options.to || !options.steps.empty(); }
+bool follows_move(Drive drive) { return drive == Drive::pd || drive == Drive::computed_torque; }
+
 void choose_drive(const Options& options, const std::optional<TorqueSequence>& torques,
                   SimulationSetup& setup) {
   const bool has_torques = torques && !torques->tau.empty();
   const Drive usual = is_workspace_file(options.robot) ? setup.drive
-                      : options.to                     ? Drive::pd
+                      : gives_move(options)            ? Drive::pd
                                                        : Drive::passive;
   setup.drive = options.drive.value_or(has_torques ? Drive::torques : usual);
   if ((setup.drive == Drive::torques) != has_torques)
     throw Error("--torques FILE and --drive torques go together, unless it has only a wrench.");
-  if (options.to && setup.drive != Drive::pd && setup.drive != Drive::computed_torque) {
-    throw Error("Only --drive pd and computed-torque follow a move, so --to would do nothing.");
+  if (gives_move(options) && !follows_move(setup.drive)) {
+    throw Error("Only --drive pd and computed-torque follow a move, so {} would do nothing.",
+                options.to ? "--to" : options.steps.front().first);
   }
 }
 
@@ -65,7 +69,7 @@ std::vector<double> take_starts(const Options& options, const TorqueSequence& to
 void note_move(const Workspace& workspace, const TimedMove& timed, double duration,
                std::vector<std::string>& notes) {
   for (const Violation& violation : timed.violations)
-    notes.push_back("The move breaks a limit. " + violation.text);
+    notes.push_back("The move that it follows is unsafe. " + violation.text);
   if (timed.duration() > duration) {
     notes.push_back(formatted("The move takes {:.4g} s, so the simulation ends before it does.",
                               timed.duration()));
@@ -120,8 +124,14 @@ void simulate(const Options& options, const Console& console) {
   Scenario scenario(workspace, timed, find_footing(robot));
   std::vector<std::string> notes = scenario.notes;
   const Drive drive = workspace.simulation.drive;
-  if (options.to || (is_saved && (drive == Drive::pd || drive == Drive::computed_torque)))
+  if (!follows_move(drive)) {
+    note_idle(options,
+              {"--method", "--speed", "--move-duration", "--line", "--stiffness", "--damping",
+               "--spread-gain"},
+              formatted("with --drive {}", to_string(drive)), notes);
+  } else if (gives_move(options) || is_saved) {
     note_move(workspace, timed, request.duration, notes);
+  }
   if (torques) fit_step_to(*torques, scenario, notes);
   if (torques && !torques->wrench.empty()) {
     notes.push_back(formatted("The file's wrench acts on {}, in world axes.",

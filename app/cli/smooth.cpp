@@ -100,8 +100,8 @@ void add_smooth_options(CLI::App& app, Options& options) {
   add_move_options(app, options);
   add_export_options(app, options);
   app.get_option("--rate")->excludes("--samples");
-  for (const char* pose :
-       {"--from", "--to", "--via", "--line-via", "--line", "--pause", "--grasp", "--release"})
+  for (const char* pose : {"--from", "--to", "--via", "--line-via", "--line", "--pause", "--grasp",
+                           "--release", "--pick", "--place"})
     log->excludes(pose);
   app.parse_complete_callback([&options] {
     if (!options.to && options.input.empty() && !is_workspace_file(options.robot))

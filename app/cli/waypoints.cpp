@@ -62,7 +62,9 @@ void add_handling(const std::string& option, const std::string& text, Workspace&
 void add_waypoints(const Options& options, Workspace& workspace) {
   Move& move = workspace.move;
   if (!options.steps.empty()) move.waypoints.clear();
+  bool is_paused = false;  // A pick's last waypoint may have a pause of its own.
   for (const auto& [option, text] : options.steps) {
+    is_paused &= option == "--pause" || option == "--grasp" || option == "--release";
     if (option.ends_with("via")) {
       move.waypoints.emplace_back(
           parse_pose(option, text, workspace,
@@ -73,6 +75,7 @@ void add_waypoints(const Options& options, Workspace& workspace) {
     } else if (move.waypoints.empty()) {
       throw Error("{} goes after the --via at which to stop.", option);
     } else if (option == "--pause") {
+      if (std::exchange(is_paused, true)) throw Error("A waypoint has one --pause.");
       move.waypoints.back().pause = parse_number(text);
     } else {
       add_handover(option, text, workspace);

@@ -65,8 +65,10 @@ Evaluation evaluate(const KernelEntry& entry, Subject subject, const NpzReader& 
   }
   inputs.signature.operations = inputs.signature.operations_an_item(length);
 
-  Evaluation result{
-      .config = config_for(entry, inputs, count, options), .count = count, .notes = inputs.notes};
+  Evaluation result{.config = config_for(entry, inputs, count, options),
+                    .count = count,
+                    .took_samples = has_series || inputs.signature.repeats,
+                    .notes = inputs.notes};
   std::vector<const void*> given;
   for (Array& array : inputs.arrays) {
     if (array.precision() != result.config.precision)

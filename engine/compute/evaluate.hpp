@@ -9,6 +9,7 @@ struct Evaluation {
   NamedArrays outputs;
   KernelConfig config;  ///< As it ran.
   size_t count = 0;
+  bool took_samples = false;
   std::vector<std::string> notes{};
 };
 

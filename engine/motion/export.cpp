@@ -198,6 +198,12 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
     report.device = recording->device();
   }
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
+  const bool is_loaded = workspace.setup.payload > 0 || workspace.setup.wrench.acts();
+  if (replay && is_loaded && !workspace.log->effort.empty() && !options.model_torques) {
+    report.warnings.emplace_back(
+        "The log's own efforts are kept, whatever the payload and the wrench. For the model's "
+        "torques, give --model-torques or tick them in the dialog.");
+  }
   if (is_curved && gap > 0.1001) {
     report.warnings.push_back(formatted(
         "Samples are {:.3g} s apart, so a controller will cut across the path that was checked. "

@@ -44,6 +44,14 @@ void note_illegal_starts(const Workspace& workspace, GroundRules& rules) {
   }
 }
 
+/// The torques that hold a pose with no payload and no wrench.
+std::vector<double> unladen_torques(Workspace workspace, std::span<const double> q) {
+  workspace.setup.payload = 0;
+  workspace.setup.wrench = {};
+  const std::vector<double> rest(workspace.robot->tree.velocity_count);
+  return MotionKernels(workspace, {.device = Device::cpu, .threads = 1}).torques(q, rest, rest);
+}
+
 void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels,
                               GroundRules& rules) {
   constexpr double allowance = 0.01;  // Setting off takes a little torque before it relieves any.
@@ -51,9 +59,12 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const std::vector<double> rest(tree.velocity_count);
   const std::vector<double> at_start = kernels.torques(rules.poses.front().q, rest, rest);
   const std::vector<double> at_goal = kernels.torques(rules.poses.back().q, rest, rest);
-  // A wrench is what the user asks of the robot, so it is no excuse.
-  std::vector<double> pushed = rest;
-  kernels.add_wrench(rules.poses.front().q, pushed);
+  const auto is_held = [](double load, const Limits& own) { return std::abs(load) < own.effort; };
+  if (std::ranges::equal(at_start, rules.limits, is_held)) return;
+  // A payload and a wrench are what the user asks of the robot, so they are no excuse.
+  const bool is_laden = workspace.setup.payload > 0 || kernels.has_wrench();
+  const std::vector<double> unladen =
+      is_laden ? unladen_torques(workspace, rules.poses.front().q) : at_start;
   std::vector<int> movers = workspace.moving_joints();
   std::erase_if(movers, [&](int link) {
     const int i = tree.links[link].joint.q_index;
@@ -63,7 +74,7 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const auto moving = velocity_coordinates(tree, movers);
   for (const auto& [k, name, is_length] : velocity_coordinates(tree, tree.independent_joints())) {
     double& limit = rules.limits[k].effort;
-    const double load = std::min(std::abs(at_start[k]), std::abs(at_start[k] - pushed[k]));
+    const double load = std::min(std::abs(at_start[k]), std::abs(unladen[k]));
     const bool moves = std::ranges::count(moving, k, &Coordinate::index) > 0;
     if (load < limit || (moves && std::abs(at_goal[k]) >= limit)) continue;
     rules.notes.push_back(formatted("{} starts with a load of {:.4g} {}, over its limit of {:g}.",

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/io/text.hpp"
+#include "engine/io/angle_text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -33,13 +33,20 @@ std::vector<Coordinate> coordinates(const Tree& tree, std::span<const int> joint
 }
 
 double finite_number(const Robot& robot, std::string_view word) {
-  const std::optional<double> value = parse_number(word);
+  const std::optional<double> value =
+      parse_degrees(word) ? parse_degrees(word) : parse_number(word);
   if (value && std::abs(*value) <= 1e6) return *value;
   if (value) throw Error("{} is too large for a joint's position.", word);
   throw Error("'{}' is neither a number nor a named pose. {}", trim(word),
               robot.poses.empty()
                   ? "The robot has no SRDF states."
                   : formatted("The poses are: {}.", join(robot.poses, &NamedPose::name)));
+}
+
+double position_of(const Robot& robot, const Coordinate& coordinate, std::string_view word) {
+  if (coordinate.is_length && parse_degrees(word))
+    throw Error("{} is a length, so it cannot be {}.", coordinate.name, trim(word));
+  return finite_number(robot, word);
 }
 
 NamedPose unambiguous(NamedPose pose) {
@@ -60,29 +67,28 @@ NamedPose parse_pairs(const Robot& robot, std::string_view text) {
     if (word.empty() || found == all.end()) {
       throw Error("'{}' is not NAME=VALUE with one of: {}.", pair, join(all, &Coordinate::name));
     }
-    pose.values[found->index] = finite_number(robot, word);
+    if (!pose.values.emplace(found->index, position_of(robot, *found, word)).second)
+      throw Error("{} is given twice.", name);
   }
   return pose;
 }
 
-std::vector<double> parse_list(const Robot& robot, std::string_view text) {
+std::vector<std::string_view> listed_numbers(const Robot& robot, std::string_view text) {
   if (text.size() >= 2 && text.starts_with('[') && text.ends_with(']'))
     text = text.substr(1, text.size() - 2);
   const bool has_commas = text.find(',') < text.size();
-  const auto words = has_commas ? split(text, ",") : split(text);
+  auto words = has_commas ? split(text, ",") : split(text);
   if (words.empty() || (has_commas && (text.starts_with(',') || text.find(",,") < text.size()))) {
     throw Error("'{}' leaves a number out. To set only some joints, write NAME=VALUE,NAME=VALUE.",
                 text);
   }
-  std::vector<double> values;
-  values.reserve(words.size());
-  for (const std::string_view word : words) values.push_back(finite_number(robot, word));
-  return values;
+  for (const std::string_view word : words) finite_number(robot, word);
+  return words;
 }
 
 NamedPose parse_numbers(const Robot& robot, std::span<const int> joints, std::string_view text) {
   const Tree& tree = robot.tree;
-  const std::vector<double> values = parse_list(robot, text);
+  const std::vector<std::string_view> values = listed_numbers(robot, text);
   auto targets = position_coordinates(tree, joints);
   const bool has_base = !joints.empty() && tree.links[joints[0]].joint.type == JointType::floating;
   if (std::ssize(values) == tree.position_count) {
@@ -107,7 +113,8 @@ NamedPose parse_numbers(const Robot& robot, std::span<const int> joints, std::st
                 targets.size(), join(targets, &Coordinate::name));
   }
   NamedPose pose;
-  for (size_t k = 0; k < values.size(); ++k) pose.values[targets[k].index] = values[k];
+  for (size_t k = 0; k < values.size(); ++k)
+    pose.values[targets[k].index] = position_of(robot, targets[k], values[k]);
   return pose;
 }
 

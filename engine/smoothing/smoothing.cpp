@@ -89,7 +89,7 @@ void make_move(const Workspace& given, const Knots& knots, MoveTimer& timer, Smo
   if (result.before.duration() > result.after.duration()) {
     move.duration = result.before.duration();
     result.after = timer.time(result.workspace);
-  } else {
+  } else if (result.after.duration() > 1.001 * result.before.duration()) {
     result.notes.push_back(
         formatted("The log took {:.4g} s, and within the limits this needs {:.4g} s.{}",
                   result.before.duration(), result.after.duration(),

@@ -84,6 +84,16 @@ TEST_CASE("eval takes a trajectory kernel's output") {
   CHECK(tau.to_doubles()[5] == Approx(holding(-2) + 0.25 * 3));
 }
 
+TEST_CASE("eval names the options that its kernel has no use for") {
+  const Desk desk;
+  const std::string in = desk.save({{"q", {1}, {0.3}}, {"v", {1}, {0}}, {"tau", {1}, {0}}});
+  const auto remarks = [&](const char* kernel) {
+    return succeed(desk.call({"pendulum", kernel, "--dt", "0.1", "--samples", "3"}, in)).err;
+  };
+  CHECK_THAT(remarks("gravity"), says("do nothing for gravity: --dt, --samples."));
+  CHECK_THAT(remarks("step"), says("do nothing for step: --samples."));
+}
+
 TEST_CASE("eval takes a group's files") {
   const Desk desk;
   succeed({"trajectory", "panda", "--group", "arm", "--to", "1,0.3", "--samples", "5", "-o",

@@ -79,6 +79,13 @@ TEST_CASE_METHOD(Rink, "plan's options stand over the request's") {
   CHECK(duration({"--request", request, "--speed", "0.05"}) == Approx(1.875 * 1.6 / 0.05));
 }
 
+TEST_CASE_METHOD(Rink, "plan names the options of planners that do not run") {
+  CHECK_THAT(succeed(plan({"--to", "0.5", "--planner", "roadmap", "--milestones", "100",
+                           "--rollouts", "64"}))
+                 .err,
+             says("without --planner mppi: --rollouts.") && !says("--milestones"));
+}
+
 TEST_CASE_METHOD(Rink, "plan says why it fails, and keeps an earlier output and its inputs") {
   folder.write("plan.csv", "earlier");
   const Outcome failed =
