@@ -11,21 +11,21 @@ namespace kinescope {
 namespace {
 
 /// Each lane's first row, and after them all the number of rows.
-struct Rows {
+struct TimelineRows {
   std::map<std::string_view, int> first;
   int count = 0;
 };
 
-Rows rows_for(std::span<const profiler::Event> events) {
+TimelineRows rows_for(std::span<const profiler::Event> events) {
   std::map<const char*, int> depths;
   for (const profiler::Event& event : events)
     depths[event.lane] = std::max(depths[event.lane], event.depth + 1);
-  Rows rows{{depths.begin(), depths.end()}};
+  TimelineRows rows{{depths.begin(), depths.end()}};
   for (auto& [lane, row] : rows.first) rows.count += std::exchange(row, rows.count);
   return rows;
 }
 
-void set_up_axes(const Rows& rows, ui::Range& view) {
+void set_up_axes(const TimelineRows& rows, ui::Range& view) {
   std::vector<double> places;
   std::vector<const char*> labels;
   for (const auto& [lane, row] : rows.first) {
@@ -51,7 +51,7 @@ const profiler::Event* draw_range_timeline(std::span<const profiler::Event> even
                                            float height) {
   if (!ImPlot::BeginPlot("##ranges", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
     return nullptr;
-  const Rows rows = rows_for(events);
+  const TimelineRows rows = rows_for(events);
   set_up_axes(rows, view);
   ImPlot::PushPlotClipRect();
   ImDrawList& list = *ImPlot::GetPlotDrawList();

@@ -27,11 +27,11 @@ RenderTarget::RenderTarget(glm::ivec2 size, int samples) : size_(size), samples_
   glBindFramebuffer(GL_FRAMEBUFFER, resolved_);
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
 
-  GLint most_samples = 0;
-  glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
+  GLint most_multisamples = 0;
+  glGetIntegerv(GL_MAX_SAMPLES, &most_multisamples);
   const auto attach = [&](GLuint buffer, GLenum storage, GLenum attachment) {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(samples, most_samples), storage,
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(samples, most_multisamples), storage,
                                      size.x, size.y);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
   };
