@@ -61,7 +61,9 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const std::vector<double> at_goal = kernels.torques(rules.poses.back().q, rest, rest);
   const auto is_held = [](double load, const Limits& own) { return std::abs(load) < own.effort; };
   if (std::ranges::equal(at_start, rules.limits, is_held)) return;
-  // A payload and a wrench are what the user asks of the robot, so they are no excuse.
+  // A wrench is no excuse, as the user asks for it. Nor is a payload that the move never relieves.
+  std::vector<double> pushed = rest;
+  kernels.add_wrench(rules.poses.front().q, pushed);
   const bool is_laden = workspace.setup.payload > 0 || kernels.has_wrench();
   const std::vector<double> unladen =
       is_laden ? unladen_torques(workspace, rules.poses.front().q) : at_start;
@@ -74,9 +76,11 @@ void excuse_overloaded_starts(const Workspace& workspace, MotionKernels& kernels
   const auto moving = velocity_coordinates(tree, movers);
   for (const auto& [k, name, is_length] : velocity_coordinates(tree, tree.independent_joints())) {
     double& limit = rules.limits[k].effort;
-    const double load = std::min(std::abs(at_start[k]), std::abs(unladen[k]));
+    const bool is_relieved = std::abs(at_goal[k]) < limit;
+    const double excused = is_relieved ? at_start[k] - pushed[k] : unladen[k];
+    const double load = std::min(std::abs(at_start[k]), std::abs(excused));
     const bool moves = std::ranges::count(moving, k, &Coordinate::index) > 0;
-    if (load < limit || (moves && std::abs(at_goal[k]) >= limit)) continue;
+    if (load < limit || (moves && !is_relieved)) continue;
     rules.notes.push_back(formatted("{} starts with a load of {:.4g} {}, over its limit of {:g}.",
                                     name, load, unit_of(Quantity::torque, is_length), limit));
     limit = load * (1 + allowance);

@@ -8,8 +8,8 @@ namespace kinescope {
 struct GroundRules {
   /// See `poses_of`. Joints outside the group stay at the start, within their limits.
   std::vector<Waypoint> poses;
-  /// With defaults and the speed applied. A joint that the robot's own weight overloads at the
-  /// start is held to that load, if the move relieves it or leaves that joint still.
+  /// With defaults and the speed applied. A joint that gravity overloads at the start is held to
+  /// that load if the move relieves it, and to the robot's own weight if it stays still.
   std::vector<Limits> limits;
   std::vector<std::string> notes;
 

@@ -66,7 +66,7 @@ TEST_CASE("Options for a scene or a grasp that make no sense are refused") {
   const auto [words, status, message] = GENERATE(table<std::string, int, std::string>({
       {"--scene desk", 1, "table, shelf, cage"},
       {"--spheres 0", 2, "--spheres"},
-      {"--scene table --grasp can", 1, "--grasp goes after the --via"},
+      {"--scene table --grasp can", 2, "--grasp: it goes after the --via"},
       {"--via 0.1 --grasp can", 1, "Give --scene"},
       {"--scene table --via 0.1 --grasp cup", 1, "no object 'cup'. Use: table, can"},
       {"--scene table --via 0.1 --grasp can:claw", 1, "no link 'claw'"},

@@ -107,24 +107,26 @@ TEST_CASE_METHOD(Scratch, "The loads option splits a torque into its causes") {
              says("pivot saturates first, at 0.56 s, chiefly from the payload."));
 }
 
-TEST_CASE_METHOD(Scratch, "A payload that overloads the start is refused") {
+TEST_CASE_METHOD(Scratch, "A payload may not overload a joint that stays still") {
   // Held level, the rod takes 4.9 N·m, and each kilogram at its end as much again.
-  const auto lowering = [&](const char* payload) {
-    return command("trajectory", {"--from", "90deg", "--to", "0", "--payload", payload});
+  const auto holding = [&](const char* payload) {
+    return command("trajectory", {"--from", "90deg", "--to", "90deg", "--payload", payload});
   };
-  succeed(lowering("2"));
-  CHECK_THAT(refusal(lowering("4")), says("over its limit of 20"));
+  succeed(holding("2"));
+  CHECK_THAT(refusal(holding("4")), says("over its limit of 20"));
 }
 
 TEST_CASE_METHOD(Scratch, "convert says that a payload leaves a log's own efforts") {
   const std::string log = folder.write("log.csv", "time,pivot,pivot/effort\n0,0,1\n1,0,2\n");
   CHECK_THAT(succeed(command("convert", {log, "--payload", "1"})).err, says("--model-torques"));
   CHECK(read("tau") == std::vector{1.0, 2.0});
-  CHECK(succeed(command("convert", {log, "--payload", "1", "--model-torques"})).err.empty());
+  CHECK_THAT(succeed(command("convert", {log, "--payload", "1", "--model-torques"})).err,
+             !says("--model-torques"));
 }
 
 TEST_CASE_METHOD(Scratch, "Angles may be given in degrees, and lengths may not") {
-  succeed(command("trajectory", {"--from", "pivot=-45deg", "--to", "0", "--base", "0,0,1,30deg,0,0"}));
+  succeed(
+      command("trajectory", {"--from", "pivot=-45deg", "--to", "0", "--base", "0,0,1,30deg,0,0"}));
   CHECK(read("q").front() == Approx(-std::numbers::pi / 4));
   CHECK(read("tau").back() == Approx(9.81 * 0.5 * 0.5));
   CHECK_THAT(refusal({"trajectory", "cart-pole", "--to", "1deg", "-o", out}), says("is a length"));

@@ -53,21 +53,26 @@ TEST_CASE("A pause or a position that could mean two things is refused") {
     return run(words);
   };
   CHECK_THAT(move({"--via", "1", "--to", "0", "--pause", "1"}).err, says("after the --via"));
+  CHECK_THAT(move({"--pause", "1", "--to", "0"}).err, says("after the --via"));
   CHECK_THAT(move({"--via", "1", "--pause", "1", "--pause", "2", "--to", "0"}).err,
              says("one --pause"));
   CHECK_THAT(move({"--to", "pivot=1,pivot=2"}).err, says("pivot is given twice"));
   CHECK(is_empty(folder.path()));
-  CHECK(move({"--to", "0", "--via", "1", "--pause", "1", "--via", "2", "--pause", "1"}).status == 0);
+  CHECK(move({"--to", "0", "--via", "1", "--pause", "1", "--via", "2", "--pause", "1"}).status ==
+        0);
 }
 
-TEST_CASE("A simulation follows waypoints that have no goal, and names what its drive passes over") {
+TEST_CASE(
+    "A simulation follows waypoints that have no goal, and names what its drive passes over") {
   const ScratchFolder folder;
   const auto simulation = [&](std::vector<std::string> words) {
-    words.insert(words.begin(), {"simulate", "pendulum", "--duration", "4", "-o", folder / "o.csv"});
+    words.insert(words.begin(),
+                 {"simulate", "pendulum", "--duration", "4", "-o", folder / "o.csv"});
     return words;
   };
   succeed(simulation({"--from", "0", "--via", "1", "--pause", "2"}));
-  CHECK(std::ranges::max(read_columns(folder / "o.csv")["pivot/position"]) == Approx(1).margin(0.1));
+  CHECK(std::ranges::max(read_columns(folder / "o.csv")["pivot/position"]) ==
+        Approx(1).margin(0.1));
   CHECK_THAT(refusal(simulation({"--via", "1", "--drive", "passive"})), says("--via would do"));
   CHECK_THAT(succeed(simulation({"--stiffness", "2"})).err,
              says("do nothing with --drive passive: --stiffness."));
