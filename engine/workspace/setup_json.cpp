@@ -151,7 +151,7 @@ void read_setup(WorkspaceReading& reading, const JsonField& field) {
     if (joint.velocity_count() == 1) rotors.push_back({link, joint.name});
     if (joint.velocity_count() > 0) moving.push_back({link, joint.name});
   }
-  const auto amounts = [&](std::map<int, double>& values, auto find) {
+  const auto amounts = [&](std::map<int, double>& values, const auto& find) {
     return [&, find](const JsonField& all) {
       reading.read_named(all, find, [&](int link, const JsonField& one) {
         values[link] = one.number(0, largest_setting);

@@ -115,8 +115,9 @@ TEST_CASE("Every control has a tooltip, and no panel runs out of width") {
     if (ImGui::GetCurrentContext()->OpenPopupStack.empty()) inspection.look(where);
   });
   CHECK(inspection.controls > 200);
-  CHECK(join(inspection.bare) == "");
-  CHECK(join(inspection.clipped) == "");
+  CAPTURE(inspection.bare, inspection.clipped);
+  CHECK(inspection.bare.empty());
+  CHECK(inspection.clipped.empty());
 }
 
 TEST_CASE("Menus and dialogs fit the smallest window, and explain their settings") {
@@ -155,8 +156,9 @@ TEST_CASE("Menus and dialogs fit the smallest window, and explain their settings
     REQUIRE(ImGui::GetCurrentContext()->OpenPopupStack.empty());
   }
   CHECK(inspection.controls > 40);
-  CHECK(join(inspection.bare) == "");
-  CHECK(join(inspection.clipped) == "");
+  CAPTURE(inspection.bare, inspection.clipped);
+  CHECK(inspection.bare.empty());
+  CHECK(inspection.clipped.empty());
 }
 
 TEST_CASE("F1 shows help that fits the smallest window, and hides it") {
