@@ -16,6 +16,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 include(third_party/dependencies.cmake)
 include(cmake/embed_text.cmake)
+include(cmake/folder_units.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/share_folder.cmake)
 
@@ -37,6 +38,8 @@ endfunction()
 embed_text(kernels/*.cuh shaders/* engine/*.py)
 
 add_layer(kinescope_kernels kernels)
+# These are tuned file by file.
+set_target_properties(kinescope_kernels PROPERTIES UNITY_BUILD OFF)
 # Their loops are left to the vectoriser, which cannot handle a sine and a cosine once they are merged.
 set(vectorising -fopenmp-simd -fno-math-errno -fno-trapping-math -mprefer-vector-width=512)
 set_source_files_properties(kernels/vector/on_cpu.cpp PROPERTIES COMPILE_OPTIONS "${vectorising}")
@@ -71,6 +74,7 @@ target_link_libraries(kinescope_kernels
   PRIVATE cuda::nvrtc embree mvec TBB::tbb xbyak::xbyak xsimd PkgConfig::xxhash)
 
 add_layer(kinescope_engine engine)
+compile_by_folder(kinescope_engine)
 # libzip comes before assimp, which exports another zip_open for its 3MF writer.
 target_link_libraries(kinescope_engine
   PUBLIC kinescope_kernels pugixml::pugixml
@@ -80,6 +84,7 @@ target_link_libraries(kinescope_engine
           libyaml::yaml zlib::z zstd::zstd)
 
 add_layer(kinescope_app app)
+compile_by_folder(kinescope_app)
 # Most of its files include these, and spend a third of their time on them.
 target_precompile_headers(kinescope_app PRIVATE app/workbench/workbench.hpp app/ui/widgets.hpp)
 target_compile_definitions(kinescope_app PRIVATE KINESCOPE_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@ find_package(Catch2 CONFIG REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/mock_gpu\\.cpp$")
 add_executable(kinescope-tests EXCLUDE_FROM_ALL ${sources})
+compile_by_folder(kinescope-tests)
 target_link_libraries(kinescope-tests
   PRIVATE kinescope_app Catch2::Catch2WithMain embree nlohmann_json::nlohmann_json PNG::PNG)
 target_link_libraries(kinescope-tests PRIVATE $<LINK_ONLY:kinescope_library>)

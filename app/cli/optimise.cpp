@@ -33,7 +33,7 @@ void apply_torque_limit(std::string_view pair, Workspace& workspace) {
     workspace.setup.limits[{coordinate.index, limit_kinds.size() - 1}] = std::max(*limit, no_motor);
 }
 
-Workspace workspace_for(const Options& options) {
+Workspace workspace_to_optimise(const Options& options) {
   Workspace workspace = workspace_to_export(options).workspace;
   for (const std::string& pair : options.torque_limits) apply_torque_limit(pair, workspace);
   const ControlSetup& given = options.control;
@@ -123,7 +123,7 @@ void add_optimise_options(CLI::App& app, Options& options) {
 
 void optimise(const Options& options, const Console& console) {
   check_trajectory_path(options.output);
-  const Workspace workspace = workspace_for(options);
+  const Workspace workspace = workspace_to_optimise(options);
   print_remarks(console, "warning", workspace.robot->warnings());
   const ControlResult result = optimise_control(workspace, {options.compute, options.seed});
   print_remarks(console, "note", result.notes);

@@ -18,7 +18,7 @@ Json json_of(const Quality& quality) {
           {"duration", quality.duration}};
 }
 
-std::vector<std::string> cells_of(const Standing& standing) {
+std::vector<std::string> cells_of(const planning::Standing& standing) {
   std::vector<std::string> cells{formatted("{}/{}", standing.solved, standing.valid()),
                                  std::to_string(standing.invalid)};
   if (standing.solved == 0) return cells;

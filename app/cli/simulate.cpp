@@ -14,7 +14,7 @@
 namespace kinescope::cli {
 namespace {
 
-Workspace workspace_for(const Options& options) {
+Workspace workspace_to_simulate(const Options& options) {
   Workspace workspace = workspace_from(options, needs_visuals(options.output));
   // The meshes are what touches the ground.
   if (workspace.simulation.has_ground && workspace.robot->tree.floats())
@@ -105,7 +105,7 @@ void fit_step_to(const TorqueSequence& torques, Scenario& scenario,
 }  // namespace
 
 void simulate(const Options& options, const Console& console) {
-  Workspace workspace = workspace_for(options);
+  Workspace workspace = workspace_to_simulate(options);
   const Robot& robot = *workspace.robot;
   print_remarks(console, "warning", robot.warnings());
   RolloutRequest request{.substeps = options.substeps, .seed = options.seed};

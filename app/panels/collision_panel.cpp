@@ -9,7 +9,7 @@
 namespace kinescope {
 namespace {
 
-constexpr float label_ems = 5.8F;
+constexpr float collision_label_ems = 5.8F;
 
 void draw_verdict(const Inspector& inspector) {
   const World& world = *inspector.situation()->world;
@@ -19,7 +19,7 @@ void draw_verdict(const Inspector& inspector) {
       contacts.empty() || std::ranges::count(contacts, nearest.parts) > 0 ? nearest.parts
                                                                           : contacts.front();
   ui::dim_text("Now");
-  ImGui::SameLine(ui::em(label_ems));
+  ImGui::SameLine(ui::em(collision_label_ems));
   if (!pair) {
     ui::text("No pair is checked");
   } else if (contacts.empty()) {
@@ -33,7 +33,7 @@ void draw_verdict(const Inspector& inspector) {
   ui::mark(contacts.empty() ? "Free" : "Colliding");
   ui::fact(contacts.empty() ? "Nearest" : "Deepest",
            pair ? world.parts[(*pair)[0]].name + ", " + world.parts[(*pair)[1]].name : "None",
-           ui::em(label_ems));
+           ui::em(collision_label_ems));
 }
 
 /// Whether there is nothing to show yet, which it then says.
@@ -59,7 +59,7 @@ void CollisionPanel::draw_spheres(const Workbench& bench, Inspector& inspector) 
 
   ui::checkbox("Spheres", inspector.shows_spheres);
   ui::tooltip("Draw the spheres that cover the robot.");
-  ImGui::SameLine(ui::em(label_ems));
+  ImGui::SameLine(ui::em(collision_label_ems));
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   count = asked_count_.value_or(count);
   if (ui::slider("Sphere count", count, {1, most_spheres}, "%.0f", ImGuiSliderFlags_Logarithmic))
@@ -76,7 +76,7 @@ void CollisionPanel::draw_spheres(const Workbench& bench, Inspector& inspector) 
   ui::fact("Excess",
            loosest->excess > 0 ? ui::millimetres_text(loosest->excess) + ", at " + loosest->name
                                : "None",
-           ui::em(label_ems));
+           ui::em(collision_label_ems));
   ui::tooltip("The furthest that a sphere reaches beyond its link's true shape.");
 }
 

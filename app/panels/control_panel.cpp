@@ -20,12 +20,12 @@ namespace {
 constexpr ImPlotFlags plain_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame;
 
 /// Starts a table's cell whose control follows its label.
-void cell(const char* label) {
+void control_cell(const char* label) {
   ImGui::TableNextColumn();
   ui::label(label, ui::em(4.9F));
 }
 
-void draw_demos(Workbench& bench) {
+void draw_control_demos(Workbench& bench) {
   ui::ButtonRow row(control_demos().size());
   for (const Demo& demo : control_demos()) {
     if (row.button((capitalised(demo.name) + " demo").c_str(), true, demo.summary))
@@ -34,7 +34,7 @@ void draw_demos(Workbench& bench) {
 }
 
 bool draw_count(const char* name, size_t& count, ui::Range range, const char* help) {
-  cell(name);
+  control_cell(name);
   double value = count;
   const bool is_edited = ui::number(name, value, range, 0.25F, "%.0f");
   if (is_edited) count = value;
@@ -47,7 +47,7 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
   const Optimiser::Sighting* seen = optimiser.sighting();
   double duration = setup.duration.value_or(
       std::max(seen ? seen->result.duration : 0, ControlSetup::usual_duration));
-  cell("Duration");
+  control_cell("Duration");
   if (ui::number("Duration", duration, {least_control_duration, most_control_duration}, 0.01F,
                  "%.3g s"))
     setup.duration = duration;
@@ -59,7 +59,7 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
              "Optimised side by side. The cheapest is shown.");
   draw_count("Iterations", setup.most_iterations, {1, most_control_iterations}, "The most.");
   for (const WeightKind& kind : weight_kinds()) {
-    cell(kind.title);
+    control_cell(kind.title);
     double& weight = setup.weights.*kind.member;
     ui::number(formatted("{} weight", kind.title), weight, {0, most_control_weight},
                std::max(0.02 * weight, 1e-4), "%.4g");
@@ -210,7 +210,7 @@ void draw_motion_plot(Workbench& bench, const Log& log, Quantity quantity, bool 
 void draw_control_panel(Workbench& bench, Tools& tools) {
   Optimiser& optimiser = *tools.optimiser;
   optimiser.follow();
-  draw_demos(bench);
+  draw_control_demos(bench);
   draw_settings(bench.workspace.control, optimiser);
   draw_actions(bench, optimiser);
   draw_remarks(optimiser);

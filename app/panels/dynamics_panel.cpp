@@ -40,7 +40,7 @@ void draw_overlay_menu(Overlays& shown) {
   ImGui::EndPopup();
 }
 
-void draw_demos(Workbench& bench) {
+void draw_dynamics_demos(Workbench& bench) {
   ui::label("Demos", label_width());
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   const float width = (ImGui::GetContentRegionAvail().x + gap) / demos().size() - gap;
@@ -178,7 +178,7 @@ void draw_export(Workbench& bench, ExportDialog& exporter) {
 void draw_dynamics_panel(Workbench& bench, ExportDialog& exporter, size_t robots_drawn) {
   // The settings scroll, and the buttons stay in sight.
   ImGui::BeginChild("settings", {0, -ImGui::GetFrameHeightWithSpacing()});
-  draw_demos(bench);
+  draw_dynamics_demos(bench);
   ui::heading("Control");
   draw_drive(bench);
   ui::heading("World");

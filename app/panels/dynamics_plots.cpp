@@ -16,7 +16,7 @@ namespace {
 
 constexpr double longest_window = 5;
 
-struct Series {
+struct PlotLine {
   const char* name;
   ImVec4 ink;
   std::function<double(const Moment&)> value;
@@ -46,16 +46,16 @@ class Chart {
   }
 
   /// Each pair of `bands` is shaded between.
-  void draw(const char* name, const std::string& unit, const std::vector<Series>& lines,
-            const std::vector<Series>& bands = {}) const {
+  void draw(const char* name, const std::string& unit, const std::vector<PlotLine>& lines,
+            const std::vector<PlotLine>& bands = {}) const {
     draw_legend(lines, unit);
     const float width = ImGui::GetContentRegionAvail().x - ui::em(3);  // Less the values' labels.
     if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
       return;
     ui::Range range{unlimited, -unlimited};
-    const auto values_of = [&](const std::vector<Series>& all) {
+    const auto values_of = [&](const std::vector<PlotLine>& all) {
       std::vector<std::vector<double>> columns;
-      for (const Series& series : all) {
+      for (const PlotLine& series : all) {
         std::vector<double>& column = columns.emplace_back();
         for (const Moment* moment : moments_) column.push_back(series.value(*moment));
         range = {std::min(range.low, std::ranges::min(column)),
@@ -88,10 +88,10 @@ class Chart {
   }
 
  private:
-  static void draw_legend(const std::vector<Series>& lines, const std::string& unit) {
+  static void draw_legend(const std::vector<PlotLine>& lines, const std::string& unit) {
     ImGui::PushFont(nullptr, 0.85F * ImGui::GetStyle().FontSizeBase);
     ui::dim_text(unit.empty() ? "" : unit + ":");
-    for (const Series& series : lines) {
+    for (const PlotLine& series : lines) {
       ImGui::SameLine(0, ui::em(0.5F));
       if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(series.name).x) ImGui::NewLine();
       ui::coloured_text(series.ink, series.name);
@@ -99,12 +99,12 @@ class Chart {
     ImGui::PopFont();
   }
 
-  void probe(const std::vector<Series>& lines, const std::string& unit) const {
+  void probe(const std::vector<PlotLine>& lines, const std::string& unit) const {
     const double time = ImPlot::GetPlotMousePos().x;
     const Moment& nearest = *std::ranges::min(
         moments_, {}, [&](const Moment* one) { return std::abs(one->time - time); });
     std::string text = formatted("At {:.3f} s", nearest.time);
-    for (const Series& series : lines)
+    for (const PlotLine& series : lines)
       text += formatted("\n{}: {:.5g} {}", series.name, series.value(nearest), unit);
     ImGui::SetTooltip("%s", text.c_str());
   }
@@ -114,8 +114,6 @@ class Chart {
   std::vector<const Moment*> moments_;
   std::vector<double> times_;
 };
-
-const ImVec4 white{0.92F, 0.93F, 0.95F, 1};
 
 /// A plot's title, with a list of what it can show.
 void choose(const char* title, int& index, const std::vector<std::string>& names) {
@@ -151,12 +149,13 @@ void draw_position(const Workbench& bench, const Chart& chart, int& index) {
                                                      : moment.tool[index - tree.position_count]);
   };
   if (bench.simulator.now()->crowd->count() == 1)
-    return chart.draw("Position", unit.name, {{"position", white, own}});
+    return chart.draw("Position", unit.name, {{"position", ui::colour(palette::white), own}});
   const auto percentile = [&](const char* name, size_t k, float opacity) {
-    return Series{name, ui::colour(palette::accent, opacity),
-                  [&, k](const Moment& moment) { return unit.scale * moment.spread[index][k]; }};
+    return PlotLine{name, ui::colour(palette::accent, opacity),
+                    [&, k](const Moment& moment) { return unit.scale * moment.spread[index][k]; }};
   };
-  chart.draw("Position", unit.name, {percentile("median", 2, 1), {"first robot", white, own}},
+  chart.draw("Position", unit.name,
+             {percentile("median", 2, 1), {"first robot", ui::colour(palette::white), own}},
              {percentile("", 0, 0.18F), percentile("", 4, 0), percentile("", 1, 0.28F),
               percentile("", 3, 0)});
 }
@@ -165,15 +164,16 @@ void draw_torque(const Tree& tree, const Chart& chart, int& index) {
   const std::vector<Coordinate> all = velocity_coordinates(tree, tree.independent_joints());
   choose("Torque", index, names_of(all));
   const auto part = [&](const char* name, int colour, std::vector<double> Balance::* values) {
-    return Series{name, ui::series_colour(colour),
-                  [&, values](const Moment& moment) { return (moment.balance.*values)[index]; }};
+    return PlotLine{name, ui::series_colour(colour),
+                    [&, values](const Moment& moment) { return (moment.balance.*values)[index]; }};
   };
   chart.draw("Torque", unit_of(Quantity::torque, all[index].is_length),
              {part("inertial", 0, &Balance::inertial),
               part("Coriolis", 1, &Balance::coriolis),
               part("gravity", 2, &Balance::gravity),
               part("external", 3, &Balance::external),
-              {"motor", white, [&](const Moment& moment) { return moment.first.tau[index]; }}});
+              {"motor", ui::colour(palette::white),
+               [&](const Moment& moment) { return moment.first.tau[index]; }}});
 }
 
 void draw_energy(const Chart& chart) {
@@ -184,7 +184,7 @@ void draw_energy(const Chart& chart) {
                [](const Moment& moment) { return moment.balance.kinetic; }},
               {"potential", ui::series_colour(2),
                [](const Moment& moment) { return moment.balance.potential; }},
-              {"total", white, [](const Moment& moment) {
+              {"total", ui::colour(palette::white), [](const Moment& moment) {
                  return moment.balance.kinetic + moment.balance.potential;
                }}});
 }
@@ -192,10 +192,10 @@ void draw_energy(const Chart& chart) {
 void draw_momentum(const Chart& chart, int& index) {
   choose("Momentum", index, {"linear", "angular"});
   const auto along = [&](const char* name, int axis) {
-    return Series{name, ui::series_colour(axis), [&, axis](const Moment& moment) {
-                    return (index == 0 ? moment.balance.linear_momentum
-                                       : moment.balance.angular_momentum)[axis];
-                  }};
+    return PlotLine{name, ui::series_colour(axis), [&, axis](const Moment& moment) {
+                      return (index == 0 ? moment.balance.linear_momentum
+                                         : moment.balance.angular_momentum)[axis];
+                    }};
   };
   chart.draw("Momentum", index == 0 ? "N·s" : "N·m·s",
              {along("x", 0), along("y", 1), along("z", 2)});

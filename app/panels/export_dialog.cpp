@@ -12,7 +12,7 @@
 namespace kinescope {
 namespace {
 
-constexpr ui::Range rates{1e-3, 1e6};
+constexpr ui::Range export_rates{1e-3, 1e6};
 
 const std::map<std::string, std::string> format_names{{".csv", "CSV"},
                                                       {".npz", "NumPy arrays"},
@@ -123,12 +123,12 @@ void ExportDialog::draw_rate(const TimedMove& timed) {
   label("Rate");
   narrow();
   if (is_for_film()) {
-    ui::number("Export rate", film_rate_, rates, 0.1F, "%.6g Hz");
+    ui::number("Export rate", film_rate_, export_rates, 0.1F, "%.6g Hz");
     ui::tooltip("Pictures a second.");
     return;
   }
   double rate = options_.rate.value_or((timed.samples - 1) / timed.duration());
-  if (ui::number("Export rate", rate, rates, 1, "%.6g Hz")) options_.rate = rate;
+  if (ui::number("Export rate", rate, export_rates, 1, "%.6g Hz")) options_.rate = rate;
   ui::tooltip("Rows a second.");
   ImGui::SameLine();
   if (bool is_own = !options_.rate; ui::checkbox("Its own samples", is_own))

@@ -8,11 +8,11 @@
 namespace kinescope {
 namespace {
 
-constexpr float label_ems = 5;
+constexpr float field_label_ems = 5;
 
 void draw_gain(const char* name, double& value, ui::Range range, const char* format,
                std::string_view help, double least = 0) {
-  ui::label(name, ui::em(label_ems));
+  ui::label(name, ui::em(field_label_ems));
   if (ui::slider(name, value, range, format, ImGuiSliderFlags_Logarithmic))
     value = std::max(value, least);
   ui::tooltip(help);
@@ -22,7 +22,7 @@ void draw_settings(Workbench& bench, Designer& designer) {
   Field& field = bench.workspace.field;
   ui::vector("Goal", field.goal, 1, position_format(bench, true));
   ui::tooltip("The point that the field draws towards: x, y and z in the world.");
-  ui::label("", ui::em(label_ems));
+  ui::label("", ui::em(field_label_ems));
   if (ui::button("Put it where the move ends", true, -FLT_MIN))
     field.goal = designer.tool_poses().back().translation;
   draw_gain("Attraction", field.attraction, {0.01, 100}, "%.3f",
@@ -36,7 +36,7 @@ void draw_settings(Workbench& bench, Designer& designer) {
 void draw_slice_controls(const Workbench& bench, FieldExplorer& explorer) {
   static const std::array<std::string, 3> axes{"x", "y", "z"};
   FieldLook& look = explorer.look;
-  ui::label("Slice at", ui::em(label_ems));
+  ui::label("Slice at", ui::em(field_label_ems));
   ImGui::SetNextItemWidth(ui::em(3.2F));
   if (ui::choice("Slice axis", look.axis, axes)) look.offset.reset();
   ui::tooltip("The world's axis that the slice lies across.");
@@ -79,7 +79,7 @@ void draw_look(const Workbench& bench, FieldExplorer& explorer) {
            !minima           ? "Looking…"
            : minima->empty() ? "None found but the goal"
                              : formatted("{} found away from the goal", minima->size()),
-           ui::em(label_ems));
+           ui::em(field_label_ems));
   ui::tooltip("Where a point that follows the field is trapped. They are the red squares.");
 }
 

@@ -1,8 +1,8 @@
 #include "app/panels/gizmo.hpp"
 
+#include <glm/gtc/constants.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include <numbers>
 #include <utility>
 
 #include "app/view/palette.hpp"
@@ -10,8 +10,7 @@
 namespace kinescope {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
-constexpr int pieces = 48;
+constexpr int ring_pieces = 48;
 
 }  // namespace
 
@@ -43,9 +42,10 @@ struct Gizmo::Handles {
       const glm::dvec3& own = frame.rotation[axis];
       return frame.translation + (own.x + own.y + own.z > 0 ? -0.9 : 0.9) * size * along * own;
     }
-    return frame.translation + 0.62 * size *
-                                   (frame.rotation[(axis + 1) % 3] * std::cos(full_turn * along) +
-                                    frame.rotation[(axis + 2) % 3] * std::sin(full_turn * along));
+    return frame.translation +
+           0.62 * size *
+               (frame.rotation[(axis + 1) % 3] * std::cos(glm::two_pi<double>() * along) +
+                frame.rotation[(axis + 2) % 3] * std::sin(glm::two_pi<double>() * along));
   }
 
   glm::vec2 on_screen(const Grip& grip) const {
@@ -56,8 +56,8 @@ struct Gizmo::Handles {
     std::optional<Grip> nearest;
     float least = ui::em(0.5F);
     for (Grip grip : all) {
-      for (int i = 0; i <= 2 * pieces; ++i) {
-        if (grip.kind != Kind::square) grip.along = 0.5 * i / pieces;
+      for (int i = 0; i <= 2 * ring_pieces; ++i) {
+        if (grip.kind != Kind::square) grip.along = 0.5 * i / ring_pieces;
         // Rings cross everything, so they give way.
         const float gap = glm::distance(on_screen(grip), mouse) -
                           ui::em(std::array{0.3F, 0.15F, 0.F, 0.3F}[static_cast<int>(grip.kind)]);
@@ -112,7 +112,7 @@ void Gizmo::handle_input(const Target& target, const Projection& projection, con
                             handles.place_of(*held_);
   } else {
     dragged_.rotation *=
-        glm::mat3_cast(glm::angleAxis(full_turn * travel, glm::dmat3(1)[held_->axis]));
+        glm::mat3_cast(glm::angleAxis(glm::two_pi<double>() * travel, glm::dmat3(1)[held_->axis]));
   }
   target.place(dragged_);
 }
@@ -142,7 +142,7 @@ void Gizmo::draw(const Target& target, const Projection& projection, const Camer
       pen.letter(at(1.32), static_cast<char>('x' + axis),
                  ink);  // Not every eye tells red from green.
     }
-    if (kind == Kind::ring) pen.curve(pieces, at, ink, is_lit ? 0.17F : 0.11F);
+    if (kind == Kind::ring) pen.curve(ring_pieces, at, ink, is_lit ? 0.17F : 0.11F);
     if (kind == Kind::square) {
       const glm::dvec3 end = at(is_lit ? lit->along : along);
       pen.line(at(0.2), end, {ink.x, ink.y, ink.z, 0.4F * ink.w}, 0.07F);

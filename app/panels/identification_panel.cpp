@@ -13,7 +13,7 @@
 namespace kinescope {
 namespace {
 
-constexpr float label_ems = 3.5F;
+constexpr float identify_label_ems = 3.5F;
 
 void draw_log(Workbench& bench, Identifier& identifier) {
   if (const Log* log = bench.workspace.log.get()) {
@@ -21,7 +21,7 @@ void draw_log(Workbench& bench, Identifier& identifier) {
         "Log",
         formatted("{}, {} rows", log->path.empty() ? "Simulated" : log->path.filename().string(),
                   ui::count_text(log->time.size())),
-        ui::em(label_ems));
+        ui::em(identify_label_ems));
   }
   ui::ButtonRow row(2);
   if (row.button("Open a log…", true, "Positions and torques over time."))
@@ -30,7 +30,7 @@ void draw_log(Workbench& bench, Identifier& identifier) {
                  "A simulated, noisy log of a robot that differs from this one."))
     identifier.open_example();
 
-  ui::label("Find", ui::em(label_ems));
+  ui::label("Find", ui::em(identify_label_ems));
   if (ui::radio_button("Whole robot", !identifier.options.payload_only))
     identifier.seek_payload(false);
   ui::tooltip("Every link's inertia, and every joint's friction.");

@@ -8,7 +8,7 @@
 namespace kinescope {
 namespace {
 
-constexpr double largest = 1e9;
+constexpr double largest_limit = 1e9;
 
 /// The first two kinds are both of position.
 Quantity quantity_of(int kind) { return static_cast<Quantity>(std::max(kind - 1, 0)); }
@@ -23,9 +23,10 @@ void draw_limit(Workbench& bench, const Dial& dial, const Limits& given, int kin
 
   // A limit that is absent starts from a handy number.
   double value = std::isfinite(limit) ? limit : kind == 0 ? dial.low : kind == 1 ? dial.high : 100;
-  const ui::Range range = kind == 0   ? ui::Range{-largest, std::min(given.upper, largest)}
-                          : kind == 1 ? ui::Range{std::max(given.lower, -largest), largest}
-                                      : ui::Range{1e-4, largest};
+  const ui::Range range =
+      kind == 0   ? ui::Range{-largest_limit, std::min(given.upper, largest_limit)}
+      : kind == 1 ? ui::Range{std::max(given.lower, -largest_limit), largest_limit}
+                  : ui::Range{1e-4, largest_limit};
   const float step = kind < 2 ? (is_length ? 0.001 : 0.005) : 0.005 * value;
   const bool is_edited = edits.contains(place);
   ImGui::PushStyleColor(ImGuiCol_Text, is_edited

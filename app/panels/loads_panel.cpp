@@ -13,8 +13,6 @@
 namespace kinescope {
 namespace {
 
-const ImVec4 white{0.92F, 0.93F, 0.95F, 1};
-
 ImVec4 colour_of(Cause cause) { return ui::series_colour(static_cast<int>(cause)); }
 
 std::string_view help_for(Cause cause) {
@@ -145,7 +143,7 @@ void draw_parts(const JointLoads& joint, std::span<const Cause> shown) {
              sums[i + 1]);
     ++i;
   }
-  draw_row("Total", "What the motor must give.", white, 0, sums.back());
+  draw_row("Total", "What the motor must give.", ui::colour(palette::white), 0, sums.back());
   if (limit > 0) {
     draw_row("Limit", "The most that it can give, either way.",
              ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), 0, limit);
@@ -175,11 +173,12 @@ void draw_plot(Workbench& bench, const JointLoads& joint, std::span<const Cause>
   for (const double limit : {-joint.limit, joint.limit})
     draw_limit_line(limit, ui::colour(palette::alarm));
   for (size_t i = 0; i < lines.size(); ++i) {
-    ImPlot::SetNextLineStyle(i < shown.size() ? colour_of(shown[i]) : white);
+    ImPlot::SetNextLineStyle(i < shown.size() ? colour_of(shown[i]) : ui::colour(palette::white));
     ImPlot::PlotLine("##part", times.data(), lines[i].data(), times.size());
   }
   const double total = joint.crux().total();
-  ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.25F), white, 0, white);
+  ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.25F), ui::colour(palette::white), 0,
+                             ui::colour(palette::white));
   ImPlot::PlotScatter("##crux", &joint.crux().time, &total, 1);
   draw_playhead(bench.playback, duration);
   ImPlot::EndPlot();

@@ -8,11 +8,11 @@
 namespace kinescope {
 namespace {
 
-constexpr float label_ems = 5;
+constexpr float object_label_ems = 5;
 
 void draw_name(const SceneEditor& editor) {
   SceneObject& object = *editor.selected();
-  ui::label("Name", ui::em(label_ems));
+  ui::label("Name", ui::em(object_label_ems));
   ImGui::ColorEdit4("##colour", &object.colour.r,
                     ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
                         ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions);
@@ -32,7 +32,7 @@ void draw_holder(const Workbench& bench, const SceneEditor& editor) {
 }
 
 bool draw_length(const char* name, double& value, double least = least_solid_size) {
-  ui::label(name, ui::em(label_ems));
+  ui::label(name, ui::em(object_label_ems));
   return ui::number(name, value, {least, most_solid_size}, 0.002F, "%.3f m");
 }
 
@@ -51,18 +51,19 @@ void draw_size(Solid& solid) {
     ui::tooltip("Along its own z.");
     return;
   }
-  ui::label("Scale", ui::em(label_ems));
+  ui::label("Scale", ui::em(object_label_ems));
   ui::number("Scale", solid.scale, {1e-6, 1e6}, 0.005 * solid.scale, "%.6g×");
   ui::tooltip("Of the file's numbers. Use 0.001 for one in millimetres.");
   if (solid.form == Form::cloud) {
     draw_length("Radius", solid.radius, 0);
     ui::tooltip("Of each point.");
-    return ui::fact("Points", ui::count_text(solid.mesh->vertices().size()), ui::em(label_ems));
+    return ui::fact("Points", ui::count_text(solid.mesh->vertices().size()),
+                    ui::em(object_label_ems));
   }
   ui::fact("Triangles",
            formatted("{}, {}", ui::count_text(solid.mesh->triangles().size()),
                      solid.mesh->is_closed() ? "solid inside" : "an open surface"),
-           ui::em(label_ems));
+           ui::em(object_label_ems));
 }
 
 /// Of an object of several shapes.

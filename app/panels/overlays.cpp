@@ -1,6 +1,6 @@
 #include "app/panels/overlays.hpp"
 
-#include <numbers>
+#include <glm/gtc/constants.hpp>
 
 #include "app/view/palette.hpp"
 #include "engine/robot/summary.hpp"
@@ -8,8 +8,6 @@
 
 namespace kinescope {
 namespace {
-
-constexpr double full_turn = 2 * std::numbers::pi;
 
 void draw_trail(const Pen& pen, const Tape& tape) {
   constexpr size_t longest = 90;
@@ -30,7 +28,7 @@ void draw_joint(const Pen& pen, const Overlays& overlays, const Joint& joint, co
   if (!overlays.torques || joint.mimic || std::abs(share) < 0.003) return;
   const ImVec4 ink = ui::colour(std::abs(share) > 0.99 ? palette::alarm : palette::goal);
   const auto at = [&](double along) {
-    const double angle = 0.9 * full_turn * share * along;
+    const double angle = 0.9 * glm::two_pi<double>() * share * along;
     return origin + (joint.is_hinge()
                          ? 0.8 * (axes[0] * std::cos(angle) + axes[1] * std::sin(angle))
                          : 2 * share * along * axes[2]);

@@ -14,7 +14,7 @@
 namespace kinescope {
 namespace {
 
-constexpr std::array parts{"Mounting and optics", "Chain"};
+constexpr std::array editor_pages{"Mounting and optics", "Chain"};
 
 std::string size_text(const Optics& optics) {
   if (const auto* camera = std::get_if<rays::Camera>(&optics))
@@ -167,7 +167,7 @@ void SensorsPanel::draw(Workbench& bench, Sensing& sensing) {
   // A tall window has room for both parts.
   const bool has_both = ImGui::GetContentRegionAvail().y > 27 * ImGui::GetFrameHeightWithSpacing();
   if (!has_both) {
-    if (const auto clicked = ui::tab_row(parts, parts[shows_chain_ ? 1 : 0]))
+    if (const auto clicked = ui::tab_row(editor_pages, editor_pages[shows_chain_ ? 1 : 0]))
       shows_chain_ = *clicked == 1;
     ImGui::Spacing();
   }

@@ -9,7 +9,7 @@
 namespace kinescope {
 namespace {
 
-constexpr double largest = 1e6;
+constexpr double largest_setting = 1e6;
 
 void draw_rotors(Workbench& bench) {
   if (!ImGui::BeginTable("rotors", 2, ImGuiTableFlags_SizingStretchSame)) return;
@@ -24,7 +24,7 @@ void draw_rotors(Workbench& bench) {
     ImGui::TableNextColumn();
     ImGui::SetNextItemWidth(-FLT_MIN);
     double inertia = rotors.contains(link) ? rotors[link] : joint.rotor_inertia;
-    if (ui::number("Rotor " + joint.name, inertia, {0, largest}, 0.002F,
+    if (ui::number("Rotor " + joint.name, inertia, {0, largest_setting}, 0.002F,
                    joint.is_hinge() ? "%.4f kg·m²" : "%.4f kg")) {
       rotors[link] = inertia;
     }
@@ -50,7 +50,7 @@ bool draw_angles(const Workbench& bench, const char* name, glm::dvec3& rpy, std:
 /// True if the user asks to see what they do to the joints.
 bool draw_loads(Setup& setup) {
   ui::label("Payload", ui::em(5));
-  ui::number("Payload", setup.payload, {0, largest}, 0.02F, "%.3f kg");
+  ui::number("Payload", setup.payload, {0, largest_setting}, 0.02F, "%.3f kg");
   ui::tooltip("A point mass that the tool carries.");
   draw_vector("Centre", setup.payload_centre, "%.3f m", 0.001,
               "Where the payload is, in the tool's frame.");

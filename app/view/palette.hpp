@@ -12,6 +12,7 @@ inline constexpr glm::vec4 accent{0.33F, 0.66F, 1, 1};
 inline constexpr glm::vec4 start{0.38F, 0.9F, 0.78F, 1};
 inline constexpr glm::vec4 goal{1, 0.72F, 0.30F, 1};
 inline constexpr glm::vec4 alarm{1, 0.27F, 0.25F, 1};
+inline constexpr glm::vec4 white{0.92F, 0.93F, 0.95F, 1};
 inline constexpr glm::vec4 sky{0.105F, 0.12F, 0.15F, 1};
 
 inline constexpr glm::vec4 waypoint{0.6F, 0.42F, 0.76F, 1};

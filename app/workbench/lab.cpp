@@ -9,7 +9,7 @@ namespace kinescope {
 namespace {
 
 /// On the CPU, it is what a GPU would run.
-std::string source_of(Problem problem) {
+std::string listing_of(Problem problem) {
   if (std::exchange(problem.config.device, Device::cuda) == Device::cpu) {
     problem.config.tuning = problem.default_tuning();
   }
@@ -30,7 +30,7 @@ Reading take_reading(const Problem& problem, const Workspace& workspace,
     surround(reading.problem, workspace);
     reading.measured = benchmark(reading.problem, stop);
     tuning = reading.measured->tuning;
-    reading.source = source_of(reading.problem);
+    reading.source = listing_of(reading.problem);
     const Problem& timed = reading.problem;
     reading.is_default = tuning == timed.default_tuning();
     reading.is_stored = tuning == TuningStore().find(*timed.entry, timed.subject(), timed.config);

@@ -73,7 +73,7 @@ class WorldWriter {
   std::string text_of(const Frame<Real>& frame) {
     return braced(frame.x, frame.y, frame.z, frame.origin);
   }
-  std::string text_of(const Node& node) {
+  std::string text_of(const lanes::Node& node) {
     const auto& [centre, first, half, count] = node;
     return braced(centre, first, half, count);
   }

@@ -18,7 +18,7 @@ using Taps = std::vector<double>;
 constexpr double cells_a_window = 24;
 
 // Differences of the fourth order, which reach this far each way.
-constexpr size_t reach = 2;
+constexpr size_t stencil_reach = 2;
 constexpr std::array slope_taps{1 / 12.0, -8 / 12.0, 0.0, 8 / 12.0, -1 / 12.0};
 constexpr std::array curve_taps{-1 / 12.0, 16 / 12.0, -30 / 12.0, 16 / 12.0, -1 / 12.0};
 /// A sixth difference leaves noise, and next to nothing of a motion.
@@ -188,7 +188,7 @@ class Averager {
   void add_stretch(Cells& cells, size_t first_row, size_t last_row, size_t merged) const {
     const size_t count =
         static_cast<size_t>((since(last_row) - since(first_row)) / step_ + 1) / merged;
-    if (count < 2 * reach + cells.window.weights.size()) return;
+    if (count < 2 * stencil_reach + cells.window.weights.size()) return;
     const size_t nq = tree_.position_count;
     const size_t nv = tree_.velocity_count;
     const double width = merged * step_;
@@ -197,15 +197,16 @@ class Averager {
         means(bridged_.empty() ? log_.effort : bridged_, first_row, count, merged);
 
     const size_t before = cells.size();
-    for (size_t i = reach; i < count - reach; ++i)
+    for (size_t i = stencil_reach; i < count - stencil_reach; ++i)
       cells.time.push_back(since(first_row) + i * width + (width - step_) / 2);
     cells.stretch.resize(cells.size(), first_row);
-    cells.q.insert(cells.q.end(), q.begin() + reach * nq, q.end() - reach * nq);
-    cells.effort.insert(cells.effort.end(), effort.begin() + reach * nv, effort.end() - reach * nv);
+    cells.q.insert(cells.q.end(), q.begin() + stencil_reach * nq, q.end() - stencil_reach * nq);
+    cells.effort.insert(cells.effort.end(), effort.begin() + stencil_reach * nv,
+                        effort.end() - stencil_reach * nv);
     for (std::vector<double>* rates : {&cells.v, &cells.a}) rates->resize(cells.size() * nv);
 
     const dynamics::Tangents tangents(tree_);
-    workers_.split(count - 2 * reach, 1024, [&](size_t first, size_t end) {
+    workers_.split(count - 2 * stencil_reach, 1024, [&](size_t first, size_t end) {
       std::vector<double> dq(nq);
       std::vector<double> ddq(nq);
       for (size_t i = first; i < end; ++i) {

@@ -18,8 +18,8 @@ namespace {
 using std::uint16_t, std::uint32_t, std::uint64_t;
 using namespace std::string_view_literals;
 
-constexpr std::string_view magic = "\x89MCAP0\r\n";
-constexpr std::string_view compression = "zstd";
+constexpr std::string_view mcap_magic = "\x89MCAP0\r\n";
+constexpr std::string_view chunk_compression = "zstd";
 
 enum class Opcode : std::uint8_t {
   header = 1,
@@ -97,7 +97,7 @@ McapWriter::McapWriter(std::ostream& stream, std::span<const McapTopic> topics)
                         packed("offered_qos_profiles"sv, qos));
   }
   schema_count_ = schemas.size();
-  put(magic);
+  put(mcap_magic);
   put(record(Opcode::header, "ros2"sv, "Kinescope"sv) + schemas_ + channels_);
 }
 
@@ -112,7 +112,7 @@ void McapWriter::write(const McapChunk& chunk) {
   const uint64_t start = offset_;
   const uint64_t size = chunk.records_.size();
   const std::string head = packed(chunk.first_time_, chunk.last_time_, chunk.plain_size_,
-                                  chunk.checksum_, compression, size);
+                                  chunk.checksum_, chunk_compression, size);
   put(packed(Opcode::chunk, head.size() + size) + head);
   put(chunk.records_);
 
@@ -125,7 +125,7 @@ void McapWriter::write(const McapChunk& chunk) {
   }
   chunk_indices_ +=
       record(Opcode::chunk_index, chunk.first_time_, chunk.last_time_, start, end - start,
-             index_offsets, offset_ - end, compression, size, chunk.plain_size_);
+             index_offsets, offset_ - end, chunk_compression, size, chunk.plain_size_);
 }
 
 void McapWriter::finish() {
@@ -152,7 +152,7 @@ void McapWriter::finish() {
   summary.resize(summary.size() - sizeof none);
   append_bytes(summary, checksum(summary));
   put(summary);
-  put(magic);
+  put(mcap_magic);
 }
 
 }  // namespace kinescope

@@ -10,7 +10,7 @@ namespace kinescope {
 namespace {
 
 constexpr size_t header_size = 18;
-constexpr int true_colour = 2, grey = 3, in_runs = 8;
+constexpr int true_colour = 2, grey_scale = 3, in_runs = 8;
 
 /// Each packet's first byte says how many pixels it gives, and whether they are all one.
 std::string unpacked(std::string_view packets, size_t channels, size_t size) {
@@ -33,7 +33,7 @@ bool is_tga(std::string_view file) {
   if (file.size() < header_size || file[1] != 0) return false;
   const int kind = file[2] & ~in_runs;
   return (kind == true_colour && (file[16] == 24 || file[16] == 32)) ||
-         (kind == grey && file[16] == 8);
+         (kind == grey_scale && file[16] == 8);
 }
 
 Image decode_tga(std::string_view file) {

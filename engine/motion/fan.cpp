@@ -9,7 +9,7 @@
 namespace kinescope {
 namespace {
 
-constexpr size_t knots = 9;
+constexpr size_t fan_knots = 9;
 
 KernelConfig sized_for_fans(KernelConfig config) {
   config.batch = Fan::trails * Fan::samples;
@@ -20,7 +20,7 @@ KernelConfig sized_for_fans(KernelConfig config) {
 
 Fan::Fan(const Workspace& workspace, const KernelConfig& config)
     : Scatter(workspace, sized_for_fans(config), "position"),
-      spline_(compile(workspace, "spline-trajectory", {knots})),
+      spline_(compile(workspace, "spline-trajectory", {fan_knots})),
       dynamics_(compile(workspace, "inverse-dynamics")),
       waypoints_(stream()),
       durations_(stream()),
@@ -32,7 +32,7 @@ void Fan::upload_waypoints(const Preview& preview) {
   const Tree& tree = preview.workspace().robot->tree;
   const size_t width = tree.position_count;
   std::vector<double> middle;
-  for (const double progress : even_times(0, 1, knots))
+  for (const double progress : even_times(0, 1, fan_knots))
     std::ranges::copy(preview.configuration_at(progress), std::back_inserter(middle));
 
   std::mt19937 random(width);  // The same draws each time, so that the fan moves with an edit.
@@ -49,8 +49,8 @@ void Fan::upload_waypoints(const Preview& preview) {
       const double size = joint.is_hinge() ? spread : spread / 10;
       const double bow = size * normal(random);
       const double sway = size * normal(random) / 2;
-      for (size_t k = 1; k + 1 < knots; ++k) {
-        const double angle = std::numbers::pi * k / (knots - 1);
+      for (size_t k = 1; k + 1 < fan_knots; ++k) {
+        const double angle = std::numbers::pi * k / (fan_knots - 1);
         double& position = own[k * width + joint.q_index];
         position += std::pow(std::sin(angle), 2) * (bow + sway * std::cos(angle));
         position = std::clamp(position, limits.lower, limits.upper);
@@ -58,8 +58,8 @@ void Fan::upload_waypoints(const Preview& preview) {
     }
   }
   waypoints_.publish();
-  durations_.resize(trails * (knots - 1));
-  std::ranges::fill(durations_.host(), preview.timed().duration() / (knots - 1));
+  durations_.resize(trails * (fan_knots - 1));
+  std::ranges::fill(durations_.host(), preview.timed().duration() / (fan_knots - 1));
   durations_.publish();
 }
 

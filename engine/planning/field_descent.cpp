@@ -23,9 +23,9 @@ constexpr double fading_distance = 1;
 constexpr double self_margin = 0.02, self_stiffness = 1000;
 /// A descent that has not gone this far in so many steps has come to rest.
 constexpr double least_progress = 0.01;
-constexpr size_t patience = 40;
+constexpr size_t stalled_steps = 40;
 /// How far the path's lines may stray from the descent's steps.
-constexpr double thinning = 0.06;
+constexpr double trail_thinning = 0.06;
 
 double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -146,7 +146,7 @@ class FieldDescent final : public Planner {
     }
     plan.steps = trail.size() - 1;
     plan.seconds.searching = watch.seconds() - begin;
-    plan.path = thinned(trail, thinning, checker_, watch);
+    plan.path = thinned(trail, trail_thinning, checker_, watch);
     if (plan.is_solved() && query.workspace.planning.shortens)
       plan.path = finder_.shorten(quest, plan.path, [&] { return watch.is_over(); });
     plan.seconds.improving = watch.seconds() - begin - plan.seconds.searching;
@@ -199,8 +199,8 @@ class FieldDescent final : public Planner {
       }
       earlier = std::exchange(here, std::move(*next));
       trail.push_back(here.q);
-      if (trail.size() > patience &&
-          joint_distance(here.q, trail[trail.size() - 1 - patience]) < least_progress)
+      if (trail.size() > stalled_steps &&
+          joint_distance(here.q, trail[trail.size() - 1 - stalled_steps]) < least_progress)
         break;
     }
     return true;

@@ -20,7 +20,7 @@ using Knots = std::vector<Configuration>;
 
 constexpr size_t fewest_spans = 32;
 constexpr size_t most_spans = 512;
-constexpr int most_steps = 40;
+constexpr int most_knot_steps = 40;
 constexpr std::array<double, 5> fourth_difference{1, -4, 6, -4, 1};
 
 /// The self-motion of a redundant arm, and the first guess of any other.
@@ -113,13 +113,13 @@ class LineTracker::Line {
     Pass pass{{from_}};
     for (size_t knot = 1; knot <= spans; ++knot) {
       Configuration q = guess_after(pass.knots.back(), steering, spans - knot, spans);
-      const Miss miss = tracker_.refiner_.refine(at(1.0 * knot / spans), q, most_steps);
+      const Miss miss = tracker_.refiner_.refine(at(1.0 * knot / spans), q, most_knot_steps);
       if (knot == spans && steering.heads_for_goal) {
         q = to_;
       } else if (!is_on_line(miss)) {
         // Just past a singularity the line is within reach again.
         const Placement beyond = at(std::min((knot + 2.0) / spans, 1.0));
-        const bool is_back = is_on_line(tracker_.refiner_.refine(beyond, q, 4 * most_steps));
+        const bool is_back = is_on_line(tracker_.refiner_.refine(beyond, q, 4 * most_knot_steps));
         pass.fault = is_back ? Fault::rough : Fault::out_of_reach;
         break;
       }

@@ -7,7 +7,7 @@
 namespace kinescope {
 namespace {
 
-constexpr int most_steps = 150;
+constexpr int most_refining_steps = 150;
 /// Too little weight for a turn to pull a short chain into another posture.
 constexpr double slight = 0.02;
 
@@ -20,7 +20,7 @@ class Solver {
 
   Reach::Solution follow(const Placement& target, std::vector<double> q, double turn_weight = 1) {
     if (!refiner_) refiner_.emplace(subject_);
-    const Miss miss = refiner_->refine(target, q, most_steps, turn_weight);
+    const Miss miss = refiner_->refine(target, q, most_refining_steps, turn_weight);
     return {std::move(q), miss.is_reached()};
   }
 

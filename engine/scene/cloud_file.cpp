@@ -41,7 +41,7 @@ Points read_npy(std::string_view file) {
 }
 
 /// How a text file sets out its points.
-struct Layout {
+struct ColumnLayout {
   char separator = ',';
   std::array<size_t, 3> columns{0, 1, 2};
   size_t width = 0;
@@ -51,7 +51,7 @@ struct Layout {
 };
 
 /// The columns of a heading that has x, y and z, as "X", "//x" or "x (m)".
-std::optional<Layout> heading_in(const CsvRows& rows, char separator) {
+std::optional<ColumnLayout> heading_in(const CsvRows& rows, char separator) {
   std::vector<std::string> names;
   for (const std::string_view cell : std::span(rows.cells()).first(width_of(rows))) {
     const std::vector<std::string_view> words = split(cell, " #/()[]_");
@@ -60,7 +60,7 @@ std::optional<Layout> heading_in(const CsvRows& rows, char separator) {
     if (separator == ' ' && words.empty()) continue;
     names.push_back(is_name ? lowered(words[0]) : "");
   }
-  Layout layout{.separator = separator, .width = names.size(), .line = rows.next_line()};
+  ColumnLayout layout{.separator = separator, .width = names.size(), .line = rows.next_line()};
   for (size_t k = 0; k < 3; ++k) {
     layout.columns[k] = std::ranges::find(names, std::string(1, "xyz"[k])) - names.begin();
     if (layout.columns[k] == names.size()) return std::nullopt;
@@ -78,20 +78,20 @@ bool is_comment(const CsvRows& rows) {
 }
 
 /// From the first row that is a heading or has numbers. Those above it are titles.
-std::optional<Layout> layout_with(std::string_view text, char separator) {
+std::optional<ColumnLayout> layout_with(std::string_view text, char separator) {
   constexpr size_t most_title_rows = 200;
   std::pair<size_t, size_t> last_title;  // Its line and its width.
   for (CsvRows rows(text, separator); rows.next() && rows.line() < most_title_rows;) {
-    if (const std::optional<Layout> headed = heading_in(rows, separator)) return headed;
+    if (const std::optional<ColumnLayout> headed = heading_in(rows, separator)) return headed;
     if (is_comment(rows)) continue;
     const auto is_number = [](std::string_view cell) { return coordinate_in(cell).has_value(); };
     const size_t width = width_of(rows);
     if (const double numbers = std::ranges::count_if(rows.cells(), is_number); numbers >= 2) {
-      return Layout{.separator = separator,
-                    .width = std::max<size_t>(width, 3),
-                    .line = rows.line(),
-                    .share = numbers / width,
-                    .other_heading = last_title.second == width ? last_title.first : 0};
+      return ColumnLayout{.separator = separator,
+                          .width = std::max<size_t>(width, 3),
+                          .line = rows.line(),
+                          .share = numbers / width,
+                          .other_heading = last_title.second == width ? last_title.first : 0};
     }
     last_title = {rows.line(), width};
   }
@@ -100,10 +100,10 @@ std::optional<Layout> layout_with(std::string_view text, char separator) {
 
 Points read_text(std::string_view file) {
   if (file.find('\0') < file.size()) throw Error("it is not UTF-8 text. Save it as CSV UTF-8");
-  std::optional<Layout> layout;
+  std::optional<ColumnLayout> layout;
   for (const char separator : {';', '\t', '|', ',', ' '}) {
-    const std::optional<Layout> found = layout_with(file.substr(0, 1 << 20), separator);
-    const auto rank = [](const Layout& one) { return std::pair(one.line, -one.share); };
+    const std::optional<ColumnLayout> found = layout_with(file.substr(0, 1 << 20), separator);
+    const auto rank = [](const ColumnLayout& one) { return std::pair(one.line, -one.share); };
     if (found && (!layout || rank(*found) < rank(*layout))) layout = found;
   }
   if (!layout) throw Error("it has no points. Give x, y and z on each line");

@@ -44,9 +44,9 @@ struct Entry {
   std::vector<std::string_view> words;
 };
 
-using Header = std::map<std::string, Entry>;
+using PcdHeader = std::map<std::string, Entry>;
 
-PointTable table_of(Header header) {
+PointTable table_of(PcdHeader header) {
   PointTable table;
   const std::vector<std::string_view>& names = header["fields"].words;
   const auto word = [&](const char* key, size_t field, std::string_view usual) {
@@ -76,7 +76,7 @@ PointTable table_of(Header header) {
 }  // namespace
 
 Points read_pcd(std::string_view file) {
-  Header header;
+  PcdHeader header;
   size_t offset = 0;
   for (size_t line = 1; !header.contains("data"); ++line) {
     const std::vector<std::string_view> words = take_header_line(file, offset, "DATA");

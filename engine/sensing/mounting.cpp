@@ -9,13 +9,12 @@
 namespace kinescope {
 namespace {
 
-using sensor::Stage;
 using sensor::StageKind;
 
 Sensor camera(const char* name, int width, int height, double degrees) {
   return {.name = name,
           .optics = rays::Camera{width, height, glm::radians(degrees)},
-          .chain = {Stage(StageKind::pixel_noise)}};
+          .chain = {sensor::Stage(StageKind::pixel_noise)}};
 }
 
 Sensor lidar(const char* name, int channels, int columns, double degrees) {
@@ -23,8 +22,8 @@ Sensor lidar(const char* name, int channels, int columns, double degrees) {
   return {.name = name,
           .optics = rays::Lidar{channels, columns, {.lowest = -half, .highest = half}},
           .rate = 10,
-          .chain = {Stage(StageKind::beam_strongest), Stage(StageKind::lidar_clip),
-                    Stage(StageKind::point_cloud), Stage(StageKind::lidar_noise)}};
+          .chain = {sensor::Stage(StageKind::beam_strongest), sensor::Stage(StageKind::lidar_clip),
+                    sensor::Stage(StageKind::point_cloud), sensor::Stage(StageKind::lidar_noise)}};
 }
 
 void check_range(const char* name, double value, double least, double most, const char* unit = "") {

@@ -11,14 +11,14 @@
 namespace kinescope {
 namespace {
 
-constexpr size_t robots = 4096;
+constexpr size_t demo_robots = 4096;
 
 Workspace chaos() {
   Workspace workspace(load_robot("double-pendulum"));
   workspace.move.start = workspace.move.goal = {2.6, 0.6};
   workspace.simulation = {.drive = Drive::passive,
                           .integrator = Integrator::rk4,
-                          .count = robots,
+                          .count = demo_robots,
                           .spreads = {.start = 0.001}};
   return workspace;
 }
@@ -29,7 +29,7 @@ Workspace payload() {
   workspace.simulation = {.drive = Drive::computed_torque,
                           .stiffness = 0.012,
                           .damping = 0.11,
-                          .count = robots,
+                          .count = demo_robots,
                           .spreads = {.payload = 0.6}};
   return workspace;
 }
@@ -39,7 +39,7 @@ Workspace drop() {
   workspace.move.start[2] += 0.5;
   workspace.move.goal = workspace.move.start;
   workspace.simulation = {
-      .stiffness = 0.4, .damping = 0.2, .count = robots, .spreads = {.start = 0.15}};
+      .stiffness = 0.4, .damping = 0.2, .count = demo_robots, .spreads = {.start = 0.15}};
   return workspace;
 }
 

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr double largest = 1e9;
+constexpr double longest_side = 1e9;
 constexpr std::array forms{Form::sphere, Form::capsule, Form::box,  Form::cylinder,
                            Form::plane,  Form::mesh,    Form::cloud};
 
@@ -144,12 +144,12 @@ class Reader {
       readers.emplace_back(name, reader);
     };
     const auto length = [](double& value, double least = 0) {
-      return [&value, least](const JsonField& one) { value = one.number(least, largest); };
+      return [&value, least](const JsonField& one) { value = one.number(least, longest_side); };
     };
     if (form == Form::box) {
       needs("size", [&](const JsonField& size) {
-        solid.size = size.vector(largest);
-        for (const JsonField& side : size.items()) side.number(0, largest);
+        solid.size = size.vector(longest_side);
+        for (const JsonField& side : size.items()) side.number(0, longest_side);
       });
     }
     if (form != Form::box && form != Form::plane && form != Form::mesh)
@@ -157,7 +157,7 @@ class Reader {
     if (form == Form::cylinder || form == Form::capsule) needs("length", length(solid.length));
     const bool has_mesh = form == Form::mesh || form == Form::cloud;
     if (has_mesh) {
-      readers.emplace_back("scale", length(solid.scale, 1 / largest));
+      readers.emplace_back("scale", length(solid.scale, 1 / longest_side));
       const bool has_file = field.find("file").has_value();
       for (const std::string_view name : split(has_file             ? "file digest"
                                                : form == Form::mesh ? "vertices triangles"

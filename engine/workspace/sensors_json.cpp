@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using namespace json_readers;
 
-constexpr double largest = 1e9;
+constexpr double sensor_bound = 1e9;
 
 Json stage_json(const sensor::Stage& stage) {
   Json json{{"stage", stage.info().name}, {"on", stage.is_on}};
@@ -36,7 +36,7 @@ sensor::Stage stage_in(const JsonField& field) {
     readers.emplace_back(parameter.name, [&](const JsonField& given) {
       double& value = stage[parameter.name];
       if (parameter.words.empty()) {
-        value = given.number(-largest, largest);
+        value = given.number(-sensor_bound, sensor_bound);
       } else {
         const std::string word = given.text();
         value = given.blame([&] { return choice_named(parameter, word); });
@@ -59,8 +59,8 @@ Optics optics_in(const JsonField& field, Optics optics) {
   JsonField::Readers readers;
   for_each_setting(optics, [&]<class Value>(const char* name, Value& value) {
     readers.emplace_back(name, std::is_integral_v<Value>
-                                   ? into(value, &JsonField::count, 0, largest)
-                                   : number(value, -largest, largest));
+                                   ? into(value, &JsonField::count, 0, sensor_bound)
+                                   : number(value, -sensor_bound, sensor_bound));
   });
   field.read(readers);
   return optics;
@@ -79,7 +79,7 @@ Sensor sensor_in(WorkspaceReading& reading, const JsonField& field) {
                                   }},
                                  {"camera", into(sensor.optics, optics_in, rays::Camera{})},
                                  {"lidar", into(sensor.optics, optics_in, rays::Lidar{})},
-                                 {"rate", number(sensor.rate, 0, largest)},
+                                 {"rate", number(sensor.rate, 0, sensor_bound)},
                                  {"chain", into(sensor.chain, chain_in)},
                                  {"fused", flag(sensor.is_fused)},
                                  {"seed", into(sensor.seed, &JsonField::count, 0, UINT_MAX)}});

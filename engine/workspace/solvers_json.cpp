@@ -18,7 +18,7 @@ using namespace json_readers;
 
 // No control and no option goes beyond these.
 constexpr double heaviest = 1e12;
-constexpr size_t largest = 1'000'000;
+constexpr size_t solver_bound = 1'000'000;
 
 using Named = std::vector<std::pair<const char*, double*>>;
 
@@ -116,23 +116,23 @@ Json planning_json(const PlanningSetup& setup, const Tree& tree) {
 
 ControlSetup control_in(const JsonField& field) {
   ControlSetup setup;
-  field.read({{"duration", number(setup.duration, 1e-6, largest)},
-              {"steps", into(setup.steps, &JsonField::count, 1, largest)},
+  field.read({{"duration", number(setup.duration, 1e-6, solver_bound)},
+              {"steps", into(setup.steps, &JsonField::count, 1, solver_bound)},
               {"weights", into(setup.weights, weights_in<ControlWeights>)},
               {"second_order", flag(setup.second_order)},
-              {"guesses", into(setup.guesses, &JsonField::count, 1, largest)},
-              {"iterations", into(setup.most_iterations, &JsonField::count, 1, largest)}});
+              {"guesses", into(setup.guesses, &JsonField::count, 1, solver_bound)},
+              {"iterations", into(setup.most_iterations, &JsonField::count, 1, solver_bound)}});
   return setup;
 }
 
 SmoothingSetup smoothing_in(const JsonField& field) {
   SmoothingSetup setup;
-  field.read({{"knots", into(setup.knots, &JsonField::count, 2, largest)},
+  field.read({{"knots", into(setup.knots, &JsonField::count, 2, solver_bound)},
               {"weights", into(setup.weights, weights_in<SmoothingWeights>)},
-              {"margin", number(setup.margin, 0, largest)},
+              {"margin", number(setup.margin, 0, solver_bound)},
               {"solver", choice(setup.solver, linalg::sparse_solvers)},
               {"reordering", choice(setup.reordering, linalg::reorderings)},
-              {"iterations", into(setup.most_iterations, &JsonField::count, 1, largest)}});
+              {"iterations", into(setup.most_iterations, &JsonField::count, 1, solver_bound)}});
   return setup;
 }
 
@@ -143,10 +143,10 @@ PlanningSetup planning_in(WorkspaceReading& reading, const JsonField& field) {
   };
   field.read({{"planner", choice(setup.planner, planner_kinds)},
               {"pose_goal", into(setup.pose_goal, pose_goal_in)},
-              {"time_limit", number(setup.time_limit, 0, largest)},
+              {"time_limit", number(setup.time_limit, 0, solver_bound)},
               {"seed", into(setup.seed, &JsonField::count, 0, UINT_MAX)},
               {"shorten", flag(setup.shortens)},
-              {"resolution", number(setup.resolution, 0, largest)},
+              {"resolution", number(setup.resolution, 0, solver_bound)},
               {"milestones", size(setup.milestones)},
               {"guesses", size(setup.guesses)},
               {"rollouts", size(setup.rollouts)},

@@ -82,7 +82,7 @@ TEST_CASE("Curves differ from each other, from an alarm and from a white one, fo
   std::vector<glm::vec3> colours{series(0)};
   while (series(colours.size()) != series(0)) colours.push_back(series(colours.size()));
   CHECK(colours.size() >= 8);
-  colours.insert(colours.end(), {palette::alarm, glm::vec3(0.92, 0.93, 0.95), palette::sky});
+  colours.insert(colours.end(), {palette::alarm, palette::white, palette::sky});
   for (const Eye& eye : eyes) eye.tells_apart(colours, 8.5);
 }
 

@@ -50,7 +50,7 @@ std::string chain(int joints) {
 
 // Disks
 
-const Words outputs{"out.csv", "out.npz", "out.json", "out.yaml", "out.mcap", "out.glb"};
+const Words export_names{"out.csv", "out.npz", "out.json", "out.yaml", "out.mcap", "out.glb"};
 
 Words export_to(const std::string& path) {
   return {"trajectory", fixture("gantry.urdf"), "--to", "0.1,0.1,0.01", "--samples", "999", "-o",
@@ -61,12 +61,13 @@ TEST_CASE("A full disk loses nothing that was saved, and leaves no litter") {
   const ScratchFolder folder;
   const Workspace workspace(load_robot(fixture("gantry.urdf")));
   const std::string saved = folder.write("saved.kinescope", "earlier");
-  for (const std::string& name : outputs) folder.write(name, "earlier");
+  for (const std::string& name : export_names) folder.write(name, "earlier");
   Words errors;
   {
     const auto handler = std::signal(SIGXFSZ, SIG_IGN);
     const ResourceLimit room(RLIMIT_FSIZE, 500);
-    for (const std::string& name : outputs) errors.push_back(run(export_to(folder / name)).err);
+    for (const std::string& name : export_names)
+      errors.push_back(run(export_to(folder / name)).err);
     Workbench bench(workspace, {.compute = {.device = Device::cpu}});
     bench.workspace.setup.payload = 2;
     bench.document.save_as(saved);

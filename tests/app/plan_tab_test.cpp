@@ -14,7 +14,6 @@ namespace kinescope::test {
 namespace {
 
 using Catch::Approx;
-using planning::Outcome;
 
 /// A UR5 that is to swing a quarter turn, with a ball in its way, in the Plan tab.
 struct Planner : User {
@@ -185,13 +184,13 @@ TEST_CASE("A failure says why, and shows the best attempt") {
   for (const int side : {0, 1}) user.workspace.setup.limits[{0, side}] = 2 * side - 1;
   user.workspace.planning.time_limit = 0.05;
   user.wait();
-  CHECK(user.plan().outcome == Outcome::out_of_time);
+  CHECK(user.plan().outcome == planning::Outcome::out_of_time);
   CHECK((user.sees("Failed") && user.sees("Best attempt")));
 
   user.workspace.planning.time_limit = 3600;
   while (!user.sees("Cancel")) user.screen.step();
   user.click("Cancel");
-  CHECK(user.plan().outcome == Outcome::cancelled);
+  CHECK(user.plan().outcome == planning::Outcome::cancelled);
 }
 
 TEST_CASE("A search is replayed, with a scrubber and a speed") {
@@ -325,7 +324,8 @@ TEST_CASE("Each planner's demo has an obstacle between its ends, which only the 
     CHECK(MoveTimer(demo, {}).time(demo).impact);
     demo.planning.time_limit = 600;
     CHECK(planning::Planning(demo, {.device = Device::cpu}).plan(demo).outcome ==
-          (planner == PlannerKind::potential_field ? Outcome::local_minimum : Outcome::solved));
+          (planner == PlannerKind::potential_field ? planning::Outcome::local_minimum
+                                                   : planning::Outcome::solved));
   }
 }
 

@@ -15,7 +15,7 @@ namespace {
 using Catch::Approx;
 
 constexpr glm::vec4 magenta{1, 0, 1, 1};
-constexpr const char* tetrahedron =
+constexpr const char* wedge =
     "v 0 0 0\nv 0.3 0 0\nv 0 0.3 0\nv 0 0 0.3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
 
 /// The middle of the view's magenta pixels, as a share of its size.
@@ -175,7 +175,7 @@ TEST_CASE("Scenes are opened, added to and saved, and outlast a change of robot"
   const size_t shipped = scene.objects.size();
   REQUIRE(shipped > 0);
   user.click("Import…");
-  user.enter(folder.write("wedge.obj", tetrahedron));
+  user.enter(folder.write("wedge.obj", wedge));
   CHECK(user.bench.selected_object == "wedge");
   const std::shared_ptr<const Mesh> mesh = scene.objects.back().solids[0].mesh;
   user.drag(user.place("Square z"), user.place("Square z") + glm::vec2(0, 20));

@@ -12,14 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Project {
+struct SceneProject {
   ScratchFolder folder;
   std::string path = folder / "scene.kinescope";
 
-  Project() { fs::copy(fixture("workspaces/version2"), folder.path()); }
+  SceneProject() { fs::copy(fixture("workspaces/version2"), folder.path()); }
 };
 
-void check_every_field(const WorkspaceFile& file, const fs::path& source) {
+void check_every_scene_field(const WorkspaceFile& file, const fs::path& source) {
   CHECK(file.changes.empty());
   const Workspace& workspace = file.workspace;
   const std::vector<SceneObject>& objects = workspace.scene.objects;
@@ -61,22 +61,22 @@ void check_every_field(const WorkspaceFile& file, const fs::path& source) {
 
 // If this fails, users' files no longer open. Change the reader, never the fixture.
 TEST_CASE("Every field of a version 2 workspace is read, and saved exactly") {
-  const Project project;
+  const SceneProject project;
   const fs::path scan = fs::canonical(project.folder / "scan.xyz");
   const WorkspaceFile file = read_workspace(project.path);
-  check_every_field(file, scan);
+  check_every_scene_field(file, scan);
 
   write_workspace(file);
   CHECK_THAT(read_file(project.path), says(R"("file": "scan.xyz")"));
-  check_every_field(read_workspace(project.path), scan);
+  check_every_scene_field(read_workspace(project.path), scan);
 
   const ScratchFolder elsewhere;
   write_autosave(elsewhere / "copy.kinescope", file);
-  check_every_field(read_workspace(elsewhere / "copy.kinescope"), scan);
+  check_every_scene_field(read_workspace(elsewhere / "copy.kinescope"), scan);
 }
 
 TEST_CASE("A workspace tells of a cloud that has changed or gone, and keeps one that it has open") {
-  const Project project;
+  const SceneProject project;
   const WorkspaceFile open = read_workspace(project.path);
   project.folder.write("scan.xyz", "1 2 4\n");
   CHECK_THAT(read_workspace(project.path).changes.at(0), says("scan.xyz has changed"));
@@ -85,7 +85,7 @@ TEST_CASE("A workspace tells of a cloud that has changed or gone, and keeps one 
   CHECK_THROWS_WITH(read_workspace(project.path),
                     says("scene.objects[3].solids[0].file") && says("scan.xyz. Put it back"));
   write_workspace(open);
-  check_every_field(read_workspace(project.path), {});
+  check_every_scene_field(read_workspace(project.path), {});
 }
 
 TEST_CASE("A workspace's scene that is wrong is refused, with the place and the cause") {
@@ -105,13 +105,13 @@ TEST_CASE("A workspace's scene that is wrong is refused, with the place and the 
       {": 24", ": 0", "sphere_count: it is 0"},
       {"0.75", "0", "field.influence: it is 0"},
   }));
-  const Project project;
+  const SceneProject project;
   project.folder.edit("scene.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(message));
 }
 
 TEST_CASE("An object whose holder has left the robot goes to the tool, and that is told") {
-  const Project project;
+  const SceneProject project;
   for (int mention = 0; mention < 2; ++mention) project.folder.edit("arm.urdf", "hand", "claw");
   const WorkspaceFile file = read_workspace(project.path);
   CHECK(file.workspace.scene.objects.at(1).holder == file.workspace.setup.tool);

@@ -17,10 +17,10 @@
 namespace kinescope::test {
 namespace {
 
-using Numbers = std::map<std::string, std::vector<double>>;
+using NamedNumbers = std::map<std::string, std::vector<double>>;
 constexpr double time_step = 0.05;
 
-NamedArrays outputs_of(Kernel& kernel, const NpzReader& file) {
+NamedArrays outputs_for_file(Kernel& kernel, const NpzReader& file) {
   const KernelConfig& config = kernel.config();
   const bool has_wrench = kernel.signature().inputs.back().name == "wrench";
   std::vector<Array> arrays;
@@ -68,7 +68,7 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
   // A humanoid's kernels are slow to compile for a GPU, so all are prepared at once.
   struct Case {
     std::future<std::unique_ptr<Kernel>> kernel;
-    Numbers wanted;  ///< Outputs that it leaves out are the file's arrays of their names.
+    NamedNumbers wanted;  ///< Outputs that it leaves out are the file's arrays of their names.
     double tolerance;
   };
   std::vector<Case> cases;
@@ -76,7 +76,7 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
     KernelConfig config{.device = device, .precision = precision};
     Subject subject{.tree = tree, .frame = frame, .number = time_step};
     const auto check = [&](const char* kernel, double single_tolerance,
-                           const Numbers& wanted = {}) {
+                           const NamedNumbers& wanted = {}) {
       cases.push_back({std::async(std::launch::async, &KernelEntry::prepare, &find_kernel(kernel),
                                   subject, config),
                        wanted, precision == Precision::f64 ? 1e-9 : single_tolerance});
@@ -106,7 +106,7 @@ void check_against_pinocchio(const std::string& name, const Robot& robot, Device
   }
   for (Case& one : cases) {
     const auto kernel = one.kernel.get();
-    for (const auto& [output, values] : outputs_of(*kernel, file)) {
+    for (const auto& [output, values] : outputs_for_file(*kernel, file)) {
       CAPTURE(name, kernel->signature().name, output, to_string(kernel->config().precision));
       CHECK(relative_error(values.to_doubles(),
                            one.wanted.contains(output) ? one.wanted[output] : array(output)) <
@@ -148,7 +148,7 @@ DEVICE_TEST("MuJoCo's convention gives MuJoCo's accelerations, steps and derivat
   const Subject subject{.tree = robot.tree, .convention = Convention::mujoco, .number = time_step};
   const auto error = [&](const char* kernel, const char* output, const char* wanted) {
     return relative_error(
-        outputs_of(*find_kernel(kernel).prepare(subject, {.device = device}), file)[output]
+        outputs_for_file(*find_kernel(kernel).prepare(subject, {.device = device}), file)[output]
             .to_doubles(),
         file.numbers(wanted).to_doubles());
   };
@@ -215,13 +215,13 @@ TEST_CASE("Forward dynamics undoes inverse with rotors, by either method") {
   for (size_t i = 0; i < tree.links.size(); ++i) tree.links[i].joint.rotor_inertia = 0.1 * i;
 
   const ScratchFolder folder;
-  NamedArrays arrays = outputs_of(*find_kernel("inverse-dynamics").prepare({tree}, {}), file);
+  NamedArrays arrays = outputs_for_file(*find_kernel("inverse-dynamics").prepare({tree}, {}), file);
   CHECK(relative_error(arrays["tau"].to_doubles(), file.numbers("tau").to_doubles()) > 1e-3);
   for (const char* array : {"q", "v"}) arrays[array] = file.numbers(array);
   write_npz(folder / "torques.npz", arrays);
-  CHECK(relative_error(outputs_of(*find_kernel("forward-dynamics")
-                                       .prepare({tree}, {.tuning = Tuning{.method = method}}),
-                                  NpzReader(folder / "torques.npz"))["a"]
+  CHECK(relative_error(outputs_for_file(*find_kernel("forward-dynamics")
+                                             .prepare({tree}, {.tuning = Tuning{.method = method}}),
+                                        NpzReader(folder / "torques.npz"))["a"]
                            .to_doubles(),
                        file.numbers("a").to_doubles()) < 1e-11);
 }

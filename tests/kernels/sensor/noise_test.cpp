@@ -30,8 +30,8 @@ TEST_CASE("Random bits are cuRAND's") {
 using sensor::Content;
 using Series = std::vector<double>;
 
-constexpr int width = 501, height = 400;
-const double standard_error = 1 / std::sqrt(width * height);
+constexpr int sample_width = 501, sample_height = 400;
+const double standard_error = 1 / std::sqrt(sample_width * sample_height);
 
 double mean_product(const Series& a, const Series& b, size_t lag = 0) {
   return std::inner_product(a.begin() + lag, a.end(), b.begin(), 0.0) / (a.size() - lag);
@@ -55,7 +55,7 @@ void check_white_and_standard(const std::vector<Series>& all) {
     const double fourth = std::transform_reduce(series.begin(), series.end(), 0.0, std::plus(),
                                                 [](double x) { return x * x * x * x; });
     CHECK(std::abs(fourth / series.size() - 3) < 5 * std::sqrt(96) * standard_error);
-    for (const size_t lag : {1, 2, width}) check_independent(series, series, lag);
+    for (const size_t lag : {1, 2, sample_width}) check_independent(series, series, lag);
     for (size_t other = 0; other < k; ++other) check_independent(series, all[other]);
   }
 }
@@ -71,7 +71,7 @@ Series standardised(Plain image, int channel, double mean, double variance) {
 }
 
 DEVICE_TEST("Constant noise has its mean and variance, and is independent in every way") {
-  const Plain grey({Content::image, width, height}, 102);
+  const Plain grey({Content::image, sample_width, sample_height}, 102);
   const sensor::Stage noise = stage("constant-noise", {{"mean", 0.1}, {"sigma", 0.06}});
   sensor::Stage off = noise;
   off.is_on = false;
@@ -85,12 +85,12 @@ DEVICE_TEST("Constant noise has its mean and variance, and is independent in eve
 
   int alphas_kept = 0;
   noisy.for_each_pixel([&](int x, int y) { alphas_kept += noisy.at(x, y, 3) == 102; });
-  CHECK(alphas_kept == width * height);
+  CHECK(alphas_kept == sample_width * sample_height);
 }
 
 DEVICE_TEST("Pixel noise grows with each channel's intensity") {
   const std::array levels{40, 120, 180};
-  Plain image({Content::image, width, height, 3});
+  Plain image({Content::image, sample_width, sample_height, 3});
   image.for_each_pixel([&](int x, int y) { std::ranges::copy(levels, &image.at(x, y)); });
   const Plain noisy = through(
       device, image,
@@ -104,7 +104,7 @@ DEVICE_TEST("Pixel noise grows with each channel's intensity") {
 }
 
 DEVICE_TEST("Lidar noise is on range, both angles and intensity, and spares what is no return") {
-  Plain cloud({Content::cloud, width, height});
+  Plain cloud({Content::cloud, sample_width, sample_height});
   cloud.for_each_pixel(
       [&](int x, int y) { std::ranges::copy(std::array{3.0, 4.0, 12.0, 0.5}, &cloud.at(x, y)); });
   const sensor::Stage noise = stage("lidar-noise", {{"sigma_range", 0.1},
