@@ -1,8 +1,9 @@
 #include "engine/formats/complete_log.hpp"
 
+#include <glm/gtc/constants.hpp>
+
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "engine/formats/differences.hpp"
@@ -13,7 +14,6 @@
 namespace kinescope::formats {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
 /// What is rougher than these is no sensor's noise.
 constexpr double most_position_noise = 0.02;
 constexpr double most_velocity_noise = 0.5;
@@ -32,7 +32,7 @@ double spread_of(const Column& column) {
 
 /// An angle that was logged within one turn jumps as it passes the end. Returns whether it did.
 bool unwrap(Column& angle, const Column& rate) {
-  if (spread_of(angle) > 1.001 * full_turn) return false;
+  if (spread_of(angle) > 1.001 * glm::two_pi<double>()) return false;
   bool has_jumped = false;
   double turns = 0;
   double before = NAN;
@@ -41,11 +41,11 @@ bool unwrap(Column& angle, const Column& rate) {
     const double step = angle[row] - before;
     before = angle[row];
     // A long step is real if the logged velocity does not speak against it.
-    if (std::abs(step) > full_turn / 2 && (rate.empty() || !(rate[row] * step >= 0))) {
+    if (std::abs(step) > glm::pi<double>() && (rate.empty() || !(rate[row] * step >= 0))) {
       turns -= std::copysign(1, step);
       has_jumped = true;
     }
-    angle[row] += turns * full_turn;
+    angle[row] += turns * glm::two_pi<double>();
   }
   return has_jumped;
 }
@@ -126,7 +126,8 @@ class Completer {
   void look_for_degrees(const Joint& joint) {
     const Limits& limits = robot_.limits[joint.v_index];
     const auto is_far = [&](double angle) {
-      return angle > limits.upper + full_turn || angle < limits.lower - full_turn;
+      return angle > limits.upper + glm::two_pi<double>() ||
+             angle < limits.lower - glm::two_pi<double>();
     };
     if (std::ranges::any_of(column(position, joint), is_far)) far_.push_back(joint.name);
   }

@@ -8,6 +8,9 @@
 
 namespace kinescope {
 
+/// Empty if it has none.
+inline const char* name_of(pugi::xml_node element) { return element.attribute("name").value(); }
+
 /// A parsed XML file that can say where each element came from.
 class XmlFile {
  public:

@@ -14,19 +14,17 @@ namespace {
 namespace fs = std::filesystem;
 using pugi::xml_node;
 
-const char* given_name(xml_node element) { return element.attribute("name").value(); }
-
 /// Adds the links whose joints a group moves. `seen` stops groups that contain each other.
 void collect(xml_node group, const Tree& tree, std::set<xml_node>& seen, std::set<int>& links) {
   if (!seen.insert(group).second) return;
   for (const xml_node member : group) {
     const std::string_view kind = member.name();
     if (kind == "group") {
-      collect(group.parent().find_child_by_attribute("group", "name", given_name(member)), tree,
-              seen, links);
+      collect(group.parent().find_child_by_attribute("group", "name", name_of(member)), tree, seen,
+              links);
     } else if (kind == "joint" || kind == "link") {
-      const auto link = kind == "joint" ? tree.find_joint(given_name(member))
-                                        : tree.find_link(given_name(member));
+      const auto link =
+          kind == "joint" ? tree.find_joint(name_of(member)) : tree.find_link(name_of(member));
       if (link) links.insert(*link);
     } else if (kind == "chain") {
       const auto base = tree.find_link(member.attribute("base_link").value());
@@ -49,14 +47,14 @@ Group read_group(xml_node element, const Tree& tree) {
   for (const int link : links) {
     if (tree.links[link].joint.independent()) independent.insert(link);
   }
-  return {given_name(element), {independent.begin(), independent.end()}};
+  return {name_of(element), {independent.begin(), independent.end()}};
 }
 
 NamedPose read_state(const XmlFile& file, xml_node element, const Tree& tree) {
-  NamedPose pose{given_name(element)};
+  NamedPose pose{name_of(element)};
   for (const xml_node entry : element.children("joint")) {
     const std::vector<double> values = file.numbers(entry, "value");
-    std::optional<int> link = tree.find_joint(given_name(entry));
+    std::optional<int> link = tree.find_joint(name_of(entry));
     const std::vector<int> joints = tree.independent_joints();
     // Seven numbers for a joint that the URDF lacks are the pose of the base.
     if (!link && values.size() == 7 && !joints.empty() &&
@@ -116,7 +114,7 @@ std::vector<std::string> unknown_names(xml_node robot, const Tree& tree) {
     if (!tree.find_joint(found.attribute().value())) unknown.insert(found.attribute().value());
   }
   unknown.erase("root_joint");
-  for (const xml_node joint : robot.children("virtual_joint")) unknown.erase(given_name(joint));
+  for (const xml_node joint : robot.children("virtual_joint")) unknown.erase(name_of(joint));
   return {unknown.begin(), unknown.end()};
 }
 

@@ -112,7 +112,7 @@ class Reader {
   }
 
   Link read_link(const LinkElements& elements) const {
-    const urdf::Link& given = *model_->getLink(elements.link.attribute("name").value());
+    const urdf::Link& given = *model_->getLink(name_of(elements.link));
     Link link{.name = given.name, .parent = elements.parent, .inertial = inertial_of(given)};
     if (link.inertial.mass < 0)
       throw Error("{}: its mass is negative.", file_.where(elements.link));

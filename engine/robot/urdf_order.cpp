@@ -20,12 +20,11 @@ struct Connections {
 
 using Links = std::map<std::string_view, Connections>;
 
-std::string_view name_of(pugi::xml_node element) { return element.attribute("name").value(); }
-
 void check_names(const XmlFile& urdf, const char* kind) {
   std::set<std::string_view> names;
   for (const pugi::xml_node element : urdf.root().children(kind)) {
-    if (name_of(element).empty()) throw Error("{}: a <{}> has no name.", urdf.where(element), kind);
+    if (*name_of(element) == '\0')
+      throw Error("{}: a <{}> has no name.", urdf.where(element), kind);
     if (!names.insert(name_of(element)).second) {
       throw Error("{}: an earlier {} has the same name.", urdf.where(element), kind);
     }

@@ -89,7 +89,7 @@ constexpr const char* filter_group = "drake:collision_filter_group";
 
 xml_node group_named_by(xml_node reference) {
   return reference.parent().parent().find_child_by_attribute(filter_group, "name",
-                                                             reference.attribute("name").value());
+                                                             name_of(reference));
 }
 
 std::set<int> members_of(xml_node group, const Tree& tree) {

@@ -125,13 +125,13 @@ class Tidier {
     if (!material.child("color") && material.child("texture")) {
       material.append_child("color").append_attribute("rgba") = "1 1 1 1";
     }
-    if (material.child("color")) materials_.emplace(material.attribute("name").value(), material);
+    if (material.child("color")) materials_.emplace(name_of(material), material);
   }
 
   /// urdfdom shares materials by name, so each visual gets a whole one under a name of its own.
   void tidy_material(xml_node visual) {
     xml_node material = visual.child("material");
-    const std::string name = material.attribute("name").value();
+    const std::string name = name_of(material);
     remember(material);
     if (!material.child("color")) {
       visual.remove_child(material);
