@@ -53,7 +53,7 @@ CLI::Option* add_triple(CLI::App& app, const char* name, std::vector<double>& va
       ->delimiter(',')
       ->expected(3)
       ->allow_extra_args(false)
-      ->check(between(-1e6, 1e6));
+      ->check(between(-largest_setting, largest_setting));
 }
 
 void add_compute_options(CLI::App& app, Options& options) {
@@ -161,8 +161,9 @@ void add_simulation_options(CLI::App& app, Options& options) {
              {{"euler", Integrator::euler}, {"rk4", Integrator::rk4}}, "Euler is semi-implicit");
   add_time_step_option(app, options, "Chosen from the robot's inertia, unless given");
   app.add_option("--stiffness", setup.stiffness, "Scales the position gains")
-      ->check(between(0, 1e6));
-  app.add_option("--damping", setup.damping, "Scales the velocity gains")->check(between(0, 1e6));
+      ->check(between(0, largest_setting));
+  app.add_option("--damping", setup.damping, "Scales the velocity gains")
+      ->check(between(0, largest_setting));
   app.add_flag("--no-limits{false}", setup.has_limits, "Leave out stops and torque limits");
   app.add_flag("--no-saturation{false}", setup.saturates,
                "Keep the stops, and report a torque past its limit instead of clipping it");
@@ -176,7 +177,7 @@ void add_simulation_options(CLI::App& app, Options& options) {
       ->check(between(0, 100));
   app.add_option("--spread-payload", setup.spreads.payload, "Standard deviation of the payload")
       ->type_name("KG")
-      ->check(between(0, 1e6));
+      ->check(between(0, largest_setting));
   app.add_option("--spread-gain", setup.spreads.gain, "Standard deviation of the gains' logarithm")
       ->check(between(0, 10));
 }
@@ -215,13 +216,12 @@ void add_waypoint_options(CLI::App& app, Options& options) {
       "The tool reaches the goal on a straight line");
 }
 
+CLI::Option* as_size(CLI::Option* option) {
+  return option->option_text("WxH")->delimiter('x')->expected(2)->allow_extra_args(false);
+}
+
 void add_size_option(CLI::App& app, Options& options) {
-  app.add_option("--size", options.size, "In pixels")
-      ->option_text("WxH")
-      ->delimiter('x')
-      ->expected(2)
-      ->allow_extra_args(false)
-      ->check(between(200, 8192));
+  as_size(app.add_option("--size", options.size, "In pixels"))->check(between(200, 8192));
 }
 
 void add_export_options(CLI::App& app, Options& options) {

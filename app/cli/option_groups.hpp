@@ -29,6 +29,9 @@ std::string in_radians(const std::string& word);
 CLI::Option* add_triple(CLI::App& app, const char* name, std::vector<double>& value,
                         const char* help);
 
+/// Makes an option take two numbers, as in 640x480.
+CLI::Option* as_size(CLI::Option* option);
+
 void add_compute_options(CLI::App& app, Options& options);
 void add_robot_options(CLI::App& app, Options& options);
 void add_field_options(CLI::App& app, Options& options);

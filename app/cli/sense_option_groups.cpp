@@ -28,11 +28,7 @@ void add_optics_options(CLI::App& app, SenseOptions& sense) {
   add("--beam-radius", "N", "A beam is a square of 2N - 1 samples each way");
   add("--near", "M", "Nothing nearer is seen");
   add("--far", "M", "Nothing further is seen");
-  app.add_option("--size", sense.size, "Width and height, or columns and channels")
-      ->option_text("WxH")
-      ->delimiter('x')
-      ->expected(2)
-      ->allow_extra_args(false)
+  as_size(app.add_option("--size", sense.size, "Width and height, or columns and channels"))
       ->check(number)
       ->excludes("--width", "--height", "--columns", "--channels");
 }

@@ -9,8 +9,6 @@
 namespace kinescope {
 namespace {
 
-constexpr double largest_setting = 1e6;
-
 void draw_rotors(Workbench& bench) {
   if (!ImGui::BeginTable("rotors", 2, ImGuiTableFlags_SizingStretchSame)) return;
   const auto& links = bench.robot().tree.links;
@@ -30,7 +28,6 @@ void draw_rotors(Workbench& bench) {
     }
     ui::tooltip(
         "The motor's inertia as the joint feels it: its own, times the gear ratio squared.");
-    ui::tooltip("The motor's own inertia as the joint feels it, gearing included.");
   }
   ImGui::EndTable();
 }

@@ -77,6 +77,8 @@ struct Workspace {
 /// The Panda, reaching from one side to the other.
 Workspace demo_workspace(const LoadOptions& options = {});
 
+/// No control, no option and no workspace file goes beyond it.
+inline constexpr double largest_setting = 1e6;
 inline constexpr size_t most_samples = 10'000'000;
 inline constexpr double least_duration = 1e-6;
 inline constexpr double most_duration = 1e9;

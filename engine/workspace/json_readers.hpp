@@ -1,12 +1,10 @@
 #pragma once
 
+#include "engine/motion/workspace.hpp"
 #include "engine/workspace/json_field.hpp"
 
 // Readers for JsonField::read.
 namespace kinescope::json_readers {
-
-/// No control and no option goes beyond it.
-inline constexpr double largest_setting = 1e6;
 
 inline void skip(const JsonField& /*field*/) {}
 
