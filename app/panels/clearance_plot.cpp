@@ -4,7 +4,7 @@
 #include "app/panels/curve.hpp"
 #include "app/panels/playhead.hpp"
 #include "app/ui/formats.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 
 namespace kinescope {
@@ -34,8 +34,7 @@ void draw_clearance_plot(Workbench& bench, Inspector& inspector) {
   }
 
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!ImPlot::BeginPlot("##clearance", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
-    return;
+  if (!ui::begin_plot("##clearance")) return;
   // The curve may still be the one from before an edit.
   const double duration = curve->times.back();
   const ui::Range range = plot_range(millimetres);

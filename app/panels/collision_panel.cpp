@@ -9,8 +9,6 @@
 namespace kinescope {
 namespace {
 
-constexpr float collision_label_ems = 5.8F;
-
 void draw_verdict(const Inspector& inspector) {
   const World& world = *inspector.situation()->world;
   const Nearest& nearest = inspector.proximity()->nearest();
@@ -19,7 +17,7 @@ void draw_verdict(const Inspector& inspector) {
       contacts.empty() || std::ranges::count(contacts, nearest.parts) > 0 ? nearest.parts
                                                                           : contacts.front();
   ui::dim_text("Now");
-  ImGui::SameLine(ui::em(collision_label_ems));
+  ImGui::SameLine(ui::label_width());
   if (!pair) {
     ui::text("No pair is checked");
   } else if (contacts.empty()) {
@@ -32,8 +30,7 @@ void draw_verdict(const Inspector& inspector) {
   }
   ui::mark(contacts.empty() ? "Free" : "Colliding");
   ui::fact(contacts.empty() ? "Nearest" : "Deepest",
-           pair ? world.parts[(*pair)[0]].name + ", " + world.parts[(*pair)[1]].name : "None",
-           ui::em(collision_label_ems));
+           pair ? world.parts[(*pair)[0]].name + ", " + world.parts[(*pair)[1]].name : "None");
 }
 
 /// Whether there is nothing to show yet, which it then says.
@@ -59,7 +56,7 @@ void CollisionPanel::draw_spheres(const Workbench& bench, Inspector& inspector) 
 
   ui::checkbox("Spheres", inspector.shows_spheres);
   ui::tooltip("Draw the spheres that cover the robot.");
-  ImGui::SameLine(ui::em(collision_label_ems));
+  ImGui::SameLine(ui::label_width());
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   count = asked_count_.value_or(count);
   if (ui::slider("Sphere count", count, {1, most_spheres}, "%.0f", ImGuiSliderFlags_Logarithmic))
@@ -73,10 +70,9 @@ void CollisionPanel::draw_spheres(const Workbench& bench, Inspector& inspector) 
     inspector.fit_spheres(is_automatic ? std::nullopt : std::optional<int>(count));
   ui::tooltip("Leave the number of spheres to the fit.");
 
-  ui::fact("Excess",
-           loosest->excess > 0 ? ui::millimetres_text(loosest->excess) + ", at " + loosest->name
-                               : "None",
-           ui::em(collision_label_ems));
+  ui::fact("Excess", loosest->excess > 0
+                         ? ui::millimetres_text(loosest->excess) + ", at " + loosest->name
+                         : "None");
   ui::tooltip("The furthest that a sphere reaches beyond its link's true shape.");
 }
 

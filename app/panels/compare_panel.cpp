@@ -3,7 +3,7 @@
 #include <implot.h>
 
 #include "app/panels/curve.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 
 namespace kinescope {
@@ -51,12 +51,10 @@ void ComparePanel::draw_table(Workbench& bench, const Dial& dial) const {
     }
   }
   ImGui::EndTable();
-  ImGui::PushTextWrapPos();
-  ui::dim_text(
+  ui::note(
       formatted("Each is as fast as the limits allow. Click one to use it. The curves are "
                 "of {}; select a joint to see its own.",
                 dial.coordinate.name));
-  ImGui::PopTextWrapPos();
 }
 
 void ComparePanel::draw_plot(const Workbench& bench, const Dial& dial, Quantity quantity) const {
@@ -76,9 +74,7 @@ void ComparePanel::draw_plot(const Workbench& bench, const Dial& dial, Quantity 
                                              dial, quantity, time, 2 * width);
     extremes.insert(extremes.end(), {curve.extremes.low, curve.extremes.high});
   }
-  if (!ImPlot::BeginPlot("##plot", {-1, -1},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return;
+  if (!ui::begin_plot("##plot", ImPlotFlags_NoInputs)) return;
   const ui::Range range = plot_range(extremes);
   ImPlot::SetupAxesLimits(0, time.high, range.low, range.high, ImPlotCond_Always);
   ui::set_up_time_ticks(time, width);

@@ -6,7 +6,7 @@
 #include "app/panels/playhead.hpp"
 #include "app/panels/trajectory_panel.hpp"
 #include "app/ui/formats.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/optimiser.hpp"
 #include "engine/control/control_demos.hpp"
@@ -17,14 +17,6 @@
 namespace kinescope {
 namespace {
 
-constexpr ImPlotFlags plain_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame;
-
-/// Starts a table's cell whose control follows its label.
-void control_cell(const char* label) {
-  ImGui::TableNextColumn();
-  ui::label(label, ui::em(4.9F));
-}
-
 void draw_control_demos(Workbench& bench) {
   ui::ButtonRow row(control_demos().size());
   for (const Demo& demo : control_demos()) {
@@ -34,7 +26,7 @@ void draw_control_demos(Workbench& bench) {
 }
 
 bool draw_count(const char* name, size_t& count, ui::Range range, const char* help) {
-  control_cell(name);
+  ui::cell_label(name);
   double value = count;
   const bool is_edited = ui::number(name, value, range, 0.25F, "%.0f");
   if (is_edited) count = value;
@@ -47,7 +39,7 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
   const Optimiser::Sighting* seen = optimiser.sighting();
   double duration = setup.duration.value_or(
       std::max(seen ? seen->result.duration : 0, ControlSetup::usual_duration));
-  control_cell("Duration");
+  ui::cell_label("Duration");
   if (ui::number("Duration", duration, {least_control_duration, most_control_duration}, 0.01F,
                  "%.3g s"))
     setup.duration = duration;
@@ -59,7 +51,7 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
              "Optimised side by side. The cheapest is shown.");
   draw_count("Iterations", setup.most_iterations, {1, most_control_iterations}, "The most.");
   for (const WeightKind& kind : weight_kinds()) {
-    control_cell(kind.title);
+    ui::cell_label(kind.title);
     double& weight = setup.weights.*kind.member;
     ui::number(formatted("{} weight", kind.title), weight, {0, most_control_weight},
                std::max(0.02 * weight, 1e-4), "%.4g");
@@ -141,7 +133,7 @@ void draw_cost_plot(const ControlResult& result) {
   ImGui::SameLine();
   ui::dim_text(formatted("{:.5g}, by iteration", result.costs.back()));
   ui::tooltip("It jumps where the limits, which start soft, are made harder.");
-  if (!ImPlot::BeginPlot("##cost", {-1, -1}, plain_plot)) return;
+  if (!ui::begin_plot("##cost")) return;
 
   double low = costs.back(), high = low;
   for (const double cost : costs) {
@@ -187,7 +179,7 @@ void draw_motion_plot(Workbench& bench, const Log& log, Quantity quantity, bool 
   ImGui::SameLine();
   ui::dim_text(has_shares ? "% of each limit" : join(units));
 
-  if (!ImPlot::BeginPlot("##motion", {-1, -1}, plain_plot)) return;
+  if (!ui::begin_plot("##motion")) return;
   const ui::Range range = plot_range(extremes);
   ImPlot::SetupAxesLimits(time.low, time.high, range.low, range.high, ImPlotCond_Always);
   ui::set_up_time_ticks(time, width);

@@ -8,12 +8,10 @@
 namespace kinescope {
 namespace {
 
-float label_width() { return ui::em(5.8F); }
-
 /// A labelled slider. A typed number may pass its top.
 bool slide(const char* name, double& value, ui::Range range, const char* format, const char* help,
            ImGuiSliderFlags flags = 0) {
-  ui::label(name, label_width());
+  ui::label(name);
   const bool is_edited = ui::slider(name, value, range, format, flags);
   ui::tooltip(help);
   if (is_edited) value = std::max(value, std::min(range.low, 0.0));
@@ -21,7 +19,7 @@ bool slide(const char* name, double& value, ui::Range range, const char* format,
 }
 
 void draw_overlay_menu(Overlays& shown) {
-  if (ui::button("Show…", true, label_width())) ImGui::OpenPopup("overlays");
+  if (ui::button("Show…", true, ui::label_width())) ImGui::OpenPopup("overlays");
   ui::tooltip("What the view draws besides the robot.");
   ImGui::SetNextWindowPos(ImGui::GetItemRectMin(), ImGuiCond_Always, {0, 1});
   if (!ImGui::BeginPopup("overlays")) return;
@@ -41,7 +39,7 @@ void draw_overlay_menu(Overlays& shown) {
 }
 
 void draw_dynamics_demos(Workbench& bench) {
-  ui::label("Demos", label_width());
+  ui::label("Demos");
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   const float width = (ImGui::GetContentRegionAvail().x + gap) / demos().size() - gap;
   for (const Demo& demo : demos()) {
@@ -78,7 +76,7 @@ void draw_drive(Workbench& bench) {
   const Instant* now = bench.simulator.now();
   double milliseconds =
       1e3 * setup.step.value_or(now != nullptr ? now->moment->scenario->controls.step : 1e-3);
-  ui::label("Time step", label_width());
+  ui::label("Time step");
   ImGui::SetNextItemWidth(-ui::em(4.6F));
   if (ui::slider("Time step", milliseconds, {0.01, 50}, "%.4g ms", ImGuiSliderFlags_Logarithmic)) {
     setup.step = std::clamp(milliseconds / 1e3, 1e-7, 1.0);

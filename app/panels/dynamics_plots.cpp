@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "app/panels/units.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "engine/robot/summary.hpp"
@@ -50,8 +50,7 @@ class Chart {
             const std::vector<PlotLine>& bands = {}) const {
     draw_legend(lines, unit);
     const float width = ImGui::GetContentRegionAvail().x - ui::em(3);  // Less the values' labels.
-    if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
-      return;
+    if (!ui::begin_plot("##plot")) return;
     ui::Range range{unlimited, -unlimited};
     const auto values_of = [&](const std::vector<PlotLine>& all) {
       std::vector<std::vector<double>> columns;

@@ -4,7 +4,7 @@
 
 #include "app/panels/curve.hpp"
 #include "app/ui/formats.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "app/view/renderer.hpp"
 #include "app/workbench/follower.hpp"
@@ -19,8 +19,7 @@ void draw_sizes(Workbench& bench, const Follower& follower) {
   const MppiSizes usual =
       (follower.is_live() ? Pursuit::wanted_sizes : mppi_sizes)({}, bench.device());
   const auto field = [&](const char* name, std::optional<size_t>& given, size_t MppiSizes::* size) {
-    ImGui::TableNextColumn();
-    ui::label(name, ui::em(5.8F));
+    ui::cell_label(name);
     double value = given.value_or(usual.*size);
     const ui::Range range(least_mppi_sizes.*size, most_mppi_sizes.*size);
     if (ui::number(name, value, range, std::max(value / 100, 0.25), "%.0f")) given = value;
@@ -61,7 +60,7 @@ void draw_plot(const Follower& follower, const char* name, const char* unit, dou
   ui::dim_text(formatted("{:.{}f} {}", values.back(), scale > 1 ? 1 : 3, unit));
 
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!ImPlot::BeginPlot("##live", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
+  if (!ui::begin_plot("##live")) return;
   const double end = std::max(times.back(), Follower::seconds_kept);
   const ui::Range time{end - Follower::seconds_kept, end};
   const ui::Range range = plot_range({std::ranges::min(values), std::ranges::max(values), 0.1});

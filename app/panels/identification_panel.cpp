@@ -5,7 +5,7 @@
 #include "app/panels/curve.hpp"
 #include "app/panels/playhead.hpp"
 #include "app/ui/formats.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/identifier.hpp"
 #include "engine/motion/workspace_edits.hpp"
@@ -175,9 +175,7 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
 
   const float width = ImGui::GetContentRegionAvail().x;
   const double duration = bench.timed().duration();
-  if (!ImPlot::BeginPlot(formatted("##{}", duration).c_str(), {-1, -1},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
-    return;
+  if (!ui::begin_plot(formatted("##{}", duration).c_str())) return;
   const ui::Range range = plot_range(extremes);
   ImPlot::SetupAxisLimits(ImAxis_X1, 0, duration);
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration);

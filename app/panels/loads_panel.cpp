@@ -6,7 +6,7 @@
 
 #include "app/panels/curve.hpp"
 #include "app/panels/playhead.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "engine/robot/summary.hpp"
 
@@ -154,7 +154,7 @@ void draw_parts(const JointLoads& joint, std::span<const Cause> shown) {
 void draw_plot(Workbench& bench, const JointLoads& joint, std::span<const Cause> shown,
                double duration) {
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!ImPlot::BeginPlot("##parts", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
+  if (!ui::begin_plot("##parts")) return;
   std::vector<double> times;
   std::vector<std::vector<double>> lines(shown.size() + 1);
   for (const Load& load : joint.curve) {

@@ -15,14 +15,9 @@ const char* summary_of(PlannerKind planner) {
   }[static_cast<size_t>(planner)];
 }
 
-void setting_cell(const char* label) {
-  ImGui::TableNextColumn();
-  ui::label(label, ui::em(5.8F));
-}
-
 /// Zero stands for a size that is left to the planner.
 void draw_size(const char* name, std::optional<size_t>& size, double most, const char* help) {
-  setting_cell(name);
+  ui::cell_label(name);
   if (double value = size.value_or(0);
       ui::number(name, value, {0, most}, std::max(0.01 * value, 0.25), size ? "%.0f" : "Auto"))
     size = value >= 1 ? std::optional<size_t>(value) : std::nullopt;
@@ -36,11 +31,11 @@ void draw_plan_settings(Workbench& bench) {
   ui::pick("Planner", setup.planner, planner_kinds, title_of);
   ui::tooltip(summary_of(setup.planner));
   if (!ImGui::BeginTable("settings", 2, ImGuiTableFlags_SizingStretchSame)) return;
-  setting_cell("Time limit");
+  ui::cell_label("Time limit");
   ui::number("Time limit", setup.time_limit, {0.001, planning::longest_time_limit},
              std::max(0.01 * setup.time_limit, 0.001), "%.3f s");
   ui::tooltip("The search gives up after this long.");
-  setting_cell("Seed");
+  ui::cell_label("Seed");
   if (double seed = setup.seed; ui::number("Seed", seed, {0, UINT32_MAX}, 0.1F, "%.0f"))
     setup.seed = seed;
   ui::tooltip("The same seed gives the same plan on the same device.");

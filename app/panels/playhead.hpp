@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/workbench/playback.hpp"
 
 namespace kinescope {

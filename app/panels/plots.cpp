@@ -8,7 +8,7 @@
 
 #include "app/panels/curve.hpp"
 #include "app/panels/playhead.hpp"
-#include "app/ui/time_axis.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "engine/io/text.hpp"
 
@@ -116,7 +116,7 @@ void Plots::draw_plot(Workbench& bench, Quantity quantity, ImVec2 size) {
     logged.emplace(bench, rows, rows.logged_effort, *feature.dial, quantity, time_, size.x);
   draw_title(quantity, curves, feature);
 
-  if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
+  if (!ui::begin_plot("##plot")) return;
   const ui::Range range = range_of(curves, feature, logged);
   ImPlot::SetupAxisLinks(ImAxis_X1, &time_.low, &time_.high);
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration_);

@@ -164,7 +164,7 @@ void draw_handover(Workbench& bench, Designer& designer) {
   if (!handover || !handover->holder) return;
   std::vector<std::string> links;
   for (const Link& link : bench.robot().tree.links) links.push_back(link.name);
-  ui::label("With", ui::em(5.8F));
+  ui::label("With");
   ui::choice("Holder", *handover->holder, links);
   ui::tooltip("The link that carries the object from here on.");
 }

@@ -4,6 +4,7 @@
 
 #include "app/panels/range_timeline.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/plot.hpp"
 #include "engine/profiling/trace_file.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -90,8 +91,7 @@ void ProfilerPanel::draw_histogram() const {
 
   const bool is_long = range->spread.most > 2e-3;
   ui::fitted_text(formatted("{} on {}, in {}", range->name, range->lane, is_long ? "ms" : "µs"));
-  if (!ImPlot::BeginPlot("##histogram", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
-    return;
+  if (!ui::begin_plot("##histogram")) return;
   const double scale = is_long ? 1e3 : 1e6;
   std::vector<double> times = range->seconds;
   for (double& time : times) time *= scale;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/ui/formats.hpp"
+#include "app/ui/plot.hpp"
 
 namespace kinescope {
 namespace {
@@ -49,8 +50,7 @@ ImVec4 colour_of(profiler::Domain domain) {
 
 const profiler::Event* draw_range_timeline(std::span<const profiler::Event> events, ui::Range& view,
                                            float height) {
-  if (!ImPlot::BeginPlot("##ranges", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame))
-    return nullptr;
+  if (!ui::begin_plot("##ranges", 0, height)) return nullptr;
   const TimelineRows rows = rows_for(events);
   set_up_axes(rows, view);
   ImPlot::PushPlotClipRect();

@@ -4,6 +4,7 @@
 #include "app/panels/gizmo.hpp"
 #include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 
 namespace kinescope {
@@ -68,9 +69,7 @@ std::optional<ui::Area> plot_slice(Workbench& bench, const Inspector& inspector,
                                    SliceView& view) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float height = std::clamp(room.y - ui::em(3.4F), ui::em(10), std::max(room.x, ui::em(10)));
-  if (!ImPlot::BeginPlot("##slice", {-1, height},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return std::nullopt;
+  if (!ui::begin_plot("##slice", ImPlotFlags_NoInputs, height)) return std::nullopt;
   const glm::dvec2 scale(scale_of(bench, axes[0]), scale_of(bench, axes[1]));
   const glm::dvec2 low = scale * glm::dvec2(axes[0].low, axes[1].low);
   const glm::dvec2 high = scale * glm::dvec2(axes[0].high, axes[1].high);

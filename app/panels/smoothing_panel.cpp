@@ -4,6 +4,7 @@
 
 #include "app/panels/units.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
 #include "app/workbench/smoother.hpp"
 #include "kernels/linalg/sparse_solver.hpp"
@@ -13,9 +14,6 @@ namespace {
 
 using namespace smoothing;
 
-constexpr float smoothing_label_ems = 5.8F;
-constexpr ImPlotFlags fixed_plot =
-    ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs;
 constexpr ImVec4 before_ink{0.72F, 0.72F, 0.76F, 0.75F};
 
 const char* title_of(linalg::SparseSolver solver) {
@@ -30,7 +28,7 @@ const char* title_of(linalg::Reordering reordering) {
 
 void draw_count(const char* name, size_t& count, ui::Range range, double most,
                 std::string_view help) {
-  ui::label(name, ui::em(smoothing_label_ems));
+  ui::label(name);
   if (double value = count; ui::slider(name, value, range, "%.0f", ImGuiSliderFlags_Logarithmic))
     count = std::clamp(std::round(value), 2.0, most);
   ui::tooltip(help);
@@ -47,13 +45,13 @@ void draw_settings(SmoothingSetup& setup) {
   draw_count("Knots", setup.knots, {16, 65536}, most_knots,
              "A long log, or a move of many waypoints, gets more.");
   draw_count("Iterations", setup.most_iterations, {10, 1000}, 1e6, "The most that are tried.");
-  ui::label("Margin", ui::em(smoothing_label_ems));
+  ui::label("Margin");
   if (double millimetres = 1e3 * setup.margin;
       ui::slider("Margin", millimetres, {0, 100}, "%.0f mm"))
     setup.margin = std::clamp(millimetres / 1e3, 0.0, widest_margin);
   ui::tooltip("The clearance that is sought.");
   for (const auto& [name, weight, meaning] : factor_kinds) {
-    ui::label(capitalised(name), ui::em(smoothing_label_ems));
+    ui::label(capitalised(name));
     double& value = setup.weights.*weight;
     if (ui::slider(capitalised(name) + " weight", value, {1e-3, 1e3}, "%.4g×",
                    ImGuiSliderFlags_Logarithmic))
@@ -85,7 +83,7 @@ void draw_result(const Smoothing& result) {
     ui::mark("Clear");
   }
   const auto fact = [](const char* name, const std::string& value, const char* help) {
-    ui::fact(name, value, ui::em(smoothing_label_ems));
+    ui::fact(name, value);
     ui::tooltip(help);
   };
   fact("Duration",
@@ -110,7 +108,7 @@ void draw_title(std::string_view title, std::string_view remark) {
 
 void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
   draw_title("Joints", "before (faint) and after");
-  if (!ImPlot::BeginPlot("##joints", {-1, -1}, fixed_plot)) return;
+  if (!ui::begin_plot("##joints", ImPlotFlags_NoInputs)) return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations,
                     ImPlotAxisFlags_AutoFit);
   const Tree& tree = bench.robot().tree;
@@ -140,7 +138,7 @@ void draw_residuals(const Smoothing& result) {
     ui::swatch(ui::series_colour(kind));
     ui::dim_text(capitalised(factor_kinds[kind].name));
   }
-  if (!ImPlot::BeginPlot("##residuals", {-1, -1}, fixed_plot)) return;
+  if (!ui::begin_plot("##residuals", ImPlotFlags_NoInputs)) return;
   // What is zero lies along the bottom.
   const double top = 5 * std::max(total_of(history.front().costs), 1.0);
   const double bottom = 1e-4 * std::max(total_of(history.back().costs), 1e-2);

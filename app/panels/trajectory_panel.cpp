@@ -7,13 +7,11 @@
 namespace kinescope {
 namespace {
 
-constexpr float move_label_ems = 5.8F;
-
 /// A number that follows the move until the user sets it, and again once "Auto" is ticked.
 template <class Value>
 void draw_automatic(const char* name, std::optional<Value>& chosen, double current, ui::Range range,
                     float step, const char* format, const char* help) {
-  ui::label(name, ui::em(move_label_ems));
+  ui::label(name);
   ImGui::SetNextItemWidth(-ui::em(4.8F));
   if (ui::number(name, current, range, step, format)) chosen = current;
   ui::tooltip(help);
@@ -31,7 +29,7 @@ void draw_timing(Workbench& bench) {
   const TimedMove& timed = bench.timed();
   ui::pick("Method", move.method, pacings, [](Pacing one) { return capitalised(to_string(one)); });
   ui::tooltip("Quintic keeps the jerk limits too. Cubic and optimal step in acceleration.");
-  ui::label("Speed", ui::em(move_label_ems));
+  ui::label("Speed");
   if (double percent = 100 * move.speed;
       ui::slider("Speed", percent, {1, 100}, "%.0f%% of limits")) {
     move.speed = std::clamp(percent, 0.01, 100.0) / 100;
@@ -41,8 +39,7 @@ void draw_timing(Workbench& bench) {
                  "%.3f s", "Unless it is set, the shortest that the speed and the limits allow.");
   draw_automatic("Samples", move.samples, timed.samples, {2, most_samples}, 1, "%.0f",
                  "The rows of an export, and the steps of the playhead.");
-  ui::fact("Limited by", timed.bottleneck.empty() ? "nothing" : timed.bottleneck,
-           ui::em(move_label_ems));
+  ui::fact("Limited by", timed.bottleneck.empty() ? "nothing" : timed.bottleneck);
 }
 
 void draw_log(Workbench& bench, ExportDialog& exporter) {
@@ -53,12 +50,10 @@ void draw_log(Workbench& bench, ExportDialog& exporter) {
   ui::fact("Duration", formatted("{:.6g} s", log.time.back() - log.time.front()));
   ui::fact("Joints", formatted("{} of {}", log.joints.size(),
                                bench.robot().tree.independent_joints().size()));
-  ImGui::PushTextWrapPos();
-  ui::dim_text(log.effort.empty()
-                   ? "The torques are the model's, for the present setup."
-                   : "The torques are the model's, for the present setup. The white curve is the "
-                     "effort that was logged.");
-  ImGui::PopTextWrapPos();
+  ui::note(log.effort.empty()
+               ? "The torques are the model's, for the present setup."
+               : "The torques are the model's, for the present setup. The white curve is the "
+                 "effort that was logged.");
   if (ui::primary_button("Export…", true, -FLT_MIN)) exporter.show(bench);
   ui::tooltip("The log, in any format, or as a film (Ctrl+E).");
   if (ui::button("Back to the move", true, -FLT_MIN)) bench.workspace.log.reset();
@@ -71,7 +66,7 @@ void draw_group(Workbench& bench) {
   std::vector<std::string> names{"All joints"};
   for (const Group& group : bench.robot().groups) names.push_back(group.name);
   const std::optional<int> group = bench.workspace.move.group;
-  ui::label("Group", ui::em(move_label_ems));
+  ui::label("Group");
   if (int index = group.value_or(-1) + 1; ui::choice("Group", index, names)) {
     bench.workspace.choose_group(index > 0 ? std::optional(index - 1) : std::nullopt);
   }

@@ -7,13 +7,12 @@
 
 #include "app/panels/experiment_controls.hpp"
 #include "app/ui/formats.hpp"
+#include "app/ui/plot.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/view/palette.hpp"
 
 namespace kinescope {
 namespace {
-
-constexpr ImPlotFlags still_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame;
 
 /// Correct ones first, and the fastest of those.
 bool is_better(const Trial& a, const Trial& b) {
@@ -62,7 +61,7 @@ void draw_heat_map(std::span<const Trial> trials, const Knob& across, const Knob
   if (trials.empty()) return;
   const bool is_narrow = ImGui::GetContentRegionAvail().x < ui::em(2.6F * across.values.size());
   ImGui::PushFont(nullptr, (is_narrow ? 0.8F : 1) * ImGui::GetStyle().FontSizeBase);
-  if (!ImPlot::BeginPlot("##heat", {-1, -1}, still_plot)) return ImGui::PopFont();
+  if (!ui::begin_plot("##heat")) return ImGui::PopFont();
   set_up_axis(ImAxis_X1, across);
   set_up_axis(ImAxis_Y1, down);
   std::map<std::pair<int, int>, const Trial*> cells;
@@ -89,7 +88,7 @@ void draw_trial_scatter(std::span<const Trial> trials, std::span<const Knob> kno
     times.push_back(1e6 * trial.seconds);
     bests.push_back(bests.empty() ? times.back() : std::min(bests.back(), times.back()));
   }
-  if (timed.empty() || !ImPlot::BeginPlot("##trials", {-1, -1}, still_plot)) return;
+  if (timed.empty() || !ui::begin_plot("##trials")) return;
   ImPlot::SetupAxes("trial", "µs");
   ImPlot::SetupAxesLimits(
       -1, times.size(), 0.9 * bests.back(),

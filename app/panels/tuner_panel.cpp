@@ -52,7 +52,7 @@ void draw_search(Lab& lab, const TuneProgress& progress) {
       "A budgeted search samples the settings, then improves on the best. An exhaustive one tries "
       "them all.");
   if (lab.search.strategy == Strategy::budgeted) {
-    ui::label("Budget", ui::em(5.8F));
+    ui::label("Budget");
     ui::number("Budget", lab.search.budget_seconds, {1, 3600}, 0.2F, "%.0f s");
     ui::tooltip("About the longest that it may take, with compiling.");
   }

@@ -175,6 +175,11 @@ void label(std::string_view words, float width) {
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
+void cell_label(std::string_view words) {
+  ImGui::TableNextColumn();
+  label(words);
+}
+
 void swatch(ImVec4 colour) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float middle = corner.y + ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset + em(0.53F);

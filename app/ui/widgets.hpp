@@ -41,8 +41,12 @@ void problem(std::string_view words);
 void heading(const char* words);
 /// For the last item.
 void tooltip(std::string_view words);
+/// The room for a label, where a panel has no reason for another.
+inline float label_width() { return em(5.8F); }
 /// Starts a row whose control fills the width after the label.
-void label(std::string_view words, float width = em(7));
+void label(std::string_view words, float width = label_width());
+/// The same, in a table's next cell.
+void cell_label(std::string_view words);
 void swatch(ImVec4 colour);
 
 bool button(const char* name, bool enabled = true, float width = 0);
@@ -84,14 +88,14 @@ bool pick(const char* name, Value& value, const Values& values, TextOf text_of) 
     if (option == value) index = texts.size();
     texts.emplace_back(text_of(option));
   }
-  label(name, em(5.8F));
+  label(name);
   const bool is_chosen = choice(name, index, texts);
   if (is_chosen) value = *std::next(std::begin(values), index);
   return is_chosen;
 }
 
 /// A name, and a value after it.
-void fact(std::string_view name, std::string_view value, float width = em(6));
+void fact(std::string_view name, std::string_view value, float width = label_width());
 
 /// Side-by-side scrolling areas, whose widths are in proportion to their weights.
 struct Column {

@@ -1,6 +1,4 @@
-#include "app/ui/time_axis.hpp"
-
-#include <implot.h>
+#include "app/ui/plot.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +13,11 @@ double round_step(double least) {
 }
 
 }  // namespace
+
+bool begin_plot(const char* name, ImPlotFlags flags, float height) {
+  return ImPlot::BeginPlot(name, {-1, height},
+                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | flags);
+}
 
 void set_up_time_ticks(Range time, float width) {
   const double span = time.high - time.low;
