@@ -4,20 +4,15 @@
 #include "engine/io/text.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "kernels/collision/mesh.hpp"
+#include "tests/engine/workspace/project.hpp"
 #include "tests/support/command.hpp"
-#include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct SceneProject {
-  ScratchFolder folder;
-  std::string path = folder / "scene.kinescope";
-
-  SceneProject() { fs::copy(fixture("workspaces/version2"), folder.path()); }
-};
+constexpr const char* version_2 = "version2/scene.kinescope";
 
 void check_every_scene_field(const WorkspaceFile& file, const fs::path& source) {
   CHECK(file.changes.empty());
@@ -61,7 +56,7 @@ void check_every_scene_field(const WorkspaceFile& file, const fs::path& source) 
 
 // If this fails, users' files no longer open. Change the reader, never the fixture.
 TEST_CASE("Every field of a version 2 workspace is read, and saved exactly") {
-  const SceneProject project;
+  const Project project(version_2);
   const fs::path scan = fs::canonical(project.folder / "scan.xyz");
   const WorkspaceFile file = read_workspace(project.path);
   check_every_scene_field(file, scan);
@@ -76,7 +71,7 @@ TEST_CASE("Every field of a version 2 workspace is read, and saved exactly") {
 }
 
 TEST_CASE("A workspace tells of a cloud that has changed or gone, and keeps one that it has open") {
-  const SceneProject project;
+  const Project project(version_2);
   const WorkspaceFile open = read_workspace(project.path);
   project.folder.write("scan.xyz", "1 2 4\n");
   CHECK_THAT(read_workspace(project.path).changes.at(0), says("scan.xyz has changed"));
@@ -105,13 +100,13 @@ TEST_CASE("A workspace's scene that is wrong is refused, with the place and the 
       {": 24", ": 0", "sphere_count: it is 0"},
       {"0.75", "0", "field.influence: it is 0"},
   }));
-  const SceneProject project;
+  const Project project(version_2);
   project.folder.edit("scene.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(message));
 }
 
 TEST_CASE("An object whose holder has left the robot goes to the tool, and that is told") {
-  const SceneProject project;
+  const Project project(version_2);
   for (int mention = 0; mention < 2; ++mention) project.folder.edit("arm.urdf", "hand", "claw");
   const WorkspaceFile file = read_workspace(project.path);
   CHECK(file.workspace.scene.objects.at(1).holder == file.workspace.setup.tool);

@@ -2,8 +2,8 @@
 
 #include "engine/io/text.hpp"
 #include "engine/workspace/workspace_file.hpp"
+#include "tests/engine/workspace/project.hpp"
 #include "tests/support/command.hpp"
-#include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
@@ -11,12 +11,7 @@ namespace {
 using sensor::Stage;
 using enum sensor::StageKind;
 
-struct SensorsProject {
-  ScratchFolder folder;
-  std::string path = folder / "sensors.kinescope";
-
-  SensorsProject() { std::filesystem::copy(fixture("workspaces/version3"), folder.path()); }
-};
+constexpr const char* version_3 = "version3/sensors.kinescope";
 
 Stage stage(sensor::StageKind kind, std::array<double, 4> values = {}, bool is_on = true) {
   Stage made(kind);
@@ -26,8 +21,8 @@ Stage stage(sensor::StageKind kind, std::array<double, 4> values = {}, bool is_o
 }
 
 // If this fails, users' files no longer open. Change the reader, never the fixture.
-TEST_CASE_METHOD(SensorsProject,
-                 "Every field of a version 3 workspace is read, and saved exactly") {
+TEST_CASE("Every field of a version 3 workspace is read, and saved exactly") {
+  const auto& [folder, path] = Project(version_3);
   const std::vector<Sensor> expected{
       {.name = "wrist \"é\"",
        .optics = rays::Camera{33, 17, 1.25, 3, 0.5, 7},
@@ -52,8 +47,8 @@ TEST_CASE_METHOD(SensorsProject,
   CHECK(read_workspace(path).workspace.sensors == expected);
 }
 
-TEST_CASE_METHOD(SensorsProject,
-                 "A sensor that cannot run is kept, and is refused when it is run") {
+TEST_CASE("A sensor that cannot run is kept, and is refused when it is run") {
+  const auto& [folder, path] = Project(version_3);
   WorkspaceFile file = read_workspace(path);
   file.workspace.sensors[2].optics = rays::Camera{.width = 1'000'000, .near = 2, .far = 1};
   write_workspace(file);
@@ -64,7 +59,8 @@ TEST_CASE_METHOD(SensorsProject,
              says("'half built'") && says("lidar-noise"));
 }
 
-TEST_CASE_METHOD(SensorsProject, "A workspace's sensor that is wrong is refused, with the place") {
+TEST_CASE("A workspace's sensor that is wrong is refused, with the place") {
+  const auto& [folder, path] = Project(version_3);
   const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>({
       {R"("plain")", R"("half built")", "sensors[2].name: it is empty, or an earlier sensor's"},
       {R"("name": "plain", )", "", R"(sensors[2]: it has no "name")"},
@@ -80,7 +76,8 @@ TEST_CASE_METHOD(SensorsProject, "A workspace's sensor that is wrong is refused,
   CHECK_THROWS_WITH(read_workspace(path), says(message));
 }
 
-TEST_CASE_METHOD(SensorsProject, "A sensor whose link has left the robot goes to the tool") {
+TEST_CASE("A sensor whose link has left the robot goes to the tool") {
+  const auto& [folder, path] = Project(version_3);
   for (int mention = 0; mention < 2; ++mention) folder.edit("arm.urdf", "hand", "claw");
   const WorkspaceFile file = read_workspace(path);
   CHECK(file.workspace.sensors.at(0).link == file.workspace.setup.tool);

@@ -5,23 +5,15 @@
 
 #include "engine/io/files.hpp"
 #include "engine/io/text.hpp"
+#include "tests/engine/workspace/project.hpp"
 #include "tests/support/command.hpp"
-#include "tests/support/files.hpp"
 
 namespace kinescope::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// A copy of the version 1 fixture, to change.
-struct Project {
-  ScratchFolder folder;
-  std::string path = folder / "everything.kinescope";
-
-  Project() {
-    fs::copy(fixture("workspaces/version1"), folder.path(), fs::copy_options::recursive);
-  }
-};
+constexpr const char* version_1 = "version1/everything.kinescope";
 
 void check_every_field(const WorkspaceFile& file, const fs::path& folder) {
   const auto& [robot, setup, move, simulation, log, scene, sphere_count, field, sensors, control,
@@ -94,7 +86,7 @@ TEST_CASE("Every field of a version 1 workspace is read") {
 }
 
 TEST_CASE("A saved workspace reads back exactly, after its project has moved") {
-  const Project project;
+  const Project project(version_1);
   WorkspaceFile file = read_workspace(project.path);
   fs::create_directory(project.folder / "saved");
   const ScratchFolder elsewhere;
@@ -127,7 +119,7 @@ TEST_CASE("A workspace that is wrong is refused, with the place and the cause") 
        {R"("both")", R"("all")", "move.group: arm has no group 'all'"},
        {"robot/arm.urdf", "gone.urdf", "gone.urdf. Put it back"},
        {"robot/limits.yaml", "gone.yaml", "gone.yaml. Put it back"}}));
-  const Project project;
+  const Project project(version_1);
   project.folder.edit("everything.kinescope", from, to);
   CHECK_THROWS_WITH(read_workspace(project.path), says(project.path + ": ") && says(message));
 }
@@ -269,7 +261,7 @@ TEST_CASE("Every field of a version 4 workspace is read, saved exactly, and chec
 }
 
 TEST_CASE("A changed robot or a missing log costs only what is gone, and that is told") {
-  const Project project;
+  const Project project(version_1);
   const Workspace before = read_workspace(project.path).workspace;
   for (const char* name : {"robot/arm.urdf", "robot/groups.srdf", "robot/limits.yaml"})
     project.folder.edit(name, "shoulder", "pitch");
@@ -288,7 +280,7 @@ TEST_CASE("A changed robot or a missing log costs only what is gone, and that is
 }
 
 TEST_CASE("An edited stop that leaves its joint no room is left out, and that is told") {
-  const Project project;
+  const Project project(version_1);
   project.folder.edit("everything.kinescope", R"("lower": null)", R"("lower": 0.5)");
   const WorkspaceFile file = read_workspace(project.path);
   CHECK_THAT(file.changes.at(0), says("its edited stop is left out"));
