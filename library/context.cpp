@@ -46,9 +46,11 @@ Operation Context::prepare(const Robot& robot, const std::string& operation,
     if (options.memory == Memory::device && !state_->gpu)
       refuse("{}: device arrays need a context with Device::cuda.", operation);
     const GpuVisit visit(state_->gpu);
-    return Operation(std::make_unique<Operation::State>(
+    auto made = std::make_unique<Operation::State>(
         operation, v1::prepare(robot.state_->workspace, operation, options, state_->config),
-        options.memory, state_->gpu));
+        options.memory, state_->gpu);
+    made->loaded = robot.state_->loaded;
+    return Operation(std::move(made));
   });
 }
 

@@ -4,6 +4,7 @@
 #include "kernels/runtime/guest.hpp"
 #include "library/operation_state.hpp"
 #include "library/refusal.hpp"
+#include "library/robot_state.hpp"
 
 namespace kinescope::v1 {
 
@@ -69,6 +70,18 @@ const std::vector<Port>& Operation::inputs() const { return state_->prepared.inp
 const std::vector<Port>& Operation::outputs() const { return state_->prepared.outputs; }
 std::vector<std::string> Operation::part_names() const { return state_->prepared.part_names; }
 std::vector<std::string> Operation::warnings() const { return state_->prepared.warnings; }
+
+void Operation::follow(const Robot& changed) {
+  with_public_errors([&] {
+    Prepared& prepared = state_->prepared;
+    if (!prepared.follow)
+      refuse("{} has its robot compiled in. Prepare it with the option `live`.", state_->name);
+    if (changed.state_->loaded != state_->loaded)
+      refuse("{} can follow only what `with` makes of its own robot.", state_->name);
+    const GpuVisit visit(state_->gpu);
+    prepared.follow(prepared, changed.state_->workspace);
+  });
+}
 
 void Operation::run(std::initializer_list<Input> inputs, std::initializer_list<Output> outputs) {
   state_->run(inputs, outputs);

@@ -4,6 +4,10 @@
 
 #include "library/arrays.hpp"
 
+namespace kinescope {
+struct Robot;
+}
+
 namespace kinescope::v1 {
 
 struct Operation::State {
@@ -20,6 +24,7 @@ struct Operation::State {
   Memory memory;
   std::optional<int> gpu;
   Arrays arrays;
+  std::shared_ptr<const kinescope::Robot> loaded;  ///< As its robot has it.
   Stream stream{kinescope::Device::cpu};  ///< For device arrays, it stands in for the caller's.
   size_t most_rows_a_launch = std::numeric_limits<size_t>::max();
 };

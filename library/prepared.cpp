@@ -10,6 +10,8 @@
 #include "engine/compute/suitability.hpp"
 #include "engine/robot/coordinates.hpp"
 #include "kernels/collision/world.hpp"
+#include "kernels/dynamics/inverse_mass.hpp"
+#include "kernels/runtime/cuda_check.hpp"
 #include "library/parameters.hpp"
 #include "library/refusal.hpp"
 
@@ -27,6 +29,7 @@ KernelConfig with_options(KernelConfig config, const OperationOptions& options) 
   config.layout = static_cast<kinescope::Layout>(options.layout);
   config.batch = std::clamp<size_t>(options.batch, 1, size_t{1} << 32);
   config.over_bus = config.device == kinescope::Device::cuda && options.memory == Memory::host;
+  config.live_parameters = options.live;
   return config;
 }
 
@@ -89,31 +92,68 @@ void list_ports(Prepared& prepared) {
         published(port, kernel.output_precision(outputs.size()), kernel, prepared.samples));
 }
 
+// A field's item shape is only for benchmarks.
+bool takes_shape(const KernelEntry& entry) { return entry.item_axes > 0 && !entry.needs_world; }
+
+Subject subject_for(const KernelEntry& entry, const Workspace& workspace, const Tree& tree,
+                    const OperationOptions& options) {
+  check_suitability(entry, *workspace.robot);
+  Parameters parameters(entry.name, options.parameters);
+  Subject subject = subject_of(entry, workspace, tree, options.seed);
+  if (subject.field) read_field(parameters, *subject.field);
+  if (!options.frame.empty()) subject.frame = find_link(*workspace.robot, options.frame);
+  subject.wrenches = static_cast<Wrenches>(options.wrench);
+  subject.convention = static_cast<kinescope::Convention>(options.convention);
+  if (takes_shape(entry)) subject.item_shape = options.shape;
+  subject.number = number_for(entry, parameters);
+  parameters.check_names();
+  return subject;
+}
+
+void list_parts(Prepared& prepared, const Subject& subject) {
+  if (std::ranges::count(prepared.outputs, "pair", &Port::name) == 0) return;
+  prepared.part_names.clear();
+  for (const Part& part : subject.world->parts) prepared.part_names.push_back(part.name);
+}
+
+/// What a live kernel still has compiled in.
+auto fixed_parts_of(const Workspace& workspace) {
+  const Tree& tree = workspace.robot->tree;
+  return std::tuple(workspace.setup.tool, workspace.move.group, tree.links.size(),
+                    tree.links.back().parent);
+}
+
+auto follower_for(const KernelEntry& entry, const Workspace& first, OperationOptions options) {
+  return [&entry, fixed = fixed_parts_of(first), options = std::move(options)](
+             Prepared& prepared, const Workspace& workspace) {
+    if (fixed_parts_of(workspace) != fixed) {
+      refuse(
+          "{} cannot follow another group or tool link, or a first `tool_offset`. Prepare again.",
+          entry.name);
+    }
+    const Tree tree = workspace.tree();
+    if (entry.inverts_mass) dynamics::check_masses(tree);
+    if (!entry.needs_world) return prepared.kernel->set_parameters(dynamics::live_parameters(tree));
+    const Subject subject = subject_for(entry, workspace, tree, options);
+    // Launches on the caller's streams may still be reading the tables that this frees.
+    if (options.memory == Memory::device) CUDA_CHECK(cudaDeviceSynchronize);
+    prepared.kernel->follow(subject);
+    list_parts(prepared, subject);
+  };
+}
+
 Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
                           const OperationOptions& options, KernelConfig config) {
-  const kinescope::Robot& robot = *workspace.robot;
-  check_suitability(entry, robot);
+  const Tree tree = workspace.tree();
   if (options.precision == Precision::u8 || options.output_precision == Precision::u8)
     refuse("{} works in f16, f32 or f64.", entry.name);
-  // A field's item shape is only for benchmarks.
-  const bool takes_shape = entry.item_axes > 0 && !entry.needs_world;
-  if (takes_shape && options.shape.empty())
+  if (takes_shape(entry) && options.shape.empty())
     refuse("{} needs the option `shape`: its first input's, without the batch.", entry.name);
-
-  const Tree tree = workspace.tree();
+  const Subject subject = subject_for(entry, workspace, tree, options);
   if (workspace.setup.wrench.acts() && options.wrench == Wrench::none && takes_wrench(entry, tree))
     refuse(
         "{} cannot use the workspace's wrench. Set the option `wrench`, and give it as an input.",
         entry.name);
-  Parameters parameters(entry.name, options.parameters);
-  Subject subject = subject_of(entry, workspace, tree, options.seed);
-  if (subject.field) read_field(parameters, *subject.field);
-  if (!options.frame.empty()) subject.frame = find_link(robot, options.frame);
-  subject.wrenches = static_cast<Wrenches>(options.wrench);
-  subject.convention = static_cast<kinescope::Convention>(options.convention);
-  if (takes_shape) subject.item_shape = options.shape;
-  subject.number = number_for(entry, parameters);
-  parameters.check_names();
 
   // A trajectory's batch is its samples, to the kernel.
   if (options.samples > 0 && entry.signature(subject).has_series())
@@ -123,10 +163,11 @@ Prepared prepare_for_rows(const KernelEntry& entry, const Workspace& workspace,
   prepared.samples = samples_for(signature, options.samples);
   if (signature.has_series()) prepared.items_a_row = prepared.samples;
   list_ports(prepared);
-  if (std::ranges::count(prepared.outputs, "pair", &Port::name) > 0) {
-    for (const Part& part : subject.world->parts) prepared.part_names.push_back(part.name);
-    prepared.warnings = robot.shapes->substitutions(robot);
-  }
+  list_parts(prepared, subject);
+  if (!prepared.part_names.empty())
+    prepared.warnings = workspace.robot->shapes->substitutions(*workspace.robot);
+  if (options.live && entry.family == Family::robot)
+    prepared.follow = follower_for(entry, workspace, options);
   return prepared;
 }
 
@@ -170,6 +211,7 @@ void check_options_were_met(const Prepared& prepared, const std::string& name,
   if (options.wrench != Wrench::none &&
       std::ranges::count(prepared.inputs, "wrench", &Port::name) == 0)
     refuse("{} takes no wrench.", name);
+  if (options.live && !prepared.follow) refuse("{} has no robot to follow.", name);
   if (options.samples > 0 && !kernel.signature().has_series() && !kernel.signature().repeats)
     refuse("{} takes no `samples`.", name);
   if (options.output_precision && prepared.outputs[0].precision != options.output_precision)

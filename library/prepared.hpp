@@ -24,6 +24,7 @@ struct Prepared {
   std::function<void()> next_frame{};  ///< For a stage, whose noise differs from call to call.
   std::vector<std::string> part_names{};
   std::vector<std::string> warnings{};
+  std::function<void(Prepared&, const Workspace&)> follow{};  ///< If it is live.
 };
 
 /// `config` holds what the context has chosen.

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/motion/tool_setup.hpp"
+#include "engine/motion/workspace_edits.hpp"
 #include "engine/robot/coordinates.hpp"
+#include "engine/robot/tool.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "library/refusal.hpp"
@@ -22,31 +25,92 @@ Workspace load(const std::string& source, const RobotOptions& options) {
                                    : Workspace(load_robot(source, load));
 }
 
-Workspace set_up(Workspace workspace, const RobotOptions& options) {
-  const kinescope::Robot& robot = *workspace.robot;
+void check_numbers(std::span<const double> numbers, std::string_view name) {
+  if (!std::ranges::all_of(numbers, [](double x) { return std::abs(x) <= largest_setting; }))
+    refuse("{} must be finite numbers, of at most 1e6.", name);
+}
+
+glm::dvec3 triple_of(std::span<const double> numbers, std::string_view name, size_t first = 0) {
+  check_numbers(numbers, name);
+  return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+double amount_of(double value, std::string_view name, std::string_view unit) {
+  if (!(value >= 0 && value <= largest_setting))
+    refuse("{} is {}, and must be from 0 to 1e6 {}.", name, value, unit);
+  return value;
+}
+
+void place(Workspace& workspace, const RobotOptions& options) {
   Setup& setup = workspace.setup;
-  if (!options.group.empty()) workspace.choose_group(find_group(robot, options.group));
-  if (!options.tool.empty()) setup.tool = find_link(robot, options.tool);
-  if (const auto& mass = options.payload) {
-    if (!(*mass >= 0 && *mass <= 1e6))
-      refuse("The payload is {}, and must be from 0 to 1e6 kg.", *mass);
-    setup.payload = *mass;
+  if (!options.group.empty()) workspace.choose_group(find_group(*workspace.robot, options.group));
+  if (!options.tool.empty()) setup.tool = find_link(*workspace.robot, options.tool);
+  // Even an offset of zero gets its link, so that operations can follow later ones.
+  if (const auto& offset = options.tool_offset) {
+    workspace.robot = std::make_shared<kinescope::Robot>(with_tool_point(
+        *workspace.robot, {tool_of(workspace).link, triple_of(*offset, "The tool's offset"),
+                           triple_of(*offset, "The tool's offset", 3)}));
+    setup.tool = own_link_count(*workspace.robot);
   }
-  if (const auto& g = options.gravity) {
-    if (!std::ranges::all_of(*g, [](double x) { return std::isfinite(x); }))
-      refuse("Gravity must be three finite numbers.");
-    setup.gravity = {(*g)[0], (*g)[1], (*g)[2]};
+  if (options.base) {
+    setup.base_position = triple_of(*options.base, "The base");
+    setup.base_rpy = triple_of(*options.base, "The base", 3);
   }
+}
+
+void weigh(Workspace& workspace, const RobotOptions& options) {
+  Setup& setup = workspace.setup;
+  if (options.payload) setup.payload = amount_of(*options.payload, "The payload", "kg");
+  if (options.payload_centre)
+    setup.payload_centre = triple_of(*options.payload_centre, "The payload's centre");
+  if (options.gravity) setup.gravity = triple_of(*options.gravity, "Gravity");
+  for (const auto& [joint, inertia] : options.rotor_inertias) {
+    const Tree& tree = workspace.robot->tree;
+    const std::optional<int> link = tree.find_joint(joint);
+    if (!link || tree.links[*link].joint.velocity_count() != 1)
+      refuse("There is no hinge or slider called '{}' to have a rotor.", joint);
+    setup.rotor_inertias[*link] = amount_of(inertia, joint + "'s rotor inertia", "kg·m²");
+  }
+  if (options.inertials.empty()) return;
+  std::map<int, kinescope::Inertial> inertials = setup.link_inertials;
+  for (const auto& [name, given] : options.inertials) {
+    const int link = find_link(*workspace.robot, name);
+    check_numbers(given.inertia, name + "'s inertia");
+    const auto [xx, xy, xz, yy, yz, zz] = given.inertia;
+    inertials[link] = {amount_of(given.mass, name + "'s mass", "kg"),
+                       triple_of(given.centre, name + "'s centre"),
+                       {xx, xy, xz, xy, yy, yz, xz, yz, zz}};
+    setup.link_masses.erase(link);
+  }
+  set_link_inertials(workspace, std::move(inertials));
+}
+
+Workspace set_up(Workspace workspace, const RobotOptions& options) {
+  place(workspace, options);
+  weigh(workspace, options);
   if (!options.scene.empty())
-    workspace.scene = load_scene(options.scene, robot, workspace.tree().links[0].origin);
+    workspace.scene = load_scene(options.scene, *workspace.robot, workspace.tree().links[0].origin);
   return workspace;
 }
 
 }  // namespace
 
 Robot::Robot(const std::string& source, const RobotOptions& options)
-    : state_(with_public_errors(
-          [&] { return std::make_shared<State>(set_up(load(source, options), options)); })) {}
+    : state_(with_public_errors([&] {
+        const Workspace loaded = load(source, options);
+        return std::make_shared<State>(set_up(loaded, options), loaded.robot);
+      })) {}
+
+Robot Robot::with(const RobotOptions& changes) const {
+  return with_public_errors([&] {
+    if (changes.floating || !changes.srdf.empty() || !changes.limits.empty() ||
+        !changes.package_paths.empty() || !changes.xacro_arguments.empty())
+      refuse("`with` reads no robot's files, and cannot free a base. Load another Robot.");
+    Robot changed = *this;
+    changed.state_ = std::make_shared<State>(set_up(state_->workspace, changes), state_->loaded);
+    return changed;
+  });
+}
 
 std::string Robot::name() const { return state_->workspace.robot->name; }
 size_t Robot::position_count() const { return state_->workspace.robot->tree.position_count; }

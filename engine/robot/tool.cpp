@@ -54,7 +54,8 @@ Robot with_tool_point(Robot robot, const ToolOffset& offset) {
   tree.links.push_back({.name = name,
                         .parent = offset.link,
                         .origin = {rotation_from_rpy(offset.rpy), offset.position},
-                        .joint = {.name = name + "_joint"}});
+                        .joint = {.name = name + "_joint"},
+                        .is_adjustable = true});
   tree.number_coordinates();
   robot.tool_offset = offset;
   return robot;

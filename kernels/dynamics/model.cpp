@@ -26,6 +26,14 @@ void append(std::vector<double>& values, const glm::dvec3& vector) {
   values.insert(values.end(), {vector.x, vector.y, vector.z});
 }
 
+void append(std::vector<double>& values, const Placement& placement) {
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column)
+      values.push_back(snap(placement.rotation[column][row]));
+  }
+  append(values, placement.translation);
+}
+
 /// Takes parameters in the order in which live_parameters lists them.
 class ParameterReader {
  public:
@@ -34,6 +42,7 @@ class ParameterReader {
   Scalar scalar() { return *next_++; }
   Vec3 vector() { return {scalar(), scalar(), scalar()}; }
   Mat3 matrix() { return {vector(), vector(), vector()}; }
+  Transform transform() { return {matrix(), vector()}; }
 
   Inertia inertia() {
     const Scalar mass = scalar();
@@ -82,12 +91,7 @@ glm::dmat3 joint_frame(const Joint& joint) {
 std::vector<double> live_parameters(const Tree& tree) {
   std::vector<double> values;
   append(values, tree.gravity);
-  const Placement& mounting = tree.links.front().origin;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column)
-      values.push_back(snap(mounting.rotation[column][row]));
-  }
-  append(values, mounting.translation);
+  append(values, tree.links.front().origin);
 
   for (const Link& link : tree.links) {
     const auto& [mass, centre, inertia] = link.inertial;
@@ -97,6 +101,7 @@ std::vector<double> live_parameters(const Tree& tree) {
     append(values, centre);
     for (int row = 0; row < 3; ++row) append(values, second_moment[row]);
     values.push_back(link.joint.rotor_inertia);
+    if (link.is_adjustable) append(values, link.origin);
   }
   return values;
 }
@@ -107,7 +112,7 @@ Model build_model(const Tree& tree, const Vector& parameters, Convention convent
               .gravity = read.vector(),
               .position_count = tree.position_count,
               .velocity_count = tree.velocity_count};
-  const Transform mounting{read.matrix(), read.vector()};
+  const Transform mounting = read.transform();
 
   // Each link in its body's frame, as plain numbers, so that whole products can be snapped.
   std::vector<Placement> placements;
@@ -136,7 +141,9 @@ Model build_model(const Tree& tree, const Vector& parameters, Convention convent
       placement = {glm::transpose(frame)};
     }
     placements.push_back(placement);
-    model.links.push_back({body, in_body(placement)});
+    model.links.push_back({body, link.is_adjustable
+                                     ? model.links[link.parent].placement * read.transform()
+                                     : in_body(placement)});
     model.bodies[body].inertia =
         model.bodies[body].inertia + model.links.back().placement * inertia;
   }

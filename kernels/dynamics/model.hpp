@@ -46,8 +46,8 @@ struct Model {
   Vector unit(const Lane& lane) const;
 };
 
-/// The numbers of a tree that can change with no recompile: gravity, the root's mounting, and each
-/// link's inertia and rotor.
+/// The numbers of a tree that can change with no recompile: gravity, the root's mounting, each
+/// link's inertia and rotor, and adjustable links' origins.
 std::vector<double> live_parameters(const Tree& tree);
 
 /// `parameters` stand for live_parameters(tree), as constants or as uniforms.

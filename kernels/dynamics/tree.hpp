@@ -95,6 +95,7 @@ struct Link {
   Placement origin{};  ///< In the parent's frame, with the joint at zero.
   Joint joint{};       ///< Joins this link to its parent.
   Inertial inertial{};
+  bool is_adjustable = false;  ///< Whether its origin is a live parameter. For fixed leaves only.
 };
 
 /// A robot as the kernels see it.

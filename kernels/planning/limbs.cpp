@@ -13,7 +13,7 @@ std::vector<std::vector<int>> limbs_of(const Quest& quest) {
   std::vector<int> movers_above(tree.links.size(), -1);
   std::map<int, int> branch_counts;
   for (size_t i = 0; i < tree.links.size(); ++i) {
-    const auto& [name, parent, origin, joint, inertial] = tree.links[i];
+    const auto& [name, parent, origin, joint, inertial, is_adjustable] = tree.links[i];
     if (parent >= 0) movers_above[i] = moving[parent].empty() ? movers_above[parent] : parent;
     for (int k = joint.q_index; joint.independent() && k < joint.q_index + joint.position_count();
          ++k) {

@@ -71,7 +71,7 @@ class Kernel {
   /// Works on arrays in ordinary host memory, of any size, and returns when they are filled.
   virtual void run(const Arguments& arguments) { launch(arguments, Stream(Device::cpu)); }
 
-  /// New values for a kernel prepared with live parameters.
+  /// New values for a kernel's first live parameters. The tree's come first, if they are live.
   virtual void set_parameters(std::span<const double> /*parameters*/) {}
 
   /// For a kernel that needs a world: another world, field or mounting, for the same robot. Work

@@ -109,7 +109,7 @@ Signature signature_of(const Program& program) {
 }
 
 void LiveProgram::set_parameters(std::span<const double> parameters) {
-  if (parameters.size() != program_.parameters.size()) {
+  if (parameters.size() > program_.parameters.size()) {
     throw Error("{} has {} live parameters, not {}.", program_.name, program_.parameters.size(),
                 parameters.size());
   }

@@ -4,6 +4,7 @@
 
 #include <future>
 #include <random>
+#include <ranges>
 
 #include "engine/io/npz.hpp"
 #include "engine/robot/load_robot.hpp"
@@ -442,6 +443,90 @@ TEST_CASE("The library refuses options that an operation lacks or would pass ove
   check("grayscale", {.shape = {0, 0, 3}}, "pixels");
   if (v1::gpu_count() == 0)
     CHECK_THROWS_WITH(context_on(Device::cuda), says("CUDA cannot be used"));
+}
+
+DEVICE_TEST("Live operations follow a changed robot, and give what new ones would") {
+  constexpr size_t batch = 5;
+  // Both offsets are as long, so that inverse kinematics takes the same way.
+  const v1::Robot first("ur5", {.scene = "table", .tool_offset = {{0.1, 0, 0}}});
+  const v1::Robot changed =
+      first.with({.payload = 2,
+                  .gravity = {{0, 1, -9}},
+                  .scene = "cage",
+                  .base = {{0.1, 0, 0.05, 0, 0, 0.3}},
+                  .tool_offset = {{0, 0, 0.1, 0.3, 0.2, 0.1}},
+                  .payload_centre = {{0, 0.01, 0.02}},
+                  .inertials = {{"forearm_link",
+                                 {3, {0.01, 0, 0.2}, {0.06, 0.001, 0.002, 0.05, 0.003, 0.02}}}},
+                  .rotor_inertias = {{"elbow_joint", 0.1}}});
+  const Robot own = load_robot("ur5", {.visuals = false});
+  const v1::Context context = context_on(device);
+  const v1::Memory memory = device == Device::cuda ? v1::Memory::device : v1::Memory::host;
+  for (const KernelEntry& entry : registry()) {
+    if (entry.family != Family::robot) continue;
+    CAPTURE(entry.name);
+    const Signature signature = entry.signature({own.tree, own.tool});
+    v1::OperationOptions options = options_for(entry, signature);
+    options.memory = memory;
+    options.live = true;
+    std::vector<Numbers> numbers;
+    const auto results = [&](v1::Operation& operation) {
+      for (const Port& port : signature.inputs | std::views::drop(numbers.size())) {
+        const size_t size = operation.inputs()[numbers.size()].size(batch);
+        numbers.push_back(port.draw ? port.draw(batch, 1) : uniform(size, port.low, port.high));
+      }
+      const Call call(operation, batch, memory, numbers);
+      device == Device::cpu ? operation.run(call.inputs, call.outputs)
+                            : operation.launch(call.inputs, call.outputs, nullptr);
+      return Call::numbers_of(call.found);
+    };
+    v1::Operation follower = context.prepare(first, entry.name, options);
+    results(follower);
+    follower.follow(changed);
+    v1::Operation fresh = context.prepare(changed, entry.name, options);
+    CHECK((results(follower) == results(fresh)));
+    CHECK(follower.part_names() == fresh.part_names());
+  }
+}
+
+TEST_CASE("A followed payload, tool offset and inertia act as statics says") {
+  const v1::Robot first("pendulum", {.tool_offset = v1::Origin{}});
+  const v1::Context cpu;
+  v1::Operation gravity = cpu.prepare(first, "gravity", {.live = true});
+  v1::Operation jacobian = cpu.prepare(first, "jacobian", {.live = true});
+  v1::Operation mass = cpu.prepare(first, "mass-matrix", {.live = true});
+  const Numbers q{0.7};
+  Numbers bare(1), loaded(1), column(6), inertia(1);
+  gravity.run({q}, {bare});
+
+  const v1::Robot changed = first.with({.payload = 2, .tool_offset = {{0.1, 0.2, 0.3}}});
+  for (v1::Operation* each : {&gravity, &jacobian}) each->follow(changed);
+  gravity.run({q}, {loaded});
+  jacobian.run({q}, {column});
+  CHECK(std::abs(column[2]) > 0.1);
+  CHECK(std::abs(loaded[0] - bare[0] - 2 * 9.81 * column[2]) < 1e-12);
+
+  v1::RobotOptions spun{.rotor_inertias = {{first.joints()[0].name, 0.5}}};
+  for (const std::string& link : first.links()) spun.inertials[link] = {};
+  spun.inertials[first.links()[1]] = {1, {}, {2, 0, 0, 2, 0, 2}};
+  mass.follow(first.with(spun));
+  mass.run({q}, {inertia});
+  CHECK(inertia[0] == 2.5);
+}
+
+TEST_CASE("An operation refuses to follow what it has compiled in") {
+  const v1::Robot arm("ur5");
+  const v1::Context cpu;
+  CHECK_THROWS_WITH(cpu.prepare(arm, "gravity").follow(arm), says("the option `live`"));
+  CHECK_THROWS_WITH(cpu.prepare(arm, "abs", {.live = true}), says("no robot to follow"));
+  v1::Operation pose = cpu.prepare(arm, "pose", {.live = true});
+  CHECK_THROWS_WITH(pose.follow(v1::Robot("ur10")), says("its own robot"));
+  CHECK_THROWS_WITH(pose.follow(arm.with({.tool = "forearm_link"})), says("Prepare again"));
+  CHECK_THROWS_WITH(pose.follow(arm.with({.tool_offset = {{0, 0, 1}}})), says("Prepare again"));
+  CHECK_THROWS_WITH(arm.with({.floating = true}), says("Load another"));
+  CHECK_THROWS_WITH(arm.with({.base = {{NAN}}}), says("finite"));
+  CHECK_THROWS_WITH(arm.with({.inertials = {{"forearm_link", {-1}}}}), says("forearm_link's mass"));
+  CHECK_THROWS_WITH(arm.with({.rotor_inertias = {{"knee", 1}}}), says("'knee'"));
 }
 
 }  // namespace

@@ -33,6 +33,16 @@ class KINESCOPE_API Error : public std::runtime_error {
 
 // Robots
 
+/// In a link's frame, as a URDF has it.
+struct Inertial {
+  double mass;
+  std::array<double, 3> centre;
+  std::array<double, 6> inertia;  ///< ixx, ixy, ixz, iyy, iyz and izz, about the centre.
+};
+
+/// x, y, z, roll, pitch and yaw.
+using Origin = std::array<double, 6>;
+
 /// What is left out is as the robot's files or the workspace have it.
 struct RobotOptions {
   bool floating = false;  ///< Frees the base.
@@ -44,7 +54,12 @@ struct RobotOptions {
   std::string tool{};               ///< A link's name.
   std::optional<double> payload{};  ///< A point mass at the tool, in kg.
   std::optional<std::array<double, 3>> gravity{};
-  std::string scene{};  ///< A planning scene, a mesh, a cloud or a shipped scene's name.
+  std::string scene{};           ///< A planning scene, a mesh, a cloud or a shipped scene's name.
+  std::optional<Origin> base{};  ///< Where the root link is mounted.
+  std::optional<Origin> tool_offset{};                    ///< In the tool's link.
+  std::optional<std::array<double, 3>> payload_centre{};  ///< In the tool's frame.
+  std::map<std::string, Inertial> inertials{};            ///< By link, in place of the URDF's.
+  std::map<std::string, double> rotor_inertias{};         ///< By joint, as felt there.
 };
 
 /// A joint with coordinates of its own, and their places in a row of q and of v, a or tau.
@@ -65,6 +80,8 @@ class KINESCOPE_API Robot {
  public:
   /// `source` is a URDF, a xacro file, a workspace file or a gallery name.
   explicit Robot(const std::string& source, const RobotOptions& options = {});
+  /// A copy with other settings. It takes none of the options that come before `group`.
+  Robot with(const RobotOptions& changes) const;
 
   std::string name() const;
   std::size_t position_count() const;
@@ -78,6 +95,7 @@ class KINESCOPE_API Robot {
 
  private:
   friend class Context;
+  friend class Operation;
   struct State;
   std::shared_ptr<const State> state_;
 };
@@ -169,6 +187,7 @@ struct OperationOptions {
   std::vector<std::size_t> shape{};  ///< Of the first input's items, if the robot does not fix it.
   std::vector<Parameter> parameters{};
   unsigned seed = 0;
+  bool live = false;  ///< Lets it `follow` changes to its robot, at some cost in speed.
 };
 
 /// Compiled code. Use it from one thread and on one stream at a time, and keep it until its work
@@ -185,6 +204,10 @@ class KINESCOPE_API Operation {
   std::vector<std::string> part_names() const;
   /// About shapes that stand in for the robot's own.
   std::vector<std::string> warnings() const;
+
+  /// Takes up a robot that `Robot::with` made of its own, and compiles nothing. A graph that
+  /// captured it before must be captured again.
+  void follow(const Robot& changed);
 
   /// Works on host arrays, in the order of the ports, and returns when the outputs are filled. The
   /// arrays' sizes give the batch.
