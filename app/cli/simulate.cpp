@@ -114,8 +114,10 @@ void simulate(const Options& options, const Console& console) {
   choose_drive(options, torques, workspace.simulation);
   choose_count(options, torques, workspace.simulation);
   const bool is_saved = is_workspace_file(options.robot);
-  if (torques && !options.from && !is_saved)
+  if (torques && !options.from && !is_saved) {
     request.starts = take_starts(options, *torques, workspace);
+    request.start_velocities = torques->start_velocities;
+  }
   if (!options.duration && (!torques || torques->times.size() < 2))
     throw Error("Give --duration S.");
   request.duration = options.duration ? *options.duration : torques->times.back();

@@ -32,6 +32,8 @@ class Ensemble {
   void set_torques(std::span<const double> tau) { upload(tau, torques_); }
   /// On the tool, in world axes, if it takes them.
   void set_wrenches(std::span<const double> wrenches) { upload(wrenches, wrenches_); }
+  /// Until they are stepped or reset.
+  void set_velocities(std::span<const double> v) { upload(v, state_.v); }
   /// In place of the motion's start. It resets.
   void set_starts(std::vector<double> q);
 

@@ -182,6 +182,7 @@ RolloutReport export_rollouts(const std::filesystem::path& path, Scenario scenar
   Ensemble ensemble(scenario, config_for(scenario, steps, options), request.seed,
                     torques && !torques->wrench.empty());
   if (!request.starts.empty()) ensemble.set_starts(request.starts);
+  if (!request.start_velocities.empty()) ensemble.set_velocities(request.start_velocities);
   RolloutReport report{ensemble.config().device, ensemble.config().precision,
                        scenario.controls.step, steps, rows};
   Stepper stepper(ensemble, torques);

@@ -14,7 +14,8 @@ struct RolloutRequest {
   /// Its torques are for Drive::torques, and its wrenches for any. Its robots are one, or the
   /// count.
   std::optional<TorqueSequence> torques{};
-  std::vector<double> starts{};  ///< A row for each robot, in place of the scenario's.
+  std::vector<double> starts{};            ///< A row for each robot, in place of the scenario's.
+  std::vector<double> start_velocities{};  ///< A row for each robot, or one for all, or none.
   unsigned seed = 0;
   /// Told of the share that is done, about every second or sooner. It may throw, to stop the run.
   std::function<void(double)> report_progress{};

@@ -13,7 +13,7 @@
 namespace kinescope {
 namespace {
 
-constexpr std::array array_names{"tau", "wrench", "q"};
+constexpr std::array array_names{"tau", "wrench", "q", "v"};
 
 std::vector<double> read_times(const NpzReader& file) {
   const std::vector<double> given = real_numbers(file, "time").to_doubles();
@@ -103,7 +103,10 @@ TorqueSequence read_torque_batch(const std::filesystem::path& path, const Robot&
   const NpzReader file(path);
   const Tree& tree = robot.tree;
   const std::vector<int> joints = joints_in(file, tree, tree.independent_joints());
-  TorqueSequence sequence{.times = read_times(file), .starts = robot.home};
+  const std::vector<double> none(tree.velocity_count);
+  const std::vector<Coordinate> rates = velocity_coordinates(tree, joints);
+  TorqueSequence sequence{
+      .times = read_times(file), .starts = robot.home, .start_velocities = none};
   const size_t times = sequence.times.size();
   const BatchReader reader(file, times);
   sequence.robots = reader.robots();
@@ -113,13 +116,11 @@ TorqueSequence read_torque_batch(const std::filesystem::path& path, const Robot&
   };
 
   const bool has_torques = file.has("tau") || !file.has("wrench");
-  if (has_torques) {
-    const std::vector<double> none(tree.velocity_count);
-    sequence.tau = by_time(whole("tau", velocity_coordinates(tree, joints), none), times);
-  }
+  if (has_torques) sequence.tau = by_time(whole("tau", rates, none), times);
   if (file.has("wrench")) sequence.wrench = by_time(reader.read("wrench", 6), times);
   if (file.has("q"))
     sequence.starts = by_time(whole("q", position_coordinates(tree, joints), robot.home), 1)[0];
+  if (file.has("v")) sequence.start_velocities = by_time(whole("v", rates, none), 1)[0];
   for (const Coordinate& one : velocity_coordinates(tree, joints_besides(tree, joints)))
     sequence.left_out.push_back(one.name);
   return sequence;

@@ -27,6 +27,14 @@ std::vector<TorqueSequence::Rows> rows_of(const formats::Readings& readings, for
   return rows;
 }
 
+/// Each column's first number, in place of the row's own.
+std::vector<double> first_row_of(const formats::Readings& readings, formats::Field field,
+                                 std::vector<double> row) {
+  for (const auto& [index, column] : readings.columns[field])
+    row[index] = *std::ranges::find_if(column, [](double x) { return !std::isnan(x); });
+  return row;
+}
+
 /// Another column is harmless, unless it may be a missing one under a misspelt name.
 void check_unknown(const formats::Readings& readings, const std::vector<Coordinate>& coordinates) {
   const std::string path = readings.path.string();
@@ -58,10 +66,9 @@ TorqueSequence read_torques(const std::filesystem::path& path, const Robot& robo
   if (sequence.tau.empty() && sequence.wrench.empty())
     throw Error("{}: it holds no torques. Give rows of time and NAME/effort.", path.string());
   for (const long double time : readings.time) sequence.times.push_back(time - readings.time[0]);
-  sequence.starts = robot.home;
-  for (const auto& [index, column] : readings.columns[formats::position]) {
-    sequence.starts[index] = *std::ranges::find_if(column, [](double x) { return !std::isnan(x); });
-  }
+  sequence.starts = first_row_of(readings, formats::position, robot.home);
+  sequence.start_velocities =
+      first_row_of(readings, formats::velocity, std::vector<double>(tree.velocity_count));
   for (const Coordinate& coordinate : coordinates) {
     if (!readings.columns[formats::effort].contains(coordinate.index))
       sequence.left_out.push_back(coordinate.name);

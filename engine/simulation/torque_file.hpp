@@ -16,6 +16,7 @@ struct TorqueSequence {
   std::vector<Rows> tau;     ///< For each time. Empty if the file has only a wrench.
   std::vector<Rows> wrench;  ///< For each time. Empty if the file has none.
   Rows starts;               ///< The first positions that it has, and otherwise the home's.
+  Rows start_velocities;     ///< The same, and otherwise zeros.
   std::vector<std::string> left_out;  ///< Coordinates that the file lacks, which get no torque.
 };
 

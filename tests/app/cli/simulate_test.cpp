@@ -267,6 +267,28 @@ DEVICE_TEST("A file's wrenches push the tool, in each format") {
              says("'wrench/my'") && says("ty"));
 }
 
+DEVICE_TEST("A torque file's first velocities are the start's, unless --from is given") {
+  const ScratchFolder folder;
+  const auto final_angles = [&](const std::string& file, const Words& more = {}) {
+    const Run run("pendulum", Words{"--gravity", "0,0,0", "--torques", file} + more, device);
+    return run.all("q");
+  };
+  const std::string log =
+      folder.write("log.csv", "time,pivot/velocity,pivot/effort\n0,2,0\n0.1,9,0\n");
+  CHECK(std::abs(final_angles(log, {"--from", "0.3"}).back() - 0.3) < 1e-12);
+  const std::vector<double> coasted = final_angles(log);
+  CHECK(std::abs(coasted.back() - coasted.front() - 0.2) < 1e-9);
+
+  NamedArrays arrays;
+  arrays["time"] = Array({2}, std::vector{0.0, 0.1});
+  arrays["tau"] = Array({3, 2, 1}, std::vector<double>(6));
+  arrays["q"] = Array({1, 1, 1}, std::vector{0.0});
+  arrays["v"] = Array({3, 1, 1}, std::vector{1.0, -2.0, 0.0});
+  write_npz(folder / "batch.npz", arrays);
+  CHECK(relative_error(final_angles(folder / "batch.npz", {"--substeps", "100"}),
+                       std::vector{0.0, 0.1, 0.0, -0.2, 0.0, 0.0}) < 1e-9);
+}
+
 DEVICE_TEST("Each robot of a batch has its own torques, wrench and start") {
   const ScratchFolder folder;
   NamedArrays arrays;
