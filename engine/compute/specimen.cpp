@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
 namespace kinescope {
@@ -10,6 +11,12 @@ namespace {
 using sensor::Content;
 using sensor::Raster;
 
+std::vector<size_t> channel_counts(const Raster& raster) {
+  if (raster.content == Content::image) return {1, 2, 3, 4};
+  if (raster.content == Content::tensor) return {1, 3, 4};
+  return {static_cast<size_t>(raster.channels)};
+}
+
 /// The shape of one picture, as it is after any batch axis.
 Raster raster_of(Raster raster, const std::vector<size_t>& whole, const std::string& place) {
   const bool is_image = raster.content == Content::image;
@@ -17,14 +24,12 @@ Raster raster_of(Raster raster, const std::vector<size_t>& whole, const std::str
   if (is_image && shape.size() == 2) shape.push_back(1);
   if (shape.size() == 4) shape.erase(shape.begin());
   if (shape.size() == 3 && raster.is_planar) std::ranges::rotate(shape, shape.begin() + 1);
-  const size_t most = raster.channels, least = is_image                            ? 1
-                                               : raster.content == Content::tensor ? 3
-                                                                                   : most;
-  if (shape.size() != 3 || shape[2] < least || shape[2] > most ||
+  const std::vector<size_t> counts = channel_counts(raster);
+  if (shape.size() != 3 || std::ranges::count(counts, shape[2]) == 0 ||
       std::max(shape[0], shape[1]) > sensor::most_pixels) {
-    throw Error("{}: 'x' has shape {}, and needs {}, or a batch of those, with {} channels.", place,
+    throw Error("{}: 'x' has shape {}, and needs {}, or a batch of those, where C is {}.", place,
                 shape_text(whole), raster.is_planar ? "(C, H, W)" : "(H, W, C)",
-                least < most ? formatted("{} to {}", least, most) : std::to_string(most));
+                join(counts, [](size_t count) { return std::to_string(count); }, " or "));
   }
   raster.height = shape[0];
   raster.width = shape[1];

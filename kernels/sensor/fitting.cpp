@@ -14,8 +14,8 @@ Raster output_of(const Stage& stage, Raster raster) {
   };
   const auto is = [&](Content content) { return raster.content == content; };
   const std::string_view image_maker = is(Content::tensor) ? "network-output" : "";
-  const std::string_view tensor_maker =
-      is(Content::image) && raster.channels > 2 ? "network-input" : "";
+  const std::string_view tensor_maker = is(Content::image) ? "network-input" : "";
+  const bool is_grey = raster.channels <= 2;
   switch (stage.kind) {
     using enum StageKind;
     case constant_noise:
@@ -24,7 +24,7 @@ Raster output_of(const Stage& stage, Raster raster) {
       require(is(Content::image), "an image", image_maker);
       break;
     case grayscale:
-      require(is(Content::image) && raster.channels > 2, "a colour image", image_maker);
+      require(is(Content::image) && !is_grey, "a colour image", image_maker);
       raster.channels = 1;
       break;
     case antialias: {
@@ -34,16 +34,18 @@ Raster output_of(const Stage& stage, Raster raster) {
       raster.height = (raster.height + factor - 1) / factor;
       break;
     }
-    case network_input:
-      require(is(Content::image) && raster.channels > 2, "a colour image", image_maker);
-      return {Content::tensor, raster.width, raster.height, stage["channels"] == 0 ? 4 : 3,
+    case network_input: {
+      require(is(Content::image), "an image", image_maker);
+      const int colours = stage["channels"] == 0 ? 4 : 3;
+      return {Content::tensor, raster.width, raster.height, is_grey ? 1 : colours,
               stage["layout"] == 1};
+    }
     case normalize:
       require(is(Content::tensor), "a tensor", tensor_maker);
       break;
     case network_output:
       require(is(Content::tensor), "a tensor", tensor_maker);
-      return {Content::image, raster.width, raster.height};
+      return {Content::image, raster.width, raster.height, is_grey ? 1 : 4};
     case beam_mean:
     case beam_strongest:
       require(is(Content::returns), "a lidar's returns");

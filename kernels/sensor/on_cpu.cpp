@@ -80,7 +80,7 @@ class Tile {
         interleaved(levels_, static_cast<Byte*>(array) + first_ * channels, channels);
       });
     } else {
-      with_constant<2, 3, 4>(format.channels, [&](auto channels) {
+      with_constant<1, 2, 3, 4>(format.channels, [&](auto channels) {
         interleaved(values_, floats + first_ * channels, channels);
       });
     }

@@ -4,7 +4,8 @@ namespace kinescope::sensor {
 
 std::vector<size_t> Raster::shape() const {
   std::vector<size_t> extents{static_cast<size_t>(height), static_cast<size_t>(width)};
-  if (channels > 1) extents.insert(is_planar ? extents.begin() : extents.end(), channels);
+  if (channels > 1 || content == Content::tensor)
+    extents.insert(is_planar ? extents.begin() : extents.end(), channels);
   return extents;
 }
 

@@ -52,7 +52,7 @@ std::vector<StageInfo> all_stages() {
        "normalize",
        "(x + add) * mult, on a tensor",
        {{"add", "Added first", 0, -1e6, 1e6}, {"mult", "Then multiplied", 1, -1e6, 1e6}}},
-      {network_output, "network-output", "A tensor as an RGBA image", {scale}},
+      {network_output, "network-output", "A tensor as an image", {scale}},
       {beam_mean, "beam-mean", "One return a beam: the mean of its samples' returns"},
       {beam_strongest, "beam-strongest",
        "One return a beam: the sample that most others agree with"},

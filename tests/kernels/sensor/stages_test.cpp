@@ -110,6 +110,17 @@ DEVICE_TEST("An image becomes a tensor of any form, and comes back whole") {
             tensor) < 1e-6);
 }
 
+DEVICE_TEST("A grey image becomes a tensor of one channel, and comes back") {
+  const bool is_planar = GENERATE(false, true);
+  Plain image = random_picture(any_size(Content::image, 1));
+  Plain tensor({Content::tensor, image.raster.width, image.raster.height, 1, is_planar});
+  image.for_each_pixel([&](int x, int y) { tensor.at(x, y) = image.at(x, y) / 127.5 - 1; });
+  const Plain found = through(device, image, {stage("network-input", {{"layout", is_planar}})});
+  CHECK(found.raster.shape()[is_planar ? 0 : 2] == 1);
+  CHECK(largest_difference(found, tensor) < 1.2e-7);
+  CHECK(through(device, found, {stage("network-output")}).numbers == image.numbers);
+}
+
 DEVICE_TEST("Stores to levels round and clamp") {
   Plain tensor({Content::tensor, 2, 1, 4});
   tensor.numbers = {-3, 0.4, 0.6, 254.6, 300, 1e30, -1e30, NAN};
@@ -214,8 +225,8 @@ TEST_CASE("A chain that does not fit is refused, by the stage's name") {
   const auto fit = [](const Raster& input, const std::vector<sensor::Stage>& stages) {
     return sensor::rasters_of(input, stages);
   };
-  CHECK_THROWS_WITH(fit(image, {stage("grayscale"), stage("network-input")}),
-                    says("Stage 2, network-input") && says("a grey image"));
+  CHECK_THROWS_WITH(fit(image, {stage("grayscale"), stage("grayscale")}),
+                    says("Stage 2, grayscale") && says("a grey image"));
   CHECK_THROWS_WITH(fit(image, {stage("normalize")}), says("Put network-input before it"));
   CHECK_THROWS_WITH(fit(image, {stage("lidar-clip")}), says("Stage 1, lidar-clip"));
   CHECK_THROWS_WITH(fit(samples, {stage("point-cloud")}), says("point-cloud") && says("beam-mean"));
