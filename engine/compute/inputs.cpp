@@ -7,6 +7,7 @@
 #include "engine/compute/field_inputs.hpp"
 #include "engine/compute/joint_columns.hpp"
 #include "engine/compute/poses.hpp"
+#include "engine/io/number_text.hpp"
 #include "engine/io/text.hpp"
 #include "kernels/runtime/error.hpp"
 
@@ -47,6 +48,16 @@ Batch batch_of(const std::vector<Port>& ports, const NpzReader& file) {
 Wrenches wrenches_in(const NpzReader& file, const Batch& others) {
   const bool is_for_each = file.shape("wrench").size() == others.axes().size() + 2;
   return is_for_each ? Wrenches::at_each_link : Wrenches::at_frame;
+}
+
+/// A wrench is optional, so one under another name would be passed over.
+bool has_wrench(const NpzReader& file) {
+  if (file.has("wrench")) return true;
+  for (const std::string& name : file.names()) {
+    if (lowered(name).starts_with("wrench"))
+      throw Error("{}: '{}' would have no effect. Name it 'wrench'.", file.path().string(), name);
+  }
+  return false;
 }
 
 /// One that the subject already has, from the command line, stands.
@@ -101,7 +112,7 @@ Inputs read_robot_inputs(const KernelEntry& entry, Subject& subject, const NpzRe
     const std::vector<size_t> shape = file.shape(entry.signature(subject).inputs[0].name);
     if (shape.size() >= 2) subject.item_shape.assign(shape.end() - 2, shape.end());
   }
-  if (file.has("wrench"))
+  if (has_wrench(file))
     subject.wrenches = wrenches_in(file, batch_of(entry.signature(subject).inputs, file));
   Inputs inputs{entry.signature(subject)};
   const std::vector<Port>& ports = inputs.signature.inputs;

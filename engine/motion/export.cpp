@@ -199,7 +199,9 @@ ExportReport write_timed(const fs::path& path, const Workspace& workspace, Timed
   }
   report.warnings = write_trajectory(path, workspace, joints, rows, options.with_efforts);
   const bool is_loaded = workspace.setup.payload > 0 || workspace.setup.wrench.acts();
-  if (replay && is_loaded && !workspace.log->effort.empty() && !options.model_torques) {
+  const bool has_read_efforts =
+      replay && !workspace.log->path.empty() && !workspace.log->effort.empty();
+  if (has_read_efforts && is_loaded && !options.model_torques) {
     report.warnings.emplace_back(
         "The log's own efforts are kept, whatever the payload and the wrench. For the model's "
         "torques, give --model-torques or tick them in the dialog.");

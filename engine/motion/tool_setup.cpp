@@ -20,8 +20,8 @@ void set_tool(Workspace& workspace, const ToolOffset& offset) {
 void refuse_wrench(const Workspace& workspace, std::string_view work) {
   if (!workspace.setup.wrench.acts()) return;
   throw Error(
-      "{} takes no account of a wrench on the tool. Remove it, in the Setup tab or with --wrench "
-      "0,0,0.",
+      "{} takes no account of a wrench on the tool. Leave it out, or clear a workspace's in the "
+      "Setup tab or with --wrench 0,0,0.",
       work);
 }
 

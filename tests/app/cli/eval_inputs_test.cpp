@@ -65,6 +65,8 @@ TEST_CASE("eval takes single values, and any axes before an item's") {
   // The pendulum has three links, so only the batch's axes tell these two apart.
   check({1, 3, 6}, twists({7, 8, 9}), {7, 8, 9, 7, 8, 9});
   check({1, 1, 3, 6}, twists({7, 8, 9}), Numbers(6, 17));
+  CHECK_THAT(refusal(desk.call(gravity, desk.save({q, {"Wrenches", {6}, Numbers(6)}}))),
+             says("Name it 'wrench'"));
   CHECK_THAT(refusal(desk.call(gravity, desk.save({q, {"wrench", {2, 6}, Numbers(12)}}))),
              says("(2, 6)") && says("(2, 3, 6)") && says("(6,)"));
 

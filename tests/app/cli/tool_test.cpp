@@ -207,5 +207,13 @@ TEST_CASE_METHOD(Scratch, "A payload that is found at an offset tool goes into t
   CHECK(relative_error(read("tau"), NpzReader(log).numbers("tau").to_doubles()) < 2e-3);
 }
 
+TEST_CASE("An optimised motion with a payload is not taken for a log") {
+  const ScratchFolder folder;
+  CHECK_THAT(
+      succeed({"optimise", "pendulum", "--to", "1", "--payload", "0.1", "-o", folder / "a.csv"})
+          .err,
+      !says("log"));
+}
+
 }  // namespace
 }  // namespace kinescope::test
