@@ -11,6 +11,7 @@ namespace kinescope {
 namespace {
 
 constexpr int ring_pieces = 48;
+constexpr double letter_along = 1.32;  ///< Just past its arrow.
 
 }  // namespace
 
@@ -50,6 +51,20 @@ struct Gizmo::Handles {
 
   glm::vec2 on_screen(const Grip& grip) const {
     return projection.on_screen(place_of(grip)).value_or(glm::vec2(-1e6F));
+  }
+
+  /// A box round all that is drawn of a handle.
+  ui::Area area_of(Grip grip) const {
+    constexpr int pieces = 16;
+    const double end = grip.kind == Kind::arrow ? letter_along : 1;
+    ui::Area area{glm::vec2(FLT_MAX), glm::vec2(-FLT_MAX)};
+    for (int i = 0; i <= pieces; ++i) {
+      grip.along = end * i / pieces;
+      const glm::vec2 point = on_screen(grip);
+      area = {glm::min(area.low, point), glm::max(area.high, point)};
+    }
+    const float margin = ui::em(grip.kind == Kind::ring ? 0.15F : 0.45F);
+    return {area.low - margin, area.high + margin};
   }
 
   std::optional<Grip> under(glm::vec2 mouse) const {
@@ -139,7 +154,7 @@ void Gizmo::draw(const Target& target, const Projection& projection, const Camer
     if (kind == Kind::centre) pen.dot(at(0), is_lit ? 0.4F : 0.3F, ink);
     if (kind == Kind::arrow) {
       pen.curve(1, at, ink, 0.17F, true);
-      pen.letter(at(1.32), static_cast<char>('x' + axis),
+      pen.letter(at(letter_along), static_cast<char>('x' + axis),
                  ink);  // Not every eye tells red from green.
     }
     if (kind == Kind::ring) pen.curve(ring_pieces, at, ink, is_lit ? 0.17F : 0.11F);
@@ -148,6 +163,7 @@ void Gizmo::draw(const Target& target, const Projection& projection, const Camer
       pen.line(at(0.2), end, {ink.x, ink.y, ink.z, 0.4F * ink.w}, 0.07F);
       pen.square(end, 0.27F, ink);
     }
+    projection.labels->keep_clear(handles.area_of(*grip));
     const glm::vec2 place = handles.on_screen(*grip);
     const std::string name =
         std::array{"Gizmo", "Arrow ", "Ring ", "Square "}[static_cast<int>(kind)];

@@ -71,14 +71,7 @@ void Pen::ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink
 }
 
 void Pen::label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const {
-  const std::optional<glm::vec2> point = projection_.on_screen(at);
-  if (!point) return;
-  const ImVec2 size = ImGui::CalcTextSize(words.begin(), words.end());
-  const glm::vec2 low = glm::round(*point + glm::vec2(ui::em(0.6F), -ui::em(1.4F)));
-  const float rim = ui::em(0.2F);
-  list_.AddRectFilled({low.x - rim, low.y}, {low.x + size.x + rim, low.y + size.y},
-                      IM_COL32(0, 0, 0, 150), rim);
-  list_.AddText({low.x, low.y}, ImGui::GetColorU32(ink), words.begin(), words.end());
+  if (const auto point = projection_.on_screen(at)) projection_.labels->add(*point, words, ink);
 }
 
 void Pen::letter(const glm::dvec3& at, char letter, ImVec4 ink) const {

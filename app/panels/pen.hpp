@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/widgets.hpp"
+#include "app/panels/view_labels.hpp"
 
 namespace kinescope {
 
@@ -8,6 +8,7 @@ namespace kinescope {
 struct Projection {
   glm::mat4 view_projection;
   ui::Area view;
+  ViewLabels* labels;
   float robot_size = 1;  ///< In metres, for sizing marks.
 
   /// None for a point behind the eye.
@@ -30,7 +31,7 @@ class Pen {
   void square(const glm::dvec3& at, float half_side, ImVec4 ink) const;
   /// As its three principal sections.
   void ellipsoid(const glm::dvec3& centre, const glm::dmat3& axes, ImVec4 ink) const;
-  /// Up and to the right of the point.
+  /// Beside the point, once the view flushes its labels.
   void label(const glm::dvec3& at, std::string_view words, ImVec4 ink) const;
 
   /// Centred on the point.

@@ -74,9 +74,7 @@ void draw_sensor_marks(Workbench& bench, const Projection& projection) {
                         ui::colour(colour, is_selected ? 0.9F : 0.45F), is_selected ? 0.1F : 0.07F},
                sensor.optics);
     pen.dot(frame.translation, 0.26F, ui::colour(colour));
-    // The gizmo would cross its name.
-    if (!is_selected || bench.topic != Topic::sensors)
-      pen.label(frame.translation, sensor.name, ui::colour(colour));
+    pen.label(frame.translation, sensor.name, ui::colour(colour));
     pen.mark("Mark " + sensor.name, frame.translation);
   }
 }

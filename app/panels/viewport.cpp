@@ -36,9 +36,9 @@ void select(Workbench& bench, const std::optional<Hit>& hit) {
 
 }  // namespace
 
-Projection Viewport::projection_of(const ui::Area& view) const {
+Projection Viewport::projection_of(const ui::Area& view) {
   const glm::vec2 size = view.high - view.low;
-  return {shot_.camera.view_projection(size.x / size.y, renderer_.extent()), view,
+  return {shot_.camera.view_projection(size.x / size.y, renderer_.extent()), view, &labels_,
           renderer_.extent().radius};
 }
 
@@ -229,6 +229,7 @@ void Viewport::draw(Workbench& bench, Tools& tools) {
   if (tools.sensing.is_shown()) draw_sensor_marks(bench, projection);
   if (const auto target = gizmo_target(bench, designer))
     gizmo_.draw(*target, projection, shot_.camera);
+  labels_.flush(view);
   draw_notices(bench, navigator, view);
   if (designer.is_active() && !bench.is_presenting) draw_design_bar(bench, designer, view);
   if (is_planning) draw_replay_bar(bench, navigator, view);

@@ -19,7 +19,7 @@ class Viewport {
   size_t robots_drawn() const { return renderer_.robots_drawn(); }
 
  private:
-  Projection projection_of(const ui::Area& view) const;
+  Projection projection_of(const ui::Area& view);
   /// True if the mouse is on a handle or on a pose's or a sensor's mark.
   bool handle_design(Workbench& bench, Tools& tools, const ui::Area& view);
   void show_design(Workbench& bench, Designer& designer);
@@ -32,6 +32,7 @@ class Viewport {
   ExhibitBuffer exhibits_;
   Shot shot_;
   Gizmo gizmo_;
+  ViewLabels labels_;
   std::filesystem::path framed_robot_;
   std::vector<double> framed_start_;  ///< Of the simulation. Empty if the move was framed.
   bool keeps_camera_ = false;         ///< For the start of the simulation that it was saved with.

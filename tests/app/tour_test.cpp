@@ -50,7 +50,8 @@ bool needs_no_tooltip(const User& user, const std::string& name) {
       "Save workspace as…|Grid|Shadows|(Larger|Smaller|Usual) text|Open|Save|Cancel|With .*");
   static const std::regex is_file("File name|.*/|.*\\.[a-z0-9]+|A MoveIt file…|Cage|Shelf|Table");
   static const std::regex is_picture(
-      ".* splitter|3D view|Solved|.* plot|Identified torques|Range timeline|Slice|Input|Output");
+      ".* splitter|3D view|Solved|.* plot|Identified torques|Range timeline|Slice|Input|Output|"
+      "Label .*");
   // A row of a list is only a name.
   const Workspace& workspace = user.bench.workspace;
   return std::regex_match(name, says_all) || std::regex_match(name, is_picture) ||
