@@ -50,16 +50,22 @@ void draw_settings(ControlSetup& setup, Optimiser& optimiser) {
   draw_count("Guesses", setup.guesses, {1, most_guesses},
              "Optimised side by side. The cheapest is shown.");
   draw_count("Iterations", setup.most_iterations, {1, most_control_iterations}, "The most.");
-  for (const WeightKind& kind : weight_kinds()) {
-    ui::cell_label(kind.title);
-    double& weight = setup.weights.*kind.member;
-    ui::number(formatted("{} weight", kind.title), weight, {0, most_control_weight},
-               std::max(0.02 * weight, 1e-4), "%.4g");
-    ui::tooltip(formatted("A weight. {}.", kind.help));
-  }
   ImGui::EndTable();
   ui::checkbox("Second order (DDP)", setup.second_order);
   ui::tooltip("Adds the dynamics' second derivatives: fewer iterations, each slower.");
+}
+
+void draw_weights(ControlWeights& weights) {
+  ui::heading("Weights");
+  if (!ImGui::BeginTable("weights", 2, ImGuiTableFlags_SizingStretchSame)) return;
+  for (const WeightKind& kind : weight_kinds()) {
+    ui::cell_label(kind.title);
+    double& weight = weights.*kind.member;
+    ui::number(formatted("{} weight", kind.title), weight, {0, most_control_weight},
+               std::max(0.02 * weight, 1e-4), "%.4g");
+    ui::tooltip(formatted("{}.", kind.help));
+  }
+  ImGui::EndTable();
 }
 
 void draw_verdict(const Optimiser& optimiser) {
@@ -133,6 +139,7 @@ void draw_cost_plot(const ControlResult& result) {
   ImGui::SameLine();
   ui::dim_text(formatted("{:.5g}, by iteration", result.costs.back()));
   ui::tooltip("It jumps where the limits, which start soft, are made harder.");
+  const float width = ImGui::GetContentRegionAvail().x;
   if (!ui::begin_plot("##cost")) return;
 
   double low = costs.back(), high = low;
@@ -143,8 +150,9 @@ void draw_cost_plot(const ControlResult& result) {
   const bool is_wide = high > 20 * low;
   if (is_wide) ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
   const ui::Range range = is_wide ? ui::Range{low / 2, 2 * high} : ui::Range{0, 1.07 * high};
-  ImPlot::SetupAxesLimits(0, std::max<double>(costs.size() + 1, 10) + 0.6, range.low, range.high,
-                          ImPlotCond_Always);
+  const double last = std::max<double>(costs.size() + 1, 10);
+  ImPlot::SetupAxesLimits(0, last, range.low, range.high, ImPlotCond_Always);
+  ui::set_up_count_ticks(last, width);
   ImPlot::SetNextLineStyle(ui::colour(palette::accent));
   if (costs.size() < 40) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.13F));
   ImPlot::PlotLine("##costs", costs.data(), costs.size(), 1, 1);
@@ -204,6 +212,7 @@ void draw_control_panel(Workbench& bench, Tools& tools) {
   optimiser.follow();
   draw_control_demos(bench);
   draw_settings(bench.workspace.control, optimiser);
+  draw_weights(bench.workspace.control.weights);
   draw_actions(bench, optimiser);
   draw_remarks(optimiser);
   ImGui::Separator();

@@ -75,11 +75,13 @@ void draw_title(Quantity quantity, const std::vector<JointCurve>& curves,
                                            ? ui::colour(palette::alarm)
                                            : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   const std::string& joint = feature.dial->coordinate.name;
-  ui::fitted_text(
-      std::isfinite(feature.limits.high - feature.limits.low)
-          ? formatted("{}: {:.0f}%{}", joint, 100 * feature.share,
-                      ImGui::GetContentRegionAvail().x > ui::em(13) ? " of its limit" : "")
-          : joint + " has no limit");
+  std::string verdict = formatted("{}: {:.0f}%", joint, 100 * feature.share);
+  // The joint's name matters more than these words.
+  if (const std::string whole = verdict + " of its limit";
+      ImGui::CalcTextSize(whole.c_str()).x <= ImGui::GetContentRegionAvail().x)
+    verdict = whole;
+  const bool has_limit = std::isfinite(feature.limits.high - feature.limits.low);
+  ui::fitted_text(has_limit ? verdict : joint + " has no limit");
   ImGui::PopStyleColor();
 }
 

@@ -2,7 +2,7 @@
 
 #include <implot.h>
 
-#include "app/panels/units.hpp"
+#include "app/panels/curve.hpp"
 #include "app/ui/formats.hpp"
 #include "app/ui/plot.hpp"
 #include "app/view/palette.hpp"
@@ -50,6 +50,7 @@ void draw_settings(SmoothingSetup& setup) {
       ui::slider("Margin", millimetres, {0, 100}, "%.0f mm"))
     setup.margin = std::clamp(millimetres / 1e3, 0.0, widest_margin);
   ui::tooltip("The clearance that is sought.");
+  ui::heading("Weights");
   for (const auto& [name, weight, meaning] : factor_kinds) {
     ui::label(capitalised(name));
     double& value = setup.weights.*weight;
@@ -108,9 +109,8 @@ void draw_title(std::string_view title, std::string_view remark) {
 
 void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
   draw_title("Joints", "before (faint) and after");
-  if (!ui::begin_plot("##joints", ImPlotFlags_NoInputs)) return;
-  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations,
-                    ImPlotAxisFlags_AutoFit);
+  std::vector<std::pair<ImVec4, std::vector<double>>> lines;
+  std::vector<double> extremes;
   const Tree& tree = bench.robot().tree;
   for (const Smoother::Trace* trace : {&outcome.before, &outcome.after}) {
     std::vector<double> values(trace->tool.size());
@@ -122,9 +122,17 @@ void draw_joints(const Workbench& bench, const Smoother::Outcome& outcome) {
         values[i] = scale * trace->q[i * tree.position_count + joint.q_index];
       ImVec4 ink = ui::series_colour(dial.coordinate.index);
       ink.w = trace == &outcome.before ? 0.35F : 1;
-      ImPlot::SetNextLineStyle(ink);
-      ImPlot::PlotLine("##joint", values.data(), values.size());
+      extremes.insert(extremes.end(), {std::ranges::min(values), std::ranges::max(values)});
+      lines.emplace_back(ink, values);
     }
+  }
+  if (!ui::begin_plot("##joints", ImPlotFlags_NoInputs)) return;
+  const ui::Range range = plot_range(extremes);
+  ImPlot::SetupAxis(ImAxis_X1, nullptr, ImPlotAxisFlags_NoDecorations);
+  ImPlot::SetupAxesLimits(0, 1, range.low, range.high, ImPlotCond_Always);
+  for (const auto& [ink, values] : lines) {
+    ImPlot::SetNextLineStyle(ink);
+    ImPlot::PlotLine("##joint", values.data(), values.size(), 1.0 / (values.size() - 1));
   }
   ImPlot::EndPlot();
   ui::mark("Joints plot");
@@ -138,13 +146,15 @@ void draw_residuals(const Smoothing& result) {
     ui::swatch(ui::series_colour(kind));
     ui::dim_text(capitalised(factor_kinds[kind].name));
   }
+  const float width = ImGui::GetContentRegionAvail().x;
   if (!ui::begin_plot("##residuals", ImPlotFlags_NoInputs)) return;
   // What is zero lies along the bottom.
   const double top = 5 * std::max(total_of(history.front().costs), 1.0);
   const double bottom = 1e-4 * std::max(total_of(history.back().costs), 1e-2);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
-  ImPlot::SetupAxesLimits(0, std::max<size_t>(history.size() - 1, 10), bottom / 1.5, top,
-                          ImPlotCond_Always);
+  const double last = std::max<size_t>(history.size() - 1, 10);
+  ImPlot::SetupAxesLimits(0, last, bottom / 1.5, top, ImPlotCond_Always);
+  ui::set_up_count_ticks(last, width);
   std::vector<double> costs(history.size());
   for (size_t kind = 0; kind < factor_kinds.size(); ++kind) {
     std::ranges::transform(history, costs.begin(),

@@ -12,6 +12,19 @@ double round_step(double least) {
   return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
+void set_up_ticks(Range range, float label_ems, float width, const char* format) {
+  const double span = range.high - range.low;
+  double step = round_step(span * em(label_ems) / std::max(width, 1.F));
+  // A lone tick gives no scale.
+  if (1.25 * step >= span) step = round_step(step / 3);
+  std::vector<double> ticks;
+  // The plot's edge would cut the label of one that is nearer the end.
+  for (long i = std::ceil(range.low / step); i * step < range.high - step / 4; ++i)
+    ticks.push_back(i * step);
+  ImPlot::SetupAxisFormat(ImAxis_X1, format);
+  ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
+}
+
 }  // namespace
 
 bool begin_plot(const char* name, ImPlotFlags flags, float height) {
@@ -20,15 +33,13 @@ bool begin_plot(const char* name, ImPlotFlags flags, float height) {
 }
 
 void set_up_time_ticks(Range time, float width) {
-  const double span = time.high - time.low;
   // A short stretch of a long motion needs more digits.
-  const float label = em(time.high > 100 * span ? 6 : 4);
-  const double tick = round_step(span * label / std::max(width, 1.F));
-  std::vector<double> ticks;
-  for (long i = std::ceil(time.low / tick); i * tick < time.high - tick / 4; ++i)
-    ticks.push_back(i * tick);
-  ImPlot::SetupAxisFormat(ImAxis_X1, "%.8g s");
-  ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), ticks.size());
+  set_up_ticks(time, time.high > 100 * (time.high - time.low) ? 6 : 4, width, "%.8g s");
+}
+
+void set_up_count_ticks(double last, float width) {
+  // Never so many that they are fractions.
+  set_up_ticks({0, last}, 3.5F, std::min<float>(width, em(3.5F) * last), "%.0f");
 }
 
 bool drag_playhead(double& time) {
