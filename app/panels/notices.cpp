@@ -50,9 +50,8 @@ void draw_caption(const Workbench& bench, const Navigator& navigator, const ui::
   } else if (is_planning) {
     if (!bench.dials().empty()) draw_plan_verdict(bench, navigator);
   } else {
-    const Move& move = bench.workspace.move;
-    if (move.start == move.goal && move.waypoints.empty() && !bench.workspace.log &&
-        !bench.dials().empty() && bench.topic == Topic::move)
+    if (bench.workspace.move.goes_nowhere() && !bench.workspace.log && !bench.dials().empty() &&
+        bench.topic == Topic::move)
       ui::dim_text("Drag the tool's handles, or a goal slider, to make a move.");
     draw_remarks(bench.timed(), view.high.y - view.low.y < ui::em(18) ? 1 : 3);
   }

@@ -158,9 +158,13 @@ void draw_timeline(Workbench& bench, std::string_view objection) {
   const double duration = bench.timed().duration();
   double time = playback.progress() * duration;
   ImGui::SetNextItemWidth(-ui::em(4.8F));
-  if (ui::slider("Time", time, {0, duration}, formatted("%.2f of {:.2f} s", duration).c_str())) {
-    playback.seek(time / duration);
-  }
+  // Unless it is given a duration, such a move has only a token one.
+  const Move& move = bench.preview().workspace().move;
+  const bool is_empty = !bench.timed().log && move.goes_nowhere() && !move.duration;
+  const std::string format =
+      is_empty ? "There is no move yet" : formatted("%.2f of {:.2f} s", duration);
+  if (ui::slider("Time", time, {0, duration}, format.c_str())) playback.seek(time / duration);
+  if (is_empty) ui::mark("No move");
   ui::tooltip("The playhead. Home and End go to the ends.");
   draw_events(bench);
   draw_looping(playback);

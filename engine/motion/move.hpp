@@ -62,6 +62,7 @@ struct Move {
 
   bool operator==(const Move&) const = default;
 
+  bool goes_nowhere() const { return start == goal && waypoints.empty(); }
   /// Whether it is one line in joint space, timed by a polynomial.
   bool is_line() const {
     return waypoints.empty() && route == Route::joint && method != Pacing::optimal;
