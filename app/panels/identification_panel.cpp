@@ -1,6 +1,7 @@
 #include "app/panels/identification_panel.hpp"
 
 #include <implot.h>
+#include <implot_internal.h>
 
 #include "app/panels/curve.hpp"
 #include "app/panels/playhead.hpp"
@@ -127,7 +128,7 @@ void draw_state(Workbench& bench, Identifier& identifier) {
 void draw_joints(Identifier& identifier, const Identification& found) {
   if (!ImGui::BeginTable("joints", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame))
     return;
-  ImGui::TableSetupColumn("RMS error");
+  ImGui::TableSetupColumn("RMS torque error");
   for (const char* name : {"Before", "After"})
     ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthFixed, ui::em(3.8F));
   ImGui::TableSetupScrollFreeze(0, 1);
@@ -180,6 +181,9 @@ void draw_torques(Workbench& bench, const Identifier::Outcome& outcome,
   ImPlot::SetupAxisLimits(ImAxis_X1, 0, duration);
   ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, 0, duration);
   ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
+  // Asking for the limits would end the setup, so the ticks go by the last frame's.
+  const ImPlotRange last = ImPlot::GetCurrentPlot()->Axes[ImAxis_X1].Range;
+  ui::set_up_time_ticks({last.Min, last.Max}, width);
   const ImPlotRange shown = ImPlot::GetPlotLimits().X;
   const double start = found.traces.time.front();
   for (const Line& line : lines) {
@@ -226,8 +230,10 @@ void draw_identification_plots(Workbench& bench, Identifier& identifier) {
   if (found == nullptr)
     return ui::dim_text("Measured and predicted torques appear here once a log is identified.");
   identifier.plotted = std::min(identifier.plotted, found->joints.size() - 1);
-  ui::columns({{1, [&] { draw_joints(identifier, *found); }},
-               {1.9F, [&] {
+  const float room = ImGui::GetContentRegionAvail().x;
+  const float table = std::min(0.35F * room, ui::em(24));
+  ui::columns({{table, [&] { draw_joints(identifier, *found); }},
+               {room - table, [&] {
                   draw_torques(bench, *identifier.outcome(),
                                found->joints[identifier.plotted].coordinate);
                 }}});

@@ -76,6 +76,7 @@ void Identifier::open_example() {
           bench.commit();
           *example = bench.workspace.log = log;
           bench.refresh();
+          bench.wants_framing = true;
           bench.playback.seek(0);
           bench.playback.toggle();
         };

@@ -35,8 +35,8 @@ std::string number_text(double value, double deviation) {
 
 std::string centre_text(const glm::dvec3& centre, const glm::dvec3& deviation) {
   if (centre == glm::dvec3(0))
-    return formatted("the tool's origin ± {:.2g} m",
-                     std::max({deviation.x, deviation.y, deviation.z}));
+    return formatted("the tool's origin ± {:.3g} mm",
+                     1e3 * std::max({deviation.x, deviation.y, deviation.z}));
   return join(std::array{0, 1, 2}, [&](int k) { return number_text(centre[k], deviation[k]); }) +
          " m in the tool's frame";
 }
