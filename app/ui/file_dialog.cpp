@@ -67,7 +67,10 @@ void FileDialog::enter(const fs::path& folder) {
 /// True if a file was double-clicked.
 bool FileDialog::draw_listing() {
   std::string clicked;
-  ImGui::BeginChild("listing", {0, std::min(em(16), ImGui::GetIO().DisplaySize.y / 3)},
+  // It gives way to many settings and remarks, so that the buttons stay on the screen.
+  const float screen = ImGui::GetIO().DisplaySize.y;
+  const float spare = std::max(screen - height_without_listing_ - em(2), em(4));
+  ImGui::BeginChild("listing", {0, std::floor(std::min({em(16), screen / 3, spare}))},
                     ImGuiChildFlags_FrameStyle);
   for (const std::string& entry : entries_) {
     if (selectable(entry, entry == name_, ImGuiSelectableFlags_AllowDoubleClick)) clicked = entry;
@@ -97,6 +100,7 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
 
   fitted_text(folder_.string());
   bool accepted = draw_listing();
+  const float listing_height = ImGui::GetItemRectSize().y;
   label("Name", em(3.5F));
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   const bool wants_folder = purpose_ == Purpose::choose_folder;
@@ -124,6 +128,7 @@ std::optional<fs::path> FileDialog::draw(const std::function<bool()>& extra) {
   accepted |= primary_button(verb, allowed, em(6));
   ImGui::SameLine();
   if (dismiss_button("Cancel")) ImGui::CloseCurrentPopup();
+  height_without_listing_ = ImGui::GetCursorPosY() - listing_height;
 
   std::optional<fs::path> chosen;
   if (accepted && wants_folder) {

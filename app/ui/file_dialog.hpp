@@ -48,6 +48,7 @@ class FileDialog {
   std::string name_;
   std::filesystem::path replacing_;  ///< The file that the user has been asked about.
   bool opening_ = false;
+  float height_without_listing_ = 0;  ///< In the last frame.
   bool wants_focus_ = false;
 };
 
