@@ -66,6 +66,16 @@ void draw_keys() {
                {"Ctrl+Q", "Quit"}});
 }
 
+void draw_advice() {
+  ui::heading("Where to begin");
+  for (const char* advice :
+       {"File > Open, or the Gallery, loads a robot.",
+        "Drag the arrows at its tool to set a goal, and press Space.",
+        "The tabs on the left choose the work. Those below show its results.",
+        "Demos has a ready workspace for each planner, and for simulation and control."})
+    ui::note(advice);
+}
+
 void draw_colours() {
   ui::heading("Colours");
   for (const auto& [colour, meaning] :
@@ -77,13 +87,6 @@ void draw_colours() {
     ui::swatch(ui::colour(colour));
     ui::note(meaning);
   }
-  ui::heading("Where to begin");
-  for (const char* advice :
-       {"File > Open, or the Gallery, loads a robot.",
-        "Drag the arrows at its tool to set a goal, and press Space.",
-        "The tabs on the left choose the work. Those below show its results.",
-        "Demos has a ready workspace for each planner, and for simulation and control."})
-    ui::note(advice);
 }
 
 }  // namespace
@@ -94,9 +97,12 @@ void draw_help(bool is_asked_for) {
   if (!ui::begin_modal(title, 73)) return;
   ImGui::PushStyleVarX(ImGuiStyleVar_CellPadding, ui::em(0.9F));
   if (ImGui::BeginTable("help", 3)) {
-    for (const float weight : {1.25F, 1.15F, 0.95F})
+    for (const float weight : {0.95F, 1.25F, 1.15F})
       ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
-    for (const auto draw : {draw_mouse, draw_keys, draw_colours}) {
+    ImGui::TableNextColumn();
+    draw_advice();
+    draw_colours();
+    for (const auto draw : {draw_mouse, draw_keys}) {
       ImGui::TableNextColumn();
       draw();
     }

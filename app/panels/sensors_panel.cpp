@@ -20,7 +20,7 @@ std::string size_text(const Optics& optics) {
   if (const auto* camera = std::get_if<rays::Camera>(&optics))
     return formatted("{}×{}", camera->width, camera->height);
   const auto& lidar = std::get<rays::Lidar>(optics);
-  return formatted("{}×{}", lidar.channels, lidar.columns);
+  return formatted("{}×{}", lidar.columns, lidar.channels);
 }
 
 void draw_adders(const SensorEditor& editor) {
