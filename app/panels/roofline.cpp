@@ -36,7 +36,7 @@ std::string ceiling_text(const Reading& reading, const Ceilings& ceilings) {
   const double arithmetic = reading.measured->operations_a_second() /
                             ceilings.arithmetic(reading.problem.config.precision);
   if (memory > 1.15) return "in cache";
-  return formatted("{:.0f}% of {}", 100 * std::max(memory, arithmetic),
+  return formatted("{:.0f}% {}", 100 * std::max(memory, arithmetic),
                    memory > arithmetic ? "memory" : "maths");
 }
 
