@@ -27,9 +27,10 @@ Raster raster_of(Raster raster, const std::vector<size_t>& whole, const std::str
   const std::vector<size_t> counts = channel_counts(raster);
   if (shape.size() != 3 || std::ranges::count(counts, shape[2]) == 0 ||
       std::max(shape[0], shape[1]) > sensor::most_pixels) {
-    throw Error("{}: 'x' has shape {}, and needs {}, or a batch of those, where C is {}.", place,
-                shape_text(whole), raster.is_planar ? "(C, H, W)" : "(H, W, C)",
-                join(counts, [](size_t count) { return std::to_string(count); }, " or "));
+    throw Error(
+        "{}: 'x' has shape {}, and needs {}, or a batch of those, with this many channels: {}.",
+        place, shape_text(whole), raster.is_planar ? "(C, H, W)" : "(H, W, C)",
+        join(counts, [](size_t count) { return std::to_string(count); }));
   }
   raster.height = shape[0];
   raster.width = shape[1];

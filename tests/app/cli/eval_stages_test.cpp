@@ -48,7 +48,7 @@ DEVICE_TEST("eval runs a sensor's stage on a picture or a batch, with the file's
 
   CHECK_THAT(refusal(words("grayscale", array_of({1, 1, 3}, {0, 0, 0}))), says("uint8"));
   CHECK_THAT(refusal(words("lidar-clip", array_of({1, 1, 3}, {0, 0, 0}))),
-             says("(1, 1, 3)") && says("C is 2"));
+             says("(1, 1, 3)") && says("channels: 2."));
   CHECK_THAT(refusal(words("beam-mean", array_of({1, 1, 2}, {0, 0}), {{"radius", 2}})),
              says("beam-mean") && says("beams of 3"));
   CHECK_THAT(refusal(words("lidar", array_of({1}, {0}))), says("kinescope sense"));
