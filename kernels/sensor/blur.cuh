@@ -57,8 +57,9 @@ void blur_along(const Arguments& arguments, int left, int top) {
         float sum = 0;
 #pragma unroll
         for (int i = -radius; i <= radius; ++i)
-          sum = fmaf(0x1p127F * settings.weights[i < 0 ? -i : i], near[k + radius + i], sum);
-        levels[k][c] = level_of(sum * (0x1p22F / whole_weight));
+          sum = fmaf(0x1p77F * settings.weights[i < 0 ? -i : i], near[k + radius + i], sum);
+        // A product this small is rounded to a whole number of units, which are its bits.
+        levels[k][c] = __float_as_int(sum * (0x1p-77F / whole_weight));
       }
     }
     Pixels::of([&](int i) {

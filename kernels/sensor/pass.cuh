@@ -121,7 +121,7 @@ void store(Group& pixels, const Arguments& arguments, const Share& share) {
 #pragma unroll
     for (int k = 0; k < stores; ++k) {
       const int offset = k * warp + lane - lane * stores;
-      reinterpret_cast<uint4*>(to)[offset] = trades[threadIdx.x * stores + offset];
+      __stcs(reinterpret_cast<uint4*>(to) + offset, trades[threadIdx.x * stores + offset]);
     }
     __syncwarp();
   }
