@@ -40,18 +40,30 @@ Matrix regressor(const Model& model, const Vector& q, const Vector& v, const Vec
   });
 
   Matrix result{static_cast<size_t>(model.velocity_count), parameters * bodies.size()};
-  const std::vector<Vector> columns = spread(model.team, result.columns, [&](const Lane& lane) {
-    const Spatial force = lane.pick([&](int k) { return forces[k / parameters][k % parameters]; });
-    Vector column(result.rows);
-    for (size_t row = 0; row < model.axes.size(); ++row) {
-      const Axis& axis = model.axes[row];
-      const Scalar bearing =
-          lane.where([&](int k) { return model.carries(axis.body, bodies[k / parameters]); });
-      if (!bearing.is(0)) column[axis.coordinate] += bearing * dot(state.axes[row].motion, force);
-    }
-    return finish ? finish(column) : column;
-  });
-  for (size_t k = 0; k < columns.size(); ++k) result.add_to_column(k, columns[k]);
+  // Neighbouring columns are written sooner together, unless finishing both outgrows the registers.
+  const int each = finish && result.rows > 20 ? 1 : 2;
+  const std::vector<Vector> found =
+      spread(model.team, result.columns / each, [&](const Lane& lane) {
+        std::vector<Spatial> own(each);
+        for (int side = 0; side < each; ++side) {
+          own[side] = lane.pick(
+              [&](int k) { return forces[k * each / parameters][k * each % parameters + side]; });
+        }
+        std::vector columns(each, Vector(result.rows));
+        for (size_t row = 0; row < model.axes.size(); ++row) {
+          const Axis& axis = model.axes[row];
+          const Scalar bearing = lane.where(
+              [&](int k) { return model.carries(axis.body, bodies[k * each / parameters]); });
+          for (int side = 0; side < each && !bearing.is(0); ++side)
+            columns[side][axis.coordinate] += bearing * dot(state.axes[row].motion, own[side]);
+        }
+        Vector both;
+        for (const Vector& column : columns)
+          both = joined({both, finish ? finish(column) : column});
+        return both;
+      });
+  for (size_t k = 0; k < result.columns; ++k)
+    result.add_to_column(k, std::span(found[k / each]).subspan(k % each * result.rows));
   return result;
 }
 

@@ -10,7 +10,7 @@ namespace kinescope::portable {
 namespace {
 
 Launch launch_of(const trace::Program& program, const KernelConfig& config) {
-  auto [request, shared_bytes] = emit_cuda(program, config);
+  auto [request, shared_bytes, scatters] = emit_cuda(program, config);
   return {config.tuning->variant == trace::team ? Launch::Crew::team : Launch::Crew::thread,
           entry_name(program.name),
           std::move(request),
@@ -59,7 +59,7 @@ std::vector<Launch> launches_of(const Blueprint& blueprint, const KernelConfig& 
   if (const auto* sheet = std::get_if<trace::SheetProgram>(&blueprint))
     return launches_of(*sheet, config);
   const auto& plan = std::get<lanes::Plan>(blueprint);
-  auto [request, shared_bytes] = cuda_source(plan, config, world);
+  auto [request, shared_bytes, scatters] = cuda_source(plan, config, world);
   return {{Launch::Crew::thread, entry_name(plan.signature.name), std::move(request),
            *config.tuning, shared_bytes, plan.placing.uniforms(1)}};
 }

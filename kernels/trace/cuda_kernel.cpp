@@ -21,7 +21,8 @@ class CudaKernel final : public GpuKernel {
       : GpuKernel(signature_of(program), config, source.request,
                   (program.prologue.results.size() + 1) * size_of(program.precision)),
         program_(std::move(program)),
-        shared_bytes_an_item_(source.shared_bytes_an_item) {
+        shared_bytes_an_item_(source.shared_bytes_an_item),
+        scatters_(source.scatters) {
     if (tuning().variant == team) size_teams();
   }
 
@@ -50,9 +51,7 @@ class CudaKernel final : public GpuKernel {
     return {enough(count, items), threads, 1, items * shared_bytes_an_item_};
   }
 
-  bool scatters() const override {
-    return tuning().variant == team && !program_->spreads.lanes.empty();
-  }
+  bool scatters() const override { return scatters_; }
 
   void write_extras(const Arguments& arguments, std::byte* place) override {
     program_.refresh_uniforms(arguments.samples, place);
@@ -60,6 +59,7 @@ class CudaKernel final : public GpuKernel {
 
   LiveProgram program_;
   size_t shared_bytes_an_item_;
+  bool scatters_;
   Teams teams_;
 };
 

@@ -15,6 +15,7 @@ namespace kinescope::trace {
 struct CudaSource {
   CompileRequest request;
   size_t shared_bytes_an_item = 0;
+  bool scatters = false;  ///< As a GpuKernel may.
 };
 
 /// prelude.cuh

@@ -24,16 +24,17 @@ class Item {
         samples_(samples),
         lane_(threadIdx.x % warp),
         first_(blocks_first + threadIdx.x - lane_),
-        rows_(first_ >= count ? 0 : int(min(count - first_, Size(warp)))) {}
+        rows_(first_ >= count ? 0 : int(min(count - first_, Size(warp)))),
+        series_(count >> 32 == 0 ? unsigned(index()) / unsigned(samples) : index() / samples) {}
 
   /// A staged warp keeps its spare threads, which help to move numbers.
   bool idle() const { return staged ? rows_ == 0 : is_spare(); }
   bool is_spare() const { return lane_ >= rows_; }
-  Real sample() const { return Real(unsigned(index() - series() * samples_)); }
+  Real sample() const { return Real(unsigned(index() - series_ * samples_)); }
 
   template <int Width>
   void read_series(const Given* array, Real* values) const {
-    const Given* row = array + (batch_first ? series() * Width : series());
+    const Given* row = array + (batch_first ? series_ * Width : series_);
 #pragma unroll
     for (int k = 0; k < Width; ++k)
       values[k] = load(row + (batch_first ? k : k * (count_ / samples_)));
@@ -120,10 +121,6 @@ class Item {
 
   Size index() const { return first_ + (staged ? min(lane_, rows_ - 1) : lane_); }
 
-  Size series() const {
-    return count_ >> 32 == 0 ? unsigned(index()) / unsigned(samples_) : index() / samples_;
-  }
-
   template <int Count>
   bool has_turn(int k) const {
     return !staged || k * warp + lane_ < rows_ * Count;
@@ -155,6 +152,7 @@ class Item {
   int lane_;
   Size first_;
   int rows_;
+  Size series_;
 };
 
 template <class Work>

@@ -20,6 +20,20 @@ struct Place {
   Number* in(Number* array, unsigned k) const {
     return array + (batch_first ? item * Width + k : k * count + item);
   }
+
+  /// A warp's write ends inside sectors of the cache, which cost double. Pairs halve those ends.
+  template <int Width>
+  __forceinline__ void put_two(Stored* array, unsigned k, Real first, Real second) const {
+    struct alignas(2 * sizeof(Stored)) Two {
+      Stored first, second;
+    };
+    if (batch_first && Size(array) % sizeof(Two) == 0) {
+      *reinterpret_cast<Two*>(in<Width>(array, k)) = {Stored(first), Stored(second)};
+    } else {
+      *in<Width>(array, k) = Stored(first);
+      *in<Width>(array, k + 1) = Stored(second);
+    }
+  }
 };
 
 class Team {

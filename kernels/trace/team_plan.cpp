@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace kinescope::trace {
@@ -15,6 +16,29 @@ bool is_shared_by_all(const Node& node) {
   return node.op == Op::constant || node.op == Op::uniform;
 }
 
+/// Lanes can store a number themselves if most lanes' go to just one place, in the same output.
+std::optional<TeamPlan::Store> store_for(const std::vector<int>& yielded, const auto& places) {
+  const auto only_output = [&](int node) {
+    return node >= 0 && places[node].size() == 1 ? places[node][0].first : -1;
+  };
+  TeamPlan::Store store{only_output(std::ranges::max(yielded, {}, only_output))};
+  if (store.output < 0 ||
+      2 * std::ranges::count(yielded, store.output, only_output) <= std::ssize(yielded))
+    return std::nullopt;
+  for (const int node : yielded)
+    store.places.push_back(only_output(node) == store.output ? places[node][0].second : -1);
+  return store;
+}
+
+/// The other halves of their aligned pairs, if they are all first halves or all second ones, and
+/// each pair follows the one before.
+std::vector<int> twins_of(std::vector<int> places) {
+  const auto has_gap = [](int a, int b) { return a < 0 || b != a + 2; };
+  if (std::ranges::adjacent_find(places, has_gap) != places.end()) return {};
+  for (int& place : places) place ^= 1;
+  return places;
+}
+
 }  // namespace
 
 TeamPlan::TeamPlan(const Program& program)
@@ -25,7 +49,9 @@ TeamPlan::TeamPlan(const Program& program)
       last_turn_(nodes_.size()),
       cells_(nodes_.size(), -1) {
   assign_stages();
-  find_stores();
+  Places places = find_places();
+  for (Stage& stage : stages_) find_stores(stage, places);
+  find_flushes(places);
   find_lives();
   assign_cells();
 }
@@ -65,40 +91,49 @@ void TeamPlan::assign_stages() {
   }
 }
 
-/// Lanes store a number themselves if most lanes' go to just one place, in the same output.
-void TeamPlan::find_stores() {
-  std::vector<std::vector<std::pair<int, int>>> places(nodes_.size());
+bool TeamPlan::scatters() const {
+  return std::ranges::any_of(stages_, [](const Stage& stage) {
+    return std::ranges::any_of(stage.handovers, &std::optional<Store>::has_value, &Handover::store);
+  });
+}
+
+TeamPlan::Places TeamPlan::find_places() const {
+  Places places(nodes_.size());
   auto result = program_.body.results.begin();
   for (int output = 0; output < std::ssize(program_.outputs); ++output) {
     for (size_t k = 0; k < program_.outputs[output].width(); ++k) {
       places[*result++].emplace_back(output, k);
     }
   }
-  for (Stage& stage : stages_) {
-    for (Handover& handover : stage.handovers) {
-      const auto only_output = [&](int node) {
-        return node >= 0 && places[node].size() == 1 ? places[node][0].first : -1;
-      };
-      const int output = only_output(std::ranges::max(handover.yielded, {}, only_output));
-      if (output < 0 ||
-          2 * std::ranges::count(handover.yielded, output, only_output) <= stage.lanes)
-        continue;
-      // Scattered writes cost more than cells, while there are enough of those.
-      const auto place_of = [&](int node) {
-        return only_output(node) == output ? places[node][0].second : -2;
-      };
-      const auto are_beside = [&](int a, int b) { return place_of(b) == place_of(a) + 1; };
-      if (program_.outputs[output].width() <= most_gathered &&
-          std::ranges::adjacent_find(handover.yielded, are_beside) == handover.yielded.end())
-        continue;
-      Store& store = handover.store.emplace(output);
-      for (const int node : handover.yielded) {
-        store.places.push_back(only_output(node) == output ? places[node][0].second : -1);
-        if (store.places.back() >= 0) places[node].clear();
-      }
+  return places;
+}
+
+/// Takes what lanes store themselves out of `places`.
+void TeamPlan::find_stores(Stage& stage, Places& places) {
+  std::set<std::pair<int, std::vector<int>>> offered;
+  for (Handover& handover : stage.handovers) {
+    handover.store = store_for(handover.yielded, places);
+    if (handover.store) offered.emplace(handover.store->output, handover.store->places);
+  }
+  for (auto& [value, yielded, store] : stage.handovers) {
+    if (!store) continue;
+    const size_t width = program_.outputs[store->output].width();
+    store->has_twin = width % 2 == 0 && offered.contains({store->output, twins_of(store->places)});
+    // Scattered writes cost more than cells, while there are enough of those.
+    const auto are_beside = [](int a, int b) { return a >= 0 && b == a + 1; };
+    if (width <= most_gathered && !store->has_twin &&
+        std::ranges::adjacent_find(store->places, are_beside) == store->places.end()) {
+      store.reset();
+      continue;
+    }
+    for (int lane = 0; lane < stage.lanes; ++lane) {
+      if (store->places[lane] >= 0) places[yielded[lane]].clear();
     }
   }
-  result = program_.body.results.begin();
+}
+
+void TeamPlan::find_flushes(const Places& places) {
+  auto result = program_.body.results.begin();
   for (int output = 0; output < std::ssize(program_.outputs); ++output) {
     Flush flush{{output}};
     for (size_t k = 0; k < program_.outputs[output].width(); ++k, ++result) {

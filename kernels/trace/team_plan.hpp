@@ -13,6 +13,7 @@ class TeamPlan {
   struct Store {
     int output;
     std::vector<int> places;  ///< In an item's row, for each lane, or -1.
+    bool has_twin = false;    ///< Whether another has the other half of each lane's aligned pair.
   };
 
   /// What a spread's lanes each give, and where it goes.
@@ -42,6 +43,8 @@ class TeamPlan {
   /// Between loading and storing.
   const std::vector<Stage>& stages() const { return stages_; }
   const std::vector<Flush>& flushes() const { return flushes_; }
+  /// Whether lanes write to the outputs themselves, in small pieces.
+  bool scatters() const;
   /// -1 if it has none.
   int cell_of(int node) const { return node < 0 ? -1 : cells_[node]; }
   int stage_of(int node) const { return stage_of_[node]; }
@@ -53,8 +56,13 @@ class TeamPlan {
   bool is_constant(const Spreads::Term& term) const;
 
  private:
+  /// For each node, the outputs that it goes to and its places there.
+  using Places = std::vector<std::vector<std::pair<int, int>>>;
+
   void assign_stages();
-  void find_stores();
+  Places find_places() const;
+  void find_stores(Stage& stage, Places& places);
+  void find_flushes(const Places& places);
   void find_lives();
   void assign_cells();
   void use(int node, int stage);

@@ -85,7 +85,7 @@ class TeamEmitter {
                 formatted("constexpr bool batch_first = {};\nconstexpr int pitch = {};\n{}{}{}{}",
                           config.layout == Layout::batch_first, plan_.pitch(), cuda_prelude,
                           team_prelude, tables_.declarations(), code_.finish())),
-            plan_.pitch() * size_of(program_.precision)};
+            plan_.pitch() * size_of(program_.precision), plan_.scatters()};
   }
 
  private:
@@ -105,7 +105,19 @@ class TeamEmitter {
     }
   }
 
+  /// The earlier of two twins waits for the later.
+  void emit_twin(const TeamPlan::Store& store, const std::string& value) {
+    const auto [twin, is_earlier] =
+        waiting_twins_.try_emplace({store.output, store.places[0] / 2}, value);
+    if (is_earlier) return;
+    const bool is_odd = store.places[0] % 2 == 1;
+    code_.line("  at.put_two<{}>(arguments.outputs[{}], {} + 2 * at.lane, {}, {});",
+               program_.outputs[store.output].width(), store.output, store.places[0] / 2 * 2,
+               is_odd ? twin->second : value, is_odd ? value : twin->second);
+  }
+
   void emit_store(const TeamPlan::Store& store, const std::string& value) {
+    if (store.has_twin) return emit_twin(store, value);
     code_.line(
         "  if (const int place = {}; {}) *at.in<{}>(arguments.outputs[{}], place) = Stored({});",
         tables_.index(store.places), std::ranges::min(store.places) < 0 ? "place >= 0" : "true",
@@ -216,6 +228,7 @@ class TeamEmitter {
   LaneTables tables_;
   CudaText code_;
   std::set<int> words_read_;
+  std::map<std::pair<int, int>, std::string> waiting_twins_;  ///< By output and first pair.
 };
 
 }  // namespace
