@@ -5,6 +5,7 @@ struct Arguments {
   Call call;
   void* outputs[output_count];
   ShotRecord shot;
+  Patch patch;
 };
 
 template <class Record>
@@ -97,10 +98,12 @@ Hit cast(const ShotRecord& shot, const Ray& ray) {
 void work(const Arguments& arguments) {
   const ShotRecord& shot = arguments.shot;
   const unsigned tile = blockIdx.x * (blockDim.x / warp) + threadIdx.x / warp;
-  const unsigned across = (shot.width + tile_width - 1) / tile_width;
-  Pixel pixel{int(tile % across * tile_width + threadIdx.x % tile_width),
-              int(tile / across * tile_height + threadIdx.x % warp / tile_width)};
-  if (pixel.column >= shot.width || pixel.row >= shot.height) return;
+  const auto [width, height] = arguments.patch;
+  const unsigned shift = __popc(width - 1), across = (shot.width + width - 1) >> shift;
+  const unsigned lane = threadIdx.x % warp, down = lane >> shift;
+  Pixel pixel{int(tile % across * width + (lane & (width - 1))),
+              int(tile / across * height + down)};
+  if (down >= height || pixel.column >= shot.width || pixel.row >= shot.height) return;
 #pragma unroll 1
   for (int pass = 0; pass < Pixel::passes(shot); ++pass) {
     const Ray ray{shot.pose.origin, pixel.direction(shot, pass)};

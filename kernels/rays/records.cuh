@@ -1,8 +1,6 @@
 // What sensors see, as the kernels read it. The host fills these in, and both devices compile them.
 
 constexpr int most_depth = 48;
-/// The pixels of a GPU's warp.
-constexpr int tile_width = 8, tile_height = 4;
 
 /// Two boxes of a hierarchy. A child is a fork's index, or the complement of a leaf's.
 struct alignas(16) Fork {
@@ -65,6 +63,11 @@ struct ShotRecord {
   int side;     ///< Samples across a pixel or a beam.
   float pitch;  ///< Between pixels, or between a beam's samples, at unit distance.
   Sweep sweep;
+};
+
+/// The pixels of a GPU's warp: at most 32, and each side a power of two.
+struct Patch {
+  unsigned width, height;
 };
 
 struct Ray {
