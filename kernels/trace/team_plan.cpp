@@ -9,7 +9,6 @@ namespace kinescope::trace {
 namespace {
 
 constexpr int loading = -1;
-constexpr size_t most_gathered = 3072;
 
 int stage_of_spread(int spread) { return 2 * spread + 1; }
 bool is_shared_by_all(const Node& node) {
@@ -41,7 +40,7 @@ std::vector<int> twins_of(std::vector<int> places) {
 
 }  // namespace
 
-TeamPlan::TeamPlan(const Program& program)
+TeamPlan::TeamPlan(const Program& program, bool lanes_store)
     : program_(program),
       nodes_(program.body.nodes),
       stages_(2 * program.spreads.lanes.size() + 1),
@@ -50,7 +49,9 @@ TeamPlan::TeamPlan(const Program& program)
       cells_(nodes_.size(), -1) {
   assign_stages();
   Places places = find_places();
-  for (Stage& stage : stages_) find_stores(stage, places);
+  for (Stage& stage : stages_) {
+    if (lanes_store) find_stores(stage, places);
+  }
   find_flushes(places);
   find_lives();
   assign_cells();

@@ -38,7 +38,11 @@ class TeamPlan {
   /// A number that waits longer than this many operations does so in a cell, not a register.
   static constexpr int memory_span = 256;
 
-  explicit TeamPlan(const Program& program);
+  /// The most numbers of an item that are worth gathering in cells, to be written in order.
+  static constexpr size_t most_gathered = 3072;
+
+  /// Unless `lanes_store`, every result goes through cells.
+  TeamPlan(const Program& program, bool lanes_store);
 
   /// Between loading and storing.
   const std::vector<Stage>& stages() const { return stages_; }

@@ -57,10 +57,21 @@ class LaneTables {
   std::string declarations_;
 };
 
+/// A bus takes lanes' scattered writes slowly. A large batch is relayed by a copy instead, which
+/// starts late and then runs faster.
+bool should_gather(const Program& program, const KernelConfig& config) {
+  const size_t numbers = program.body.results.size();
+  const size_t bytes = config.batch * numbers * size_of(config.output_precision());
+  return config.over_bus && numbers <= TeamPlan::most_gathered && bytes < 8 << 20;
+}
+
 class TeamEmitter {
  public:
   TeamEmitter(const Program& program, const KernelConfig& config)
-      : program_(program), body_(program.body), plan_(program), code_(program, config) {}
+      : program_(program),
+        body_(program.body),
+        plan_(program, !should_gather(program, config)),
+        code_(program, config) {}
 
   CudaSource emit(const KernelConfig& config) {
     code_.ptx(".reg .b32 cells; .reg .$ cell<{}>;", plan_.pitch());
