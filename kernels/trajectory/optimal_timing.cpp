@@ -55,9 +55,10 @@ struct OneLane {
 
   static bool writes() { return true; }
   static void share_writes() {}
+  static auto read(const auto* place) { return *place; }
   static bool any(bool test) { return test; }
   static auto least(auto x) { return x; }
-  static auto best(auto edge, auto /*cost*/) { return edge; }
+  static auto best(auto own) { return own.edge; }
   void for_each_row(auto visit) const {
     for (int row = 0; row < rows; ++row) visit(row, row);
   }
@@ -97,9 +98,11 @@ class CpuTiming final : public Kernel {
 
 CompileRequest cuda_source(const Subject& subject, const KernelConfig& config) {
   const auto [points, rows] = PathSize(subject);
-  return gpu_source(
+  CompileRequest request = gpu_source(
       config, formatted("constexpr int points = {}, rows = {}, lanes = {};\n\n{}\n{}", points, rows,
                         config.tuning->block_x, algorithm_text, lanes_text));
+  request.is_relaxed = true;
+  return request;
 }
 
 class GpuTiming final : public GpuKernel {

@@ -22,6 +22,20 @@ struct Edge {
   Number at(Number x) const { return height - slope * x; }
 };
 
+/// Of the edges that it is offered.
+template <class Number>
+struct Cheapest {
+  Edge<Number> edge;
+  Number cost;
+
+  void offer(const Edge<Number>& other, Number its_cost) {
+    const bool is_cheaper = its_cost < cost;
+    edge.height = is_cheaper ? other.height : edge.height;
+    edge.slope = is_cheaper ? other.slope : edge.slope;
+    cost = is_cheaper ? its_cost : cost;
+  }
+};
+
 template <class Number>
 struct Band {
   Number low, high, slope;
@@ -59,9 +73,9 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   const int last = path.points - 1;
   const auto within = [](int i, int most) { return i < 0 ? 0 : i > most ? most : i; };
   const auto limit_at = [&](int point, int row) {
-    const int at = within(point, last) * path.rows + row;
-    return Limit<Number>{Number(path.a[at]), Number(path.b[at]), Number(path.low[at]),
-                         Number(path.high[at])};
+    const unsigned at = within(point, last) * path.rows + row;
+    return Limit<Number>{Number(lanes.read(path.a + at)), Number(lanes.read(path.b + at)),
+                         Number(lanes.read(path.low + at)), Number(lanes.read(path.high + at))};
   };
   Number step_ahead = 0;
   const auto set_out = [&](int point, int way) {
@@ -79,10 +93,10 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
       RowWork<Number>& it = work[own];
       const Limit<Number> from = way > 0 ? it.shared : it.ahead;
       const Limit<Number> to = way > 0 ? it.ahead : it.shared;
-      it.shared = it.ahead;
-      it.ahead = limit_at(way > 0 ? i + 2 : i - 1, row);
       it.bands[0] = band_of(from.a, span * from.b, span * from.low, span * from.high);
       it.bands[1] = band_of(to.a + span * to.b, span * to.b, span * to.low, span * to.high);
+      it.shared = it.ahead;
+      it.ahead = limit_at(way > 0 ? i + 2 : i - 1, row);
     });
     return span;
   };
@@ -104,8 +118,10 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   Number most = 0;
   put(last, 0, 0);
   set_out(last, -1);
+#pragma unroll 1
   for (int i = last - 1; i > 0; --i) {
     load_bands(i, -1);
+    const Edge<Number> fullest{most, 1};
     // Only the last step may end at rest, or the next could take for ever.
     const Edge<Number> slowest{0, Number(i == last - 1 ? 1 : 0.75)};
     // Newton's method on the gap between the lowest top and the highest bottom. Any two that meet
@@ -113,16 +129,16 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
     Number x = most;
     for (bool is_first = true, falls = true; lanes.any(falls); is_first = false) {
       const Number near = inside * x;
-      Edge<Number> top{most, 1};
-      Edge<Number> bottom = slowest;
+      Cheapest<Number> lowest{fullest, fullest.at(near)};
+      Cheapest<Number> highest{slowest, -slowest.at(near)};
       for_each_band([&](const Band<Number>& band) {
         const Edge<Number> upper{band.high, band.slope};
         const Edge<Number> lower{band.low, band.slope};
-        if (upper.at(near) < top.at(near)) top = upper;
-        if (lower.at(near) > bottom.at(near)) bottom = lower;
+        lowest.offer(upper, upper.at(near));
+        highest.offer(lower, -lower.at(near));
       });
-      top = lanes.best(top, [&](Edge<Number> edge) { return edge.at(near); });
-      bottom = lanes.best(bottom, [&](Edge<Number> edge) { return -edge.at(near); });
+      const Edge<Number> top = lanes.best(lowest);
+      const Edge<Number> bottom = lanes.best(highest);
       const Number meeting = (top.height - bottom.height) / (top.slope - bottom.slope);
       if (is_first) x = fastest;
       const bool is_lower = top.slope > bottom.slope && meeting < x;
@@ -140,8 +156,12 @@ inline void time_optimally(const Lanes& lanes, const PathLimits<In, Out>& path,
   Number time = 0;
   put(0, 0, 0);
   set_out(0, 1);
+  Out parts[2]{path.rate[1], path.time[1]};
+#pragma unroll 1
   for (int i = 0; i < last; ++i) {
-    Number next = Number(path.rate[i + 1]) + Number(path.time[i + 1]);
+    Number next = Number(parts[0]) + Number(parts[1]);
+    parts[0] = path.rate[within(i + 2, last)];
+    parts[1] = path.time[within(i + 2, last)];
     const Number span = load_bands(i, 1);
     for_each_band([&](const Band<Number>& band) {
       const Number reached = x + Edge<Number>{band.high, band.slope}.at(inside * x);

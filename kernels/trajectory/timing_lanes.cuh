@@ -17,6 +17,19 @@ struct WarpLanes {
   void share_writes() const { __syncwarp(); }
   bool any(bool test) const { return __any_sync(~0U, test); }
 
+  /// Each path is a stream of its own, and memory gives whole lines sooner than their pieces.
+  Half read(const Half* place) const { return *place; }
+  float read(const float* place) const {
+    float x;
+    asm("ld.global.nc.L2::128B.f32 %0, [%1];" : "=f"(x) : "l"(place));
+    return x;
+  }
+  double read(const double* place) const {
+    double x;
+    asm("ld.global.nc.L2::128B.f64 %0, [%1];" : "=d"(x) : "l"(place));
+    return x;
+  }
+
   template <class Visit>
   void for_each_row(Visit visit) const {
 #pragma unroll
@@ -31,16 +44,23 @@ struct WarpLanes {
     return x;
   }
 
-  template <class Cost>
-  Edge<Real> best(Edge<Real> edge, Cost cost) const {
+  Edge<Real> best(const Cheapest<Real>& cheapest) const {
+    const auto [edge, own] = cheapest;
     if constexpr (lanes == 1) return edge;
-    const Real own = cost(edge);
     const unsigned first = threadIdx.y * lanes % warp;
     const int winner = __ffs(__ballot_sync(~0U, !(own > least(own))) >> first) - 1;
     return {__shfl_sync(~0U, edge.height, winner, lanes),
             __shfl_sync(~0U, edge.slope, winner, lanes)};
   }
 };
+
+/// The compiler would work each address out from the start, with 64-bit sums at every step.
+template <class Number>
+Number* kept(Number* place) {
+  asm("" : "+l"(place));
+  __builtin_assume(__isGlobal(place));
+  return place;
+}
 
 extern "C" __global__ void optimal_timing_kernel(const __grid_constant__ Arguments arguments) {
   const Size count = arguments.call.count;
@@ -51,10 +71,11 @@ extern "C" __global__ void optimal_timing_kernel(const __grid_constant__ Argumen
     RowWork<Real> work[own_rows];
     time_optimally(
         WarpLanes{wanted < count},
-        PathLimits<Given, Stored>{arguments.a + first, arguments.b + first, arguments.low + first,
-                                  arguments.high + first, arguments.step + path * (points - 1),
-                                  arguments.rate + path * points, arguments.time + path * points,
-                                  points, rows},
+        PathLimits<Given, Stored>{kept(arguments.a + first), kept(arguments.b + first),
+                                  kept(arguments.low + first), kept(arguments.high + first),
+                                  kept(arguments.step + path * (points - 1)),
+                                  kept(arguments.rate + path * points),
+                                  kept(arguments.time + path * points), points, rows},
         work);
   }
   arguments.call.announce();
