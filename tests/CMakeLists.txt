@@ -24,6 +24,11 @@ add_test(NAME "A GPU that fails" COMMAND kinescope-tests "[mock-gpu]")
 set_tests_properties("A GPU that fails" PROPERTIES
   ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:mock-gpu> TIMEOUT 600)
 
+# While it runs, other tests could find the GPU's memory full.
+add_test(NAME "A GPU whose memory runs out" COMMAND kinescope-tests "[greedy]")
+set_tests_properties("A GPU whose memory runs out" PROPERTIES
+  RUN_SERIAL ON SKIP_RETURN_CODE 4 TIMEOUT 600)
+
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${share}/test-fixtures SYMBOLIC)
 
 include(outside/library.cmake)

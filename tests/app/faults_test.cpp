@@ -282,7 +282,7 @@ TEST_CASE("An ensemble that the GPU has no room for is refused, and a smaller on
   CHECK(user.bench.device() == Device::cuda);
 }
 
-TEST_CASE("A real GPU's lack of memory is told, and a failed compile leaves it", "[gpu]") {
+TEST_CASE("A real GPU's lack of memory is told, and a failed compile leaves it", "[.greedy][gpu]") {
   User user("", available(Device::cuda));
   const Workspace before = user.bench.workspace;
   CHECK_THROWS_WITH(Buffer(Memory::device, 2 * selected_gpu().memory_bytes, Stream(Device::cuda)),
